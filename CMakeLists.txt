@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(groundtruth VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "CPU reference renderer and golden-image harness for terrain shaders")
+
+option(GROUNDTRUTH_GPU "Build OpenGL capture" ON)
+option(GROUNDTRUTH_TESTS "Build tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(GROUNDTRUTH_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+if(GROUNDTRUTH_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+endif()
+
+include(cmake/Modules.cmake)
+include(cmake/Embed.cmake)
+
+# A folder includes only folders before it in this list.
+foreach(folder base math image texture raster shade scene rvt load render gpu compare engine check
+               diagnose lint report api cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/ref/${folder}/CMakeLists.txt)
+    add_subdirectory(ref/${folder})
+  endif()
+endforeach()
+
+if(GROUNDTRUTH_TESTS)
+  add_subdirectory(tests)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
+    add_subdirectory(bench)
+  endif()
+endif()

@@ -1,0 +1,81 @@
+#include "base/files.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+
+namespace gt {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const fs::path& path, std::string_view action, std::error_code cause) {
+    throw InputError(fmt::format("{}: cannot {}: {}", to_utf8(path), action, cause.message()));
+}
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+template <class Buffer>
+Buffer read_at_most(const fs::path& path, std::int64_t limit) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(path, error);
+    if (error) fail(path, "read", error);
+    if (size > static_cast<std::uintmax_t>(limit)) {
+        throw InputError(fmt::format("{}: {} bytes; the limit is {} MiB", to_utf8(path), size, limit >> 20));
+    }
+    Buffer buffer(size, 0);
+    std::ifstream in(path, std::ios::binary);
+    if (!in.read(reinterpret_cast<char*>(buffer.data()), static_cast<std::streamsize>(size))) {
+        fail(path, "read", last_error());
+    }
+    return buffer;
+}
+
+}  // namespace
+
+fs::path path_from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+
+std::string to_utf8(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+Bytes read_file(const fs::path& path) { return read_at_most<Bytes>(path, limits::file_bytes); }
+
+std::string read_text(const fs::path& path) {
+    auto text = read_at_most<std::string>(path, limits::text_bytes);
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    return text;
+}
+
+void write_text(const fs::path& path, std::string_view text) {
+    std::error_code error;
+    if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+    if (error) fail(path, "create its folder", error);
+
+    const fs::path partial = path.parent_path() / fmt::format(".{:08x}.partial", std::random_device{}());
+    std::ofstream out(partial, std::ios::binary);
+    out.write(text.data(), static_cast<std::streamsize>(text.size()));
+    out.close();
+    if (out) {
+        fs::rename(partial, path, error);
+    } else {
+        error = last_error();
+    }
+    if (!out || error) {
+        std::error_code ignored;
+        fs::remove(partial, ignored);
+        fail(path, "write", error);
+    }
+}
+
+void write_file(const fs::path& path, std::span<const std::uint8_t> bytes) {
+    write_text(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+}  // namespace gt

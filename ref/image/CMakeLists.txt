@@ -1,0 +1,1 @@
+groundtruth_module(image USES base math)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+namespace gt {
+
+struct LoadOptions {
+    std::vector<std::string> overrides;            // KEY=VALUE, as given to --set.
+    std::vector<std::filesystem::path> game_data;  // Folders and .scd or .nx2 archives; the first wins.
+};
+
+struct LoadedScene {
+    Scene scene;
+    std::vector<std::string> notes;  // What the user must be told: stand-ins, a substituted technique.
+    std::vector<std::filesystem::path> files;  // Every file read, the scene's own first.
+    bool unwanted_stand_ins = false;           // A texture is a stand-in, and the scene did not allow that.
+};
+
+/// Reads a scene file or a bare .scmap.
+LoadedScene load_scene(const std::filesystem::path& file, const LoadOptions& options = {});
+
+/// `file` gives the scene's name, the folder of its relative paths and the place named in errors.
+LoadedScene parse_scene(std::string_view toml, const std::filesystem::path& file,
+                        const LoadOptions& options = {});
+
+}  // namespace gt

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "image/image.hpp"
+#include "scene/scene.hpp"
+#include "texture/latitude.hpp"
+
+/// Scene to frame, or to the range that a correct device may produce. Work runs on oneTBB's threads.
+namespace gt {
+
+struct RenderOptions {
+    bool simd = true;
+
+    /// If not empty, only these pixels are shaded, and images are pixels.size() x 1, in this order.
+    std::span<const Pixel> pixels;
+
+    /// Names from a trace to add to a frame as channels "NAME.0", "NAME.1", ..., one for each number the
+    /// name holds, 0 where a pixel does not compute it. "weight" gives the eight final layer weights.
+    std::vector<std::string> probes;
+
+    bool hash = false;
+
+    /// Called with the share done, from one thread at a time. It may throw to stop the work.
+    std::function<void(double)> progress;
+};
+
+struct Rendered {
+    Image frame;                   // frame_channels in order, then the probes.
+    std::uint64_t exact_hash = 0;  // Of the doubles behind frame_channels, if asked for.
+    int pages_requested = 0;
+};
+
+Rendered render(const Scene& scene, const RenderOptions& options = {});
+
+/// Both hold frame_channels in order. A pixel that nothing can be said of has infinite bounds.
+/// They leave out the rounding of the capture's own file format.
+struct Bounds {
+    Image low;
+    Image high;
+};
+
+Bounds render_bounds(const Scene& scene, const Latitude& latitude, const RenderOptions& options = {});
+
+/// The whole frame's bounds a tile at a time, in little memory; `corner` is the tile's top-left pixel.
+/// `visit` is called from several threads at once.
+void stream_bounds(const Scene& scene, const Latitude& latitude, const RenderOptions& options,
+                   const std::function<void(Pixel corner, const Bounds& tile)>& visit);
+
+/// One named intermediate of a pixel.
+struct TraceValue {
+    std::string stage;  // "geometry", "masks", "albedo pass", "pages", "fade", "light", ...
+    std::string name;
+    std::vector<double> values;
+    std::string space;  // "world", "ground", "tangent" or "colour" for vectors; else empty.
+};
+
+/// Every intermediate of one pixel in the order computed, from the kernels that render it.
+/// The last stage, "result", holds the frame's layers under their names.
+std::vector<TraceValue> trace_pixel(const Scene& scene, Pixel pixel);
+
+/// Lights one surface point as a frame does, less the map's shadow and water. For what-if questions.
+struct LitPoint {
+    Vec3d position, normal;
+    Rgb<double> albedo;
+    double roughness = 1;
+    double occlusion = 1;
+};
+Rgb<double> light_point(const Scene& scene, const LitPoint& point);
+
+}  // namespace gt

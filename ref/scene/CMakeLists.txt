@@ -1,0 +1,1 @@
+groundtruth_module(scene USES texture)

@@ -1,0 +1,18 @@
+#include "scene/mesh.hpp"
+
+namespace gt {
+
+Vec3d MeshGeometry::centre() const {
+    if (vertices.empty()) return {};
+    Vec3d low = vertices[0].position;
+    Vec3d high = low;
+    for (const MeshVertex& vertex : vertices) {
+        for (int axis = 0; axis < 3; ++axis) {
+            low[axis] = min(low[axis], vertex.position[axis]);
+            high[axis] = max(high[axis], vertex.position[axis]);
+        }
+    }
+    return (low + high) * 0.5;
+}
+
+}  // namespace gt

@@ -1,0 +1,1 @@
+groundtruth_module(texture USES image LINKS TBB::tbb)

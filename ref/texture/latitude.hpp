@@ -1,0 +1,38 @@
+#pragma once
+
+namespace gt {
+
+/// The footprint length whose log2 is the level of detail (D3D11.3 7.18.11).
+enum class LodFormula {
+    longer_derivative,
+    ellipse,  // The major axis of the footprint's ellipse.
+    either    // Anything between the two.
+};
+
+/// What a correct device may do differently from the reference. A profile file holds one, with the
+/// derivation or measurement of each number. All zero is a device with no error.
+struct Latitude {
+    double snap_pixels = 0;  // A vertex's distance from its exact screen position, on each axis.
+    double float_ulps = 0;   // Transform and interpolation error, in 2^-24 of the largest coordinate.
+
+    LodFormula lod_formula = LodFormula::longer_derivative;
+    double lod_below = 0;  // Levels under the formula's value.
+    double lod_above = 0;
+
+    double texel_offset = 0;    // Error of the filter's position, in texels of the level read.
+    double filter_unorm8 = 0;   // Filter arithmetic on 8-bit and block formats; 1 is white.
+    double filter_srgb = 0;     // The same on sRGB colour, in linear light.
+    double filter_wide = 0;     // The same on 16-bit and float formats.
+    double srgb_decode = 0;     // Error of a decoded sRGB texel, in linear light.
+    double block_absolute = 0;  // A block texel is off by at most absolute + relative * endpoint gap.
+    double block_relative = 0;
+
+    /// How far an anisotropic sample may lie from the mean of our taps, as a share of the way to the
+    /// least or greatest texel under the footprint. 1 allows any weighting of those texels.
+    double anisotropy_share = 0;
+
+    double unorm_write_codes = 0.5;  // A written code is at most this far from the scaled value.
+    double srgb_write_codes = 0.5;
+};
+
+}  // namespace gt

@@ -1,0 +1,130 @@
+#include "texture/texture.hpp"
+
+#include <fmt/core.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/error.hpp"
+#include "math/functions.hpp"
+#include "texture/srgb_table.hpp"
+
+namespace gt {
+namespace {
+
+/// Levels are made in strips, so that memory stays near the stored size. A multiple of the block height.
+constexpr int strip_rows = 32;
+
+Texel linear_texel(const Texture& texture, int level, int x, int y) {
+    Texel texel = texel_at(texture.texels, level, x, y);
+    if (texture.srgb) {
+        const bool bytes = texture.texels.format == TexelFormat::rgba8;
+        for (int c = 0; c < 3; ++c) {
+            texel[c] = bytes ? srgb_table()[std::lround(texel[c] * 255)] : srgb_to_linear(texel[c]);
+        }
+    }
+    return texel;
+}
+
+Texel box_mean(const Texture& texture, int level, int x, int y) {
+    const MipLevel& above = texture.texels.levels[level];
+    Texel mean{};
+    for (int corner = 0; corner < 4; ++corner) {
+        const Texel texel = linear_texel(texture, level, std::min(2 * x + corner % 2, above.width - 1),
+                                         std::min(2 * y + corner / 2, above.height - 1));
+        for (int c = 0; c < 4; ++c) mean[c] += texel[c] / 4;
+    }
+    if (texture.srgb) {
+        for (int c = 0; c < 3; ++c) mean[c] = linear_to_srgb(mean[c]);
+    }
+    return mean;
+}
+
+void append_level(Texture& texture) {
+    Texels& texels = texture.texels;
+    const int above = static_cast<int>(texels.levels.size()) - 1;
+    const MipLevel level{std::max(texels.levels[above].width / 2, 1),
+                         std::max(texels.levels[above].height / 2, 1), texels.bytes.size()};
+    std::vector<Texels> strips((level.height + strip_rows - 1) / strip_rows);
+    tbb::parallel_for(0, static_cast<int>(strips.size()), [&](int strip) {
+        const int top = strip * strip_rows;
+        const int rows = std::min(strip_rows, level.height - top);
+        std::vector<Texel> values;
+        for (int y = top; y < top + rows; ++y) {
+            for (int x = 0; x < level.width; ++x) values.push_back(box_mean(texture, above, x, y));
+        }
+        strips[strip] = encode_texels(texels.format, level.width, rows, values);
+    });
+    for (const Texels& strip : strips)
+        texels.bytes.insert(texels.bytes.end(), strip.bytes.begin(), strip.bytes.end());
+    texels.levels.push_back(level);
+}
+
+void measure_bytes(Texture& texture) {
+    std::array<std::uint8_t, 4> low{255, 255, 255, 255};
+    std::array<std::uint8_t, 4> high{};
+    const auto& bytes = texture.texels.bytes;
+    for (std::size_t i = 0; i + 4 <= bytes.size(); i += 4) {
+        for (std::size_t c = 0; c < 4; ++c) {
+            low[c] = std::min(low[c], bytes[i + c]);
+            high[c] = std::max(high[c], bytes[i + c]);
+        }
+    }
+    for (int c = 0; c < 4; ++c) {
+        texture.low[c] = low[c] / 255.0;
+        texture.high[c] = high[c] / 255.0;
+    }
+}
+
+void measure_texels(Texture& texture) {
+    texture.low.fill(std::numeric_limits<double>::max());
+    texture.high.fill(std::numeric_limits<double>::lowest());
+    for (int level = 0; level < static_cast<int>(texture.texels.levels.size()); ++level) {
+        const MipLevel& size = texture.texels.levels[level];
+        for (int y = 0; y < size.height; ++y) {
+            for (int x = 0; x < size.width; ++x) {
+                const Texel texel = texel_at(texture.texels, level, x, y);
+                for (int c = 0; c < 4; ++c) {
+                    if (!std::isfinite(texel[c])) {
+                        throw InputError(
+                            fmt::format("{}: texel ({}, {}) of level {} is {}; texels must be finite",
+                                        texture.name, x, y, level, texel[c]));
+                    }
+                    texture.low[c] = min(texture.low[c], texel[c]);
+                    texture.high[c] = max(texture.high[c], texel[c]);
+                }
+            }
+        }
+    }
+}
+
+}  // namespace
+
+TexturePtr constant_texture(const Texel& value) {
+    return std::make_shared<Texture>(Texture{.name = "constant", .low = value, .high = value});
+}
+
+std::shared_ptr<Texture> make_texture(std::string name, Texels texels, bool srgb) {
+    auto texture = std::make_shared<Texture>(
+        Texture{.name = std::move(name), .texels = std::move(texels), .srgb = srgb});
+    const std::vector<MipLevel>& levels = texture->texels.levels;
+    texture->stored_levels = static_cast<int>(levels.size());
+    while (levels.back().width > 1 || levels.back().height > 1) append_level(*texture);
+    texture->texels.bytes.shrink_to_fit();
+
+    if (is_block_format(texture->texels.format)) {
+        texture->high.fill(1);
+    } else if (texture->texels.format == TexelFormat::rgba8) {
+        measure_bytes(*texture);
+    } else {
+        measure_texels(*texture);
+    }
+    for (int c = 0; srgb && c < 3; ++c) {
+        texture->low[c] = srgb_to_linear(texture->low[c]);
+        texture->high[c] = srgb_to_linear(texture->high[c]);
+    }
+    return texture;
+}
+
+}  // namespace gt
