@@ -1,0 +1,1 @@
+groundtruth_module(gpu COLD USES scene)

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "image/image.hpp"
+#include "scene/scene.hpp"
+
+/// Draws scenes with OpenGL 3.3. Nothing behind this header shares shading code with the reference.
+namespace gt {
+
+namespace gl {
+class Context;
+class Renderer;
+}  // namespace gl
+
+struct CaptureOptions {
+    /// Users' GLSL or HLSL files. Each replaces the passes whose functions it defines: docs/shaders.md.
+    std::vector<std::filesystem::path> shaders;
+};
+
+/// A scene with its textures uploaded and its programs compiled. It keeps the device open.
+class PreparedScene {
+public:
+    /// Runs every pass, starting with no page resident, and returns when the device has finished.
+    void draw();
+
+    /// The last frame drawn: frame_channels in order, and the device's name in device_attribute.
+    Image read() const;
+
+    int pages_drawn() const;
+
+private:
+    friend class Gpu;
+    explicit PreparedScene(std::shared_ptr<gl::Renderer> renderer) : renderer_(std::move(renderer)) {}
+    std::shared_ptr<gl::Renderer> renderer_;
+};
+
+/// A headless OpenGL context and the programs compiled in it, so keep one for many scenes.
+/// Use it, and what it prepares, from one thread.
+class Gpu {
+public:
+    /// Opens a real GPU if there is one, else Mesa's software device. Throws DeviceError if there is
+    /// neither, or if the program was built without OpenGL.
+    Gpu();
+
+    /// "RENDERER, OpenGL VERSION", from the driver's own strings.
+    const std::string& name() const { return name_; }
+
+    /// Plants `scene.faults`. Throws InputError for a bad shader or a scene too large for the device.
+    PreparedScene prepare(const Scene& scene, const CaptureOptions& options = {});
+
+    Image capture(const Scene& scene, const CaptureOptions& options = {}) {
+        PreparedScene prepared = prepare(scene, options);
+        prepared.draw();
+        return prepared.read();
+    }
+
+private:
+    std::shared_ptr<gl::Context> context_;
+    std::string name_;
+};
+
+}  // namespace gt
