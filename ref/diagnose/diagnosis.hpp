@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// What `diagnose` answers.
+namespace gt {
+
+enum class Finding { fault, no_fault, ambiguous, unexplained };
+
+/// "fault", "no-fault", "ambiguous" or "unexplained".
+std::string_view finding_name(Finding finding);
+
+/// A parameter whose value in the capture is not the scene's.
+struct FittedValue {
+    std::string key;   // The scene file's: "fade_range", "tint", "transition", ...
+    std::string mesh;  // Empty for the terrain.
+    std::vector<double> in_scene, in_capture;
+};
+
+struct Cause {
+    enum class Role {
+        found,     // Part of the answer.
+        rival,     // One of several that fit alike.
+        runner_up  // Tried, and does not fit.
+    };
+
+    std::string name;  // A fault's, a capture mistake's, or another of those in docs/diagnose.md.
+    Role role = Role::runner_up;
+
+    /// With a scene: 1 less the pixels still outside their bounds under this cause, over those outside
+    /// without it, and at least 0. Causes found together share one figure. With no scene: how much of the
+    /// cause's signature the capture shows, 0 to 1.
+    double explained = 0;
+
+    std::string symptom;
+    std::string fix;
+    std::vector<FittedValue> fitted;
+};
+
+/// How bright the meshes' bases are beside what they are compared with. The shares sum to 1; one that is
+/// negative works against the others.
+struct Darkness {
+    std::string against;    // "the reference" or "the same meshes with the blend off".
+    double brightness = 1;  // Ratio of mean lit luminance.
+    double colour = 0, normal = 0, roughness = 0, occlusion = 0;
+    double lighting = 0;  // What the capture's lit layer shows beyond those four: shadows, other lights.
+};
+
+struct Diagnosis {
+    Finding finding = Finding::unexplained;
+    std::string answer;         // One sentence, with the fix.
+    std::vector<Cause> causes;  // Best first; empty for no_fault.
+    std::vector<std::string> evidence;
+    std::string deciding_capture;  // For ambiguous: what to capture or look at next.
+    std::optional<Darkness> darkness;
+    std::vector<std::string> warnings;
+    std::vector<std::string> assumptions;
+    std::optional<std::size_t> outside;  // With a scene: pixels outside the bounds of a correct shader.
+};
+
+/// All that follows the answer, for people: evidence, darkness, runner-up, warnings, assumptions.
+std::vector<std::string> diagnosis_details(const Diagnosis& diagnosis);
+
+std::string diagnosis_text(const Diagnosis& diagnosis);
+
+/// One object, as `diagnose --json` prints it: docs/diagnose.md.
+std::string diagnosis_json(const Diagnosis& diagnosis);
+
+}  // namespace gt
