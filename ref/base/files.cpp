@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <fstream>
+#include <mutex>
 #include <random>
 
 #include "base/error.hpp"
@@ -13,6 +14,8 @@ namespace gt {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::recursive_mutex writing;
 
 [[noreturn]] void fail(const fs::path& path, std::string_view action, std::error_code cause) {
     throw InputError(fmt::format("{}: cannot {}: {}", to_utf8(path), action, cause.message()));
@@ -54,6 +57,7 @@ std::string read_text(const fs::path& path) {
 }
 
 void write_text(const fs::path& path, std::string_view text) {
+    const std::lock_guard lock(writing);
     std::error_code error;
     if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
     if (error) fail(path, "create its folder", error);
@@ -77,5 +81,12 @@ void write_text(const fs::path& path, std::string_view text) {
 void write_file(const fs::path& path, std::span<const std::uint8_t> bytes) {
     write_text(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
+
+void without_interruption(const std::function<void()>& write) {
+    const std::lock_guard lock(writing);
+    write();
+}
+
+void stop_writing() { writing.lock(); }
 
 }  // namespace gt

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,5 +24,11 @@ std::string read_text(const std::filesystem::path& path);
 /// Creates missing folders. The file appears whole or not at all.
 void write_file(const std::filesystem::path& path, std::span<const std::uint8_t> bytes);
 void write_text(const std::filesystem::path& path, std::string_view text);
+
+/// Runs `write`, which makes and then tidies away temporary files, so that stop_writing waits for its end.
+void without_interruption(const std::function<void()>& write);
+
+/// For a program about to end: waits for the write under way, and blocks all later ones.
+void stop_writing();
 
 }  // namespace gt

@@ -1,0 +1,21 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+get_property(modules GLOBAL PROPERTY GROUNDTRUTH_MODULES)
+groundtruth_module(cli COLD USES ${modules} LINKS CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
+target_compile_definitions(gt_cli PRIVATE GT_VERSION="${PROJECT_VERSION}")
+
+# commands/NAME.cpp defines gt::cli::NAME_command(), and main() lists them all.
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+foreach(file IN LISTS commands)
+  cmake_path(GET file STEM name)
+  string(APPEND declarations "std::unique_ptr<Command> ${name}_command();\n")
+  string(APPEND entries "        {\"${name}\", gt::cli::${name}_command},\n")
+endforeach()
+configure_file(main.cpp.in main.cpp @ONLY)
+
+add_executable(groundtruth ${CMAKE_CURRENT_BINARY_DIR}/main.cpp ${commands})
+target_link_libraries(groundtruth PRIVATE gt_cli nlohmann_json::nlohmann_json)
+set_target_properties(groundtruth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+groundtruth_flags(groundtruth)
+groundtruth_cold(groundtruth 0)
