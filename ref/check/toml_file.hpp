@@ -1,0 +1,32 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+/// What profiles and goldens have in common as TOML files. Only their readers include this.
+namespace gt {
+
+class TomlFile {
+public:
+    /// Refuses bad TOML and any format but 1.
+    TomlFile(std::string_view text, std::string file);
+
+    const toml::table& root() const { return root_; }
+
+    [[noreturn]] void refuse(const toml::node& place, std::string_view message) const;
+    void allow_only(const toml::table& table, std::span<const std::string_view> keys) const;
+    const toml::node& need(const toml::table& table, std::string_view key) const;
+    std::string text(const toml::table& table, std::string_view key) const;
+
+private:
+    std::string file_;
+    toml::table root_;
+};
+
+/// In quotes, escaped.
+std::string toml_string(std::string_view text);
+
+}  // namespace gt
