@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "check/verdict.hpp"
+#include "image/image.hpp"
+#include "scene/scene.hpp"
+#include "texture/latitude.hpp"
+
+/// A capture against the bounds. A capture is of the camera's size and holds any of frame_channels.
+namespace gt {
+
+struct ValueRange {
+    double low = 0;
+    double high = 0;
+};
+
+/// The values that the shader may have written, given what the capture's file holds at `index`.
+ValueRange true_range(const Channel& captured, std::size_t index);
+
+/// How far the captured value is outside `bounds` once its file's rounding is allowed for: 0 if it is
+/// inside, and infinite if it is NaN or infinite. A pixel fails if this is above 0 for any channel.
+double excess(const Channel& captured, std::size_t index, ValueRange bounds);
+
+struct JudgeOptions {
+    bool simd = true;
+    double max_undecided = 0.25;  // Above this share, a capture with no pixel outside is inconclusive.
+    std::function<void(double)> progress;
+};
+
+struct Judgement {
+    CaptureVerdict verdict;
+    std::vector<std::uint8_t> outside;  // For each pixel; bit i stands for frame_layers[i].
+};
+
+/// `reference` is the scene's rendered frame. Bounds are made a tile at a time and not kept.
+/// Throws InputError for a capture of the wrong size or with no layer to judge.
+Judgement judge(const Scene& scene, const Image& reference, const Image& capture, const Latitude& latitude,
+                const JudgeOptions& options = {});
+
+/// A channel for each judged layer, named as the layer: 1 where the pixel fails, else 0.
+Image outside_image(const Judgement& judgement, int width, int height);
+
+}  // namespace gt

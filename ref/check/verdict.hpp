@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "image/image.hpp"
+
+/// What comes of holding a capture against its bounds. Plain data: check/judge.hpp does the work.
+namespace gt {
+
+/// From best to worst.
+enum class Verdict { pass, inconclusive, fail };
+
+std::string_view verdict_name(Verdict verdict);
+
+/// A layer's distance from the reference. A pixel's is that of its worst channel; for normals, the angle in
+/// degrees; for `object`, 0 or 1. NaN and infinity are left out, and so is the sky from the median.
+struct LayerError {
+    std::string layer;
+    std::int64_t differing = 0;  // Pixels, NaN and infinity included.
+    double max = 0;
+    double mean = 0;
+    double median = 0;
+};
+
+struct LayerVerdict {
+    LayerError error;
+    std::int64_t outside = 0;      // Pixels, NaN and infinity included.
+    std::int64_t not_finite = 0;   // Pixels.
+    double undecided = 0;          // Share of the frame whose bounds are too wide to say anything.
+    double median_half_width = 0;  // Sky left out; degrees for normals.
+
+    /// The share of the room between reference and bound that 99 % of the pixels leave unused.
+    double margin = 1;
+
+    const std::string& name() const { return error.layer; }
+};
+
+/// The value of a pixel that lies furthest outside its bounds.
+struct Offender {
+    Pixel pixel;
+    std::string channel;
+    double captured = 0;
+    double low = 0;
+    double high = 0;
+};
+
+/// Failing pixels that touch, and the box round them.
+struct FailedRegion {
+    Pixel corner;
+    int width = 0;
+    int height = 0;
+    std::int64_t pixels = 0;
+};
+
+struct CaptureVerdict {
+    Verdict verdict = Verdict::pass;
+    std::int64_t outside = 0;          // Pixels with any layer outside its bounds.
+    double undecided = 0;              // The worst layer's.
+    double margin = 1;                 // The least of any layer.
+    std::vector<LayerVerdict> layers;  // Those judged, in the order a shader comes to them.
+
+    // The rest is about the first layer to differ, and empty if none does.
+    std::string first_layer;
+    FailedRegion worst_region;    // The largest.
+    std::vector<Offender> worst;  // The worst pixel of each of the largest few regions.
+};
+
+}  // namespace gt
