@@ -1,13 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "diagnose/diagnosis.hpp"
+#include "diagnose/pixel_story.hpp"
 #include "image/image.hpp"
 
 namespace gt {
 
-/// In the order a report lists them.
 enum class EntryStatus { fail, error, inconclusive, pass };
 
 struct LabelledText {
@@ -15,16 +17,17 @@ struct LabelledText {
     std::string text;
 };
 
-/// An image that the caller keeps alive until the entry is added. Null if there is none.
 struct LabelledImage {
     std::string label;  // "Golden", "Reference", "Capture", or a file's name.
     const Image* image = nullptr;
 };
 
-struct EntryDiagnosis {
-    std::string verdict;             // Empty if no diagnosis was made.
-    std::string answer;              // One sentence, with the fix.
-    std::vector<std::string> lines;  // Evidence, runner-up, warnings.
+/// What a page sets side by side. Any may be null; the caller keeps them alive. Layers match by name.
+struct ComparedImages {
+    LabelledImage expected;
+    LabelledImage actual;
+    const Image* outside = nullptr;    // A channel a judged layer, named as it: above 0 where a pixel fails.
+    const Image* heat_maps = nullptr;  // Such as FLIP's error: each channel is a layer, from 0 to 1.
 };
 
 /// One scene, or one pair of images, of an HTML report. Only the name and the status are needed.
@@ -35,21 +38,15 @@ struct ReportEntry {
     std::vector<LabelledText> facts;  // Profile, device, undecided share, PSNR.
     std::vector<std::string> notes;
 
-    /// Their layers are matched by name.
-    LabelledImage expected;
-    LabelledImage actual;
-    std::string first_layer;  // The one to open on: the first to differ.
+    ComparedImages images;
+    std::string first_layer;   // The one to open on: the first to differ.
+    bool keep_pixels = false;  // Even if it passes.
 
-    /// A channel for each judged layer, named as the layer: above 0 where the pixel fails.
-    const Image* outside = nullptr;
-
-    /// Further images to offer as layers, such as FLIP's error: one channel each, shown as heat in [0, 1].
-    const Image* heat_maps = nullptr;
-
-    EntryDiagnosis diagnosis;
+    std::optional<Diagnosis> diagnosis;
     std::vector<Pixel> worst_pixels;     // Worst first.
-    std::vector<std::string> traces;     // For the first few of those, the JSON that `inspect` prints.
-    std::vector<LabelledText> commands;  // "Reproduce", "Approve", "Inspect": ready for a shell.
+    std::vector<PixelStory> traces;      // Of the first few of those.
+    std::vector<LabelledText> commands;  // "Reproduce", "Approve": ready for a shell.
+    std::string inspect_command;         // The page adds --pixel for the pixel picked.
 };
 
 }  // namespace gt

@@ -9,7 +9,7 @@
 
 namespace gt {
 
-/// How many bytes of exact pixel values a report may hold. Passing entries never hold any.
+/// How many bytes of exact pixel values a report may hold.
 struct PixelBudget {
     std::uintmax_t every_layer = std::uintmax_t{256} << 20;  // Past this, an entry keeps its first layer.
     std::uintmax_t first_layer = std::uintmax_t{1} << 30;    // Past this, only its previews.
@@ -33,7 +33,8 @@ public:
     static bool exists_in(const std::filesystem::path& folder);
 
 private:
-    std::filesystem::path next_entry_folder();
+    std::filesystem::path next_entry_folder() const;
+    void list_entry(const std::string& line);
 
     std::filesystem::path folder_;
     PixelBudget budget_;
