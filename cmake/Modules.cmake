@@ -45,3 +45,8 @@ function(groundtruth_tests name)
   groundtruth_cold(test_${name} 0)
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${name})
 endfunction()
+
+# For plain loops over image planes: at -O2, GCC vectorizes only those whose length it knows.
+function(groundtruth_vectorize target)
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic -fno-trapping-math>)
+endfunction()

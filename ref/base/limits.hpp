@@ -7,6 +7,7 @@ namespace gt::limits {
 
 inline constexpr int image_side = 16384;
 inline constexpr std::int64_t image_values = std::int64_t{1} << 30;  // Pixels times channels.
+inline constexpr int image_channels = 1024;
 inline constexpr std::int64_t frame_pixels = std::int64_t{8192} * 8192;
 inline constexpr std::int64_t file_bytes = std::int64_t{4} << 30;
 inline constexpr std::int64_t text_bytes = std::int64_t{16} << 20;

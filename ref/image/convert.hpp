@@ -5,6 +5,9 @@
 
 namespace gt {
 
+/// One channel of one level, 0 to 3 for R, G, B, A.
+Plane texel_plane(const Texels& texels, int level, int channel);
+
 /// R, G, B and A of one level.
 Image image_from_texels(const Texels& texels, int level = 0);
 

@@ -16,7 +16,8 @@ namespace gt {
 bool is_image_file(const std::filesystem::path& path);
 
 /// Every channel as stored; of a DDS, the largest level. Channels are R, G, B and A, or Y and A for grey.
-/// An EXR keeps its own names, under its part's name from the second part on.
+/// An EXR gives its display window, 0 where it has no data, and keeps its own channel names; of several
+/// parts, a bare R in the part "albedo" becomes albedo.R.
 Image read_image(const std::filesystem::path& path);
 
 /// `name` stands for the file in messages.

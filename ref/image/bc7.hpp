@@ -1,0 +1,11 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace gt {
+
+/// The sixteen RGBA texels of a 16-byte block. BC7 is defined bit for bit (D3D11.3 19.5.2).
+std::array<std::array<std::uint8_t, 4>, 16> decode_bc7(const std::uint8_t* block);
+
+}  // namespace gt

@@ -1,0 +1,136 @@
+#include "image/read.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "image/convert.hpp"
+#include "image/decoders.hpp"
+#include "image/little_endian.hpp"
+#include "image/texel_layout.hpp"
+
+namespace gt {
+namespace {
+
+bool has_signature(ByteView bytes, std::string_view signature) {
+    return std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()).starts_with(signature);
+}
+
+bool is_exr(ByteView bytes) { return has_signature(bytes, "v/1\x01"); }
+
+TexelFile decode_texel_file(ByteView bytes, const std::string& name) {
+    if (bytes.empty()) throw InputError("the file is empty");
+    if (has_signature(bytes, "\x89PNG")) return decode_png(bytes);
+    if (has_signature(bytes, "DDS ")) return decode_dds(bytes);
+    if (has_signature(bytes, "\xFF\xD8\xFF")) return decode_jpeg(bytes);
+    if (has_signature(bytes, "BM")) return decode_bmp(bytes);
+    if (has_signature(bytes, "version https://git-lfs")) {
+        throw InputError("this is a Git LFS pointer, not the image; run `git lfs pull`");
+    }
+    constexpr std::string_view accepted = "PNG, JPEG, TGA, BMP, EXR and DDS are read";
+    constexpr auto others = std::to_array<std::array<std::string_view, 2>>({{"#?", "Radiance HDR"},
+                                                                            {"GIF8", "GIF"},
+                                                                            {"II*", "TIFF"},
+                                                                            {"RIFF", "WebP"},
+                                                                            {"\xABKTX", "KTX"},
+                                                                            {"8BPS", "PSD"}});
+    for (const auto& [signature, format] : others) {
+        if (has_signature(bytes, signature))
+            throw InputError(fmt::format("{} is not supported; {}", format, accepted));
+    }
+    if (lower_case(name).ends_with(".tga")) return decode_tga(bytes);
+    throw InputError(fmt::format("not an image, or truncated within its first bytes; {}", accepted));
+}
+
+/// Only the channels that the file has.
+Image level_image(const TexelFile& file, int level) {
+    const MipLevel& size = file.texels.levels[level];
+    Image image{size.width, size.height};
+    for (int c = 0; c < 4; ++c) {
+        if (file.precision[c].bits == 0 || (file.grey && (c == 1 || c == 2))) continue;
+        image.channels.push_back({std::string(1, (file.grey ? "YGBA" : "RGBA")[c]),
+                                  texel_plane(file.texels, level, c), file.precision[c],
+                                  c < 3 ? file.transfer : Transfer::linear});
+    }
+    return image;
+}
+
+ImageFile decode_image_file(ByteView bytes, const std::string& name, bool with_extras) {
+    if (is_exr(bytes)) return decode_exr(bytes, with_extras);
+    const TexelFile file = decode_texel_file(bytes, name);
+    ImageFile out{.format = file.format,
+                  .image = level_image(file, 0),
+                  .transfer = file.transfer,
+                  .basis = file.basis,
+                  .notes = file.notes};
+    for (int level = 1; with_extras && level < std::ssize(file.texels.levels); ++level) {
+        out.extras.push_back({fmt::format("mip {}", level), level_image(file, level)});
+    }
+    return out;
+}
+
+template <class Decode>
+auto naming_errors(const std::string& name, Decode decode) {
+    try {
+        return decode();
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", name, error.what()));
+    }
+}
+
+}  // namespace
+
+bool is_image_file(const std::filesystem::path& path) {
+    constexpr std::array<std::string_view, 7> extensions{".png", ".jpg", ".jpeg", ".tga",
+                                                         ".bmp", ".exr", ".dds"};
+    return std::ranges::count(extensions, lower_case(to_utf8(path.extension()))) > 0;
+}
+
+Image decode_image(ByteView bytes, const std::string& name) {
+    return naming_errors(name, [&] { return decode_image_file(bytes, name, false).image; });
+}
+
+Image read_image(const std::filesystem::path& path) { return decode_image(read_file(path), to_utf8(path)); }
+
+ImageFile read_image_file(const std::filesystem::path& path) {
+    const Bytes bytes = read_file(path);
+    const std::string name = to_utf8(path);
+    return naming_errors(name, [&] { return decode_image_file(bytes, name, true); });
+}
+
+Texels decode_texels(ByteView bytes, const std::string& name) {
+    if (is_exr(bytes)) return texels_from_image(decode_image(bytes, name), name);
+    return naming_errors(name, [&] { return decode_texel_file(bytes, name).texels; });
+}
+
+Texels read_texels(const std::filesystem::path& path) {
+    return decode_texels(read_file(path), to_utf8(path));
+}
+
+Texels read_r16(const std::filesystem::path& path, int width) {
+    const Bytes bytes = read_file(path);
+    return naming_errors(to_utf8(path), [&] {
+        const std::int64_t samples = std::ssize(bytes) / 2;
+        const std::int64_t columns =
+            width > 0 ? width : std::llround(std::sqrt(static_cast<double>(samples)));
+        const std::int64_t rows = width > 0 ? samples / width : columns;
+        if (samples == 0 || 2 * columns * rows != std::ssize(bytes)) {
+            throw InputError(
+                fmt::format("{} bytes are not {} of 16-bit samples", bytes.size(),
+                            width > 0 ? fmt::format("whole rows, {} wide,", width) : "a square"));
+        }
+        require_image_size(columns, rows, 4);
+        Texels texels = blank_texels(TexelFormat::rgba16, static_cast<int>(columns), static_cast<int>(rows));
+        for (std::int64_t i = 0; i < samples; ++i) {
+            const auto value = load_le<std::uint16_t>(&bytes[2 * i]);
+            store_le(&texels.bytes[8 * i], std::array<std::uint16_t, 4>{value, value, value, 65535});
+        }
+        return texels;
+    });
+}
+
+}  // namespace gt
