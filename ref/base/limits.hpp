@@ -20,6 +20,7 @@ inline constexpr int tile_count = 4096;
 inline constexpr int tile_size = 1024;
 inline constexpr int pool_pages = 16384;
 inline constexpr int archive_entries = 1'000'000;
+inline constexpr std::int64_t archive_entry_bytes = std::int64_t{1} << 30;
 inline constexpr double coordinate = 1e9;
 
 }  // namespace gt::limits

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "load/map_record.hpp"
 #include "scene/scene.hpp"
 
 namespace gt {
@@ -19,6 +21,7 @@ struct LoadedScene {
     std::vector<std::string> notes;  // What the user must be told: stand-ins, a substituted technique.
     std::vector<std::filesystem::path> files;  // Every file read, the scene's own first.
     bool unwanted_stand_ins = false;           // A texture is a stand-in, and the scene did not allow that.
+    std::optional<MapRecord> map;              // If the terrain comes from a .scmap.
 };
 
 /// Reads a scene file or a bare .scmap.

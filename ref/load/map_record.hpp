@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "texture/texture.hpp"
+
+namespace gt {
+
+/// A map-wide slot that names a texture, but whose scale keeps the game from using it.
+struct SwitchedOffSlot {
+    std::string slot;  // "Stratum7 normal", ...
+    std::string consequence;
+    double scale = 0;
+};
+
+/// What a .scmap says that its Terrain no longer shows.
+struct MapRecord {
+    std::string file;
+    int version = 0;
+    int width = 0;  // In cells.
+    int height = 0;
+    double height_min = 0;
+    double height_max = 0;
+    std::string technique;  // As stored.
+
+    bool substituted = false;  // That technique has no kernel, and the scene chose no other.
+    std::string substitution;  // What is drawn instead, if so.
+
+    /// The map's own masks, if they hold half-range opacities and were not converted.
+    std::vector<TexturePtr> half_range_masks;
+
+    std::vector<SwitchedOffSlot> switched_off;
+    std::vector<std::string> misplaced;  // Paths found in the map's folder, where the game would not look.
+};
+
+}  // namespace gt
