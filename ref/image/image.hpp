@@ -35,11 +35,20 @@ struct Precision {
 /// The curve that stored values carry.
 enum class Transfer { linear, srgb };
 
+/// A form in which values were once held: value = scale * (stored, its curve undone) + offset.
+struct Encoding {
+    Precision precision;
+    Transfer transfer = Transfer::linear;
+    double scale = 1;
+    double offset = 0;
+};
+
 struct Channel {
     std::string name;
     Plane values;  // As stored: integers scaled to [0, 1], no curve undone.
     Precision precision;
     Transfer transfer = Transfer::linear;
+    std::vector<Encoding> history;  // Of a decoded capture: the forms its values went through, last first.
 };
 
 struct Image {

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "image/image.hpp"
+#include "scene/camera.hpp"
+
+/// What a GPU or an engine drew, in whatever form it was saved. docs/engines.md lists the forms.
+namespace gt {
+
+struct Scene;
+
+struct CaptureOptions {
+    /// Maps layer names, axes and encodings. If empty, a layers.toml in or beside the capture is used.
+    std::filesystem::path layer_table;
+};
+
+struct Capture {
+    /// Some of frame_channels, in that order, decoded: linear, with signed normals and 0 for the sky.
+    /// true_range (engine/true_range.hpp) says how far the file's format may have moved a value.
+    Image image;
+    std::string device;                    // Empty if the file names none.
+    std::optional<Camera> camera;          // From the header, in Unreal's space.
+    bool from_engine = false;              // Its lit colour is then left out, unless the layer table maps it.
+    bool gamma_encoded_normals = false;    // The unit-length test found a curve, and it has been undone.
+    std::vector<std::string> assumptions;  // To be printed, every one.
+};
+
+/// A frame's EXR, a Movie Render Queue EXR, a HighResShot dump, a folder with one image a layer, or a
+/// single picture, which is the lit colour. Throws InputError if it holds no layer of a frame.
+Capture read_capture(const std::filesystem::path& path, const CaptureOptions& options = {});
+
+/// If the capture has a camera and the scene is in Unreal's space, the scene takes that camera.
+/// Adds to the capture's assumptions, so call it before printing those.
+void adopt_capture_camera(Scene& scene, Capture& capture);
+
+/// Whether `path` is one capture, as opposed to a folder of them.
+bool is_one_capture(const std::filesystem::path& path);
+
+/// The captures of a folder by scene name: NAME.exr, NAME.0001.exr, a folder NAME, or failing those a
+/// picture such as NAME.png.
+std::map<std::string, std::filesystem::path> list_captures(const std::filesystem::path& folder);
+
+}  // namespace gt
