@@ -21,7 +21,14 @@ std::recursive_mutex writing;
     throw InputError(fmt::format("{}: cannot {}: {}", to_utf8(path), action, cause.message()));
 }
 
-std::error_code last_error() { return {errno, std::generic_category()}; }
+std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
+
+bool put_bytes(const fs::path& path, std::string_view bytes) {
+    std::ofstream out(path, std::ios::binary);
+    out.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    out.close();
+    return !out.fail();
+}
 
 template <class Buffer>
 Buffer read_at_most(const fs::path& path, std::int64_t limit) {
@@ -57,22 +64,26 @@ std::string read_text(const fs::path& path) {
 }
 
 void write_text(const fs::path& path, std::string_view text) {
-    const std::lock_guard lock(writing);
     std::error_code error;
     if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
     if (error) fail(path, "create its folder", error);
 
-    const fs::path partial = path.parent_path() / fmt::format(".{:08x}.partial", std::random_device{}());
-    std::ofstream out(partial, std::ios::binary);
-    out.write(text.data(), static_cast<std::streamsize>(text.size()));
-    out.close();
-    if (out) {
-        fs::rename(partial, path, error);
+    // Renaming over a device, a pipe or a link would replace it.
+    std::error_code ignored;
+    if (fs::is_other(path, ignored)) {
+        if (!put_bytes(path, text)) fail(path, "write", last_error());
+        return;
+    }
+    const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;
+
+    const std::lock_guard lock(writing);
+    const fs::path partial = target.parent_path() / fmt::format(".{:08x}.partial", std::random_device{}());
+    if (put_bytes(partial, text)) {
+        fs::rename(partial, target, error);
     } else {
         error = last_error();
     }
-    if (!out || error) {
-        std::error_code ignored;
+    if (error) {
         fs::remove(partial, ignored);
         fail(path, "write", error);
     }

@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <mutex>
 
+#include "base/files.hpp"
+#include "base/shell.hpp"
 #include "cli/system.hpp"
 
 namespace gt::cli {
@@ -44,6 +46,13 @@ void Context::say(std::string_view text) const {
 
 void Context::say_json(std::string_view object) const {
     if (json) print_line(stdout, std::string(object));
+}
+
+std::string Context::command_line(std::vector<std::string> words) const {
+    words.insert(words.begin(), program);
+    for (const std::string& text : overrides) words.insert(words.end(), {"--set", text});
+    for (const std::filesystem::path& path : game_data) words.insert(words.end(), {"--game", to_utf8(path)});
+    return shell_line(words);
 }
 
 void note(std::string_view text) { print_line(stderr, fmt::format("note: {}", text)); }

@@ -16,6 +16,7 @@ namespace gt::cli {
 
 /// The flags that every command takes, and the command's way to the terminal.
 struct Context {
+    std::string program;  // As the user called it.
     bool json = false;
     bool simd = true;
     int threads = 0;  // 0 is one a core. The limit is already in force for oneTBB.
@@ -27,6 +28,9 @@ struct Context {
 
     /// The command's one JSON object (see base/json.hpp); dropped without --json.
     void say_json(std::string_view object) const;
+
+    /// A line for the user's shell that runs this program on `words`, with this run's --set and --game.
+    std::string command_line(std::vector<std::string> words) const;
 
     LoadOptions load_options() const;
 

@@ -34,7 +34,7 @@ Status run_command(Command& command, Context& context) {
 }  // namespace
 
 int run_program(int argc, const char* const* argv, const std::vector<CommandEntry>& commands) {
-    Context context;
+    Context context{.program = argc > 0 ? argv[0] : "groundtruth"};
     // Known before parsing, so that a usage error is JSON too.
     context.json = std::any_of(argv, argv + argc, [](std::string_view word) { return word == "--json"; });
     Status status = Status::good;
