@@ -1,0 +1,32 @@
+// Numbers as text.
+'use strict';
+
+/** The shortest decimal that reads back as the same 32-bit float. */
+function exactFloat(value) {
+  if (!Number.isFinite(value)) return String(value);
+  for (let digits = 1; digits < 9; ++digits) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === Math.fround(value)) return String(short);
+  }
+  return String(Number(value.toPrecision(9)));
+}
+
+function rounded(value, digits = 4) {
+  if (!Number.isFinite(value) || Number.isInteger(value)) return String(value);
+  if (Math.abs(value) < 1e-4) return value.toExponential(1);
+  return String(Number(value.toPrecision(Math.max(digits, Math.ceil(Math.log10(Math.abs(value))) + 1))));
+}
+
+/** "128/255" for a value that an integer format stored, if `codes` is its largest code; else null. */
+function asCode(value, codes) {
+  const code = Math.round(value * codes);
+  return codes && Math.fround(code / codes) === value ? `${code}/${codes}` : null;
+}
+
+function counted(count) {
+  return count.toLocaleString('en-US');
+}
+
+function clamp(value, low, high) {
+  return Math.min(Math.max(value, low), high);
+}
