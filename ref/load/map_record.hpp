@@ -27,6 +27,8 @@ struct MapRecord {
     bool substituted = false;  // That technique has no kernel, and the scene chose no other.
     std::string substitution;  // What is drawn instead, if so.
 
+    bool converted = false;  // Its masks were turned into Terrain400 weights.
+
     /// The map's own masks, if they hold half-range opacities and were not converted.
     std::vector<TexturePtr> half_range_masks;
 
