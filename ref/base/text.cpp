@@ -38,4 +38,15 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
                             [&](std::string_view w) { return edit_distance(wanted, lower_case(w)); });
 }
 
+std::string grouped(std::int64_t count) {
+    std::string text = std::to_string(count);
+    const std::size_t sign = count < 0 ? 1 : 0;
+    for (std::size_t end = text.size(); end > sign + 3; end -= 3) text.insert(end - 3, ",");
+    return text;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+    return grouped(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
 }  // namespace gt

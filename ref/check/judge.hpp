@@ -5,20 +5,13 @@
 #include <vector>
 
 #include "check/verdict.hpp"
+#include "engine/true_range.hpp"
 #include "image/image.hpp"
 #include "scene/scene.hpp"
 #include "texture/latitude.hpp"
 
 /// A capture against the bounds. A capture is of the camera's size and holds any of frame_channels.
 namespace gt {
-
-struct ValueRange {
-    double low = 0;
-    double high = 0;
-};
-
-/// The values that the shader may have written, given what the capture's file holds at `index`.
-ValueRange true_range(const Channel& captured, std::size_t index);
 
 /// How far the captured value is outside `bounds` once its file's rounding is allowed for: 0 if it is
 /// inside, and infinite if it is NaN or infinite. A pixel fails if this is above 0 for any channel.

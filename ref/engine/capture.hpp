@@ -14,7 +14,7 @@ namespace gt {
 
 struct Scene;
 
-struct CaptureOptions {
+struct ReadCaptureOptions {
     /// Maps layer names, axes and encodings. If empty, a layers.toml in or beside the capture is used.
     std::filesystem::path layer_table;
 };
@@ -32,7 +32,7 @@ struct Capture {
 
 /// A frame's EXR, a Movie Render Queue EXR, a HighResShot dump, a folder with one image a layer, or a
 /// single picture, which is the lit colour. Throws InputError if it holds no layer of a frame.
-Capture read_capture(const std::filesystem::path& path, const CaptureOptions& options = {});
+Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions& options = {});
 
 /// If the capture has a camera and the scene is in Unreal's space, the scene takes that camera.
 /// Adds to the capture's assumptions, so call it before printing those.
