@@ -37,8 +37,9 @@ enum class Transfer { linear, srgb };
 
 /// A form in which values were once held: value = scale * (stored, its curve undone) + offset.
 struct Encoding {
+    enum class Curve { none, srgb, gamma22, inverse_srgb };
     Precision precision;
-    Transfer transfer = Transfer::linear;
+    Curve curve = Curve::none;
     double scale = 1;
     double offset = 0;
 };

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "image/image.hpp"
 
-/// The sRGB curve on whole planes, in single precision: for pictures and comparisons, never for a frame.
+/// Curves for pictures, captures and comparisons. They use the C library's pow, so no frame may rest on them.
 namespace gt {
+
+void decode_srgb(std::span<float> values);
+void encode_srgb(std::span<float> values);
 
 /// These do nothing to a channel that already carries the wanted curve.
 void make_linear(Channel& channel);
@@ -14,6 +18,10 @@ void make_srgb(Channel& channel);
 constexpr std::string_view transfer_name(Transfer transfer) {
     return transfer == Transfer::srgb ? "srgb" : "linear";
 }
+
+/// Stored to meant, and back, with no rounding or clamping.
+double decode_value(const Encoding& encoding, double stored);
+double encode_value(const Encoding& encoding, double value);
 
 /// The distance between the stored values on either side of `value`.
 double step_at(Precision precision, double value);

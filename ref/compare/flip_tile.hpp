@@ -1,0 +1,28 @@
+#pragma once
+
+#include "compare/flip.hpp"
+#include "compare/flip_filters.hpp"
+
+namespace gt {
+
+/// A pixel's error depends only on those within the filters' margin, so tiles are exact.
+struct FlipTile {
+    Pixel corner;
+    int width = 0;
+    int height = 0;
+};
+
+struct FlipInput {
+    const ImageLayer& reference;
+    const ImageLayer& test;
+    int width = 0;
+    int height = 0;
+    const FlipFilters& filters;
+    ToneMapper tone_mapper = ToneMapper::none;
+    std::vector<float> gains;  // 2 to the power of each exposure.
+};
+
+/// Writes the tile's part of `errors`: each pixel's worst LDR-FLIP error over the exposures.
+void flip_tile(const FlipInput& input, const FlipTile& tile, Plane& errors);
+
+}  // namespace gt
