@@ -25,6 +25,7 @@ struct CaptureOptions {
 class PreparedScene {
 public:
     /// Runs every pass, starting with no page resident, and returns when the device has finished.
+    /// Drivers finish compiling during the first call, so time later ones.
     void draw();
 
     /// The last frame drawn: frame_channels in order, and the device's name in device_attribute.

@@ -1,1 +1,2 @@
 groundtruth_module(gpu COLD USES scene)
+groundtruth_embed(gt_gpu starter_shaders ${starters})

@@ -1,0 +1,19 @@
+#include "gpu/gpu.hpp"
+
+#include "gpu/context.hpp"
+#include "gpu/renderer.hpp"
+
+namespace gt {
+
+void PreparedScene::draw() { renderer_->draw(); }
+Image PreparedScene::read() const { return renderer_->read(); }
+int PreparedScene::pages_drawn() const { return renderer_->pages_drawn(); }
+
+Gpu::Gpu() : context_(std::make_shared<gl::Context>()), name_(context_->name()) {}
+
+PreparedScene Gpu::prepare(const Scene& scene, const CaptureOptions& options) {
+    context_->make_current();
+    return PreparedScene(std::make_shared<gl::Renderer>(context_, scene, options));
+}
+
+}  // namespace gt

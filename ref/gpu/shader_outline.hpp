@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+/// The little we read of a user's shader before a compiler does. Every line keeps its number.
+namespace gt::gl {
+
+/// Comments become spaces. Some drivers refuse an accent even inside one.
+std::string without_comments(std::string_view text);
+
+/// Whether "name(" stands outside all braces and comments.
+bool defines_function(std::string_view text, std::string_view name);
+
+/// Blanks what only Direct3D's effect framework reads: techniques, `texture` variables and
+/// `= sampler_state {...}`.
+std::string without_effect_syntax(std::string_view text);
+
+}  // namespace gt::gl

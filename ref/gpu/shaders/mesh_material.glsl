@@ -1,0 +1,68 @@
+// The mesh master material. See docs/rvt-blend.md.
+
+uniform sampler2D base_color;
+uniform sampler2D normal_map;
+uniform sampler2D orm;
+uniform float normal_green;  // -1 for a green-up map.
+uniform float roughness_value;
+uniform bool use_occlusion;
+
+in vec3 v_tangent;
+in vec3 v_bitangent;
+in vec2 v_uv;
+
+vec3 tangent_to_world(vec3 t) { return unit(mat3(v_tangent, v_bitangent, v_normal) * t); }
+
+Surface pure_mesh() {
+    vec3 t = hemisphere((2.0 * texture(normal_map, v_uv).rg - 1.0) * vec2(1.0, normal_green));
+    FAULT_NORMAL_GREEN_FLIPPED(t.y = -t.y);
+    vec3 normal = tangent_to_world(t);
+    FAULT_MESH_NORMAL_TANGENT(normal = unit(to_world(t)));
+
+    vec2 m = texture(orm, v_uv).rg;
+    return Surface(texture(base_color, v_uv).rgb, roughness_value * m.g, normal, use_occlusion ? m.r : 1.0, 0.0);
+}
+
+#if BLEND
+#include "volume.glsl"
+#include "sample_ground.glsl"
+#include "noise.glsl"
+
+uniform float fade_start;
+uniform float fade_range;
+uniform bool fade_smoothstep;
+uniform float noise_strength;
+uniform vec3 tint;
+uniform bool tint_ground_only;
+
+// 1 is all ground.
+float height_fade(float above_ground) {
+    float mask = 1.0 - saturate((above_ground - fade_start) / fade_range);
+    if (fade_smoothstep) mask = smoothstep(0.0, 1.0, mask);
+    float gate = 4.0 * mask * (1.0 - mask);
+    FAULT_NOISE_UNGATED(gate = 1.0);
+    float dithered = mask + noise_strength * blend_noise() * gate;
+    FAULT_FADE_NOT_SATURATED(return dithered);
+    return saturate(dithered);
+}
+
+Surface fade_into(Surface mesh, Ground ground) {
+    float a = height_fade(ground_position().z - ground.height);
+    vec3 colour = mix(tint_ground_only ? mesh.colour : tint * mesh.colour, tint * ground.colour, a);
+    vec3 mixed = mix(mesh.normal, ground.normal, a);
+    vec3 normal = length(mixed) < 1e-6 ? ground.normal : normalize(mixed);
+    FAULT_NORMAL_NOT_RENORMALISED(normal = mixed);
+    return Surface(colour, mix(mesh.roughness, ground.roughness, a), normal, mesh.occlusion, a);
+}
+#endif
+
+Surface mesh_material() {
+    Surface s = pure_mesh();
+#if BLEND
+    Ground ground = sample_ground();  // Outside the branch, since it takes derivatives.
+    if (first_volume() >= 0) s = fade_into(s, ground);
+    keep_bound_volume();
+#endif
+    FAULT_OUTPUT_NORMAL_TANGENT(s.normal = tangent_to_world(to_ground(s.normal)));
+    return s;
+}

@@ -1,0 +1,40 @@
+// The Runtime Virtual Texture Sample node.
+
+uniform usampler2D page_table;  // A page's slot in the pool plus 1, or 0 if it is not resident.
+uniform sampler2DArray colour_pool;
+uniform sampler2DArray normal_pool;
+uniform sampler2DArray height_pool;
+uniform int slots_per_layer;
+uniform float page_border;
+uniform float volume_floor;
+uniform float volume_height;
+
+struct Ground {
+    vec3 colour;
+    float roughness;
+    vec3 normal;  // World axes.
+    float height;
+};
+
+int resident_slot(int level) { return int(texelFetch(page_table, ivec2(page_position(level)), level).r) - 1; }
+
+vec3 srgb_to_linear(vec3 c) {
+    return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045)));
+}
+
+Ground sample_ground() {
+    int level = wanted_level();
+    while (level < top_level && resident_slot(level) < 0) ++level;
+    int slot = max(resident_slot(level), 0);
+
+    float side = tile_size + 2.0 * page_border;
+    vec2 texel = clamp(page_border + fract(page_position(level)) * tile_size, 0.5, side - 0.5);
+    vec3 at = vec3(texel / side, slot / slots_per_layer);
+    at.y = (at.y + float(slot % slots_per_layer)) / float(slots_per_layer);
+
+    vec3 colour = textureLod(colour_pool, at, 0.0).rgb;
+    FAULT_COLOUR_SRGB_TWICE(colour = srgb_to_linear(colour));
+    vec4 stored = textureLod(normal_pool, at, 0.0);
+    float height = volume_floor + volume_height * textureLod(height_pool, at, 0.0).r;
+    return Ground(colour, stored.r, to_world(hemisphere(2.0 * stored.ag - 1.0)), height);
+}

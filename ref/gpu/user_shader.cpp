@@ -1,0 +1,75 @@
+#include "gpu/user_shader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "gpu/hlsl.hpp"
+#include "gpu/shader_outline.hpp"
+
+namespace gt::gl {
+namespace {
+
+constexpr auto pass_names =
+    std::to_array<std::string_view>({"terrain_normals", "terrain_albedo", "page_writer", "mesh_material"});
+
+bool is_hlsl(const std::filesystem::path& file) {
+    const std::string extension = lower_case(to_utf8(file.extension()));
+    if (extension == ".hlsl" || extension == ".fx") return true;
+    if (extension == ".glsl" || extension == ".frag") return false;
+    throw InputError(fmt::format(
+        "{}: a shader's name must end in .glsl or .frag for GLSL, or .hlsl or .fx for HLSL", to_utf8(file)));
+}
+
+std::string glsl_with_main(const std::string& text, std::string_view entry) {
+    const bool versioned = without_comments(text).find("#version") != std::string::npos;
+    return fmt::format("{}{}\nvoid main() {{ {}(); }}\n", versioned ? "" : "#version 330 core\n#line 1\n",
+                       without_comments(text), entry);
+}
+
+}  // namespace
+
+UserShaders load_user_shaders(std::span<const std::filesystem::path> files, bool scene_has_meshes,
+                              bool scene_has_pages) {
+    UserShaders shaders;
+    for (const std::filesystem::path& file : files) {
+        const std::string name = to_utf8(file);
+        const bool hlsl = is_hlsl(file);
+        const std::string text = read_text(file);
+        bool defines_any = false;
+        bool runs_any = false;
+        for (std::size_t i = 0; i < pass_names.size(); ++i) {
+            if (!defines_function(text, pass_names[i])) continue;
+            defines_any = true;
+            const auto pass = static_cast<UserPass>(i);
+            if (pass == UserPass::page_writer && !scene_has_pages) continue;
+            if (pass == UserPass::mesh_material && !scene_has_meshes) continue;
+            runs_any = true;
+            if (shaders.contains(pass)) {
+                throw InputError(fmt::format("{}: {} is already defined in {}; keep one", name, pass_names[i],
+                                             shaders[pass].name));
+            }
+            shaders[pass] = {
+                name, hlsl ? hlsl_to_glsl(file, text, pass_names[i]) : glsl_with_main(text, pass_names[i]),
+                hlsl};
+        }
+        if (!defines_any) {
+            throw InputError(fmt::format("{}: no pass found; name the shader's main function one of: {}",
+                                         name, fmt::join(pass_names, ", ")));
+        }
+        if (!runs_any) {
+            throw InputError(
+                fmt::format("{}: this scene would never run it; mesh_material needs a mesh, and page_writer "
+                            "a volume and a "
+                            "mesh that blends",
+                            name));
+        }
+    }
+    return shaders;
+}
+
+}  // namespace gt::gl
