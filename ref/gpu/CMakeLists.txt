@@ -21,3 +21,9 @@ groundtruth_module(gpu COLD USES scene
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 groundtruth_embed(gt_gpu embedded_shaders ${shaders})
 groundtruth_embed(gt_gpu starter_shaders ${starters})
+
+# glslang's headers hide its HLSL functions without this.
+target_compile_definitions(gt_gpu PRIVATE ENABLE_HLSL)
+
+file(GLOB probes CONFIGURE_DEPENDS calibrate/*.cpp)
+target_sources(gt_gpu PRIVATE ${probes})

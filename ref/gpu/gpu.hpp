@@ -1,12 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "image/image.hpp"
 #include "scene/scene.hpp"
+#include "texture/latitude.hpp"
 
 /// Draws scenes with OpenGL 3.3. Nothing behind this header shares shading code with the reference.
 namespace gt {
@@ -39,6 +41,13 @@ private:
     std::shared_ptr<gl::Renderer> renderer_;
 };
 
+/// What a device was seen to do on probe patterns: docs/profiles.md.
+struct Calibration {
+    Latitude measured;                           // The worst seen.
+    Latitude latitude;                           // The same with a margin, for a profile.
+    std::map<std::string, std::string> sources;  // How each member was found, under its name.
+};
+
 /// A headless OpenGL context and the programs compiled in it, so keep one for many scenes.
 /// Use it, and what it prepares, from one thread.
 class Gpu {
@@ -58,6 +67,9 @@ public:
         prepared.draw();
         return prepared.read();
     }
+
+    /// The seed picks the probes.
+    Calibration calibrate(unsigned seed = 1);
 
 private:
     std::shared_ptr<gl::Context> context_;

@@ -14,6 +14,7 @@ namespace {
 // NOLINTBEGIN(readability-convert-member-functions-to-static)
 Gpu::Gpu() { refuse(); }
 PreparedScene Gpu::prepare(const Scene& /*scene*/, const CaptureOptions& /*options*/) { refuse(); }
+Calibration Gpu::calibrate(unsigned /*seed*/) { refuse(); }
 void PreparedScene::draw() { refuse(); }
 Image PreparedScene::read() const { refuse(); }
 int PreparedScene::pages_drawn() const { refuse(); }
