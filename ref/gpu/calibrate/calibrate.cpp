@@ -16,6 +16,10 @@ constexpr double sampling_margin = 1.2;
 /// The level of detail may be kept with 8 fractional bits (D3D11.3 7.18.16.1).
 constexpr double lod_step = 1.0 / 256;
 
+/// Filtering in float32 rounds a conversion and three interpolations of two steps each. Their worst case
+/// together is too rare to sample, so it is the least that a filter's error may be.
+constexpr double float_filter_error = 8 * 0x1p-24;
+
 /// To three significant digits.
 double rounded_up(double value) {
     if (value <= 0) return 0;
@@ -87,6 +91,14 @@ private:
         record("block_relative", &Latitude::block_relative, error.relative, probes);
     }
 
+    void record_filter(const char* name, double Latitude::*member, double worst, std::string_view probes) {
+        record(name, member, worst, probes);
+        if (result_.latitude.*member >= float_filter_error) return;
+        result_.latitude.*member = rounded_up(float_filter_error);
+        result_.sources[name] =
+            fmt::format("Derived: eight float32 roundings. Measured {:.3g} at worst: {}.", worst, probes);
+    }
+
     double worst_filter(std::initializer_list<TexelFormat> formats, bool srgb) {
         double worst = 0;
         for (const TexelFormat format : formats)
@@ -101,10 +113,10 @@ private:
         record(
             "filter_unorm8", &Latitude::filter_unorm8, worst_filter({rgba8, bc1, bc2, bc3, bc4, bc5}, false),
             "8-bit and BC1 to BC5 noise, beyond texel_offset, at the device's own level and decoded texels");
-        record("filter_srgb", &Latitude::filter_srgb, worst_filter({rgba8, bc1, bc3}, true),
-               "as filter_unorm8, on sRGB 8-bit, BC1 and BC3 noise");
-        record("filter_wide", &Latitude::filter_wide, worst_filter({rgba16, rgba32f}, false),
-               "as filter_unorm8, on 16-bit and float noise");
+        record_filter("filter_srgb", &Latitude::filter_srgb, worst_filter({rgba8, bc1, bc3}, true),
+                      "as filter_unorm8, on sRGB 8-bit, BC1 and BC3 noise");
+        record_filter("filter_wide", &Latitude::filter_wide, worst_filter({rgba16, rgba32f}, false),
+                      "as filter_unorm8, on 16-bit and float noise");
     }
 
     void anisotropy() {

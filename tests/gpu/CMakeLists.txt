@@ -1,0 +1,3 @@
+if(GROUNDTRUTH_GPU)
+  groundtruth_tests(gpu USES gpu check)
+endif()
