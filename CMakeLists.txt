@@ -24,9 +24,10 @@ endif()
 
 include(cmake/Modules.cmake)
 include(cmake/Embed.cmake)
+include(cmake/InstructionSets.cmake)
 
 # A folder includes only folders before it in this list.
-foreach(folder base math image texture raster shade scene rvt load render gpu compare engine check
+foreach(folder base math image texture scene raster shade rvt load render gpu compare engine check
                diagnose lint report api cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/ref/${folder}/CMakeLists.txt)
     add_subdirectory(ref/${folder})

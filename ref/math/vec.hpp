@@ -7,6 +7,7 @@ namespace gt {
 /// Coordinate spaces. Mixing two is a compile error; `relabel` does it on purpose.
 struct World;    // The scene's own axes.
 struct Ground;   // x and y along the two ground axes, z up, whatever the scene's axes are.
+struct Map;      // As in Forged Alliance: x and z along the two ground axes, y up.
 struct Tangent;  // x along +u, y along +v (down the image), z out of the surface.
 struct Colour;
 

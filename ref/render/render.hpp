@@ -15,6 +15,7 @@ namespace gt {
 
 struct RenderOptions {
     bool simd = true;
+    std::size_t widest_kernels = 2;  // With SIMD, the most to use if the CPU has it: 1 AVX2, 2 AVX-512.
 
     /// If not empty, only these pixels are shaded, and images are pixels.size() x 1, in this order.
     std::span<const Pixel> pixels;

@@ -1,0 +1,43 @@
+# SIMD needs x86-64, and an ELF linker to keep each instruction set's code apart.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  set(GROUNDTRUTH_SIMD ON)
+  find_package(xsimd REQUIRED)
+endif()
+
+# Flags for code that runs for every pixel.
+function(groundtruth_hot target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-trapping-math)
+  endif()
+endfunction()
+
+# groundtruth_for_each_isa(TARGET SOURCE)
+# Builds SOURCE into TARGET once for AVX2 and once for AVX-512.
+# Of two copies of an inline function the linker keeps either, and might run the AVX one on any CPU.
+# So each object's symbols are made local, except those whose names end in _avx2 or _avx512.
+function(groundtruth_for_each_isa target source)
+  if(NOT GROUNDTRUTH_SIMD)
+    return()
+  endif()
+  target_compile_definitions(${target} PRIVATE GT_SIMD)
+  set(avx2_flags -mavx2)
+  set(avx512_flags -mavx512f -mavx512dq -mavx512cd -mavx512vl)
+  foreach(isa avx2 avx512)
+    set(objects ${target}_${isa})
+    add_library(${objects} OBJECT ${source})
+    target_link_libraries(${objects} PRIVATE gt_math fmt::fmt xsimd PkgConfig::SLEEF ${ARGN})
+    groundtruth_flags(${objects})
+    groundtruth_hot(${objects})
+    # GCC 12 warns about the deliberately undefined vectors inside its own intrinsics.
+    target_compile_options(${objects} PRIVATE ${${isa}_flags}
+                           $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique -Wno-maybe-uninitialized -Wno-uninitialized>)
+    set(isolated ${CMAKE_CURRENT_BINARY_DIR}/${objects}.o)
+    add_custom_command(
+      OUTPUT ${isolated}
+      COMMAND ${CMAKE_LINKER} -r --force-group-allocation $<TARGET_OBJECTS:${objects}> -o ${isolated}
+      COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=*_${isa}E* ${isolated}
+      DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
+      VERBATIM)
+    target_sources(${target} PRIVATE ${isolated})
+  endforeach()
+endfunction()

@@ -1,0 +1,2 @@
+groundtruth_module(raster USES scene)
+groundtruth_hot(gt_raster)

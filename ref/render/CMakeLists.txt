@@ -1,0 +1,4 @@
+groundtruth_module(render USES raster shade rvt LINKS TBB::tbb)
+groundtruth_hot(gt_render)
+groundtruth_for_each_isa(gt_render isa/wide_kernels.cpp)
+set_source_files_properties(scalar_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

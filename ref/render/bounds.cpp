@@ -1,0 +1,99 @@
+#include <limits>
+
+#include "render/pipeline.hpp"
+#include "render/tiles.hpp"
+
+namespace gt {
+namespace {
+
+using BoundsPipeline = Pipeline<Interval<double>>;
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+/// Each pixel's bounds are the hull of those of all that it might show.
+void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& window, Bounds& bounds) {
+    const Rect& rect = pipeline.bins().tile(tile).rect;
+    const Scene& scene = pipeline.geometry().scene();
+    std::array<float*, frame_channels.size()> low{};
+    std::array<float*, frame_channels.size()> high{};
+    for (std::size_t c = 0; c < frame_channels.size(); ++c) {
+        low[c] = bounds.low.channels[c].values.data();
+        high[c] = bounds.high.channels[c].values.data();
+        for (int y = rect.top; y < rect.bottom; ++y) {
+            std::fill_n(low[c] + window.index(rect.left, y), rect.width(), infinity);
+            std::fill_n(high[c] + window.index(rect.left, y), rect.width(), -infinity);
+        }
+    }
+    // Rounding to float keeps order, so a float within the doubles' bounds is within these.
+    const auto include = [&](std::size_t c, std::size_t at, double least, double most) {
+        const auto a = static_cast<float>(least);
+        const auto b = static_cast<float>(most);
+        low[c][at] = low[c][at] < a ? low[c][at] : a;
+        high[c][at] = high[c][at] > b ? high[c][at] : b;
+    };
+
+    const Cover& cover = pipeline.cover(tile);
+    const auto sky = sky_values(scene.light);
+    window.for_each_run(cover.sky, [&](std::size_t /*first*/, std::size_t count, std::size_t at) {
+        for (std::size_t c = 0; c < sky.size(); ++c) {
+            for (std::size_t i = 0; i < count; ++i) include(c, at + i, sky[c], sky[c]);
+        }
+    });
+    for (const Fragment& fragment : cover.unbounded) {
+        const std::size_t at = window.index(fragment.x, fragment.y);
+        const int owner = pipeline.geometry().owner(cover.triangles[fragment.triangle].id);
+        const int object = owner == Geometry::terrain ? terrain_object : scene.meshes[owner].object;
+        include(0, at, object, object);
+        for (std::size_t c = 1; c < frame_channels.size(); ++c) include(c, at, -infinity, infinity);
+    }
+    pipeline.shade(cover.fragments, [&](std::span<const Fragment> fragments, const Shaded& shaded) {
+        window.for_each_run(fragments, [&](std::size_t first, std::size_t count, std::size_t at) {
+            for (std::size_t c = 0; c < frame_channels.size(); ++c) {
+                for (std::size_t i = 0; i < count; ++i)
+                    include(c, at + i, shaded.low[c][first + i], shaded.high[c][first + i]);
+            }
+        });
+    });
+}
+
+/// A tile's bounds in this thread's own images, valid until its next call.
+const Bounds& draw_bounds_apart(BoundsPipeline& pipeline, std::size_t tile) {
+    thread_local Bounds own;
+    const Rect& rect = pipeline.bins().tile(tile).rect;
+    if (own.low.width != rect.width() || own.low.height != rect.height()) {
+        own = {blank_frame(rect.width(), rect.height()), blank_frame(rect.width(), rect.height())};
+    }
+    draw_bounds_tile(pipeline, tile, {{rect.left, rect.top}, rect.width()}, own);
+    return own;
+}
+
+}  // namespace
+
+Bounds render_bounds(const Scene& scene, const Latitude& latitude, const RenderOptions& options) {
+    BoundsPipeline pipeline(scene, latitude, chosen_kernels(options), options.pixels);
+    Bounds bounds{blank_frame(scene.camera, options), blank_frame(scene.camera, options)};
+    for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> places) {
+        if (places.empty()) {
+            draw_bounds_tile(pipeline, tile, {{0, 0}, scene.camera.width}, bounds);
+            return;
+        }
+        const Bounds& own = draw_bounds_apart(pipeline, tile);
+        const Rect& rect = pipeline.bins().tile(tile).rect;
+        const Window window{{rect.left, rect.top}, rect.width()};
+        pick_pixels(own.low, window, options.pixels, places, bounds.low);
+        pick_pixels(own.high, window, options.pixels, places, bounds.high);
+    });
+    return bounds;
+}
+
+void stream_bounds(const Scene& scene, const Latitude& latitude, const RenderOptions& options,
+                   const std::function<void(Pixel corner, const Bounds& tile)>& visit) {
+    RenderOptions whole = options;
+    whole.pixels = {};
+    BoundsPipeline pipeline(scene, latitude, chosen_kernels(whole), {});
+    for_each_tile(pipeline.bins(), whole, [&](std::size_t tile, std::span<const std::size_t> /*places*/) {
+        const Rect& rect = pipeline.bins().tile(tile).rect;
+        visit({rect.left, rect.top}, draw_bounds_apart(pipeline, tile));
+    });
+}
+
+}  // namespace gt

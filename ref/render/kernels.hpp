@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "image/frame.hpp"
+#include "raster/cover.hpp"
+#include "render/attributes.hpp"
+#include "rvt/page_reader.hpp"
+
+/// The boundary between code built once and the shaders, which are built for each instruction set.
+namespace gt {
+
+struct Materials;
+
+enum class Pass {
+    frame,         // Gives frame_channels.
+    page_height,   // Gives the terrain's height.
+    page_surface,  // Gives the height, then surface_channels.
+    feedback       // Gives each mesh pixel's page lookups to a callback.
+};
+
+inline constexpr std::size_t batch_size = 128;
+
+/// Each channel's values for a batch of fragments. Exact passes fill only `low`.
+struct Shaded {
+    using Table = std::array<std::array<double, batch_size>, frame_channels.size()>;
+    alignas(64) Table low;
+    alignas(64) Table high;
+};
+
+/// Fragments of one material. Value is double or Interval<double>.
+template <class Value>
+struct ShadeJob {
+    const Materials* materials = nullptr;
+    Pass pass = Pass::frame;
+    int owner = -1;  // As Geometry::owner.
+    std::span<const Fragment> fragments;
+    std::span<const Attributes> attributes;
+    std::span<const PageGrid> grids;
+    std::span<PageReader<Value>> readers;
+
+    /// `sure` is false where the pixel may use another volume, or none.
+    std::function<void(const Fragment&, std::size_t volume, const PageLookup<Value>&, bool sure)> feedback;
+    Recorder* recorder = nullptr;  // For the scalar exact kernel only.
+};
+
+struct Kernels {
+    std::string_view name;
+    void (*exact)(const ShadeJob<double>&, Shaded&);
+    void (*bounds)(const ShadeJob<Interval<double>>&, Shaded&);
+
+    void shade(const ShadeJob<double>& job, Shaded& out) const { exact(job, out); }
+    void shade(const ShadeJob<Interval<double>>& job, Shaded& out) const { bounds(job, out); }
+};
+
+const Kernels& kernels_scalar();
+const Kernels& kernels_avx2();
+const Kernels& kernels_avx512();
+
+/// Those that this CPU can run, slowest first. The first is scalar and runs anywhere.
+std::span<const Kernels* const> available_kernels();
+
+}  // namespace gt

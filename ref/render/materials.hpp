@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "scene/scene.hpp"
+#include "shade/height_splat.hpp"
+#include "shade/lighting.hpp"
+#include "texture/sampler.hpp"
+
+namespace gt {
+
+struct LayerSamplers {
+    Sampler albedo, normal, roughness, weight;
+    double log2_scale = 0;
+    double log2_normal_scale = 0;
+};
+
+struct MeshSamplers {
+    Sampler base_color, normal, orm;
+};
+
+/// A scene's samplers and uniforms, with its faults applied. It must not move: the samplers point into it.
+struct Materials {
+    Materials(const Scene& of, const Latitude& latitude);
+    Materials(const Materials&) = delete;
+    Materials& operator=(const Materials&) = delete;
+
+    /// Terrain400's faults leave other techniques alone.
+    bool has(Fault fault) const { return faults.has(fault); }
+
+    const Scene& scene;
+    const Terrain& terrain;
+    Latitude device;
+    Faults faults;
+    Sun sun;
+    SplatSettings splat;
+    int macrotexture_mode;
+
+    std::vector<LayerSamplers> layers;
+    std::array<Sampler, 2> masks;
+    Sampler map_normal, atlas, info, water_depth, water_ramp;
+    std::vector<MeshSamplers> meshes;
+};
+
+Sun sun_of(const Light& light);
+
+}  // namespace gt

@@ -1,0 +1,69 @@
+#include "render/probe_channels.hpp"
+
+#include <algorithm>
+
+#include "render/pipeline.hpp"
+#include "render/tiles.hpp"
+
+namespace gt {
+namespace {
+
+/// Keeps the last value that a pixel gives each wanted name.
+class NamedValues final : public Recorder {
+public:
+    explicit NamedValues(const std::vector<std::string>& names) : values(names.size()), names_(names) {}
+
+    void stage(std::string_view /*name*/) override {}
+    void record(std::string_view name, std::span<const double> numbers, std::string_view /*space*/) override {
+        for (std::size_t i = 0; i < names_.size(); ++i) {
+            if (names_[i] == name) values[i].assign(numbers.begin(), numbers.end());
+        }
+    }
+
+    std::vector<std::vector<double>> values;
+
+private:
+    const std::vector<std::string>& names_;
+};
+
+}  // namespace
+
+void add_probe_channels(const Scene& scene, const RenderOptions& options, Image& frame) {
+    // How many numbers a name holds is known only once a pixel gives it.
+    std::vector<std::vector<Plane>> planes(options.probes.size());
+    std::mutex writing;
+    const auto keep = [&](const NamedValues& pixel, std::size_t at) {
+        const std::scoped_lock lock(writing);
+        for (std::size_t name = 0; name < planes.size(); ++name) {
+            const std::vector<double>& values = pixel.values[name];
+            while (planes[name].size() < values.size()) planes[name].emplace_back(frame.pixels(), 0.0F);
+            for (std::size_t i = 0; i < values.size(); ++i)
+                planes[name][i][at] = static_cast<float>(values[i]);
+        }
+    };
+
+    Pipeline<double> pipeline(scene, {}, kernels_scalar(), options.pixels);
+    for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> places) {
+        NamedValues pixel(options.probes);
+        for (const Fragment& fragment : pipeline.cover(tile).fragments) {
+            for (std::vector<double>& values : pixel.values) values.clear();
+            pipeline.shade(
+                {&fragment, 1}, [](auto, const auto&) {}, &pixel);
+            if (places.empty()) keep(pixel, frame.index(fragment.x, fragment.y));
+            for (const std::size_t i : places) {
+                if (options.pixels[i].x == fragment.x && options.pixels[i].y == fragment.y) keep(pixel, i);
+            }
+        }
+    });
+
+    for (std::size_t name = 0; name < planes.size(); ++name) {
+        if (options.probes[name] == "weight")
+            planes[name].resize(max_layers, Plane(frame.pixels(), 0.0F));  // Even if all is sky.
+        for (std::size_t i = 0; i < planes[name].size(); ++i) {
+            frame.channels.push_back(
+                {options.probes[name] + "." + std::to_string(i), std::move(planes[name][i])});
+        }
+    }
+}
+
+}  // namespace gt

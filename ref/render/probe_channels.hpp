@@ -1,0 +1,10 @@
+#pragma once
+
+#include "render/render.hpp"
+
+namespace gt {
+
+/// Adds the channels that options.probes names, from the scalar kernels.
+void add_probe_channels(const Scene& scene, const RenderOptions& options, Image& frame);
+
+}  // namespace gt

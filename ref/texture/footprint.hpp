@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+
+#include "math/interval.hpp"
+#include "texture/latitude.hpp"
+
+namespace gt {
+
+/// How a coordinate changes from one pixel to the next.
+template <class Real>
+struct Gradients {
+    Vec2<Real> ddx, ddy;
+
+    Gradients scaled(const Vec2d& k) const {
+        return {{ddx.x * k.x, ddx.y * k.y}, {ddy.x * k.x, ddy.y * k.y}};
+    }
+};
+
+/// From a coordinate at a quad's four pixels, row by row. The reference takes the first row and column;
+/// a device may take either (D3D11.3 22.5.2, 22.5.4).
+template <class Real>
+Gradients<Real> quad_gradients(const std::array<Vec2<Real>, 4>& quad) {
+    if constexpr (is_interval<Real>) {
+        const auto either = [](const Vec2<Real>& a, const Vec2<Real>& b) {
+            return Vec2<Real>{hull(a.x, b.x), hull(a.y, b.y)};
+        };
+        return {either(quad[1] - quad[0], quad[3] - quad[2]), either(quad[2] - quad[0], quad[3] - quad[1])};
+    } else {
+        return {quad[1] - quad[0], quad[2] - quad[0]};
+    }
+}
+
+/// log2 of the footprint's length (D3D11.3 7.18.11). The reference uses the longer derivative;
+/// intervals use the formula that they are given.
+template <class Real>
+Real log2_footprint(const Gradients<Real>& g, LodFormula formula) {
+    const Real xx = square(g.ddx.x) + square(g.ddx.y);
+    const Real yy = square(g.ddy.x) + square(g.ddy.y);
+    Real squared = max(xx, yy);
+    if constexpr (is_interval<Real>) {
+        if (formula != LodFormula::longer_derivative) {
+            // The major axis grows with xx, yy and |xy|, so its extremes lie at their ends.
+            const Real xy = square(g.ddx.x * g.ddy.x + g.ddx.y * g.ddy.y);
+            const auto major = [](const auto& a, const auto& b, const auto& cc) {
+                return 0.5 * (a + b) + sqrt(0.25 * square(a - b) + cc);
+            };
+            squared.hi = major(xx.hi, yy.hi, xy.hi);
+            if (formula == LodFormula::ellipse) squared.lo = major(xx.lo, yy.lo, xy.lo);
+        }
+    }
+    return 0.5 * log2(max(squared, Real(1e-300)));
+}
+
+/// Where a pixel reads, in any unit: each sampler scales it to its own texture.
+template <class Real>
+struct Footprint {
+    Vec2<Real> at;
+    Gradients<Real> gradients;
+    Real log2_length;  // Shared by all the textures read here.
+
+    Footprint() = default;
+    Footprint(const Vec2<Real>& where, const Gradients<Real>& g, const Latitude& device)
+        : at(where), gradients(g), log2_length(log2_footprint(g, device.lod_formula)) {}
+};
+
+/// Anisotropic filtering: `count` taps along the major axis of the footprint's ellipse.
+template <class P>
+struct Taps {
+    Vec2<P> axis;  // Its whole length, in level-0 texels.
+    P count;
+    P lod;
+};
+
+template <class P>
+Taps<P> anisotropic_taps(const Gradients<P>& g, int most) {
+    const P uu = square(g.ddx.x) + square(g.ddy.x);
+    const P vv = square(g.ddx.y) + square(g.ddy.y);
+    const P uv = g.ddx.x * g.ddx.y + g.ddy.x * g.ddy.y;
+    const P spread = sqrt(0.25 * square(uu - vv) + square(uv));
+    const P major_squared = max(0.5 * (uu + vv) + spread, P(1e-300));
+    const P minor_squared = max(0.5 * (uu + vv) - spread, P(1e-300));
+    const P count = clamp(-floor(-sqrt(major_squared / minor_squared)), 1, most);
+
+    const Vec2<P> along{select(uu > vv, major_squared - vv, uv), select(uu > vv, uv, major_squared - uu)};
+    const P scale = sqrt(major_squared) / max(sqrt(square(along.x) + square(along.y)), P(1e-150));
+    return {{along.x * scale, along.y * scale}, count, log2(sqrt(major_squared) / count)};
+}
+
+}  // namespace gt

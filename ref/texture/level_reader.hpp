@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+
+#include "math/interval.hpp"
+#include "texture/latitude.hpp"
+#include "texture/srgb_table.hpp"
+#include "texture/texture.hpp"
+
+/// Reads the texels around a cell of one mip level, from their stored format.
+namespace gt {
+
+enum class Address { wrap, clamp };
+
+template <std::size_t N>
+using Channels = std::array<int, N>;
+
+/// The columns or rows i and i + 1. The last clamp also keeps a NaN coordinate inside the texture.
+template <class P>
+std::array<P, 2> address_pair(const P& i, double size, Address address) {
+    if (address == Address::clamp) return {clamp(i, 0, size - 1), clamp(i + 1.0, 0, size - 1)};
+    const P wrapped = clamp(i - floor((i + 0.5) * (1 / size)) * size, 0, size - 1);
+    return {wrapped, select(wrapped < size - 1, wrapped + 1.0, P(0.0))};
+}
+
+/// RGBA8, the usual format, gathered for all lanes at once. Plain values come as codes from 0 to 255.
+template <bool Srgb>
+struct ByteReader {
+    static constexpr double unit = Srgb ? 1.0 : 1.0 / 255;
+
+    template <class Real, std::size_t N, class P>
+    static auto read(const Texture& texture, int level, const P& x, const P& y, const Channels<N>& channels,
+                     const Latitude& /*device*/) {
+        const MipLevel& mip = texture.texels.levels[level];
+        const auto words =
+            gather_words(texture.texels.bytes.data() + mip.offset, y * static_cast<double>(mip.width) + x);
+        std::array<P, N> texel;
+        for (std::size_t c = 0; c < N; ++c) {
+            if constexpr (Srgb) {
+                texel[c] = channels[c] < 3 ? words.look_up(channels[c], srgb_table().data())
+                                           : words.byte(3) * (1.0 / 255);
+            } else {
+                texel[c] = words.byte(channels[c]);
+            }
+        }
+        return texel;
+    }
+};
+
+/// The texel as shaders see it, and what a device's block decoder may make of it.
+Texel decoded_texel(const Texture& texture, int level, int x, int y);
+std::array<Interval<double>, 4> decoded_texel_range(const Texture& texture, int level, int x, int y,
+                                                    const Latitude& device);
+
+/// Any other format, a lane at a time.
+struct GeneralReader {
+    static constexpr double unit = 1;
+
+    template <class Real, std::size_t N, class P>
+    static auto read(const Texture& texture, int level, const P& x, const P& y, const Channels<N>& channels,
+                     const Latitude& device) {
+        const auto xs = split(x);
+        const auto ys = split(y);
+        std::array<Lanes<Real>, N> lanes;
+        std::array<SingleOf<Real>, 4> value{};
+        for (std::size_t i = 0; i < xs.size(); ++i) {
+            if (i == 0 || xs[i] != xs[i - 1] || ys[i] != ys[i - 1]) {
+                if constexpr (is_interval<Real>) {
+                    value = decoded_texel_range(texture, level, static_cast<int>(xs[i]),
+                                                static_cast<int>(ys[i]), device);
+                } else {
+                    value = decoded_texel(texture, level, static_cast<int>(xs[i]), static_cast<int>(ys[i]));
+                }
+            }
+            for (std::size_t c = 0; c < N; ++c) lanes[c][i] = value[channels[c]];
+        }
+        std::array<Real, N> texel;
+        for (std::size_t c = 0; c < N; ++c) texel[c] = join<Real>(lanes[c]);
+        return texel;
+    }
+};
+
+}  // namespace gt

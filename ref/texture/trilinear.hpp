@@ -1,0 +1,129 @@
+#pragma once
+
+#include "texture/bilinear.hpp"
+#include "texture/level_reader.hpp"
+
+/// Filtering across a mip chain, at a given level of detail. Levels are walked in step for all lanes.
+namespace gt {
+
+/// A texture and how to read it.
+struct TextureView {
+    const Texture* texture = nullptr;
+    const Latitude* device = nullptr;
+    Address address = Address::wrap;
+    Filter filter = Filter::trilinear;
+};
+
+template <class Reader, class Real, std::size_t N>
+auto level_corners(const TextureView& view, int level, const Channels<N>& channels) {
+    return [&view, level, &channels](const PointOf<Real>& x, const PointOf<Real>& y) {
+        const MipLevel& mip = view.texture->texels.levels[level];
+        auto columns = address_pair(x, mip.width, view.address);
+        auto rows = address_pair(y, mip.height, view.address);
+        if (view.filter == Filter::point) {
+            columns[1] = columns[0];
+            rows[1] = rows[0];
+        }
+        const auto read = [&](std::size_t i, std::size_t j) {
+            return Reader::template read<Real>(*view.texture, level, columns[i], rows[j], channels,
+                                               *view.device);
+        };
+        return std::array{read(0, 0), read(1, 0), read(0, 1), read(1, 1)};
+    };
+}
+
+/// D3D11.3 7.18.7 and 7.18.8.
+template <class Real>
+Vec2<Real> texel_position(const TextureView& view, int level, const Vec2<Real>& uv) {
+    const MipLevel& mip = view.texture->texels.levels[level];
+    const double centre = view.filter == Filter::point ? 0.0 : 0.5;
+    return {give_or_take(uv.x * static_cast<double>(mip.width) - centre, view.device->texel_offset),
+            give_or_take(uv.y * static_cast<double>(mip.height) - centre, view.device->texel_offset)};
+}
+
+/// D3D11.3 7.18.10.
+template <class Real>
+Real usable_lod(const TextureView& view, const Real& lod) {
+    const auto last = static_cast<double>(view.texture->texels.levels.size() - 1);
+    return clamp(view.filter == Filter::trilinear ? lod : floor(lod + 0.5), 0, last);
+}
+
+template <class Reader, std::size_t N, class P>
+std::array<P, N> trilinear(const TextureView& view, const Vec2<P>& uv, const P& wanted_lod,
+                           const Channels<N>& channels) {
+    const auto read = [&](int level) {
+        return bilinear<N>(texel_position(view, level, uv), level_corners<Reader, P>(view, level, channels));
+    };
+    const P lod = usable_lod(view, wanted_lod);
+    std::array<P, N> result{};
+    for (int level = static_cast<int>(least_lane(lod));; ++level) {
+        const P share = saturate(lod - (level - 1.0));
+        const std::array<P, N> value = read(level);
+        for (std::size_t c = 0; c < N; ++c)
+            result[c] = select(share < 1.0, lerp(result[c], value[c], share), value[c]);
+        if (!any(lod > static_cast<double>(level))) break;
+    }
+    for (P& value : result) value = value * Reader::unit;
+    return result;
+}
+
+/// One level's range, for the lanes that need it. A box too wide to walk gives the whole texture's range.
+template <class Reader, std::size_t N, class P, class Mask>
+std::array<FilterRange<P>, N> level_range(const TextureView& view, int level, const Vec2<Interval<P>>& uv,
+                                          const Mask& needed, const Channels<N>& channels) {
+    Vec2<Interval<P>> at = texel_position(view, level, uv);
+    const Mask walkable = at.x.hi - at.x.lo < widest_filter_box && at.y.hi - at.y.lo < widest_filter_box &&
+                          abs(at.x.lo) + abs(at.y.lo) < 1e15;
+    for (Interval<P>* x : {&at.x, &at.y}) {
+        *x = {select(needed && walkable, x->lo, P(0.0)), select(needed && walkable, x->hi, P(0.0))};
+    }
+    auto range = bilinear_range<N>(at, level_corners<Reader, Interval<P>>(view, level, channels));
+    if (any(needed && !walkable)) {
+        const Maybe<Mask> walked{walkable, !walkable};
+        for (std::size_t c = 0; c < N; ++c) {
+            const Interval<P> all(view.texture->low[channels[c]] / Reader::unit,
+                                  view.texture->high[channels[c]] / Reader::unit);
+            range[c] = {select(walked, range[c].value, all), select(walked, range[c].texels, all)};
+        }
+    }
+    return range;
+}
+
+/// Between two levels the result is linear in the LOD, so its extremes lie at the ends of each stretch.
+template <class Reader, std::size_t N, class P>
+std::array<FilterRange<P>, N> trilinear(const TextureView& view, const Vec2<Interval<P>>& uv,
+                                        const Interval<P>& wanted_lod, const Channels<N>& channels) {
+    const Interval<P> lod = usable_lod(view, wanted_lod);
+    std::array<FilterRange<P>, N> result;
+    std::array<FilterRange<P>, N> finer;
+    const int first = static_cast<int>(least_lane(lod.lo));
+    for (int level = first;; ++level) {
+        const auto needed = lod.lo < level + 1.0 && lod.hi > level - 1.0;
+        const auto here = level_range<Reader>(view, level, uv, needed, channels);
+        if (level == first) {
+            result = here;
+        } else {
+            const Interval<P> share = saturate(lod - (level - 1.0));
+            const auto starts = !(lod.lo < level - 1.0);  // Nothing finer than this stretch counts.
+            const auto skips_finer = !(lod.lo < static_cast<double>(level));
+            for (std::size_t c = 0; c < N; ++c) {
+                const auto at = [&](const P& t) {
+                    return Interval<P>(lerp(finer[c].value.lo, here[c].value.lo, t),
+                                       lerp(finer[c].value.hi, here[c].value.hi, t));
+                };
+                const auto merge = [&](Interval<P>& all, const Interval<P>& part, const auto& fresh) {
+                    all.lo = select(needed, select(fresh, part.lo, min(all.lo, part.lo)), all.lo);
+                    all.hi = select(needed, select(fresh, part.hi, max(all.hi, part.hi)), all.hi);
+                };
+                merge(result[c].value, hull(at(share.lo), at(share.hi)), starts);
+                merge(result[c].texels, here[c].texels, skips_finer);
+            }
+        }
+        if (!any(lod.hi > static_cast<double>(level))) break;
+        finer = here;
+    }
+    for (FilterRange<P>& range : result) range = {range.value * Reader::unit, range.texels * Reader::unit};
+    return result;
+}
+
+}  // namespace gt
