@@ -13,7 +13,7 @@
 namespace gt {
 
 #ifdef __AVX512F__
-using Batch = xsimd::batch<double, xsimd::avx512dq>;
+using Batch = xsimd::batch<double, xsimd::avx512f>;
 inline constexpr const char* isa_name = "avx512";
 #define GT_FOR_ISA(name) name##_avx512
 #else

@@ -9,8 +9,7 @@ std::span<const Kernels* const> available_kernels() {
         std::vector<const Kernels*> list{&kernels_scalar()};
 #ifdef GT_SIMD
         if (__builtin_cpu_supports("avx2")) list.push_back(&kernels_avx2());
-        if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
-            __builtin_cpu_supports("avx512cd")) {
+        if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
             list.push_back(&kernels_avx512());
         }
 #endif

@@ -71,7 +71,7 @@ template <std::size_t N, class P, class Corners>
 std::array<FilterRange<P>, N> bilinear_range(const Vec2<Interval<P>>& at, const Corners& corners) {
     const Interval<P> columns = floor(at.x);
     const Interval<P> rows = floor(at.y);
-    std::array<FilterRange<P>, N> result;
+    std::array<FilterRange<P>, N> result{};
     bool first = true;
     // A lane that has run out of cells repeats its last one.
     for (P y = rows.lo;; y = min(y + 1.0, rows.hi)) {

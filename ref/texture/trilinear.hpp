@@ -94,8 +94,8 @@ template <class Reader, std::size_t N, class P>
 std::array<FilterRange<P>, N> trilinear(const TextureView& view, const Vec2<Interval<P>>& uv,
                                         const Interval<P>& wanted_lod, const Channels<N>& channels) {
     const Interval<P> lod = usable_lod(view, wanted_lod);
-    std::array<FilterRange<P>, N> result;
-    std::array<FilterRange<P>, N> finer;
+    std::array<FilterRange<P>, N> result{};
+    std::array<FilterRange<P>, N> finer{};
     const int first = static_cast<int>(least_lane(lod.lo));
     for (int level = first;; ++level) {
         const auto needed = lod.lo < level + 1.0 && lod.hi > level - 1.0;
