@@ -1,0 +1,96 @@
+#include "load/assets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "image/read.hpp"
+
+namespace gt {
+namespace {
+
+/// A scene written on Windows may spell a name in another case than the disk does.
+std::filesystem::path entry_in_any_case(const std::filesystem::path& folder,
+                                        const std::filesystem::path& name) {
+    std::error_code error;
+    if (std::filesystem::exists(folder / name, error)) return folder / name;
+    const std::string wanted = lower_case(to_utf8(name));
+    std::vector<std::filesystem::path> matches;
+    for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, error)) {
+        if (lower_case(to_utf8(entry.path().filename())) == wanted)
+            matches.push_back(entry.path().filename());
+    }
+    if (matches.size() > 1) {
+        throw InputError(fmt::format("{} matches {} files that differ only in letter case; spell one exactly",
+                                     to_utf8(folder / name), matches.size()));
+    }
+    return folder / (matches.empty() ? name : matches[0]);
+}
+
+}  // namespace
+
+std::filesystem::path Assets::locate(const Setting& name) {
+    const std::string written = name.text();
+    if (std::ranges::any_of(written, [](unsigned char c) { return c < ' '; })) {
+        name.fail("holds a control character; write a path with backslashes in single quotes");
+    }
+    try {
+        return locate(scene_file_.parent_path(), written);
+    } catch (const InputError& error) {
+        name.fail(fmt::format("cannot be read: {}", error.what()));
+    }
+}
+
+std::filesystem::path Assets::locate(const std::filesystem::path& folder, std::string written) {
+    std::ranges::replace(written, '\\', '/');
+    std::filesystem::path file = folder;
+    for (const auto& part : path_from_utf8(written)) file = entry_in_any_case(file, part);
+    if (std::error_code error; !std::filesystem::is_regular_file(file, error)) {
+        throw InputError(fmt::format("there is no file {}", to_utf8(file)));
+    }
+    record(file);
+    return file;
+}
+
+TexturePtr Assets::file_texture(const std::filesystem::path& file, bool srgb, int width) {
+    std::error_code error;
+    const std::string key = fmt::format("file {} {} {}", srgb, width, to_utf8(weakly_canonical(file, error)));
+    return textures.get(key, [&] {
+        Texels texels = read_any_texels(file, width);
+        const bool encoded = srgb && texels.format != TexelFormat::rgba32f;
+        return make_texture(to_utf8(file.lexically_normal()), std::move(texels), encoded);
+    });
+}
+
+void Assets::reserve_generated(const Setting& generator, int side) {
+    if ((generated_texels_ += std::int64_t{side} * side) > limits::generated_texels) {
+        generator.fail(fmt::format("takes the scene past {} generated texels", limits::generated_texels));
+    }
+}
+
+void Assets::record(const std::filesystem::path& file) {
+    const std::scoped_lock lock(mutex_);
+    files_.insert(file);
+}
+
+void Assets::note(std::string text) {
+    const std::scoped_lock lock(mutex_);
+    notes_.insert(std::move(text));
+}
+
+void Assets::report(LoadedScene& loaded) const {
+    for (const auto& file : files_) {
+        if (file != scene_file_) loaded.files.push_back(file);
+    }
+    loaded.notes.insert(loaded.notes.end(), notes_.begin(), notes_.end());
+}
+
+Texels read_any_texels(const std::filesystem::path& file, int width) {
+    const std::string extension = lower_case(to_utf8(file.extension()));
+    return extension == ".r16" || extension == ".raw" ? read_r16(file, width) : read_texels(file);
+}
+
+}  // namespace gt

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <set>
+
+#include "load/generate_material.hpp"
+#include "load/load_scene.hpp"
+#include "load/model.hpp"
+#include "load/parallel.hpp"
+#include "load/setting.hpp"
+
+namespace gt {
+
+/// What one scene reads and makes, each thing once. Any thread may call it.
+class Assets {
+public:
+    explicit Assets(std::filesystem::path scene_file) : scene_file_(std::move(scene_file)) {}
+
+    /// The file that a setting names, relative to the scene.
+    std::filesystem::path locate(const Setting& name);
+
+    /// As a user wrote it: either slash, and any letter case. Throws InputError if there is no such file.
+    std::filesystem::path locate(const std::filesystem::path& folder, std::string written);
+
+    /// `srgb` leaves floating-point files alone, which are linear. `width` is for headerless files.
+    TexturePtr file_texture(const std::filesystem::path& file, bool srgb, int width = 0);
+
+    /// Counts a generator's output against limits::generated_texels before it is made.
+    void reserve_generated(const Setting& generator, int side);
+
+    void record(const std::filesystem::path& file);
+    void note(std::string text);
+
+    /// Adds the files and notes to `loaded`, in an order that does not depend on threads.
+    void report(LoadedScene& loaded) const;
+
+    OnceCache<Texture> textures;
+    OnceCache<GeneratedMaterial> materials;
+    OnceCache<Model> models;
+
+private:
+    std::filesystem::path scene_file_;
+    std::mutex mutex_;
+    std::set<std::filesystem::path> files_;
+    std::set<std::string> notes_;
+    std::atomic<std::int64_t> generated_texels_ = 0;
+};
+
+/// An image file, or headerless 16-bit samples if it ends in .r16 or .raw.
+Texels read_any_texels(const std::filesystem::path& file, int width);
+
+}  // namespace gt

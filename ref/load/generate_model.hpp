@@ -1,0 +1,11 @@
+#pragma once
+
+#include "load/model.hpp"
+#include "load/setting.hpp"
+
+namespace gt {
+
+/// A shape that stands on the origin. Natural ones reach below it, so that they meet sloping ground.
+Model generate_model(const Setting& generator);
+
+}  // namespace gt

@@ -1,0 +1,90 @@
+#include "load/load_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "load/read_camera.hpp"
+#include "load/read_light.hpp"
+#include "load/read_mesh.hpp"
+#include "load/read_terrain.hpp"
+#include "load/read_volume.hpp"
+
+namespace gt {
+namespace {
+
+void check_top_level(const Setting& root) {
+    // Before the keys, since a later format may have keys that this one lacks.
+    if (root["format"].number(1) != 1) root["format"].refuse("1, the only format that this version reads");
+    root.allow(
+        {"format", "space", "camera", "sun", "sky", "fog", "sampler", "terrain", "volume", "mesh", "faults"});
+    root["terrain"]
+        .required("a [terrain] table with a technique, a heightmap, an extent and a layer")
+        .allow({"technique", "map", "heightmap", "extent", "height_range", "layer", "transition", "masks",
+                "roughness_multiplier", "map_normal", "atlas", "info", "normal_buffers", "contrast",
+                "rotation", "biplanar_sharpness", "water"});
+}
+
+void read_sampler(const Setting& settings, Scene& scene) {
+    settings.allow({"filter", "anisotropy"});
+    scene.filter = settings["filter"].choice({"point", "bilinear", "trilinear"}, scene.filter);
+    scene.anisotropy = settings["anisotropy"].whole(scene.anisotropy, 1, 16);
+}
+
+Faults read_faults(const Setting& list) {
+    std::vector<std::string_view> names(all_faults().size());
+    std::ranges::transform(all_faults(), names.begin(), fault_name);
+    Faults faults;
+    for (const Setting& entry : list.entries()) faults.add(all_faults()[entry.choice(names, 0)]);
+    return faults;
+}
+
+LoadedScene load_document(DocumentNode document, const std::filesystem::path& file,
+                          const LoadOptions& options) {
+    for (const std::string& assignment : options.overrides) apply_override(document, assignment);
+    const std::string file_name = to_utf8(file);
+    const Setting root(document, file_name);
+    check_top_level(root);
+
+    LoadedScene loaded{.files = {file}};
+    Scene& scene = loaded.scene;
+    scene.name = to_utf8(file.stem());
+    scene.faults = read_faults(root["faults"]);
+    read_sampler(root["sampler"], scene);
+
+    // A map fills these two, and the scene's keys are laid over them.
+    Terrain& terrain = scene.terrain;
+    std::optional<Light> light;
+    Assets assets(file);
+    if (const Setting map = root["terrain"]["map"]) map.fail("is not supported by this build");
+
+    read_ground(root["terrain"], assets, terrain);
+    const Family family = terrain.technique.family;
+    scene.space =
+        root["space"].choice({"faf", "unreal"}, family == Family::landscape ? Space::unreal : Space::faf);
+    scene.light = light.value_or(default_light(scene.space, family));
+    read_light(root, scene.light);
+    scene.volumes = read_volumes(root["volume"], scene.space, terrain.ground);
+
+    TextureReader textures(assets, scene);
+    run_together({[&] { read_surface(root["terrain"], textures, terrain); },
+                  [&] { scene.meshes = read_meshes(root["mesh"], textures, scene.space, terrain.ground); }});
+    scene.camera = read_camera(root["camera"], scene);
+    assets.report(loaded);
+    return loaded;
+}
+
+}  // namespace
+
+LoadedScene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
+    return parse_scene(read_text(file), file, options);
+}
+
+LoadedScene parse_scene(std::string_view toml, const std::filesystem::path& file,
+                        const LoadOptions& options) {
+    return load_document(parse_document(toml, to_utf8(file)), file, options);
+}
+
+}  // namespace gt
