@@ -23,7 +23,7 @@ struct ProfileNumber {
     double most;  // Far beyond any device; bounds that wide would say nothing.
 };
 
-constexpr std::array<ProfileNumber, 14> profile_numbers{{
+constexpr std::array<ProfileNumber, 15> profile_numbers{{
     {"snap_pixels", &Latitude::snap_pixels, 1},
     {"float_ulps", &Latitude::float_ulps, 1 << 20},
     {"lod_below", &Latitude::lod_below, 4},
@@ -32,6 +32,7 @@ constexpr std::array<ProfileNumber, 14> profile_numbers{{
     {"filter_unorm8", &Latitude::filter_unorm8, 1},
     {"filter_srgb", &Latitude::filter_srgb, 1},
     {"filter_wide", &Latitude::filter_wide, 1},
+    {"filter_relative", &Latitude::filter_relative, 1},
     {"srgb_decode", &Latitude::srgb_decode, 1},
     {"block_absolute", &Latitude::block_absolute, 1},
     {"block_relative", &Latitude::block_relative, 1},

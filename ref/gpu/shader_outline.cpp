@@ -56,6 +56,16 @@ bool defines_function(std::string_view text, std::string_view name) {
            tokens.end();
 }
 
+std::vector<std::string> glsl_inputs(std::string_view text) {
+    const std::string code = without_comments(text);
+    const std::vector<std::string_view> tokens = outer_tokens(code);
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i + 3 < tokens.size(); ++i) {
+        if (tokens[i] == "in" && tokens[i + 3] == ";") names.emplace_back(tokens[i + 2]);
+    }
+    return names;
+}
+
 std::string without_effect_syntax(std::string_view text) {
     const std::string code = without_comments(text);
     const std::vector<std::string_view> tokens = outer_tokens(code);

@@ -25,6 +25,18 @@ bool is_hlsl(const std::filesystem::path& file) {
         "{}: a shader's name must end in .glsl or .frag for GLSL, or .hlsl or .fx for HLSL", to_utf8(file)));
 }
 
+/// Drivers link an input that nothing feeds, and leave its value undefined.
+void check_inputs(const std::string& file, std::string_view text) {
+    constexpr auto known =
+        std::to_array<std::string_view>({"v_offset", "v_normal", "v_tangent", "v_bitangent", "v_uv"});
+    for (const std::string& input : glsl_inputs(text)) {
+        if (std::ranges::find(known, input) == known.end()) {
+            throw InputError(fmt::format("{}: there is no input \"{}\"; the inputs are: {}", file, input,
+                                         fmt::join(known, ", ")));
+        }
+    }
+}
+
 std::string glsl_with_main(const std::string& text, std::string_view entry) {
     const bool versioned = without_comments(text).find("#version") != std::string::npos;
     return fmt::format("{}{}\nvoid main() {{ {}(); }}\n", versioned ? "" : "#version 330 core\n#line 1\n",
@@ -40,6 +52,7 @@ UserShaders load_user_shaders(std::span<const std::filesystem::path> files, bool
         const std::string name = to_utf8(file);
         const bool hlsl = is_hlsl(file);
         const std::string text = read_text(file);
+        if (!hlsl) check_inputs(name, text);
         bool defines_any = false;
         bool runs_any = false;
         for (std::size_t i = 0; i < pass_names.size(); ++i) {

@@ -19,12 +19,13 @@ struct Latitude {
     double lod_below = 0;  // Levels under the formula's value.
     double lod_above = 0;
 
-    double texel_offset = 0;    // Error of the filter's position, in texels of the level read.
-    double filter_unorm8 = 0;   // Filter arithmetic on 8-bit and block formats; 1 is white.
-    double filter_srgb = 0;     // The same on sRGB colour, in linear light.
-    double filter_wide = 0;     // The same on 16-bit and float formats.
-    double srgb_decode = 0;     // Error of a decoded sRGB texel, in linear light.
-    double block_absolute = 0;  // A block texel is off by at most absolute + relative * endpoint gap.
+    double texel_offset = 0;     // Error of the filter's position, in texels of the level read.
+    double filter_unorm8 = 0;    // Filter arithmetic on 8-bit and block formats; 1 is white.
+    double filter_srgb = 0;      // The same on sRGB colour, in linear light.
+    double filter_wide = 0;      // The same on 16-bit and float formats.
+    double filter_relative = 0;  // Error of the weights: adds this share of greatest - least texel read.
+    double srgb_decode = 0;      // Error of a decoded sRGB texel, in linear light.
+    double block_absolute = 0;   // A block texel is off by at most absolute + relative * endpoint gap.
     double block_relative = 0;
 
     /// How far an anisotropic sample may lie from the mean of our taps, as a share of the way to the

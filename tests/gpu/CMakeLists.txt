@@ -1,3 +1,3 @@
 if(GROUNDTRUTH_GPU)
-  groundtruth_tests(gpu USES gpu check)
+  groundtruth_tests(gpu USES gpu check LINKS PkgConfig::EPOXY)
 endif()

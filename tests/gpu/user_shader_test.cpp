@@ -62,7 +62,7 @@ TEST_F(UserShader, HlslMayBeAnEffectFileAsWindowsSavesIt) {
 TEST_F(UserShader, HlslOutputsGoByTheirSemantics) {
     const Image frame = run("mine.hlsl", R"(
         struct Out { float4 occlusion : COLOR2; float4 normal : COLOR1; float4 albedo : COLOR0; };
-        Out mesh_material() { Out o = { 1, 1, 1, 1,  0, 0, 1, 0.75,  0.5, 0, 0, 1 }; return o; })",
+        Out mesh_material() { Out o = { {1, 1, 1, 1}, {0, 0, 1, 0.75}, {0.5, 0, 0, 1} }; return o; })",
                             wall_on_landscape());
     EXPECT_EQ(value_at(frame, "albedo.R", 8, 8), 0.5);
     EXPECT_EQ(value_at(frame, "fade", 8, 8), 0.75);

@@ -85,10 +85,11 @@ private:
 
     void decoding() {
         record("srgb_decode", &Latitude::srgb_decode, measure_srgb_decode(bench_), "all 256 codes");
-        const BlockError error = measure_blocks(bench_, result_.latitude);
+        const ErrorLines errors = measure_blocks(bench_, result_.latitude);
+        const std::size_t fit = ErrorLines::best_slope({&errors, 1});
         constexpr std::string_view probes = "a line fitted over the errors of random BC1 to BC5 blocks";
-        record("block_absolute", &Latitude::block_absolute, error.absolute, probes);
-        record("block_relative", &Latitude::block_relative, error.relative, probes);
+        record("block_absolute", &Latitude::block_absolute, errors.absolute(fit), probes);
+        record("block_relative", &Latitude::block_relative, ErrorLines::slope(fit), probes);
     }
 
     void record_filter(const char* name, double Latitude::*member, double worst, std::string_view probes) {
@@ -99,24 +100,24 @@ private:
             fmt::format("Derived: eight float32 roundings. Measured {:.3g} at worst: {}.", worst, probes);
     }
 
-    double worst_filter(std::initializer_list<TexelFormat> formats, bool srgb) {
-        double worst = 0;
-        for (const TexelFormat format : formats)
-            worst = max(worst, measure_filter(bench_, format, srgb, result_.latitude));
-        return worst;
-    }
-
     void filtering() {
         using enum TexelFormat;
         record("texel_offset", &Latitude::texel_offset, measure_texel_offset(bench_),
                "point and linear reads of one-texel stripes, 8-bit and float");
-        record(
-            "filter_unorm8", &Latitude::filter_unorm8, worst_filter({rgba8, bc1, bc2, bc3, bc4, bc5}, false),
-            "8-bit and BC1 to BC5 noise, beyond texel_offset, at the device's own level and decoded texels");
-        record_filter("filter_srgb", &Latitude::filter_srgb, worst_filter({rgba8, bc1, bc3}, true),
-                      "as filter_unorm8, on sRGB 8-bit, BC1 and BC3 noise");
-        record_filter("filter_wide", &Latitude::filter_wide, worst_filter({rgba16, rgba32f}, false),
-                      "as filter_unorm8, on 16-bit and float noise");
+        const std::array errors{
+            measure_filter(bench_, {rgba8, bc1, bc2, bc3, bc4, bc5}, false, result_.latitude),
+            measure_filter(bench_, {rgba8, bc1, bc3}, true, result_.latitude),
+            measure_filter(bench_, {rgba16, rgba32f}, false, result_.latitude)};
+        const std::size_t fit = ErrorLines::best_slope(errors);
+        record("filter_relative", &Latitude::filter_relative, ErrorLines::slope(fit),
+               "a line fitted over the errors beyond texel_offset, at the device's own level and decoded "
+               "texels");
+        record_filter("filter_unorm8", &Latitude::filter_unorm8, errors[0].absolute(fit),
+                      "what filter_relative leaves, on 8-bit and BC1 to BC5 noise");
+        record_filter("filter_srgb", &Latitude::filter_srgb, errors[1].absolute(fit),
+                      "what filter_relative leaves, on sRGB 8-bit, BC1 and BC3 noise");
+        record_filter("filter_wide", &Latitude::filter_wide, errors[2].absolute(fit),
+                      "what filter_relative leaves, on 16-bit and float noise");
     }
 
     void anisotropy() {

@@ -14,12 +14,6 @@ void TexelRange::add(const TexelRange& other) {
     }
 }
 
-double TexelRange::distance_to(const Float4& value) const {
-    double distance = 0;
-    for (std::size_t c = 0; c < 4; ++c) distance = max(distance, max(low[c] - value[c], value[c] - high[c]));
-    return distance;
-}
-
 IdealFilter::IdealFilter(const Bench& bench, const Texels& texels, const Object& texture, GLenum address)
     : wrap_(address == GL_REPEAT) {
     const Object point = make_sampler(Filter::point, GL_REPEAT);

@@ -13,9 +13,6 @@ struct TexelRange {
 
     void add(const Texel& value);
     void add(const TexelRange& other);
-
-    /// Of the channel furthest outside; 0 if all are inside.
-    double distance_to(const Float4& value) const;
 };
 
 /// Exact filtering of a texture as the device itself decodes it, so that only the filter's error is left.

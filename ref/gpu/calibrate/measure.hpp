@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/calibrate/bench.hpp"
+#include "gpu/calibrate/error_lines.hpp"
 #include "texture/latitude.hpp"
 
 /// Each returns the worst it saw, with no margin. One that takes a Latitude leaves out the error that its
@@ -24,16 +25,17 @@ LodError measure_lod(Bench& bench);
 Object level_ruler(int width, int height);
 
 double measure_texel_offset(Bench& bench);
-double measure_filter(Bench& bench, TexelFormat format, bool srgb, const Latitude& allowed);
+
+/// Against the span of the texels read.
+ErrorLines measure_filter(Bench& bench, std::initializer_list<TexelFormat> formats, bool srgb,
+                          const Latitude& allowed);
+
 double measure_anisotropy(Bench& bench, const Latitude& allowed);
 
 double measure_srgb_decode(Bench& bench);
 
-struct BlockError {
-    double absolute = 0;
-    double relative = 0;
-};
-BlockError measure_blocks(Bench& bench, const Latitude& allowed);
+/// Against the gap between the endpoints.
+ErrorLines measure_blocks(Bench& bench, const Latitude& allowed);
 
 /// In codes of GL_RGBA8, GL_R16 or GL_SRGB8_ALPHA8.
 double measure_write(Bench& bench, GLenum format);

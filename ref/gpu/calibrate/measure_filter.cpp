@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 
 #include "gpu/calibrate/footprint.hpp"
@@ -51,7 +50,8 @@ double stripe_offset(Bench& bench, TexelFormat format, int width, Filter filter,
     return worst;
 }
 
-double filter_error(Bench& bench, const Texels& texels, bool srgb, GLenum address, double offset) {
+void add_filter_errors(Bench& bench, const Texels& texels, bool srgb, GLenum address, double offset,
+                       ErrorLines& errors) {
     const Object texture = upload_texels(texels, srgb);
     const IdealFilter ideal(bench, texels, texture, address);
     std::vector<Probe> probes;
@@ -68,12 +68,15 @@ double filter_error(Bench& bench, const Texels& texels, bool srgb, GLenum addres
     const std::vector<Float4> levels = bench.sample(probes, Lookup::level, ruler, sampler);
     const std::vector<Float4> results = bench.sample(probes, Lookup::level, texture, sampler);
 
-    double worst = 0;
     for (std::size_t n = 0; n < probes.size(); ++n) {
-        const TexelRange range = ideal.trilinear({probes[n].u, probes[n].v}, levels[n][0], offset);
-        worst = max(worst, range.distance_to(results[n]));
+        const Vec2d uv{probes[n].u, probes[n].v};
+        const TexelRange range = ideal.trilinear(uv, levels[n][0], offset);
+        const TexelRange read = ideal.texels_read(uv, levels[n][0]);
+        for (std::size_t c = 0; c < 4; ++c) {
+            errors.add(read.high[c] - read.low[c],
+                       max(range.low[c] - results[n][c], results[n][c] - range.high[c]));
+        }
     }
-    return worst;
 }
 
 struct Taps {
@@ -120,12 +123,17 @@ double measure_texel_offset(Bench& bench) {
     return worst;
 }
 
-double measure_filter(Bench& bench, TexelFormat format, bool srgb, const Latitude& allowed) {
-    const Texels square = noise_pattern(bench, format, 64, 64);
-    const Texels odd = noise_pattern(bench, format, 100, 60);
-    return std::max({filter_error(bench, square, srgb, GL_REPEAT, allowed.texel_offset),
-                     filter_error(bench, odd, srgb, GL_REPEAT, allowed.texel_offset),
-                     filter_error(bench, odd, srgb, GL_CLAMP_TO_EDGE, allowed.texel_offset)});
+ErrorLines measure_filter(Bench& bench, std::initializer_list<TexelFormat> formats, bool srgb,
+                          const Latitude& allowed) {
+    ErrorLines errors;
+    for (const TexelFormat format : formats) {
+        const Texels square = noise_pattern(bench, format, 64, 64);
+        const Texels odd = noise_pattern(bench, format, 100, 60);
+        add_filter_errors(bench, square, srgb, GL_REPEAT, allowed.texel_offset, errors);
+        add_filter_errors(bench, odd, srgb, GL_REPEAT, allowed.texel_offset, errors);
+        add_filter_errors(bench, odd, srgb, GL_CLAMP_TO_EDGE, allowed.texel_offset, errors);
+    }
+    return errors;
 }
 
 double measure_anisotropy(Bench& bench, const Latitude& allowed) {
@@ -152,8 +160,10 @@ double measure_anisotropy(Bench& bench, const Latitude& allowed) {
             const auto [mean, read] = anisotropic_taps(ideal, {probes[n].u, probes[n].v}, footprints[n / 4],
                                                        size, anisotropy, allowed);
             for (std::size_t c = 0; c < 3; ++c) {
-                const double under = mean.low[c] - allowed.filter_unorm8 - results[n][c];
-                const double over = results[n][c] - allowed.filter_unorm8 - mean.high[c];
+                const double filter =
+                    allowed.filter_unorm8 + allowed.filter_relative * (read.high[c] - read.low[c]);
+                const double under = mean.low[c] - filter - results[n][c];
+                const double over = results[n][c] - filter - mean.high[c];
                 if (under > 0) worst = max(worst, under / max(mean.low[c] - read.low[c], under));
                 if (over > 0) worst = max(worst, over / max(read.high[c] - mean.high[c], over));
             }

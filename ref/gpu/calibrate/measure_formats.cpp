@@ -6,9 +6,6 @@
 namespace gt::gl {
 namespace {
 
-/// The endpoint gap for which the fitted block error is made least: an eighth of the range.
-constexpr double typical_gap = 0.125;
-
 /// Blocks of random indices whose endpoints are any distance apart, in either order.
 Texels random_blocks(Bench& bench, TexelFormat format) {
     constexpr int side = 128;
@@ -32,9 +29,8 @@ Texels random_blocks(Bench& bench, TexelFormat format) {
     return texels;
 }
 
-/// Appends (endpoint gap, error) for each channel of each texel. The error is taken before any sRGB curve.
-void add_block_errors(Bench& bench, TexelFormat format, bool srgb, double srgb_decode,
-                      std::vector<Vec2d>& errors) {
+/// The error is taken before any sRGB curve.
+void add_block_errors(Bench& bench, TexelFormat format, bool srgb, double srgb_decode, ErrorLines& errors) {
     const Texels texels = random_blocks(bench, format);
     const Object texture = upload_texels(texels, srgb);
     const int side = texels.levels[0].width;
@@ -49,8 +45,7 @@ void add_block_errors(Bench& bench, TexelFormat format, bool srgb, double srgb_d
                 const bool curved = srgb && c < 3;
                 const double least = curved ? linear_to_srgb(value - srgb_decode) : value;
                 const double most = curved ? linear_to_srgb(value + srgb_decode) : value;
-                const double error = max(least - ideal[c], ideal[c] - most);
-                if (error > 0) errors.push_back({gap[c], error});
+                errors.add(gap[c], max(least - ideal[c], ideal[c] - most));
             }
         }
     }
@@ -74,21 +69,14 @@ double measure_srgb_decode(Bench& bench) {
     return worst;
 }
 
-BlockError measure_blocks(Bench& bench, const Latitude& allowed) {
-    std::vector<Vec2d> errors;
+ErrorLines measure_blocks(Bench& bench, const Latitude& allowed) {
+    ErrorLines errors;
     for (const TexelFormat format :
          {TexelFormat::bc1, TexelFormat::bc2, TexelFormat::bc3, TexelFormat::bc4, TexelFormat::bc5}) {
         add_block_errors(bench, format, false, 0, errors);
         if (format <= TexelFormat::bc3) add_block_errors(bench, format, true, allowed.srgb_decode, errors);
     }
-    std::vector<BlockError> fits;
-    for (int thousandths = 0; thousandths <= 60; ++thousandths) {
-        BlockError fit{0, thousandths / 1000.0};
-        for (const auto& [gap, error] : errors) fit.absolute = max(fit.absolute, error - fit.relative * gap);
-        fits.push_back(fit);
-    }
-    return std::ranges::min(fits, {},
-                            [](const BlockError& fit) { return fit.absolute + fit.relative * typical_gap; });
+    return errors;
 }
 
 double measure_write(Bench& bench, GLenum format) {
