@@ -25,8 +25,11 @@ struct JudgeOptions {
 
 struct Judgement {
     CaptureVerdict verdict;
-    std::vector<std::uint8_t> outside;  // For each pixel; bit i stands for frame_layers[i].
+    std::vector<std::uint8_t> outside;  // For each pixel, the layer_bit of each layer that fails.
 };
+
+/// 1 << i for frame_layers[i].
+std::uint8_t layer_bit(std::string_view layer);
 
 /// `reference` is the scene's rendered frame. Bounds are made a tile at a time and not kept.
 /// Throws InputError for a capture of the wrong size or with no layer to judge.

@@ -10,6 +10,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "check/toml_file.hpp"
+#include "check/toml_string.hpp"
 
 namespace gt {
 

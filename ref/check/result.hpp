@@ -12,8 +12,12 @@ namespace gt {
 
 enum class GoldenState { same, missing, scene_changed, renderer_changed };
 
+/// "same", "missing", "scene-changed" or "renderer-changed".
+std::string_view golden_state_name(GoldenState state);
+
 struct GoldenVerdict {
     GoldenState state = GoldenState::missing;
+    bool resized = false;
     std::vector<LayerError> changes;  // The layers that differ, as far as the golden's precision shows.
 };
 
@@ -39,6 +43,9 @@ struct SceneResult {
     std::vector<std::string> notes;
     std::vector<NextStep> next;
     double seconds = 0;
+
+    /// Adds to the summary, worst first, and makes the verdict at least as bad as `finding`.
+    void conclude(Verdict finding, const std::string& words);
 };
 
 struct SuiteResult {

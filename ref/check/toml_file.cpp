@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "check/toml_string.hpp"
 
 namespace gt {
 

@@ -26,7 +26,4 @@ private:
     toml::table root_;
 };
 
-/// In quotes, escaped.
-std::string toml_string(std::string_view text);
-
 }  // namespace gt

@@ -1,0 +1,153 @@
+#include "check/golden.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "check/folder_swap.hpp"
+#include "check/hash.hpp"
+#include "check/layer_error.hpp"
+#include "check/scene_hash.hpp"
+#include "check/scene_picture.hpp"
+#include "check/toml_file.hpp"
+#include "image/frame.hpp"
+#include "image/read.hpp"
+#include "image/write.hpp"
+
+namespace gt {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view hashes_file = "golden.toml";
+constexpr std::string_view picture_file = "picture.png";
+constexpr std::string_view layers_file = "layers.exr";
+
+std::uint64_t file_hash(const Bytes& bytes) {
+    ContentHash hash;
+    hash.add_bytes(bytes);
+    return hash.value();
+}
+
+std::uint64_t read_hash(const TomlFile& file, std::string_view key) {
+    const std::string text = file.text(file.root(), key);
+    const char* end = text.data() + text.size();
+    std::uint64_t hash = 0;
+    if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end) {
+        file.refuse(file.need(file.root(), key), fmt::format("'{}' must be 16 hexadecimal digits", key));
+    }
+    return hash;
+}
+
+void verify_file(const fs::path& file, std::uint64_t hash) {
+    const Bytes bytes = read_file(file);
+    if (file_hash(bytes) == hash) return;
+    decode_image(bytes, to_utf8(file));  // Names the cause if it can: truncated, or a Git LFS pointer.
+    throw InputError(fmt::format("{}: not the file that was approved with {}; restore it, or approve again",
+                                 to_utf8(file), hashes_file));
+}
+
+void refuse_foreign_files(const fs::path& golden) {
+    if (!fs::exists(golden)) return;
+    const std::array<std::string_view, 5> expected{hashes_file, picture_file, layers_file, ".DS_Store",
+                                                   "Thumbs.db"};
+    for (const fs::directory_entry& entry : fs::directory_iterator(golden)) {
+        if (std::ranges::find(expected, to_utf8(entry.path().filename())) != expected.end()) continue;
+        throw InputError(
+            fmt::format("{}: is not part of a golden, and approving would delete it; move it away",
+                        to_utf8(entry.path())));
+    }
+}
+
+/// Powers of two keep each value exact, and its low bits zero, which is what makes the file small.
+void round_plane(Plane& values, std::string_view layer) {
+    if (layer == "object") return;
+    if (layer == "depth" || layer == "position") {
+        float largest = 0;
+        for (const float value : values) largest = std::max(largest, std::abs(value));
+        int exponent = 0;
+        std::frexp(largest, &exponent);
+        const float step = std::ldexp(1.0F, std::max(exponent, -100) - 10);
+        for (float& value : values) value = std::round(value / step) * step + 0.0F;
+        return;
+    }
+    const float steps = layer == "normal" ? 128 : 256;
+    for (float& value : values) value = std::round(value * steps) / steps + 0.0F;
+}
+
+}  // namespace
+
+GoldenHashes parse_golden(std::string_view toml, const std::string& file) {
+    const TomlFile parsed(toml, file);
+    parsed.allow_only(parsed.root(),
+                      std::array<std::string_view, 5>{"format", "values", "inputs", "picture", "layers"});
+    return {.values = read_hash(parsed, "values"),
+            .inputs = read_hash(parsed, "inputs"),
+            .picture = read_hash(parsed, "picture"),
+            .layers = read_hash(parsed, "layers")};
+}
+
+std::optional<GoldenHashes> read_golden(const fs::path& golden) {
+    const fs::path folder = current_folder(golden);
+    if (!fs::exists(folder / hashes_file)) return std::nullopt;
+    const GoldenHashes hashes = parse_golden(read_text(folder / hashes_file), to_utf8(folder / hashes_file));
+    verify_file(folder / picture_file, hashes.picture);
+    verify_file(folder / layers_file, hashes.layers);
+    return hashes;
+}
+
+Image golden_layers(const Image& frame) {
+    Image layers{.width = frame.width, .height = frame.height};
+    for (const FrameLayer& layer : frame_layers) {
+        for (const std::string_view name : layer.channels()) {
+            round_plane(layers.channels.emplace_back(*frame.find(name)).values, layer.name);
+        }
+    }
+    return layers;
+}
+
+GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, const Rendered& rendered) {
+    GoldenComparison comparison;
+    const std::optional<GoldenHashes> hashes = read_golden(golden);
+    if (!hashes) return comparison;
+    comparison.same_inputs = hashes->inputs == scene_hash(scene);
+    if (hashes->values == rendered.exact_hash) {
+        comparison.verdict.state = GoldenState::same;
+        return comparison;
+    }
+    comparison.verdict.state =
+        comparison.same_inputs ? GoldenState::renderer_changed : GoldenState::scene_changed;
+    comparison.approved = read_image(current_folder(golden) / layers_file);
+    const Image now = golden_layers(rendered.frame);
+    comparison.verdict.resized =
+        now.width != comparison.approved.width || now.height != comparison.approved.height;
+    if (comparison.verdict.resized) return comparison;
+    for (const FrameLayer& layer : layers_held(comparison.approved)) {
+        const LayerError change = layer_error(now, comparison.approved, layer);
+        if (change.differing > 0) comparison.verdict.changes.push_back(change);
+    }
+    return comparison;
+}
+
+void write_golden(const fs::path& golden, const Scene& scene, const Rendered& rendered) {
+    refuse_foreign_files(golden);
+    const Bytes picture = encode_png(scene_picture(scene, rendered.frame));
+    const Bytes layers = encode_exr(golden_layers(rendered.frame), {.compression = ExrCompression::piz});
+    const std::string hashes = fmt::format(
+        "# Written by 'groundtruth approve'.\n"
+        "format = 1\nvalues = \"{}\"\ninputs = \"{}\"\npicture = \"{}\"\nlayers = \"{}\"\n",
+        hash_text(rendered.exact_hash), hash_text(scene_hash(scene)), hash_text(file_hash(picture)),
+        hash_text(file_hash(layers)));
+    replace_folder(golden, [&](const fs::path& folder) {
+        write_file(folder / picture_file, picture);
+        write_file(folder / layers_file, layers);
+        write_text(folder / hashes_file, hashes);
+    });
+}
+
+}  // namespace gt

@@ -1,0 +1,14 @@
+#include "check/scene_picture.hpp"
+
+#include "image/picture.hpp"
+
+namespace gt {
+
+Image scene_picture(const Scene& scene, const Image& frame) {
+    if (scene.terrain.technique.family == Family::landscape) return layer_picture(frame, "lit");
+    Image picture{.width = frame.width, .height = frame.height};
+    for (const char* name : {"R", "G", "B"}) picture.channels.push_back(*frame.find(name));
+    return picture;
+}
+
+}  // namespace gt

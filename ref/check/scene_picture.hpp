@@ -1,0 +1,12 @@
+#pragma once
+
+#include "image/image.hpp"
+#include "scene/scene.hpp"
+
+namespace gt {
+
+/// The lit colour as a screen would show it, ready for encode_png. Default Lit works in linear light and gets
+/// the sRGB curve; the game lights its textures as they are stored, and shows the result as it is.
+Image scene_picture(const Scene& scene, const Image& frame);
+
+}  // namespace gt
