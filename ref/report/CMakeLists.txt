@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
-groundtruth_module(report COLD USES base image
-                   LINKS nlohmann_json::nlohmann_json PkgConfig::DEFLATE PkgConfig::STB)
+find_package(pugixml REQUIRED GLOBAL)
+groundtruth_module(report COLD USES check
+                   LINKS nlohmann_json::nlohmann_json PkgConfig::DEFLATE PkgConfig::STB pugixml::pugixml)
 
 file(GLOB front_end CONFIGURE_DEPENDS web/*.html web/*.css web/*.js)
 groundtruth_embed(gt_report front_end_files ${front_end})
