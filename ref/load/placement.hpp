@@ -14,8 +14,11 @@ struct Orientation {
     GroundVector up{0, 0, 1};
 };
 
-/// From { pitch, yaw, roll } in degrees, as Unreal's rotator: yaw from the first ground axis towards the
+/// In degrees, as Unreal's rotator: yaw from the first ground axis towards the
 /// second, then pitch nose up, then roll clockwise looking forward.
+Orientation rotated(double pitch, double yaw, double roll);
+
+/// From { pitch, yaw, roll }.
 Orientation read_rotation(const Setting& rotation);
 
 /// Level, or with the first ground axis to the right if `forward` is vertical.
