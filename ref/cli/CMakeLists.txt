@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 get_property(modules GLOBAL PROPERTY GROUNDTRUTH_MODULES)
 groundtruth_module(cli COLD USES ${modules} LINKS CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
 target_compile_definitions(gt_cli PRIVATE GT_VERSION="${PROJECT_VERSION}")
+groundtruth_embed(gt_cli starter_scenes starters/terrain400.toml starters/rvt.toml)
 
 # commands/NAME.cpp defines gt::cli::NAME_command(), and main() lists them all.
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
@@ -16,6 +17,7 @@ configure_file(main.cpp.in main.cpp @ONLY)
 
 add_executable(groundtruth ${CMAKE_CURRENT_BINARY_DIR}/main.cpp ${commands})
 target_link_libraries(groundtruth PRIVATE gt_cli nlohmann_json::nlohmann_json)
-set_target_properties(groundtruth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(groundtruth::program ALIAS groundtruth)
+set_target_properties(groundtruth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} EXPORT_NAME program)
 groundtruth_flags(groundtruth)
 groundtruth_cold(groundtruth 0)
