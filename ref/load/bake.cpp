@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "load/field.hpp"
+#include "load/map_stand_ins.hpp"
 
 namespace gt {
 namespace {
@@ -95,7 +96,7 @@ TexturePtr with_channel(const TexturePtr& texture, int channel, const TextureCha
     if (uniform && texture->is_constant()) {
         Texel value = texture->low;
         value[channel] = *uniform;
-        return constant_texture(value);
+        return texture->stand_in ? stand_in_constant(texture->name, value) : constant_texture(value);
     }
     std::array<TextureChannel, 4> sources;
     TexelFormat format = TexelFormat::rgba8;
@@ -151,7 +152,7 @@ TexturePtr bake_atlas(std::span<const Layer> layers, Family family) {
             std::copy_n(row, period_bytes / 2, out);
         }
     });
-    return make_texture("generated atlas", std::move(atlas), false);
+    return make_texture(generated_atlas_name, std::move(atlas), false);
 }
 
 TexturePtr bake_map_normal(const Heightfield& ground) {

@@ -8,6 +8,7 @@
 namespace gt {
 
 inline constexpr double default_roughness = 0.8;
+inline constexpr const char* generated_atlas_name = "generated atlas";
 
 /// (0.5, 0.5, 1, 1): a normal map that tilts nothing.
 TexturePtr flat_normal_map();

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "load/map_scene.hpp"
 #include "load/read_camera.hpp"
 #include "load/read_light.hpp"
 #include "load/read_mesh.hpp"
@@ -24,7 +25,7 @@ void check_top_level(const Setting& root) {
         .required("a [terrain] table with a technique, a heightmap, an extent and a layer")
         .allow({"technique", "map", "heightmap", "extent", "height_range", "layer", "transition", "masks",
                 "roughness_multiplier", "map_normal", "atlas", "info", "normal_buffers", "contrast",
-                "rotation", "biplanar_sharpness", "water"});
+                "rotation", "biplanar_sharpness", "water", "convert_masks", "stand_ins"});
 }
 
 void read_sampler(const Setting& settings, Scene& scene) {
@@ -44,6 +45,7 @@ Faults read_faults(const Setting& list) {
 LoadedScene load_document(DocumentNode document, const std::filesystem::path& file,
                           const LoadOptions& options) {
     for (const std::string& assignment : options.overrides) apply_override(document, assignment);
+    if (is_map_file(file)) complete_bare_map(document);
     const std::string file_name = to_utf8(file);
     const Setting root(document, file_name);
     check_top_level(root);
@@ -56,9 +58,8 @@ LoadedScene load_document(DocumentNode document, const std::filesystem::path& fi
 
     // A map fills these two, and the scene's keys are laid over them.
     Terrain& terrain = scene.terrain;
-    std::optional<Light> light;
     Assets assets(file);
-    if (const Setting map = root["terrain"]["map"]) map.fail("is not supported by this build");
+    const std::optional<Light> light = read_map(root, file, options, assets, loaded);
 
     read_ground(root["terrain"], assets, terrain);
     const Family family = terrain.technique.family;
@@ -73,12 +74,14 @@ LoadedScene load_document(DocumentNode document, const std::filesystem::path& fi
                   [&] { scene.meshes = read_meshes(root["mesh"], textures, scene.space, terrain.ground); }});
     scene.camera = read_camera(root["camera"], scene);
     assets.report(loaded);
+    report_stand_ins(root["terrain"], loaded);
     return loaded;
 }
 
 }  // namespace
 
 LoadedScene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
+    if (is_map_file(file)) return load_document({}, file, options);
     return parse_scene(read_text(file), file, options);
 }
 

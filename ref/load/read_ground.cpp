@@ -12,12 +12,6 @@ namespace {
 /// Flat ground is still a grid, so that what is computed per vertex varies over it as in a game.
 constexpr int flat_side = 33;
 
-Technique read_technique(const Setting& name) {
-    std::array<std::string_view, techniques.size()> names;
-    std::ranges::transform(techniques, names.begin(), &Technique::name);
-    return techniques[name.choice(names, 0)];
-}
-
 Heightfield heightmap_from_file(const Setting& setting, Assets& assets) {
     const bool table = setting.is(DocumentNode::Kind::table);
     if (table) setting.allow({"file", "generate", "channel", "width"});
@@ -76,6 +70,12 @@ void spread_heights(Heightfield& ground, const Setting& blamed, Vec2d range) {
 }
 
 }  // namespace
+
+Technique read_technique(const Setting& name) {
+    std::array<std::string_view, techniques.size()> names;
+    std::ranges::transform(techniques, names.begin(), &Technique::name);
+    return techniques[name.choice(names, 0)];
+}
 
 void read_ground(const Setting& settings, Assets& assets, Terrain& terrain) {
     Heightfield& ground = terrain.ground;

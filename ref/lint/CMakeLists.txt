@@ -1,0 +1,1 @@
+groundtruth_module(lint USES load shade LINKS TBB::tbb)

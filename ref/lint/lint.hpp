@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "image/image.hpp"
+#include "load/load_scene.hpp"
+
+/// Faults in a scene's assets and set-up, found without rendering. docs/lint.md defines each rule.
+namespace gt {
+
+struct Finding {
+    std::string rule;
+    std::string place;
+    std::string message;
+    double size = 0;
+    std::string unit;  // Of `size`.
+    std::string fix;
+
+    /// Draws the fault in red; empty if it is not spatial. Call it while the scene lives.
+    std::function<Image()> picture;
+};
+
+/// Grouped by rule. A map whose own technique has no kernel is judged by what Terrain400 would need of it.
+std::vector<Finding> lint(const LoadedScene& loaded);
+
+}  // namespace gt
