@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -64,20 +65,29 @@ void refuse_foreign_files(const fs::path& golden) {
     }
 }
 
-/// Powers of two keep each value exact, and its low bits zero, which is what makes the file small.
-void round_plane(Plane& values, std::string_view layer) {
-    if (layer == "object") return;
-    if (layer == "depth" || layer == "position") {
-        float largest = 0;
-        for (const float value : values) largest = std::max(largest, std::abs(value));
-        int exponent = 0;
-        std::frexp(largest, &exponent);
-        const float step = std::ldexp(1.0F, std::max(exponent, -100) - 10);
-        for (float& value : values) value = std::round(value / step) * step + 0.0F;
-        return;
-    }
-    const float steps = layer == "normal" ? 128 : 256;
-    for (float& value : values) value = std::round(value * steps) / steps + 0.0F;
+/// The step to which a layer is rounded. Goldens live in git, and noisy low bits do not compress. A power of
+/// two keeps each value exact.
+float golden_step(const Plane& values, std::string_view layer) {
+    if (layer == "object") return 1;
+    if (layer == "normal") return 1.0F / 32;
+    if (layer != "depth") return 1.0F / 128;
+    int exponent = 0;
+    std::frexp(std::ranges::max(values), &exponent);
+    return std::ldexp(1.0F, std::max(exponent, -100) - 10);
+}
+
+bool is_exact_as_half(float value) {
+    const float size = std::abs(value);
+    constexpr std::uint32_t extra_mantissa = (1U << 13U) - 1;
+    return size == 0 ||
+           (size >= 0x1p-14F && size <= 65504 && (std::bit_cast<std::uint32_t>(size) & extra_mantissa) == 0);
+}
+
+Bytes encode_layers(const Image& layers) {
+    const bool half = std::ranges::all_of(layers.channels, [](const Channel& channel) {
+        return std::ranges::all_of(channel.values, is_exact_as_half);
+    });
+    return encode_exr(layers, {.half = half, .compression = ExrCompression::piz});
 }
 
 }  // namespace
@@ -104,8 +114,11 @@ std::optional<GoldenHashes> read_golden(const fs::path& golden) {
 Image golden_layers(const Image& frame) {
     Image layers{.width = frame.width, .height = frame.height};
     for (const FrameLayer& layer : frame_layers) {
+        if (layer.name == "position") continue;  // It follows from the depth.
         for (const std::string_view name : layer.channels()) {
-            round_plane(layers.channels.emplace_back(*frame.find(name)).values, layer.name);
+            Plane& values = layers.channels.emplace_back(*frame.find(name)).values;
+            const float step = golden_step(values, layer.name);
+            for (float& value : values) value = std::round(value / step) * step + 0.0F;  // -0 as 0.
         }
     }
     return layers;
@@ -124,10 +137,15 @@ GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, cons
         comparison.same_inputs ? GoldenState::renderer_changed : GoldenState::scene_changed;
     comparison.approved = read_image(current_folder(golden) / layers_file);
     const Image now = golden_layers(rendered.frame);
+    for (const Channel& channel : now.channels) {
+        if (comparison.approved.find(channel.name) != nullptr) continue;
+        throw InputError(fmt::format("{}: it has no channel {}; approve again", to_utf8(golden / layers_file),
+                                     channel.name));
+    }
     comparison.verdict.resized =
         now.width != comparison.approved.width || now.height != comparison.approved.height;
     if (comparison.verdict.resized) return comparison;
-    for (const FrameLayer& layer : layers_held(comparison.approved)) {
+    for (const FrameLayer& layer : layers_held(now)) {
         const LayerError change = layer_error(now, comparison.approved, layer);
         if (change.differing > 0) comparison.verdict.changes.push_back(change);
     }
@@ -137,7 +155,7 @@ GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, cons
 void write_golden(const fs::path& golden, const Scene& scene, const Rendered& rendered) {
     refuse_foreign_files(golden);
     const Bytes picture = encode_png(scene_picture(scene, rendered.frame));
-    const Bytes layers = encode_exr(golden_layers(rendered.frame), {.compression = ExrCompression::piz});
+    const Bytes layers = encode_layers(golden_layers(rendered.frame));
     const std::string hashes = fmt::format(
         "# Written by 'groundtruth approve'.\n"
         "format = 1\nvalues = \"{}\"\ninputs = \"{}\"\npicture = \"{}\"\nlayers = \"{}\"\n",

@@ -6,7 +6,7 @@
 #include "image/frame.hpp"
 #include "image/image.hpp"
 
-/// `reference` is a whole frame, and `other` is of its size.
+/// The two images are of one size, and `reference` holds `object` and every channel of the layer.
 namespace gt {
 
 /// The layers of a frame of which the image holds any channel.
