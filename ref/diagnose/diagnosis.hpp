@@ -62,6 +62,9 @@ struct Diagnosis {
     std::optional<std::size_t> outside;  // With a scene: pixels outside the bounds of a correct shader.
 };
 
+/// For a capture whose reader found a gamma curve on the normals and undid it before they were diagnosed.
+void add_undone_gamma(Diagnosis& diagnosis);
+
 /// All that follows the answer, for people: evidence, darkness, runner-up, warnings, assumptions.
 std::vector<std::string> diagnosis_details(const Diagnosis& diagnosis);
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "cli/command.hpp"
+#include "engine/capture.hpp"
+#include "texture/latitude.hpp"
+
+namespace gt::cli {
+
+/// The options of a command that takes one capture.
+struct CaptureRequest {
+    std::filesystem::path path;
+    std::filesystem::path layer_table;
+    std::string profile;
+
+    /// Returns --capture.
+    Argument declare(Arguments& arguments);
+
+    /// The latitude of the profile asked for, or of the capture's device. Adds which to its assumptions.
+    Latitude latitude_for(Capture& capture) const;
+};
+
+}  // namespace gt::cli

@@ -1,0 +1,103 @@
+#include <algorithm>
+
+#include "diagnose/gbuffer.hpp"
+#include "image/frame.hpp"
+
+namespace gt {
+namespace {
+
+constexpr int unclaimed = -1;
+
+/// Neighbours on one surface with no crease between them.
+bool run_together(const GBufferPoint& a, const GBufferPoint& b) {
+    constexpr double cos_crease = 0.94;  // 20 degrees.
+    const GroundVec step = b.position - a.position;
+    return dot(a.facet, b.facet) > cos_crease && abs(dot(step, a.facet)) < 0.5 * a.size;
+}
+
+bool could_be_ground(const GBufferPoint& point) {
+    constexpr double cos_steepest = 0.64;  // 50 degrees.
+    return point.facet.z > cos_steepest && !point.blend_shows;
+}
+
+/// Gives `object` to the unclaimed points that `joins(from, to)` connects with `seed`, and returns them.
+template <class Joins>
+std::vector<Pixel> claim_region(GBuffer& gbuffer, Pixel seed, int object, Joins joins) {
+    std::vector<Pixel> region{seed};
+    gbuffer.points[gbuffer.index(seed.x, seed.y)].object = object;
+    for (std::size_t next = 0; next < region.size(); ++next) {
+        const Pixel from = region[next];
+        for (const Pixel step : four_neighbours) {
+            const Pixel to{from.x + step.x, from.y + step.y};
+            const GBufferPoint* point = gbuffer.surface(to.x, to.y);
+            if (point == nullptr || point->object != unclaimed || !joins(from, to)) continue;
+            gbuffer.points[gbuffer.index(to.x, to.y)].object = object;
+            region.push_back(to);
+        }
+    }
+    return region;
+}
+
+template <class Visit>
+void each_unclaimed(GBuffer& gbuffer, Visit visit) {
+    for (int y = 0; y < gbuffer.height; ++y) {
+        for (int x = 0; x < gbuffer.width; ++x) {
+            if (gbuffer.points[gbuffer.index(x, y)].object == unclaimed) visit(Pixel{x, y});
+        }
+    }
+}
+
+/// Ground grows only through points that run together with all four neighbours, so that it cannot leak
+/// onto a mesh through a gap of a pixel or two. Their neighbours join afterwards.
+void claim_ground(GBuffer& gbuffer) {
+    const auto at = [&](Pixel p) -> GBufferPoint& { return gbuffer.points[gbuffer.index(p.x, p.y)]; };
+    const auto calm = [&](Pixel p) {
+        return could_be_ground(at(p)) && std::ranges::all_of(four_neighbours, [&](Pixel step) {
+                   const GBufferPoint* other = gbuffer.surface(p.x + step.x, p.y + step.y);
+                   return other != nullptr && run_together(at(p), *other);
+               });
+    };
+    std::vector<std::vector<Pixel>> regions;
+    std::size_t widest = 0;
+    each_unclaimed(gbuffer, [&](Pixel seed) {
+        if (!calm(seed)) return;
+        regions.push_back(
+            claim_region(gbuffer, seed, terrain_object, [&](Pixel, Pixel to) { return calm(to); }));
+        widest = std::max(widest, regions.back().size());
+    });
+    std::erase_if(regions, [&](const std::vector<Pixel>& region) {
+        if (region.size() * 4 >= widest) return false;
+        for (const Pixel p : region) at(p).object = unclaimed;
+        return true;
+    });
+    for (const std::vector<Pixel>& region : regions) {
+        for (const Pixel p : region) {
+            for (const Pixel step : four_neighbours) {
+                GBufferPoint& rim = at({p.x + step.x, p.y + step.y});
+                if (!rim.blend_shows) rim.object = terrain_object;
+            }
+        }
+    }
+}
+
+}  // namespace
+
+void find_objects(GBuffer& gbuffer) {
+    for (GBufferPoint& point : gbuffer.points) {
+        if (point.object != sky_object) point.object = unclaimed;
+    }
+    claim_ground(gbuffer);
+
+    int next_object = first_mesh_object;
+    const auto touch = [&](Pixel from, Pixel to) {
+        const GBufferPoint& a = *gbuffer.surface(from.x, from.y);
+        const GBufferPoint& b = *gbuffer.surface(to.x, to.y);
+        return length(b.position - a.position) < 4 * min(a.size, b.size);
+    };
+    each_unclaimed(gbuffer, [&](Pixel seed) { claim_region(gbuffer, seed, next_object++, touch); });
+    gbuffer.assumptions.emplace_back(
+        "with no object layer, the ground is what is wide, smooth and under 50 degrees, and meshes are what "
+        "rises from it.");
+}
+
+}  // namespace gt

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "image/image.hpp"
+
+namespace gt {
+
+enum class Region : std::uint8_t { sky, terrain, band, top };  // The last two are of meshes.
+
+struct SamplePoint {
+    double weight = 1;  // How many of the frame's pixels it stands for.
+    int object = 0;
+    bool failed = false;  // Against the scene as given.
+};
+
+struct Sample {
+    std::vector<Pixel> pixels;
+    std::vector<SamplePoint> points;
+
+    void add(Pixel pixel, const SamplePoint& point) {
+        pixels.push_back(pixel);
+        points.push_back(point);
+    }
+
+    /// At most `count` of the points that `indices` lists, evenly spread.
+    Sample pick(std::span<const std::size_t> indices, std::size_t count) const;
+    Sample thinned(std::size_t count) const;
+};
+
+/// The frame's pixels, grouped by region and by the first layer to fail. Drawing alike from every group
+/// keeps a small symptom from drowning in a large one, or in the pixels that pass.
+class Strata {
+public:
+    /// Both must outlive this. `outside` is a Judgement's.
+    Strata(const Image& reference, std::span<const std::uint8_t> outside);
+
+    /// About `each` pixels of every group, or all of a smaller one. Each seed draws others.
+    Sample draw(std::size_t each, std::uint32_t seed) const;
+
+    std::size_t failing(Region region) const;
+
+private:
+    std::size_t group_of(std::size_t pixel) const;
+
+    const Image* reference_;
+    std::span<const std::uint8_t> outside_;
+    std::vector<std::size_t> sizes_;
+};
+
+}  // namespace gt
