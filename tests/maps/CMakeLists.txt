@@ -1,0 +1,1 @@
+groundtruth_tests(maps USES load render LINKS PkgConfig::ZIP)
