@@ -9,9 +9,9 @@ namespace gt {
 namespace {
 
 /// The share of the map that must drain through a point to halve its slope.
-constexpr float river_area = 0.0012F;
+constexpr float river_area = 0.003F;
 
-/// Where each cell's water goes, and how far that is in cells. Rim cells and pits drain to themselves.
+/// Where each cell's water goes, and how far that is in cells. The last row and pits drain to themselves.
 struct Drainage {
     std::vector<int> receiver;
     std::vector<float> distance;
@@ -19,23 +19,25 @@ struct Drainage {
 
 Drainage find_drainage(const Field& land, std::uint32_t seed) {
     const int side = land.width;
-    const std::array<int, 8> steps{-1, 1, -side, side, -side - 1, -side + 1, side - 1, side + 1};
+    constexpr std::array<Vec2<int>, 8> steps{
+        {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}};
     Drainage drainage{std::vector<int>(land.values.size()), std::vector<float>(land.values.size())};
     for_each_index(side, [&](int y) {
         for (int x = 0; x < side; ++x) {
             const int cell = y * side + x;
             drainage.receiver[cell] = cell;
-            if (x == 0 || y == 0 || x == side - 1 || y == side - 1) continue;
+            if (y == side - 1) continue;
             // A random liking for each direction keeps rivers from running along the grid.
             std::uint32_t dice = pcg3d({static_cast<std::uint32_t>(cell), seed, 0})[0];
             float best = 0;
             for (std::size_t i = 0; i < steps.size(); ++i, dice >>= 4U) {
                 const float distance = i < 4 ? 1 : 1.41421356F;
-                const float drop = land.values[cell] - land.values[cell + steps[i]];
+                const int next = std::max(y + steps[i].y, 0) * side + std::clamp(x + steps[i].x, 0, side - 1);
+                const float drop = land.values[cell] - land.values[next];
                 const float pull = drop * static_cast<float>(10 + (dice & 15U)) / distance;
                 if (pull <= best) continue;
                 best = pull;
-                drainage.receiver[cell] = cell + steps[i];
+                drainage.receiver[cell] = next;
                 drainage.distance[cell] = distance;
             }
         }
@@ -87,7 +89,9 @@ Field eroded_land(const Field& steepness, std::uint32_t seed) {
     // Valleys are found on a coarse grid, where water crosses the map in few steps, and then refined.
     int side = std::min(steepness.width, 33);
     Field land = make_field(side, side, [&](int x, int y) {
-        return 0.001 * std::min({x, y, side - 1 - x, side - 1 - y}) * (1 + 0.05 * hashed(x, y, seed).x);
+        const double valley =
+            side * (0.5 + 0.14 * sin_degrees(360 * (1.0 * y / side + hashed(0, 0, seed).y)));
+        return 0.001 * (2 * (side - 1 - y) + abs(x - valley) + 0.9 * hashed(x, y, seed).x);
     });
     for (int rounds = 48;; rounds = std::max(rounds / 2, 2)) {
         const Field local = on_grid(steepness, side);

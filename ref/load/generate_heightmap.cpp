@@ -18,9 +18,11 @@ Field mountain_land(const LandOptions& o) {
     const Field massifs = fractal_field(o.side, {o.cells, o.cells, 5, 0.6}, o.seed);
     const double last = o.side - 1;
     const Field steepness = make_field(o.side, o.side, [&](int x, int y) {
-        const double radius = sqrt(square(x / last - 0.5) + square(y / last - 0.5));
-        const double core = rise(radius + 0.25 * (massifs(x, y) - 0.5), 0.52, 0.1);
-        return (0.1 + core) * (0.4 + massifs(x, y));
+        // A valley opens towards the last row, with the peaks around its head.
+        const double from_valley = sqrt(square(x / last - 0.5) + 0.45 * square(y / last - 1));
+        const double peaks = rise(from_valley + 0.25 * (massifs(x, y) - 0.5), 0.1, 0.52);
+        const double summit = rise(sqrt(square(x / last - 0.5) + square(y / last - 0.25)), 0.3, 0);
+        return (0.16 + peaks) * (0.35 + massifs(x, y)) + 0.6 * summit;
     });
     return eroded_land(steepness, o.seed);
 }

@@ -35,13 +35,13 @@ Grains make_grains(int side, const Function& grain_at) {
 
 Grains sand_grains(int side, std::uint32_t seed) {
     const Field drift = fractal_field(side, {3, 3, 4}, seed);
-    const Field bend = fractal_field(side, {4, 5, 3, 0.45}, seed + 1);
+    const Field bend = fractal_field(side, {4, 4, 3, 0.35}, seed + 1);
     const Field grit = fractal_field(side, {32, 32, 2, 0.8}, seed + 2);
     return make_grains(side, [&](int x, int y) {
-        const double phase = (14.0 * y + 4.0 * x) / side + 2.6 * bend(x, y);
+        const double phase = (16.0 * y + 5.0 * x) / side + 1.9 * bend(x, y);
         const double f = phase - floor(phase);
         const double ripple = smoothstep(min(f / 0.65, (1 - f) / 0.35));  // Steeper in the lee.
-        const double strength = 0.25 + 0.75 * rise(drift(x, y), 0.15, 0.7);
+        const double strength = 0.45 + 0.55 * rise(drift(x, y), 0.15, 0.7);
         return Grain{.height = 0.3 * ripple * strength + 0.7 * drift(x, y) + 0.04 * grit(x, y),
                      .shade = 0.95 + 0.04 * ripple * strength + 0.07 * grit(x, y),
                      .accent = 0.5 * (1 - drift(x, y)) + 0.15 * (1 - ripple) * strength};
@@ -163,7 +163,7 @@ struct MaterialKind {
 };
 
 constexpr std::array<MaterialKind, 10> material_kinds{{
-    {"sand", sand_grains, {0.86, 0.72, 0.52}, {0.76, 0.58, 0.39}, 0.85, 0.03},
+    {"sand", sand_grains, {0.86, 0.72, 0.52}, {0.76, 0.58, 0.39}, 0.85, 0.018},
     {"grass", grass_grains, {0.27, 0.39, 0.15}, {0.46, 0.48, 0.21}, 0.9, 0.025},
     {"dirt", dirt_grains, {0.44, 0.34, 0.24}, {0.56, 0.52, 0.46}, 0.9, 0.045},
     {"gravel", gravel_grains, {0.52, 0.49, 0.45}, {0.66, 0.6, 0.52}, 0.8, 0.035},

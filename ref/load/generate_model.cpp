@@ -43,7 +43,7 @@ Vec3d rock_point(const Shape& shape, const Vec3d& cube) {
 /// A butte: an apron of talus, then fluted walls that step back at each bed, under a nearly flat cap.
 Vec3d cliff_point(const Shape& shape, const Vec3d& cube) {
     const Vec3d plan = rounded_plan(cube);
-    const double level = mix(-0.2, 1.0, 0.5 * cube.y + 0.5);
+    const double level = mix(-0.25, 1.0, 0.5 * cube.y + 0.5);
     const Vec3d metres = shape.scaled({plan.x, level, plan.z});
     const double tall = shape.size.y;
     const double wall = rise(level, 0.12, 0.36);
@@ -57,8 +57,8 @@ Vec3d cliff_point(const Shape& shape, const Vec3d& cube) {
     const double seams = solid_noise({0, 3.3 * bed, 0}, 1, shape.seed + 3);
     const double talus = max(0.34 - level, 0.0);
     const double outwards =
-        tall * (0.9 * talus + 1.2 * square(talus) + mix(0.1, 0.24, wall) * (flutes - 0.3) +
-                wall * (0.02 * seams - 0.028 * (ledge - 2)));
+        tall * (0.75 * talus + 0.7 * square(talus) + mix(0.16, 0.3, wall) * (flutes - 0.3) +
+                wall * (0.02 * seams - 0.036 * (ledge - 2)));
 
     const Vec3d point =
         Vec3d{metres.x, 0, metres.z} * (1 + 0.36 * outline) + Vec3d{plan.x, 0, plan.z} * outwards;
@@ -123,21 +123,38 @@ double wall_u(const Shape& shape, int wall, double along) {
     return turns * walked / (2 * half_way);
 }
 
+/// The walls' v for each row of vertices: the mean distance down the surface, so that slopes do not stretch
+/// it.
+std::vector<double> wall_rows(const Shape& shape) {
+    std::vector<double> rows{0};
+    for (int j = 1; j <= shape.detail; ++j) {
+        double step = 0;
+        for (const CubeFace& wall : std::span(cube_faces).first(cube_walls)) {
+            const auto point = [&](int row) {
+                return shape_point(shape, wall.centre + wall.down * (2.0 * row / shape.detail - 1));
+            };
+            step += length(point(j) - point(j - 1)) / cube_walls;
+        }
+        rows.push_back(rows.back() + step / shape.repeat);
+    }
+    return rows;
+}
+
 /// `corners` gains each vertex's place on the cube, which faces share along their edges.
 void add_cube_face(const Shape& shape, int index, MeshGeometry& geometry, std::vector<Vec3d>& corners) {
     const CubeFace& face = cube_faces[index];
     const bool wall = index < cube_walls;
     const int n = shape.detail;
+    const std::vector<double> rows = wall_rows(shape);
     const auto stride = static_cast<std::uint32_t>(n + 1);
     for (int j = 0; j <= n; ++j) {
         for (int i = 0; i <= n; ++i) {
             const Vec3d cube =
                 face.centre + face.across * ((2.0 * i - n) / n) + face.down * ((2.0 * j - n) / n);
             const Vec3d p = shape_point(shape, cube);
-            const Vec2d uv =
-                wall ? Vec2d{wall_u(shape, index, 1.0 * i / n), (shape.size.y - p.y) / shape.repeat}
-                     : Vec2d{(p.x + shape.size.x / 2) / shape.repeat,
-                             (p.z * face.down.z + shape.size.z / 2) / shape.repeat};
+            const Vec2d uv = wall ? Vec2d{wall_u(shape, index, 1.0 * i / n), rows[j]}
+                                  : Vec2d{(p.x + shape.size.x / 2) / shape.repeat,
+                                          (p.z * face.down.z + shape.size.z / 2) / shape.repeat};
             const auto here = static_cast<std::uint32_t>(geometry.vertices.size());
             geometry.vertices.push_back({.position = p, .uv = uv});
             corners.push_back(cube);
