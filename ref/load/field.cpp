@@ -49,7 +49,7 @@ void append_fields_as(Texels& texels, const std::array<const Field*, 4>& channel
             Stored value{};
             if constexpr (std::is_integral_v<Stored>) {
                 const double code = saturate(double{channel->values[i]}) * std::numeric_limits<Stored>::max();
-                value = static_cast<Stored>(floor(code + 0.5));
+                value = static_cast<Stored>((static_cast<int>(2 * code) + 1) / 2);
             } else {
                 value = channel->values[i];
             }
@@ -78,7 +78,12 @@ double Field::clamped(double x, double y) const {
 }
 
 Field stretched(Field field) {
-    const auto [low, high] = std::ranges::minmax(field.values);
+    float low = field.values[0];
+    float high = low;
+    for (const float value : field.values) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+    }
     for (float& value : field.values) value = high > low ? (value - low) / (high - low) : 0.5F;
     return field;
 }

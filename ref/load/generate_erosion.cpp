@@ -1,6 +1,8 @@
 #include "load/generate_erosion.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numbers>
 
 #include "load/generate_pattern.hpp"
 #include "math/pcg3d.hpp"
@@ -19,8 +21,12 @@ struct Drainage {
 
 Drainage find_drainage(const Field& land, std::uint32_t seed) {
     const int side = land.width;
-    constexpr std::array<Vec2<int>, 8> steps{
+    static constexpr std::array<Vec2<int>, 8> steps{
         {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}};
+    constexpr float diagonal = std::numbers::sqrt2_v<float>;
+    const auto neighbour = [side](int x, int y, int i) {
+        return std::max(y + steps[i].y, 0) * side + std::clamp(x + steps[i].x, 0, side - 1);
+    };
     Drainage drainage{std::vector<int>(land.values.size()), std::vector<float>(land.values.size())};
     for_each_index(side, [&](int y) {
         for (int x = 0; x < side; ++x) {
@@ -29,17 +35,17 @@ Drainage find_drainage(const Field& land, std::uint32_t seed) {
             if (y == side - 1) continue;
             // A random liking for each direction keeps rivers from running along the grid.
             std::uint32_t dice = pcg3d({static_cast<std::uint32_t>(cell), seed, 0})[0];
-            float best = 0;
-            for (std::size_t i = 0; i < steps.size(); ++i, dice >>= 4U) {
-                const float distance = i < 4 ? 1 : 1.41421356F;
-                const int next = std::max(y + steps[i].y, 0) * side + std::clamp(x + steps[i].x, 0, side - 1);
-                const float drop = land.values[cell] - land.values[next];
-                const float pull = drop * static_cast<float>(10 + (dice & 15U)) / distance;
-                if (pull <= best) continue;
-                best = pull;
-                drainage.receiver[cell] = next;
-                drainage.distance[cell] = distance;
+            // Positive floats order as their bits do, so the best pull can carry its direction in the lowest
+            // three.
+            std::int32_t best = 0;
+            for (int i = 0; i < 8; ++i, dice >>= 4U) {
+                const float drop = land.values[cell] - land.values[neighbour(x, y, i)];
+                const float pull = drop * static_cast<float>(10 + (dice & 15U)) * (i < 4 ? 1 : diagonal / 2);
+                best = std::max(best, (std::bit_cast<std::int32_t>(pull) & ~7) | i);
             }
+            if (best < 8) continue;
+            drainage.receiver[cell] = neighbour(x, y, best % 8);
+            drainage.distance[cell] = best % 8 < 4 ? 1 : diagonal;
         }
     });
     return drainage;

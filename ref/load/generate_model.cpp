@@ -14,6 +14,7 @@ struct Shape {
     ShapeKind kind;
     Vec3d size;
     std::uint32_t seed;
+    double skirt;
     double repeat;  // Metres.
     int detail;     // Cells along an edge of the cube.
 
@@ -37,7 +38,9 @@ Vec3d rock_point(const Shape& shape, const Vec3d& cube) {
         radius = min(radius, distance / max(dot(direction, normal), 0.01));
     }
     radius *= 1.12 + 0.09 * solid_noise(direction * 2.5, 3, shape.seed);
-    return shape.scaled(direction * radius);
+    const Vec3d unit = direction * radius;
+    const double flare = 1 + 4 * shape.skirt * square(clamp(0.6 - unit.y, 0, 0.9));
+    return shape.scaled({unit.x * flare, unit.y, unit.z * flare});
 }
 
 /// A butte: an apron of talus, then fluted walls that step back at each bed, under a nearly flat cap.
@@ -193,7 +196,7 @@ void smooth_normals(const Shape& shape, MeshGeometry& geometry, const std::vecto
 }  // namespace
 
 Model generate_model(const Setting& generator) {
-    generator.allow({"generate", "seed", "size", "repeat", "detail"});
+    generator.allow({"generate", "seed", "size", "skirt", "repeat", "detail"});
     const ShapeKind kind =
         generator["generate"]
             .required("a shape's name, or make file a path")
@@ -206,6 +209,7 @@ Model generate_model(const Setting& generator) {
     const Shape shape{.kind = kind,
                       .size = generator["size"].triple(usual_size),
                       .seed = generator["seed"].seed() * 64,
+                      .skirt = generator["skirt"].number(0, 0, 1),
                       .repeat = generator["repeat"].positive(4),
                       .detail = generator["detail"].whole(flat ? 1 : 16, 1, 256)};
 
