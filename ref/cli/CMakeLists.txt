@@ -20,4 +20,4 @@ target_link_libraries(groundtruth PRIVATE gt_cli nlohmann_json::nlohmann_json)
 add_executable(groundtruth::program ALIAS groundtruth)
 set_target_properties(groundtruth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} EXPORT_NAME program)
 groundtruth_flags(groundtruth)
-groundtruth_cold(groundtruth 0)
+groundtruth_cold(groundtruth 1)  # At -O0, its copies of shared templates would win the link and slow the libraries.

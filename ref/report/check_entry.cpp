@@ -57,7 +57,7 @@ void add_golden_entry(HtmlReport& report, ReportEntry entry, const Scene& scene,
     const Image now = golden_layers(checked.reference.frame);
     Image changed{.width = now.width, .height = now.height};
     if (!golden.changes.empty()) {
-        for (const FrameLayer& layer : layers_held(checked.golden)) {
+        for (const FrameLayer& layer : layers_held(now)) {
             changed.add(std::string(layer.name)).values = frame_errors(now, checked.golden, layer);
         }
         entry.images.outside = &changed;
