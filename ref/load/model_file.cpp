@@ -62,20 +62,29 @@ std::string percent_decoded(std::string_view uri) {
     return text;
 }
 
+/// Exporters write paths of the artist's own disk. If one leads nowhere, the file is sought beside the model.
+std::string local_name(const std::string& path) {
+    const bool absolute = path.find_first_of("/\\") == 0 || path.find(':') == 1;
+    std::error_code error;
+    if (!absolute || std::filesystem::exists(path_from_utf8(path), error)) return path;
+    return path.substr(path.find_last_of("/\\") + 1);
+}
+
 TextureLoader texture_loader(const ModelSource& source, const aiMaterial& material, aiTextureType type) {
     aiString reference;
     if (material.GetTexture(type, 0, &reference) != AI_SUCCESS) return {};
     Assets* assets = &source.assets;
     const aiTexture* embedded = source.scene.GetEmbeddedTexture(reference.C_Str());
     if (embedded == nullptr) {
-        const std::string name = source.gltf ? percent_decoded(reference.C_Str()) : reference.C_Str();
+        const std::string name =
+            source.gltf ? percent_decoded(reference.C_Str()) : local_name(reference.C_Str());
         return [assets, name, folder = source.file.parent_path()](bool srgb) {
             return assets->file_texture(assets->locate(folder, name), srgb);
         };
     }
     // These formats embed whole image files; Assimp then gives their length as the width.
     const auto* first = reinterpret_cast<const std::uint8_t*>(embedded->pcData);
-    const std::string name = fmt::format("{} ({})", to_utf8(source.file), reference.C_Str());
+    const std::string name = fmt::format("{}#{}", to_utf8(source.file), reference.C_Str());
     return [assets, name, bytes = Bytes(first, first + embedded->mWidth)](bool srgb) {
         return assets->textures.get(fmt::format("embedded {} {}", srgb, name),
                                     [&] { return make_texture(name, decode_texels(bytes, name), srgb); });

@@ -114,6 +114,13 @@ TEST_F(Models, TexturesDefaultToTheFilesOwn) {
     EXPECT_EQ(given.orm->low[1] * given.roughness_value, 0.7);
 }
 
+TEST_F(Models, ATextureOnTheArtistsDiskIsFoundBesideTheModel) {
+    write_texture("stone.dds", 1, {{0.2, 0.4, 1, 1}});
+    write_text(folder / "one.mtl", "newmtl stone\nKd 0.5 0.5 0.5\nmap_Kd D:\\art\\Stone.dds\n");
+    write_text(folder / "one.obj", "mtllib one.mtl\nusemtl stone\n" + std::string(triangle_obj));
+    EXPECT_EQ(only_mesh("one.obj").base_color->low, (Texel{0.2, 0.4, 1, 1}));
+}
+
 TEST_F(Models, GlbAndFbxGiveTheSameTriangle) {
     write_text(folder / "one.obj", triangle_obj);
     Assimp::Importer importer;
