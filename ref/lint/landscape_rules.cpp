@@ -44,7 +44,7 @@ void lint_landscape_weights(const Terrain& terrain, Findings& findings) {
     findings.push_back(
         {.rule = "weights-sum-to-zero",
          .place = "terrain.layer",
-         .message = fmt::format("On {} of the terrain no layer has any weight. An engine draws black "
+         .message = fmt::format("No layer has any weight on {} of the terrain. An engine draws black "
                                 "there, with no normal, and so does each mesh that fades into it",
                                 percent(share)),
          .size = share,

@@ -90,7 +90,7 @@ std::function<Image()> MeshSurface::picture(std::function<bool(const SurfacePatc
                 if (marked(patch) != red) return;
                 const Vec2d offset = patch.point - region.low;
                 put_dot(picture, {offset.x / region.size().x, offset.y / region.size().y},
-                        red ? fault_red : Rgb<double>{0.95, 0.9, 0.75});
+                        red ? fault_red : Rgb<double>{0.95, 0.9, 0.75}, 1);
             });
         }
         return picture;

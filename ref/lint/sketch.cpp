@@ -72,11 +72,18 @@ std::function<Image()> field_picture(const Field& field, Vec2d size,
     return [marks = pooled(field, sketch_pixels(size.x, size), sketch_pixels(size.y, size)), size,
             backdrop = std::move(backdrop)] {
         const double most = largest(marks);
-        return sketch(size, [&](Vec2d uv) {
+        Image picture = sketch(size, [&](Vec2d uv) {
             const double mark =
                 marks.at(static_cast<int>(uv.x * marks.width), static_cast<int>(uv.y * marks.height));
             return mix(backdrop(uv), fault_red, mark > 0 ? 0.3 + 0.45 * mark / most : 0.0);
         });
+        const bool easy_to_miss = share_above_zero(marks) < 0.002;
+        for (int y = 0; easy_to_miss && y < marks.height; ++y) {
+            for (int x = 0; x < marks.width; ++x) {
+                if (marks.at(x, y) > 0) put_dot(picture, marks.centre(x, y), fault_red, 3);
+            }
+        }
+        return picture;
     };
 }
 
@@ -93,10 +100,12 @@ std::function<Image()> texture_picture(const Field& field, const TextureChannel&
     });
 }
 
-void put_dot(Image& picture, Vec2d uv, const Rgb<double>& colour) {
+void put_dot(Image& picture, Vec2d uv, const Rgb<double>& colour, int radius) {
     const auto x = static_cast<int>(saturate(uv.x) * picture.width);
     const auto y = static_cast<int>(saturate(uv.y) * picture.height);
-    for (int k = 0; k < 9; ++k) put_pixel(picture, x + k % 3 - 1, y + k / 3 - 1, colour);
+    for (int j = y - radius; j <= y + radius; ++j) {
+        for (int i = x - radius; i <= x + radius; ++i) put_pixel(picture, i, j, colour);
+    }
 }
 
 }  // namespace gt

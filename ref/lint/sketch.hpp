@@ -40,6 +40,6 @@ std::function<Image()> terrain_picture(const Field& field, const Heightfield& gr
 std::function<Image()> texture_picture(const Field& field, const TextureChannel& backdrop);
 
 /// A few pixels around a position from 0 to 1 across the picture.
-void put_dot(Image& picture, Vec2d uv, const Rgb<double>& colour);
+void put_dot(Image& picture, Vec2d uv, const Rgb<double>& colour, int radius);
 
 }  // namespace gt

@@ -9,6 +9,25 @@
 #include "load/read_terrain.hpp"
 
 namespace gt {
+namespace {
+
+/// Some layer keys only feed a texture that is made when there is none, and the map has one.
+void note_idle_keys(const Setting& settings, const Terrain& terrain, Assets& assets) {
+    for (const Setting& layer : settings["layer"].entries()) {
+        const auto idle = [&](const char* key, const char* texture) {
+            if (!layer[key] || settings[texture]) return;
+            assets.note(
+                fmt::format("a layer's {} has no effect on a map with its own {}; override terrain.{}", key,
+                            texture, texture));
+        };
+        idle("weight", "masks");
+        if (!terrain.atlas) continue;
+        idle("roughness", "atlas");
+        if (terrain.technique.family == Family::terrain200) idle("height", "atlas");
+    }
+}
+
+}  // namespace
 
 bool is_map_file(const std::filesystem::path& file) {
     return lower_case(to_utf8(file.extension())) == ".scmap";
@@ -44,6 +63,7 @@ std::optional<Light> read_map(const Setting& root, const std::filesystem::path& 
     LoadedMap map = load_map(settings["map"] ? assets.locate(settings["map"]) : file, map_options);
     for (const auto& source : map.files) assets.record(source);
     loaded.notes.insert(loaded.notes.end(), map.notes.begin(), map.notes.end());
+    note_idle_keys(settings, map.terrain, assets);
     loaded.scene.terrain = std::move(map.terrain);
     loaded.map = std::move(map.record);
 

@@ -162,6 +162,14 @@ TEST_F(FafLint, MeasuresWhereMasksSumAboveOne) {
     EXPECT_EQ(rules(), "");
 }
 
+TEST_F(FafLint, OneBadTexelInALargeMaskShowsInThePicture) {
+    terrain.masks[0] = texture_of(1024, [](double u, double v) {
+        return Texel{1, static_cast<int>(u * 1024) == 512 && static_cast<int>(v * 1024) == 512 ? 1.0 : 0, 0,
+                     0};
+    });
+    EXPECT_TRUE(red_at(only("mask-sum-above-one"), 0.505, 0.5));
+}
+
 TEST_F(FafLint, RoundingTheMultiplierAndAbsentLayersDoNotCountInTheSum) {
     terrain.masks = {constant_texture({128.0 / 255, 128.0 / 255, 1, 1}), constant_texture({1, 1, 1, 1})};
     EXPECT_EQ(rules(), "");

@@ -93,6 +93,11 @@ TEST_F(MapFolder, ASceneOverridesAnyPartAndKeepsTheRest) {
     EXPECT_EQ(loaded.scene.light.ambient.x, 0.125);
 }
 
+TEST_F(MapFolder, SaysWhenTheMapsOwnTextureOutranksALayerKey) {
+    EXPECT_THAT(load({"terrain.layer.0.roughness=0.3"}).notes, Contains(HasSubstr("override terrain.atlas")));
+    EXPECT_THAT(load({"terrain.layer.0.weight=0.3"}).notes, Contains(HasSubstr("override terrain.masks")));
+}
+
 TEST_F(MapFolder, MapWideSlotsActOnlyWithAScaleAboveTheWidth) {
     map.technique = "Terrain200B";
     map.water = true;

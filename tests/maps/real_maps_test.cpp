@@ -4,6 +4,7 @@
 #include <numeric>
 #include <sstream>
 
+#include "image/convert.hpp"
 #include "map_folder.hpp"
 #include "render/render.hpp"
 
@@ -87,6 +88,67 @@ TEST_F(RealMaps, HoldTheirManifestsValues) {
         for (std::size_t i = 0; i < mask.bytes.size(); ++i)
             means[i % 4] += mask.bytes[i] / (1.0 * size.width * size.height);
         expect_numbers(row["mask0_mean_RGBA"], means, 0.00051);  // Listed to three places.
+    }
+}
+
+constexpr int thumbnail_side = 64;
+
+/// How fast the colour changes in each cell of a thumbnail, scaled to mean 0 and length 1; empty if it never
+/// does. Stand-ins have other colours than the preview, but the same outlines.
+std::vector<double> outlines(const Image& picture) {
+    constexpr int cells = thumbnail_side * thumbnail_side;
+    const int step = picture.width / thumbnail_side;
+    std::vector<double> edges(cells);
+    for (const char* name : {"R", "G", "B"}) {
+        const Plane& values = picture.find(name)->values;
+        std::vector<double> small(cells);
+        for (int y = 0; y < picture.height; ++y) {
+            for (int x = 0; x < picture.width; ++x)
+                small[y / step * thumbnail_side + x / step] += values[picture.index(x, y)];
+        }
+        for (int k = 0; k < cells - thumbnail_side - 1; ++k) {
+            if ((k + 1) % thumbnail_side == 0) continue;
+            edges[k] += abs(small[k + 1] - small[k]) + abs(small[k + thumbnail_side] - small[k]);
+        }
+    }
+    const double mean = std::reduce(edges.begin(), edges.end()) / cells;
+    if (mean == 0) return {};
+    for (double& edge : edges) edge -= mean;
+    const double norm = sqrt(std::inner_product(edges.begin(), edges.end(), edges.begin(), 0.0));
+    for (double& edge : edges) edge /= norm;
+    return edges;
+}
+
+TEST_F(RealMaps, EachRenderIsMostLikeItsOwnPreviewTheRightWayUp) {
+    std::map<std::string, std::vector<double>> previews;
+    for (Row& row : good) {
+        const Bytes bytes = read_file(data / row["file"]);
+        Image preview = image_from_texels(parse_scmap(bytes, row["file"]).preview.decode());
+        if (outlines(preview).empty()) continue;  // One is plain black.
+        previews[row["file"]] = outlines(preview);
+        for (Channel& channel : preview.channels) {
+            for (int y = 0; y < preview.height / 2; ++y) {
+                std::ranges::swap_ranges(
+                    std::span(channel.values).subspan(preview.index(0, y), preview.width),
+                    std::span(channel.values)
+                        .subspan(preview.index(0, preview.height - 1 - y), preview.width));
+            }
+        }
+        previews[row["file"] + " upside down"] = outlines(preview);
+    }
+    ASSERT_FALSE(previews.empty());
+    for (Row& row : good) {
+        const std::string& name = row["file"];
+        if (!previews.contains(name)) continue;
+        const auto drawn =
+            outlines(render(load_scene(data / name, {.overrides = {"camera.size=[256,256]"}}).scene).frame);
+        const auto likeness = [&](const auto& edges) {
+            return std::inner_product(drawn.begin(), drawn.end(), edges.begin(), 0.0);
+        };
+        for (const auto& [other, edges] : previews) {
+            if (other == name) continue;
+            EXPECT_GT(likeness(previews[name]), likeness(edges)) << name << " against " << other;
+        }
     }
 }
 
