@@ -13,6 +13,7 @@
 #include "image/read.hpp"
 #include "load/assets.hpp"
 #include "load/model.hpp"
+#include "load/model_gltf.hpp"
 
 namespace gt {
 namespace {
@@ -188,6 +189,7 @@ Model read_model(const std::filesystem::path& file, Assets& assets) {
     if (!gltf && extension != ".obj" && extension != ".fbx") {
         throw InputError(fmt::format("{}: a mesh must be a .gltf, .glb, .obj or .fbx file", name));
     }
+    if (gltf) check_gltf_structure(file);
     Assimp::Importer importer;
     importer.SetIOHandler(new RecordingFiles(assets));  // The importer owns it.
     // OBJ and FBX come as separate corners, which must be joined to share a generated tangent.

@@ -1,2 +1,2 @@
 find_package(assimp REQUIRED)
-groundtruth_tests(load USES load LINKS TBB::tbb assimp::assimp)
+groundtruth_tests(load USES load render LINKS TBB::tbb assimp::assimp)

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "load/small_scene.hpp"
+#include "render/render.hpp"
 
 namespace gt::test {
 namespace {
@@ -163,6 +164,19 @@ TEST_F(Models, BrokenFilesAreRefusedWithTheCause) {
     }
 }
 
+TEST_F(Models, GltfThatWouldOverwhelmTheImporterIsRefusedFirst) {
+    const auto refusal_of = [&](const std::string& json) {
+        write_text(folder / "bad.gltf", json);
+        return refusal(flat_terrain, {"mesh.0.file=bad.gltf"});
+    };
+    std::string chain = R"({"nodes": [)";
+    for (int i = 1; i < 1000; ++i) chain += R"({"children": [)" + std::to_string(i) + "]},";
+    EXPECT_THAT(refusal_of(chain + "{}]}"), testing::HasSubstr("more than 256"));
+    EXPECT_THAT(refusal_of(R"({"nodes": [{"children": [1, 1]}, {}]})"), testing::HasSubstr("a child twice"));
+    EXPECT_THAT(refusal_of(std::string(99, '[') + std::string(99, ']')),
+                testing::HasSubstr("more than 32 deep"));
+}
+
 TEST_F(Models, TooManyTrianglesAreRefusedBeforeTheyArePlaced) {
     std::string toml = flat_terrain;
     for (int i = 0; i < 2000; ++i) toml += "[[mesh]]\nfile = { generate = 'box', detail = 32 }\n";
@@ -197,6 +211,27 @@ TEST_F(Models, KhronosMirroredTangentsFollowTheirTextureCoordinates) {
     });
     EXPECT_GT(mirrored, 0);
     EXPECT_LT(mirrored, std::ssize(mesh.geometry->vertices));
+}
+
+TEST_F(Models, KhronosMirroredNormalMapsShadeLikeTheModelledDomes) {
+    const auto file = shared_folder() / "data/gltf/NormalTangentMirrorTest/NormalTangentMirrorTest.gltf";
+    if (!exists(file)) GTEST_SKIP() << "no shared glTF files";
+    const Scene scene =
+        with({"mesh.0={position=[0,5,0],base_color=1,orm=1,file='" + to_utf8(file) + "'}",
+              "camera={size=[600,600],position=[0,5,4],look_at=[0,5,0],orthographic_width=3}"});
+    // Each row has a modelled dome, then flat tiles that are mapped plainly, mirrored in v and mirrored in u.
+    std::vector<Pixel> pixels;
+    for (const int y : {140, 220, 300, 380, 460}) {
+        for (const int x : {45, 109, 174, 241})
+            pixels.insert(pixels.end(), {{x + 10, y}, {x - 10, y}, {x, y - 10}, {x, y + 10}});
+    }
+    const Image frame = render(scene, {.pixels = pixels}).frame;
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+        const float outwards =
+            frame.find(i % 4 < 2 ? "normal.X" : "normal.Y")->values[i] * (i % 2 == 0 ? 1.0F : -1.0F);
+        EXPECT_NEAR(outwards, 0.5, 0.1)
+            << pixels[i].x << ", " << pixels[i].y;  // The radius is 20 pixels, located to within 2.
+    }
 }
 
 TEST_F(Models, EachMaterialOfAFileIsAMeshOfOneObject) {
