@@ -97,7 +97,9 @@ private:
         try {
             loaded = load_scene(file.path, context.load_options());
             check(loaded, capture, {context.simd, request_.max_undecided, show}, checked);
-        } catch (const InputError& error) {
+        } catch (const DeviceError&) {
+            throw;
+        } catch (const std::runtime_error& error) {  // Ours, or the file system's.
             result.error = true;
             result.conclude(Verdict::fail, error.what());
         }

@@ -1,0 +1,1 @@
+groundtruth_tests(check USES report LINKS pugixml::pugixml TBB::tbb)
