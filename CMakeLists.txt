@@ -12,6 +12,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # If a unity build is asked for, a whole folder is one file.
 
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
@@ -33,6 +34,11 @@ foreach(folder base math image texture scene raster shade rvt load render gpu co
     add_subdirectory(ref/${folder})
   endif()
 endforeach()
+
+include(cmake/SceneTests.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
 
 if(GROUNDTRUTH_TESTS)
   add_subdirectory(tests)

@@ -1,0 +1,32 @@
+# groundtruth_add_scene_tests(FOLDER [GOLDEN dir] [CAPTURES dir] [SHADER file...] [PROFILE name] [PREFIX text])
+# Registers `groundtruth check` on each scene of FOLDER as the CTest test PREFIX + the scene's name.
+function(groundtruth_add_scene_tests folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "GOLDEN;CAPTURES;PROFILE;PREFIX" "SHADER")
+  if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT (DEFINED arg_GOLDEN OR DEFINED arg_CAPTURES OR DEFINED arg_SHADER))
+    message(FATAL_ERROR "groundtruth_add_scene_tests takes a folder, then at least one of GOLDEN, CAPTURES and "
+                        "SHADER, and optionally PROFILE and PREFIX")
+  endif()
+  if(NOT DEFINED arg_PREFIX)
+    set(arg_PREFIX "scene.")
+  endif()
+
+  set(options "")
+  foreach(key GOLDEN CAPTURES SHADER PROFILE)
+    string(TOLOWER ${key} option)
+    foreach(value IN LISTS arg_${key})
+      list(APPEND options --${option} "${value}")
+    endforeach()
+  endforeach()
+
+  cmake_path(ABSOLUTE_PATH folder)
+  file(GLOB scenes CONFIGURE_DEPENDS "${folder}/[!.]*.[Tt][Oo][Mm][Ll]")
+  if(NOT scenes)
+    message(FATAL_ERROR "groundtruth_add_scene_tests: there is no .toml file in ${folder}")
+  endif()
+  foreach(scene IN LISTS scenes)
+    cmake_path(GET scene STEM LAST_ONLY name)
+    add_test(NAME "${arg_PREFIX}${name}" COMMAND groundtruth::program check "${scene}" ${options}
+             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties("${arg_PREFIX}${name}" PROPERTIES LABELS groundtruth)
+  endforeach()
+endfunction()

@@ -1,0 +1,1 @@
+groundtruth_tests(api LINKS groundtruth::groundtruth)
