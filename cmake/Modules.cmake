@@ -12,7 +12,7 @@ endfunction()
 # For code whose speed does not matter: it builds in about half the time.
 function(groundtruth_cold target level)
   if(NOT MSVC)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}> $<$<CONFIG:Sanitize>:-O0>)
   endif()
 endfunction()
 
