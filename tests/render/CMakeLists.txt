@@ -1,0 +1,1 @@
+groundtruth_tests(render USES render LINKS TBB::tbb)
