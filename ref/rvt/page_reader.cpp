@@ -53,7 +53,8 @@ std::array<Value, N> PageReader<Value>::filter(const PageLookup<Value>& lookup,
             grid.for_each_page(level, lookup.uv, [&](const PageId& id) {
                 const auto ranges = bilinear_range<N>(texel_position(id, lookup.uv), corners_in(id));
                 for (std::size_t c = 0; c < N; ++c)
-                    result[c] = hull(result[c], ranges[c].with_error(errors[c]));
+                    result[c] =
+                        hull(result[c], ranges[c].with_error(errors[c], texture_.device().filter_relative));
             });
         }
         return result;

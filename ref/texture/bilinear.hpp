@@ -33,7 +33,8 @@ struct FilterRange {
     Interval<P> texels;  // The least and greatest texel it can read.
 
     /// Adds the error of a device's filter arithmetic, which cannot leave the texels' range.
-    Interval<P> with_error(double error) const {
+    Interval<P> with_error(double absolute, double relative) const {
+        const P error = absolute + relative * (texels.hi - texels.lo);
         return {max(value.lo - error, texels.lo), min(value.hi + error, texels.hi)};
     }
 

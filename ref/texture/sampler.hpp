@@ -74,8 +74,9 @@ private:
 
     template <class P>
     Interval<P> with_errors(const FilterRange<P>& range, int channel) const {
-        if (!texture().srgb || channel == 3) return range.with_error(filter_error_);
-        return give_or_take(range.with_error(view_.device->filter_srgb), view_.device->srgb_decode);
+        const Latitude& device = *view_.device;
+        if (!texture().srgb || channel == 3) return range.with_error(filter_error_, device.filter_relative);
+        return give_or_take(range.with_error(device.filter_srgb, device.filter_relative), device.srgb_decode);
     }
 
     /// No specification fixes a device's taps. Its result lies among the texels under the footprint, and the
