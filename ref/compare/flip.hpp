@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <numbers>
 #include <optional>
+#include <string_view>
 
 #include "image/layers.hpp"
 
@@ -10,6 +12,7 @@
 namespace gt {
 
 enum class ToneMapper { none, aces, hable, reinhard };
+inline constexpr std::array<std::string_view, 4> tone_mapper_names{"none", "aces", "hable", "reinhard"};
 
 /// In stops.
 struct Exposures {

@@ -52,10 +52,13 @@ void read_png_transfer(spng_ctx* png, TexelFile& file) {
     }
 }
 
+std::string_view as_text(ByteView bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 bool is_animated_png(ByteView bytes) {
-    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    return text.substr(0, text.find("IDAT")).find(std::string_view("\0\0\0\10acTL", 8)) !=
-           std::string_view::npos;
+    const std::string_view before_pixels = as_text(bytes).substr(0, as_text(bytes).find("IDAT"));
+    return before_pixels.find(std::string_view("\0\0\0\10acTL", 8)) != std::string_view::npos;
 }
 
 }  // namespace
@@ -81,6 +84,8 @@ TexelFile decode_png(ByteView bytes) {
     check_png(spng_decode_image(png, file.texels.bytes.data(), file.texels.bytes.size(),
                                 wide ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
     check_png(spng_decode_chunks(png));
+    // libspng stops short of the last chunk's checksum.
+    if (as_text(bytes).rfind("IEND\xAE\x42\x60\x82") == std::string_view::npos) check_png(SPNG_IO_EOF);
 
     spng_trns transparency{};
     const bool indexed = header.color_type == SPNG_COLOR_TYPE_INDEXED;

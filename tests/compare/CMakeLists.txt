@@ -1,0 +1,1 @@
+groundtruth_tests(compare USES compare)

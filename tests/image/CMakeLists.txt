@@ -1,0 +1,1 @@
+groundtruth_tests(image USES compare LINKS PkgConfig::OPENEXR PkgConfig::DEFLATE PkgConfig::STB)
