@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "check/check_scene.hpp"
 #include "cli/capture_request.hpp"
 #include "diagnose/diagnose_gbuffer.hpp"
 #include "load/load_scene.hpp"
@@ -65,7 +66,9 @@ public:
 
 private:
     Diagnosis with_scene(const Context& context, Capture& capture) const {
-        Scene scene = context.load(scene_).scene;
+        LoadedScene loaded = context.load(scene_);
+        refuse_stand_ins(loaded);
+        Scene& scene = loaded.scene;
         adopt_capture_camera(scene, capture);
         return diagnose(scene, capture.image, capture_.latitude_for(capture), {.simd = context.simd});
     }

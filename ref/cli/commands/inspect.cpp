@@ -1,4 +1,5 @@
 #include "base/error.hpp"
+#include "check/check_scene.hpp"
 #include "cli/capture_request.hpp"
 #include "diagnose/pixel_story.hpp"
 #include "load/load_scene.hpp"
@@ -21,7 +22,9 @@ public:
         if (capture_.path.empty() && !(capture_.profile.empty() && capture_.layer_table.empty())) {
             throw InputError("--profile and --layers describe a capture; give --capture too");
         }
-        Scene scene = context.load(scene_).scene;
+        LoadedScene loaded = context.load(scene_);
+        if (!capture_.path.empty()) refuse_stand_ins(loaded);
+        Scene& scene = loaded.scene;
         const PixelStory story = capture_.path.empty() ? inspect_pixel(scene, pixel_) : compare(scene);
         context.say(story_text(story));
         context.say_json(story_json(story));

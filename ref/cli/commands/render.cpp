@@ -63,6 +63,8 @@ private:
         const std::filesystem::path exr = out_ / path_from_utf8(file.name + ".exr");
         const std::filesystem::path png = out_ / path_from_utf8(file.name + ".png");
         refuse_overwriting_inputs(loaded, {exr, png});
+        scene.terrain = {.technique =
+                             scene.terrain.technique};  // Frees a large map to make room for encoding.
         write_exr(exr, rendered.frame);
         write_png(png, scene_picture(scene, rendered.frame));
         context.say(fmt::format("{}: {} and {}", file.name, to_utf8(png), to_utf8(exr)));
