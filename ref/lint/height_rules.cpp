@@ -33,10 +33,10 @@ void flat_alpha(const FafSubject& subject, std::size_t j, Findings& findings) {
     findings.push_back(
         {.rule = "no-height-in-alpha",
          .place = fmt::format("{} albedo ({})", slot_name(j), albedo.name),
-         .message =
-             fmt::format("Alpha stays between {:.2f} and {:.2f}. {} reads the layer's height there, so this "
-                         "layer's edges will follow the mask and not its own relief",
-                         range.low, range.high, subject.technique.name),
+         .message = fmt::format(
+             "Alpha is {:.2f} throughout, to within {:.2f}. {} reads the layer's height there, so this "
+             "layer's edges will follow the mask and not its own relief",
+             (range.low + range.high) / 2, (range.high - range.low) / 2, subject.technique.name),
          .size = range.high - range.low,
          .unit = "between the least and the greatest alpha",
          .fix = "Put the height, spanning 0 to 1, in the alpha of both the albedo and the normal map, and "
