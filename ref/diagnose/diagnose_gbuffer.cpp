@@ -75,7 +75,7 @@ void describe_foot(const Foot& foot, const GBuffer& gbuffer, Diagnosis& diagnosi
     std::string line = fmt::format(
         "Along {} pixels of contact on a slope of {:.0f} degrees, the foot's colour is {:.0f}% as bright as "
         "the "
-        "ground's and its mean normal is {:.0f} degrees from the ground's",
+        "ground's and its mean normal is {:.1f} degrees from the ground's",
         foot.contacts, foot.slope_degrees,
         percent(relative_luminance(foot.colour), relative_luminance(foot.ground_colour)),
         foot.normal_gap_degrees);
@@ -125,6 +125,11 @@ void pass_feet(const std::vector<Foot>& feet, const GBuffer& gbuffer, Diagnosis&
                              [&](const Foot& f) { return top_follows_mesh(f, gbuffer.has_blend_off); })) {
         diagnosis.warnings.emplace_back(
             "no steep face above the fade band is in view, so this capture cannot show mesh-normal-tangent.");
+    }
+    if (gbuffer.objects_guessed && !gbuffer.has_blend_off) {
+        diagnosis.warnings.emplace_back(
+            "a foot that runs gently into the ground can pass for ground; an object layer or --blend-off "
+            "settles that.");
     }
     diagnosis.warnings.emplace_back(
         "without a scene, faults of the noise, of page levels and of the terrain itself go unseen.");

@@ -10,15 +10,48 @@ constexpr int unclaimed = -1;
 
 /// Neighbours on one surface with no crease between them.
 bool run_together(const GBufferPoint& a, const GBufferPoint& b) {
-    constexpr double cos_crease = 0.94;  // 20 degrees.
     const GroundVec step = b.position - a.position;
     return dot(a.facet, b.facet) > cos_crease && abs(dot(step, a.facet)) < 0.5 * a.size;
 }
 
 bool could_be_ground(const GBufferPoint& point) {
-    constexpr double cos_steepest = 0.64;  // 50 degrees.
+    constexpr double cos_steepest = 0.57;  // 55 degrees.
     return point.facet.z > cos_steepest && !point.blend_shows;
 }
+
+/// The mean facet of the ground round each place, over a good part of the frame.
+class LieOfTheLand {
+public:
+    explicit LieOfTheLand(const GBuffer& gbuffer)
+        : cell_(std::max(gbuffer.width, gbuffer.height) / cells + 1) {
+        for (int y = 0; y < gbuffer.height; ++y) {
+            for (int x = 0; x < gbuffer.width; ++x) {
+                const GBufferPoint& point = gbuffer.points[gbuffer.index(x, y)];
+                if (point.object == terrain_object) sums_[index({x, y})] = sums_[index({x, y})] + point.facet;
+            }
+        }
+        const auto own = sums_;
+        for (int i = 0; i < cells * cells; ++i) {
+            GroundVec sum;
+            for (int j = 0; j < cells * cells; ++j) {
+                if (std::abs(i / cells - j / cells) <= 2 && std::abs(i % cells - j % cells) <= 2)
+                    sum = sum + own[static_cast<std::size_t>(j)];
+            }
+            sums_[static_cast<std::size_t>(i)] = normalize(sum);
+        }
+    }
+
+    const GroundVec& at(Pixel p) const { return sums_[index(p)]; }
+
+private:
+    static constexpr int cells = 8;
+    std::size_t index(Pixel p) const {
+        return static_cast<std::size_t>(p.y / cell_) * cells + static_cast<std::size_t>(p.x / cell_);
+    }
+
+    int cell_;
+    std::array<GroundVec, std::size_t{cells} * cells> sums_{};
+};
 
 /// Gives `object` to the unclaimed points that `joins(from, to)` connects with `seed`, and returns them.
 template <class Joins>
@@ -49,9 +82,13 @@ void each_unclaimed(GBuffer& gbuffer, Visit visit) {
 
 /// Ground grows only through points that run together with all four neighbours, so that it cannot leak
 /// onto a mesh through a gap of a pixel or two. Their neighbours join afterwards.
-void claim_ground(GBuffer& gbuffer) {
+void claim_ground(GBuffer& gbuffer, const LieOfTheLand* lie) {
+    for (GBufferPoint& point : gbuffer.points) {
+        if (point.object != sky_object) point.object = unclaimed;
+    }
     const auto at = [&](Pixel p) -> GBufferPoint& { return gbuffer.points[gbuffer.index(p.x, p.y)]; };
     const auto calm = [&](Pixel p) {
+        if (lie != nullptr && dot(lie->at(p), at(p).facet) < cos_crease) return false;
         return could_be_ground(at(p)) && std::ranges::all_of(four_neighbours, [&](Pixel step) {
                    const GBufferPoint* other = gbuffer.surface(p.x + step.x, p.y + step.y);
                    return other != nullptr && run_together(at(p), *other);
@@ -83,10 +120,11 @@ void claim_ground(GBuffer& gbuffer) {
 }  // namespace
 
 void find_objects(GBuffer& gbuffer) {
-    for (GBufferPoint& point : gbuffer.points) {
-        if (point.object != sky_object) point.object = unclaimed;
-    }
-    claim_ground(gbuffer);
+    // The first pass climbs any apron that meets the ground gently somewhere. The second keeps off its sides.
+    claim_ground(gbuffer, nullptr);
+    const LieOfTheLand lie(gbuffer);
+    claim_ground(gbuffer, &lie);
+    gbuffer.objects_guessed = true;
 
     int next_object = first_mesh_object;
     const auto touch = [&](Pixel from, Pixel to) {
@@ -96,7 +134,7 @@ void find_objects(GBuffer& gbuffer) {
     };
     each_unclaimed(gbuffer, [&](Pixel seed) { claim_region(gbuffer, seed, next_object++, touch); });
     gbuffer.assumptions.emplace_back(
-        "with no object layer, the ground is what is wide, smooth and under 50 degrees, and meshes are what "
+        "with no object layer, the ground is what is wide, smooth and under 55 degrees, and meshes are what "
         "rises from it.");
 }
 

@@ -16,6 +16,9 @@ double robust_loss(const std::vector<double>& residuals) {
     return loss;
 }
 
+// A residual at its bound adds 0.41 to the loss, so a rounder value may cost two or three of those.
+constexpr double tidy_slack = 1;
+
 double moved_by(const FitParameter& parameter, double value, double scales) {
     return parameter.positive ? value * exp2(scales * parameter.scale) : value + scales * parameter.scale;
 }
@@ -93,24 +96,23 @@ public:
         return total_loss() < 0.97 * before - 0.1;
     }
 
-    /// One residual that reaches its bound adds 0.41 to the loss, so this slack is a few of those.
+    /// First what the scene says, then ever more digits, to within a hundredth.
     void tidy() {
-        constexpr double slack = 1;
-        std::vector<std::vector<bool>> settled(parameters_.size(), std::vector<bool>(values_.size()));
-        const auto propose = [&](std::size_t p, const std::function<double(std::size_t)>& value) {
+        for (std::size_t p = 0; p < parameters_.size(); ++p) {
             GroupValues trial = values_;
-            for (std::size_t g = 0; g < trial.size(); ++g) {
-                if (!settled[p][g]) trial[g][p] = value(g);
-            }
-            if (trial != values_) offer(trial, slack);
-            for (std::size_t g = 0; g < trial.size(); ++g)
-                settled[p][g] = settled[p][g] || values_[g] == trial[g];
-        };
-        for (std::size_t p = 0; p < parameters_.size(); ++p)
-            propose(p, [&](std::size_t g) { return start_[g][p]; });
+            for (std::size_t g = 0; g < trial.size(); ++g) trial[g][p] = start_[g][p];
+            offer(trial, tidy_slack);
+        }
         for (std::size_t p = 0; p < parameters_.size(); ++p) {
             for (int digits = 1; digits <= 4; ++digits) {
-                propose(p, [&](std::size_t g) { return round_to_digits(values_[g][p], digits); });
+                GroupValues trial = values_;
+                for (std::size_t g = 0; g < trial.size(); ++g) {
+                    const double value = values_[g][p];
+                    const double rounded = round_to_digits(value, digits);
+                    if (value != start_[g][p] && abs(rounded - value) <= abs(value) / 100)
+                        trial[g][p] = rounded;
+                }
+                offer(trial, tidy_slack);
             }
         }
     }
@@ -132,6 +134,7 @@ private:
     /// Each group takes its part of `trial` if that raises its loss by less than `slack`, plus as many
     /// hundredths of the loss.
     void offer(const GroupValues& trial, double slack) {
+        if (trial == values_) return;
         GroupValues residuals = model_(trial);
         for (std::size_t g = 0; g < trial.size(); ++g) {
             if (!(robust_loss(residuals[g]) < robust_loss(residuals_[g]) * (1 + slack / 100) + slack))

@@ -30,6 +30,8 @@ std::optional<Contact> find_contact(const GBuffer& gbuffer, Pixel pixel) {
     for (const Pixel step : four_neighbours) {
         const GBufferPoint* ground = gbuffer.surface(pixel.x + step.x, pixel.y + step.y);
         if (ground == nullptr || ground->object != terrain_object || ground->facet.z <= 0) continue;
+        if (gbuffer.objects_guessed && !foot.blend_shows && dot(foot.facet, ground->facet) > cos_crease)
+            continue;
         const GroundVec apart = foot.position - ground->position;
         const double height = dot(apart, ground->facet);
         if (length(apart) < least + 4 * ground->size && abs(height) < 1.5 * foot.size) {

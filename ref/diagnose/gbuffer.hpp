@@ -29,6 +29,7 @@ struct GBuffer {
     int width = 0;
     int height = 0;
     std::vector<GBufferPoint> points;
+    bool objects_guessed = false;
     bool has_lit = false;
     bool has_blend_off = false;
     std::size_t not_finite = 0;  // Points left out for a NaN or infinity in their normal or albedo.
@@ -46,6 +47,8 @@ struct GBuffer {
 };
 
 inline constexpr std::array<Pixel, 4> four_neighbours{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
+
+inline constexpr double cos_crease = 0.94;  // Facets more than 20 degrees apart meet in a crease.
 
 GBuffer read_gbuffer(const Image& capture, const GBufferOptions& options);
 

@@ -39,6 +39,24 @@ ShiftedView shifted_view(const Hypothesis& hypothesis, std::span<const Pixel> pi
     return view;
 }
 
+/// Bounds take it that the layer weights have a sum to divide by. With a transition of 0 they have none:
+/// the terrain's colour is then NaN, and what a device makes of that in buffers and pages is its own affair.
+void allow_for_nan(Bounds& bounds) {
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    for (std::size_t i = 0; i < bounds.low.pixels(); ++i) {
+        const float least_object = bounds.low.channels[0].values[i];
+        const float most_object = bounds.high.channels[0].values[i];
+        const bool surely_terrain = least_object == terrain_object && most_object == terrain_object;
+        const bool maybe_terrain = least_object <= terrain_object && most_object >= terrain_object;
+        if (!maybe_terrain && bounds.high.channels[first_channel("fade")].values[i] <= 0) continue;
+        for (std::size_t channel = first_channel("albedo"); channel < frame_channels.size(); ++channel) {
+            const bool lost = surely_terrain && layer_holding(channel) == layer_number("albedo");
+            bounds.low.channels[channel].values[i] = lost ? NAN : -infinity;
+            bounds.high.channels[channel].values[i] = lost ? NAN : infinity;
+        }
+    }
+}
+
 void average_fours(Image& image) {
     image.width /= 4;
     for (Channel& channel : image.channels) {
@@ -86,6 +104,8 @@ Image Witness::expected(const Hypothesis& hypothesis, std::span<const Pixel> pix
 Bounds Witness::bounds(const Hypothesis& hypothesis, std::span<const Pixel> pixels) const {
     const ShiftedView view = shifted_view(hypothesis, pixels);
     Bounds bounds = render_bounds(view.scene, latitude_, {.simd = simd_, .pixels = view.pixels});
+    if (view.scene.faults.has(Fault::transition_not_clamped) && view.scene.terrain.transition <= 0)
+        allow_for_nan(bounds);
     if (hypothesis.resampled) {
         average_fours(bounds.low);
         average_fours(bounds.high);

@@ -36,6 +36,8 @@ public:
 
     Image expected(const Hypothesis& hypothesis, std::span<const Pixel> pixels,
                    const std::vector<std::string>& probes = {}) const;
+
+    /// Both ends are NaN where the value must be.
     Bounds bounds(const Hypothesis& hypothesis, std::span<const Pixel> pixels) const;
 
     /// `channel` indexes frame_channels.

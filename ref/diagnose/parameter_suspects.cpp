@@ -2,9 +2,11 @@
 
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "diagnose/advice.hpp"
 #include "diagnose/fit.hpp"
+#include "diagnose/score.hpp"
 #include "diagnose/suspects.hpp"
 #include "diagnose/wording.hpp"
 
@@ -163,6 +165,21 @@ std::vector<Cause> mistyped_blend_keys(const MeshGroups& groups, const GroupValu
     return causes;
 }
 
+/// A device's legal error pulls a fit a little. A key is mistyped only if the bounds, too, need its new
+/// value.
+void restore_needless_keys(const MeshGroups& groups, const std::function<double(const GroupValues&)>& misfit,
+                           GroupValues& found) {
+    std::optional<double> least;
+    for (const FittedKey& key : blend_keys | std::views::reverse) {
+        GroupValues restored = found;
+        for (std::size_t g = 0; g < found.size(); ++g)
+            std::copy_n(&groups.values[g][key.first], key.count, &restored[g][key.first]);
+        if (restored == found || restored == groups.values) continue;
+        if (!least) least = misfit(found);
+        if (misfit(restored) <= *least) found = restored;
+    }
+}
+
 std::optional<Hypothesis> blend_suspect(const Hypothesis& base, const Witness& witness, const Sample& all) {
     const MeshGroups groups = failing_meshes(base.scene, all);
     if (groups.values.empty()) return std::nullopt;
@@ -189,10 +206,15 @@ std::optional<Hypothesis> blend_suspect(const Hypothesis& base, const Witness& w
     if (std::ranges::any_of(base.scene.meshes, [](const Mesh& m) { return m.blend.noise_unknown; }))
         parameters.pop_back();
 
-    const GroupValues found = fit_parameters(parameters, groups.values, [&](const GroupValues& values) {
+    GroupValues found = fit_parameters(parameters, groups.values, [&](const GroupValues& values) {
         assign(values);
         return model.residuals(hypothesis, values.size());
     });
+    const auto misfit = [&](const GroupValues& values) {
+        assign(values);
+        return score_hypothesis(witness, hypothesis, all).misfit;
+    };
+    restore_needless_keys(groups, misfit, found);
     assign(found);
     const std::vector<Cause> causes = mistyped_blend_keys(groups, found);
     if (causes.empty() || causes.size() > most_mistyped) return std::nullopt;

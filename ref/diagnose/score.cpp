@@ -11,7 +11,8 @@ double soft_error(double error) {
     return std::isfinite(error) ? error / (error + plain) : 1;
 }
 
-/// 0 if the layer is inside its bounds. NaN is inside only where the hypothesis can say nothing.
+/// 0 if the layer is inside its bounds. NaN is inside only where the hypothesis expects it or can say
+/// nothing.
 double point_misfit(const Witness& witness, const LayerMistakes& mistakes, std::size_t layer, Pixel pixel,
                     const Bounds& bounds, std::size_t point) {
     double worst = 0;
@@ -23,6 +24,8 @@ double point_misfit(const Witness& witness, const LayerMistakes& mistakes, std::
         const double high = bounds.high.channels[channel].values[point];
         if (std::isnan(captured.low)) {
             if (std::isfinite(high - low)) return 1;
+        } else if (std::isnan(low)) {
+            if (std::isfinite(captured.low)) return 1;  // An integer format stores NaN as its lowest code.
         } else {
             worst = max(max(low - captured.high, captured.low - high), worst);
         }
