@@ -34,8 +34,9 @@ public:
         for (int i = 0; i < cells * cells; ++i) {
             GroundVec sum;
             for (int j = 0; j < cells * cells; ++j) {
-                if (std::abs(i / cells - j / cells) <= 2 && std::abs(i % cells - j % cells) <= 2)
-                    sum = sum + own[static_cast<std::size_t>(j)];
+                const double cells_apart_squared =
+                    square(i / cells - j / cells) + square(i % cells - j % cells);
+                sum = sum + own[static_cast<std::size_t>(j)] * (1 / square(4 + cells_apart_squared));
             }
             sums_[static_cast<std::size_t>(i)] = normalize(sum);
         }
@@ -94,16 +95,23 @@ void claim_ground(GBuffer& gbuffer, const LieOfTheLand* lie) {
                    return other != nullptr && run_together(at(p), *other);
                });
     };
+    // A mesh's apron may fill more of the frame than the ground does, but it is steeper: 45 degrees counts
+    // for a sixteenth of level.
+    const auto breadth = [&](const std::vector<Pixel>& region) {
+        double sum = 0;
+        for (const Pixel p : region) sum += square(square(square(at(p).facet.z)));
+        return sum;
+    };
     std::vector<std::vector<Pixel>> regions;
-    std::size_t widest = 0;
+    double broadest = 0;
     each_unclaimed(gbuffer, [&](Pixel seed) {
         if (!calm(seed)) return;
         regions.push_back(
             claim_region(gbuffer, seed, terrain_object, [&](Pixel, Pixel to) { return calm(to); }));
-        widest = std::max(widest, regions.back().size());
+        broadest = max(broadest, breadth(regions.back()));
     });
     std::erase_if(regions, [&](const std::vector<Pixel>& region) {
-        if (region.size() * 4 >= widest) return false;
+        if (breadth(region) >= (lie == nullptr ? broadest : broadest / 4)) return false;
         for (const Pixel p : region) at(p).object = unclaimed;
         return true;
     });
@@ -120,7 +128,8 @@ void claim_ground(GBuffer& gbuffer, const LieOfTheLand* lie) {
 }  // namespace
 
 void find_objects(GBuffer& gbuffer) {
-    // The first pass climbs any apron that meets the ground gently somewhere. The second keeps off its sides.
+    // The first pass takes the broadest region, and may climb an apron that meets it gently somewhere. The
+    // second takes all that lie as that one does, and so keeps off the apron's sides.
     claim_ground(gbuffer, nullptr);
     const LieOfTheLand lie(gbuffer);
     claim_ground(gbuffer, &lie);

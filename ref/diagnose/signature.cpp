@@ -94,7 +94,7 @@ std::optional<Signature> colour_signature(const Foot& foot) {
 }
 
 std::optional<Signature> slope_signature(const Foot& foot, bool colour_is_right) {
-    if (!shows_slope(foot) || foot.pull.to_up < 0.5) return std::nullopt;
+    if (!shows_slope(foot) || foot.pull.to_up < pull_absent) return std::nullopt;
     Cause cause = seen(Fault::landscape_normal_tangent, 1 - abs(1 - foot.pull.to_up));
     cause.symptom = ignored_slope_symptom(foot.slope_degrees, colour_is_right);
     if (cause.explained > pull_present) return Signature{{cause}};
