@@ -58,7 +58,8 @@ std::vector<std::string> diagnosis_details(const Diagnosis& diagnosis) {
         lines.push_back(fmt::format("If it is {} ({}): {}.", cause.name, cause.symptom, cause.fix));
     }
     const auto runner_up = std::ranges::find(diagnosis.causes, Cause::Role::runner_up, &Cause::role);
-    if (runner_up != diagnosis.causes.end()) {
+    if (runner_up != diagnosis.causes.end() &&
+        (runner_up != diagnosis.causes.begin() || runner_up->explained > 0)) {
         lines.push_back(fmt::format("{}: {}, which explains {}.",
                                     runner_up == diagnosis.causes.begin() ? "Closest" : "Runner-up",
                                     runner_up->name, share_text(runner_up->explained)));

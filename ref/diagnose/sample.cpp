@@ -13,6 +13,9 @@ namespace {
 constexpr std::size_t groups_in_region = frame_layers.size() + 1;
 constexpr std::size_t region_count = 4;
 
+// Pixels are drawn in clumps, since each place that is touched costs a block of an RVT page.
+constexpr int clump_side = 3;
+
 }  // namespace
 
 Sample Sample::pick(std::span<const std::size_t> indices, std::size_t count) const {
@@ -54,8 +57,8 @@ Sample Strata::draw(std::size_t each, std::uint32_t seed) const {
             const std::size_t group = group_of(i);
             const std::size_t wanted = group == passing_sky ? each / 8 + 1 : each;
             const double weight = max(static_cast<double>(sizes_[group]) / static_cast<double>(wanted), 1.0);
-            const std::uint32_t lot =
-                pcg3d({static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y), seed})[0];
+            const std::uint32_t lot = pcg3d({static_cast<std::uint32_t>(x / clump_side),
+                                             static_cast<std::uint32_t>(y / clump_side), seed})[0];
             if (lot * weight >= 0x1p32) continue;
             sample.add({x, y},
                        {weight, static_cast<int>(reference_->channels[0].values[i]), outside_[i] != 0});

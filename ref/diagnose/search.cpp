@@ -12,8 +12,8 @@ namespace gt {
 namespace {
 
 // Pixels drawn from each stratum.
-constexpr std::size_t screening_pixels = 250;
-constexpr std::size_t proof_pixels = 16000;
+constexpr std::size_t screening_pixels = 400;
+constexpr std::size_t proof_pixels = 12000;
 
 // What a cause must explain to be named although some pixels stay outside.
 constexpr double nearly_all = 0.99;
@@ -49,6 +49,7 @@ public:
           fixed_(shader_suspects(scene)),
           fits_(parameter_suspects(scene)) {
         for (Suspect& suspect : capture_suspects()) fixed_.push_back(std::move(suspect));
+        misfit_as_given_ = score_hypothesis(witness, {.scene = scene}, sample_).misfit;
     }
 
     const Sample& proof() const { return proof_; }
@@ -116,18 +117,22 @@ public:
             rank(pairs);
             return !pairs.empty() && pairs.front().score.outside.empty();
         };
-        const auto bases = std::span(singles).first(std::min(singles.size(), pair_bases));
-        for (const Attempt& base : bases) {
-            if (keep_new(attempt(base.hypothesis, true, false))) return pairs;
+        const auto helps = [&](const Attempt& single) {
+            return single.score.misfit < 0.99 * misfit_as_given_;
+        };
+        for (std::size_t i = 0; i < std::min(singles.size(), pair_bases); ++i) {
+            if ((i == 0 || helps(singles[i])) && keep_new(attempt(singles[i].hypothesis, true, false)))
+                return pairs;
         }
         // A fit is thrown off by a fault beside it, so it is made afresh on top of the likeliest.
         std::vector<const Attempt*> fit_bases;
         for (const Attempt& single : singles) {
-            const bool in_best_pair = !pairs.empty() && pairs.front().hypothesis.causes.back().name ==
-                                                            single.hypothesis.causes.back().name;
-            if (&single == singles.data() || (!single.fitted && (in_best_pair || fit_bases.size() < 2))) {
+            const bool ends_best_pair = !pairs.empty() && pairs.front().hypothesis.causes.back().name ==
+                                                              single.hypothesis.causes.back().name;
+            const bool likely =
+                helps(single) && (fit_bases.empty() || (fit_bases.size() == 1 && !single.fitted));
+            if (likely || (ends_best_pair && pairs.front().score.misfit < misfit_as_given_ / 2))
                 fit_bases.push_back(&single);
-            }
         }
         for (const Attempt* base : fit_bases) {
             if (keep_new(attempt(base->hypothesis, false, true))) break;
@@ -139,6 +144,7 @@ private:
     const Witness* witness_;
     Sample sample_, proof_;
     std::vector<Suspect> fixed_, fits_;
+    double misfit_as_given_ = 0;
 };
 
 /// `exactly`: with no pixel outside. Nearest first, and the catalogue before a fit.
@@ -199,7 +205,8 @@ SearchResult search_causes(const Witness& witness, const Scene& scene, const Str
         if (result.fitting.empty()) result.fitting = those_that_fit(singles, false);
         if (result.fitting.empty()) result.fitting = those_that_fit(pairs, false);
     }
-    if (result.fitting.empty()) allow_other_noise(search, witness, scene, result);
+    if (result.fitting.empty() && strata.failing(Region::band) > 0)
+        allow_other_noise(search, witness, scene, result);
 
     for (const Attempt& single : singles)
         result.others.push_back({single.hypothesis, single.proof.value_or(single.score)});
