@@ -22,13 +22,13 @@ double visible_fade(const Blend& blend, const SurfacePatch& patch) {
 double height_margin(const Blend& blend) { return max(blend.fade_start, 0) + blend.fade_range / 255; }
 
 /// The volume that a point reads, or the number of volumes if there is none.
-std::size_t volume_over(const std::vector<Footprint>& covered, Vec2d point) {
-    const auto found =
-        std::ranges::find_if(covered, [&](const Footprint& footprint) { return footprint.contains(point); });
+std::size_t volume_over(const std::vector<VolumeFootprint>& covered, Vec2d point) {
+    const auto found = std::ranges::find_if(
+        covered, [&](const VolumeFootprint& footprint) { return footprint.contains(point); });
     return static_cast<std::size_t>(found - covered.begin());
 }
 
-void volume_coverage(const Scene& scene, const MeshSurface& mesh, Findings& findings) {
+void volume_coverage(const Scene& scene, const BlendingSurface& mesh, Findings& findings) {
     const auto is_outside = [covered = footprints(scene.volumes)](const SurfacePatch& patch) {
         return volume_over(covered, patch.point) == covered.size();
     };
@@ -59,9 +59,9 @@ double rise_over_texel(const Heightfield& ground, const Volume& volume, Vec2d po
     return sqrt(square(rise({half, 0})) + square(rise({0, half})));
 }
 
-void height_precision(const Scene& scene, const MeshSurface& mesh, Findings& findings) {
+void height_precision(const Scene& scene, const BlendingSurface& mesh, Findings& findings) {
     const Blend& blend = mesh.blend();
-    const std::vector<Footprint> covered = footprints(scene.volumes);
+    const std::vector<VolumeFootprint> covered = footprints(scene.volumes);
     std::vector<double> rises(covered.size(),
                               -1.0);  // Stays negative for a volume that the foot does not read.
     mesh.visit([&](const SurfacePatch& patch) {
@@ -112,7 +112,7 @@ void height_precision(const Scene& scene, const MeshSurface& mesh, Findings& fin
 }
 
 /// m + 4 k m (1 - m) has the slope 1 - 4k at m = 1, so for k > 1/4 it peaks at 1 + (4k - 1)^2 / 16k.
-void noise_clipping(const MeshSurface& mesh, Findings& findings) {
+void noise_clipping(const BlendingSurface& mesh, Findings& findings) {
     const double strength = abs(mesh.blend().noise_strength);
     if (strength <= 0.25) return;
     const double overshoot = square(4 * strength - 1) / (16 * strength);
@@ -128,7 +128,7 @@ void noise_clipping(const MeshSurface& mesh, Findings& findings) {
          .fix = "Lower noise_strength to 0.25 or less"});
 }
 
-void tinted_seam(const MeshSurface& mesh, Findings& findings) {
+void tinted_seam(const BlendingSurface& mesh, Findings& findings) {
     const Rgb<double>& tint = mesh.blend().tint;
     const double step = max(max(abs(tint.x - 1), abs(tint.y - 1)), abs(tint.z - 1));
     if (step <= 1.0 / 255) return;
@@ -144,7 +144,7 @@ void tinted_seam(const MeshSurface& mesh, Findings& findings) {
 }
 
 /// Pages are drawn from above, so a face tilted by b stretches them by 1 / cos b.
-void streaking_faces(const MeshSurface& mesh, Findings& findings) {
+void streaking_faces(const BlendingSurface& mesh, Findings& findings) {
     const Blend& blend = mesh.blend();
     const auto streaks = [&blend](const SurfacePatch& patch) {
         return patch.level * tolerated_stretch < 1 && visible_fade(blend, patch) > 0;
@@ -173,7 +173,7 @@ void streaking_faces(const MeshSurface& mesh, Findings& findings) {
 }  // namespace
 
 void lint_blends(const Scene& scene, Findings& findings) {
-    for (const MeshSurface& mesh : MeshSurface::blending_in(scene)) {
+    for (const BlendingSurface& mesh : BlendingSurface::blending_in(scene)) {
         volume_coverage(scene, mesh, findings);
         height_precision(scene, mesh, findings);
         noise_clipping(mesh, findings);

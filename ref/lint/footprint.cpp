@@ -10,26 +10,26 @@ double side_of(Vec2d from, Vec2d to, Vec2d point) {
 
 }  // namespace
 
-Footprint::Footprint(const Volume& volume)
+VolumeFootprint::VolumeFootprint(const Volume& volume)
     : origin_{volume.origin.x, volume.origin.y},
       u_{volume.u_axis().x, volume.u_axis().y},
       v_{volume.v_axis().x, volume.v_axis().y},
       size_{volume.size.x, volume.size.y} {}
 
-bool Footprint::contains(Vec2d point) const {
+bool VolumeFootprint::contains(Vec2d point) const {
     const Vec2d offset = point - origin_;
     const double u = offset.x * u_.x + offset.y * u_.y;
     const double v = offset.x * v_.x + offset.y * v_.y;
     return u >= 0 && u < size_.x && v >= 0 && v < size_.y;
 }
 
-Vec2d Footprint::at(Vec2d uv) const {
+Vec2d VolumeFootprint::at(Vec2d uv) const {
     const double u = uv.x * size_.x;
     const double v = uv.y * size_.y;
     return origin_ + Vec2d{u * u_.x + v * v_.x, u * u_.y + v * v_.y};
 }
 
-double Footprint::area_shared_with(const Footprint& other) const {
+double VolumeFootprint::area_shared_with(const VolumeFootprint& other) const {
     const auto own = corners();
     const auto edges = other.corners();
     std::vector<Vec2d> shared(own.begin(), own.end());
@@ -53,17 +53,17 @@ double Footprint::area_shared_with(const Footprint& other) const {
     return area;
 }
 
-std::vector<Footprint> footprints(std::span<const Volume> volumes) {
+std::vector<VolumeFootprint> footprints(std::span<const Volume> volumes) {
     return {volumes.begin(), volumes.end()};
 }
 
-Image plan_picture(const Heightfield& ground, std::span<const Volume> volumes, const Region& region,
+Image plan_picture(const Heightfield& ground, std::span<const Volume> volumes, const GroundRect& region,
                    const std::function<bool(Vec2d)>& marked) {
-    const std::vector<Footprint> covered = footprints(volumes);
+    const std::vector<VolumeFootprint> covered = footprints(volumes);
     return sketch(region.size(), [&](Vec2d uv) {
         const Vec2d point = region.at(uv);
         Rgb<double> colour = relief(ground, point);
-        for (const Footprint& footprint : covered) {
+        for (const VolumeFootprint& footprint : covered) {
             if (footprint.contains(point)) colour = mix(colour, Rgb<double>{0.2, 0.5, 1}, 0.3);
         }
         return marked(point) ? mix(colour, fault_red, 0.65) : colour;

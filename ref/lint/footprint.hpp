@@ -9,24 +9,24 @@
 namespace gt {
 
 /// A volume seen from above.
-class Footprint {
+class VolumeFootprint {
 public:
-    explicit Footprint(const Volume& volume);
+    explicit VolumeFootprint(const Volume& volume);
 
     bool contains(Vec2d point) const;
     Vec2d at(Vec2d uv) const;
     std::array<Vec2d, 4> corners() const { return {at({0, 0}), at({1, 0}), at({1, 1}), at({0, 1})}; }
     double area() const { return size_.x * size_.y; }
-    double area_shared_with(const Footprint& other) const;
+    double area_shared_with(const VolumeFootprint& other) const;
 
 private:
     Vec2d origin_, u_, v_, size_;
 };
 
-std::vector<Footprint> footprints(std::span<const Volume> volumes);
+std::vector<VolumeFootprint> footprints(std::span<const Volume> volumes);
 
 /// The ground under `region`, bluer for each volume over it and red where `marked`.
-Image plan_picture(const Heightfield& ground, std::span<const Volume> volumes, const Region& region,
+Image plan_picture(const Heightfield& ground, std::span<const Volume> volumes, const GroundRect& region,
                    const std::function<bool(Vec2d)>& marked);
 
 }  // namespace gt

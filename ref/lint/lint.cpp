@@ -14,7 +14,7 @@ std::string percent(double share) {
     return share > 0 && share < 0.001 ? "under 0.1%" : fmt::format("{:.1f}%", 100 * share);
 }
 
-std::vector<Finding> lint(const LoadedScene& loaded) {
+std::vector<LintFinding> lint(const LoadedScene& loaded) {
     const Scene& scene = loaded.scene;
     const Terrain& terrain = scene.terrain;
     Findings findings;
@@ -37,8 +37,9 @@ std::vector<Finding> lint(const LoadedScene& loaded) {
     lint_blends(scene, findings);
 
     std::map<std::string, std::size_t> ranks;  // Rules keep the order in which they first fired.
-    for (const Finding& finding : findings) ranks.emplace(finding.rule, ranks.size());
-    std::ranges::stable_sort(findings, {}, [&](const Finding& finding) { return ranks.at(finding.rule); });
+    for (const LintFinding& finding : findings) ranks.emplace(finding.rule, ranks.size());
+    std::ranges::stable_sort(findings, {},
+                             [&](const LintFinding& finding) { return ranks.at(finding.rule); });
     return findings;
 }
 

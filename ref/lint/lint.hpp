@@ -10,7 +10,7 @@
 /// Faults in a scene's assets and set-up, found without rendering. docs/lint.md defines each rule.
 namespace gt {
 
-struct Finding {
+struct LintFinding {
     std::string rule;
     std::string place;
     std::string message;
@@ -23,6 +23,6 @@ struct Finding {
 };
 
 /// Grouped by rule. A map whose own technique has no kernel is judged by what Terrain400 would need of it.
-std::vector<Finding> lint(const LoadedScene& loaded);
+std::vector<LintFinding> lint(const LoadedScene& loaded);
 
 }  // namespace gt

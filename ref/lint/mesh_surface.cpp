@@ -12,9 +12,9 @@ namespace {
 
 constexpr double patch_budget = 1e6;  // For a scene, unless it has more triangles than that.
 
-Region region_of(const std::vector<const Mesh*>& parts, Space space) {
+GroundRect region_of(const std::vector<const Mesh*>& parts, Space space) {
     constexpr double far = std::numeric_limits<double>::max();
-    Region region{{far, far}, {-far, -far}};
+    GroundRect region{{far, far}, {-far, -far}};
     for (const Mesh* part : parts) {
         for (const MeshVertex& vertex : part->geometry->vertices) {
             const auto position = to_ground(space, vertex.position);
@@ -26,26 +26,26 @@ Region region_of(const std::vector<const Mesh*>& parts, Space space) {
 
 }  // namespace
 
-std::vector<MeshSurface> MeshSurface::blending_in(const Scene& scene) {
-    std::vector<MeshSurface> surfaces;
+std::vector<BlendingSurface> BlendingSurface::blending_in(const Scene& scene) {
+    std::vector<BlendingSurface> surfaces;
     double triangles = 0;
     for (const Mesh& mesh : scene.meshes) {
         if (!mesh.blend.enabled || mesh.geometry->triangles.empty()) continue;
         if (surfaces.empty() || surfaces.back().parts_.front()->object != mesh.object)
-            surfaces.push_back(MeshSurface(scene));
+            surfaces.push_back(BlendingSurface(scene));
         surfaces.back().parts_.push_back(&mesh);
         triangles += static_cast<double>(mesh.geometry->triangles.size());
     }
-    for (MeshSurface& surface : surfaces)
+    for (BlendingSurface& surface : surfaces)
         surface.most_cuts_ = static_cast<int>(max(sqrt(patch_budget / triangles), 1));
     return surfaces;
 }
 
-std::string MeshSurface::place() const {
+std::string BlendingSurface::place() const {
     return fmt::format("mesh.{} ({})", parts_.front()->object - first_mesh_object, parts_.front()->name);
 }
 
-void MeshSurface::visit(const std::function<void(const SurfacePatch&)>& visitor) const {
+void BlendingSurface::visit(const std::function<void(const SurfacePatch&)>& visitor) const {
     // Fine enough for the fade, and for the picture.
     const Vec2d size = region_of(parts_, scene_->space).size();
     const double spacing = min(blend().fade_range / 16, max(size.x, size.y) / 256);
@@ -79,10 +79,10 @@ void MeshSurface::visit(const std::function<void(const SurfacePatch&)>& visitor)
     }
 }
 
-std::function<Image()> MeshSurface::picture(std::function<bool(const SurfacePatch&)> marked) const {
+std::function<Image()> BlendingSurface::picture(std::function<bool(const SurfacePatch&)> marked) const {
     return [surface = *this, marked = std::move(marked)] {
         const Scene& scene = *surface.scene_;
-        const Region region = region_of(surface.parts_, scene.space);
+        const GroundRect region = region_of(surface.parts_, scene.space);
         Image picture =
             plan_picture(scene.terrain.ground, scene.volumes, region, [](Vec2d) { return false; });
         for (const bool red : {false, true}) {

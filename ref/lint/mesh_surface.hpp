@@ -18,9 +18,9 @@ struct SurfacePatch {
 };
 
 /// One [[mesh]] entry that blends, with all its materials.
-class MeshSurface {
+class BlendingSurface {
 public:
-    static std::vector<MeshSurface> blending_in(const Scene& scene);
+    static std::vector<BlendingSurface> blending_in(const Scene& scene);
 
     const Blend& blend() const { return parts_.front()->blend; }
     std::string place() const;
@@ -31,7 +31,7 @@ public:
     std::function<Image()> picture(std::function<bool(const SurfacePatch&)> marked) const;
 
 private:
-    explicit MeshSurface(const Scene& scene) : scene_(&scene) {}
+    explicit BlendingSurface(const Scene& scene) : scene_(&scene) {}
 
     const Scene* scene_;
     std::vector<const Mesh*> parts_;

@@ -6,7 +6,7 @@
 
 namespace gt {
 
-using Findings = std::vector<Finding>;
+using Findings = std::vector<LintFinding>;
 
 /// A FAF terrain and what its rules share.
 struct FafSubject {

@@ -37,12 +37,12 @@ Field pooled(const Field& field, int width, int height) {
 
 }  // namespace
 
-void Region::include(Vec2d point) {
+void GroundRect::include(Vec2d point) {
     low = {min(low.x, point.x), min(low.y, point.y)};
     high = {max(high.x, point.x), max(high.y, point.y)};
 }
 
-Region Region::padded() const {
+GroundRect GroundRect::padded() const {
     const double margin = max(0.15 * max(size().x, size().y), 1e-3);
     return {low - Vec2d{margin, margin}, high + Vec2d{margin, margin}};
 }
@@ -89,7 +89,7 @@ std::function<Image()> field_picture(const Field& field, Vec2d size,
 
 std::function<Image()> terrain_picture(const Field& field, const Heightfield& ground) {
     return field_picture(field, ground.extent, [&ground](Vec2d uv) {
-        return relief(ground, Region{{}, ground.extent}.at(uv));
+        return relief(ground, GroundRect{{}, ground.extent}.at(uv));
     });
 }
 

@@ -12,7 +12,7 @@ namespace gt {
 inline constexpr Rgb<double> fault_red{1, 0.1, 0.1};
 
 /// A rectangle on the ground axes.
-struct Region {
+struct GroundRect {
     Vec2d low, high;
 
     Vec2d size() const { return high - low; }
@@ -20,7 +20,7 @@ struct Region {
     void include(Vec2d point);
 
     /// With a margin, and never without area.
-    Region padded() const;
+    GroundRect padded() const;
 };
 
 /// `colour` takes a position from 0 to 1 across a picture with the proportions of `size`.

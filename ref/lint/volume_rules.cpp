@@ -8,9 +8,9 @@
 namespace gt {
 namespace {
 
-Region region_around(std::initializer_list<Footprint> list) {
-    Region region{list.begin()->at({}), list.begin()->at({})};
-    for (const Footprint& footprint : list) {
+GroundRect region_around(std::initializer_list<VolumeFootprint> list) {
+    GroundRect region{list.begin()->at({}), list.begin()->at({})};
+    for (const VolumeFootprint& footprint : list) {
         for (const Vec2d corner : footprint.corners()) region.include(corner);
     }
     return region.padded();
@@ -23,7 +23,7 @@ bool on_terrain(const Heightfield& ground, Vec2d point) {
 void height_range(const Scene& scene, std::size_t index, Findings& findings) {
     const Heightfield& ground = scene.terrain.ground;
     const Volume& volume = scene.volumes[index];
-    const Footprint footprint(volume);
+    const VolumeFootprint footprint(volume);
     const double bottom = volume.origin.z;
     const double top = bottom + volume.size.z;
 
@@ -80,8 +80,8 @@ void height_range(const Scene& scene, std::size_t index, Findings& findings) {
 }
 
 void overlap(const Scene& scene, std::size_t first, std::size_t second, Findings& findings) {
-    const Footprint a(scene.volumes[first]);
-    const Footprint b(scene.volumes[second]);
+    const VolumeFootprint a(scene.volumes[first]);
+    const VolumeFootprint b(scene.volumes[second]);
     const double share = a.area_shared_with(b) / min(a.area(), b.area());
     if (share < 1e-6) return;  // Volumes that only touch, up to rounding.
     findings.push_back(

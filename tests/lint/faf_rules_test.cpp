@@ -81,7 +81,7 @@ TEST_F(FafLint, AMapNormalFromOtherGroundPicksWrongProjections) {
     set_ground(
         [](double x, double) { return 2 * min(x, 32); });  // A 63 degree ramp over a quarter of the map.
     terrain.map_normal = constant_texture({0.5, 0.5, 0.5, 0.5});
-    const Finding finding = only("map-normal-mismatch");
+    const LintFinding finding = only("map-normal-mismatch");
     EXPECT_EQ(finding.size, 0.25);
     EXPECT_THAT(finding.message, HasSubstr("picks the wrong projection on 25.0%"));
     EXPECT_TRUE(red_at(finding, 0.1, 0.5));
@@ -145,7 +145,7 @@ TEST_F(FafLint, TheLowerLayerAndUnpaintedStrataNeedNoHeight) {
 
 TEST_F(FafLint, AlbedoAndNormalMustHoldTheSameHeight) {
     terrain.layers[1].normal = flat_normal_map();
-    const Finding finding = only("alpha-mismatch");
+    const LintFinding finding = only("alpha-mismatch");
     EXPECT_NEAR(finding.size, 0.5, 0.5 / 255);
     EXPECT_TRUE(red_at(finding, 0.1, 0.5));
 }
@@ -154,7 +154,7 @@ TEST_F(FafLint, MeasuresWhereMasksSumAboveOne) {
     terrain.masks[0] = texture_of(64, [](double u, double v) {
         return Texel{u, v < 0.25 ? 1 : 1 - u, 0, 0};
     });
-    const Finding finding = only("mask-sum-above-one");
+    const LintFinding finding = only("mask-sum-above-one");
     EXPECT_EQ(finding.size, 0.25 * 63 / 64);  // The first column is within rounding of 1.
     EXPECT_TRUE(red_at(finding, 0.5, 0.1));
     EXPECT_FALSE(red_at(finding, 0.5, 0.9));
@@ -205,7 +205,7 @@ TEST_F(FafLint, AtlasPaddingMustContinueTheRepeat) {
     terrain.atlas = texture_of(128, [](double u, double v) {  // Padded with the edge's texels.
         return gentle_tile(saturate(std::fmod(4 * u, 2) - 0.5), saturate(std::fmod(4 * v, 2) - 0.5));
     });
-    const Finding finding = only("atlas-padding");
+    const LintFinding finding = only("atlas-padding");
     EXPECT_GT(finding.size, 0.5);
     EXPECT_TRUE(red_at(finding, 0.05, 0.25));
     EXPECT_FALSE(red_at(finding, 0.25, 0.25));
@@ -219,7 +219,7 @@ TEST_F(FafLint, AnAtlasCellInUseMustNotBeEmpty) {
         terrain.atlas = texture_of(16, [&](double u, double v) {
             return Texel{u > 0.5 && v < 0.5 ? filler : 0.8, 0, 0, 0};
         });
-        const Finding finding = only("atlas-empty-cell");
+        const LintFinding finding = only("atlas-empty-cell");
         EXPECT_THAT(finding.place, HasSubstr("Stratum0 roughness"));
         EXPECT_TRUE(red_at(finding, 0.75, 0.25));
     }
@@ -239,7 +239,7 @@ TEST_F(FafLint, FineRoughnessAliasesOnlyWhereAPixelSpansSeveralTexels) {
     set_atlas([](double u, double v) {
         return Texel{static_cast<int>(32 * u) % 2 == 0 ? 0.4 : 0.8, v, 0, 0};
     });
-    const Finding finding =
+    const LintFinding finding =
         only("roughness-aliases");  // Stratum0 repeats every 8 pixels, the others every 135.
     EXPECT_THAT(finding.place, HasSubstr("Stratum0"));
     EXPECT_NEAR(finding.size, 0.2, 1e-6);
@@ -252,7 +252,7 @@ TEST_F(FafLint, WhiteMipsAreBroken) {
     store_mips(6, [](Texels& texels) {
         std::ranges::fill(std::span(texels.bytes).subspan(texels.levels[2].offset), 255);
     });
-    const Finding finding = only("broken-mip-chain");
+    const LintFinding finding = only("broken-mip-chain");
     EXPECT_EQ(finding.place, "mips.dds, level 2");
     EXPECT_NEAR(finding.size, 0.6, 1e-9);
     EXPECT_TRUE(red_at(finding, 2.5 / 6, 0.05));

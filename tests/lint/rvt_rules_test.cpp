@@ -58,7 +58,7 @@ TEST_F(RvtLint, AWellMadeSetUpIsClean) {
 
 TEST_F(RvtLint, MeasuresHowMuchOfAMeshIsOutsideEveryVolume) {
     volume().size.x = 1000;
-    const Finding finding = only("mesh-outside-volume");
+    const LintFinding finding = only("mesh-outside-volume");
     EXPECT_NEAR(finding.size, 0.5, 0.005);
     EXPECT_TRUE(red_at(finding, 0.7, 0.5));
     EXPECT_FALSE(red_at(finding, 0.3, 0.5));
@@ -86,7 +86,7 @@ TEST_F(RvtLint, AMeshThatDoesNotBlendIsLeftAlone) {
 TEST_F(RvtLint, GroundUnderAVolumeMustLieInItsHeightRange) {
     slope_ground();
     volume().size.z = 750;
-    const Finding finding = only("ground-outside-height-range");
+    const LintFinding finding = only("ground-outside-height-range");
     EXPECT_NEAR(finding.size, 250, 2);  // Half a step of the grid, at this slope.
     EXPECT_THAT(finding.message, HasSubstr("25.0%"));
     EXPECT_TRUE(red_at(finding, 0.8, 0.5));
@@ -97,7 +97,7 @@ TEST_F(RvtLint, GroundUnderAVolumeMustLieInItsHeightRange) {
 
 TEST_F(RvtLint, MeasuresTheOverlapOfTurnedVolumes) {
     scene.volumes.push_back({.origin = {2000, 500, -100}, .size = {400, 400, 2000}, .yaw = 45});
-    const Finding finding = only("volumes-overlap");
+    const LintFinding finding = only("volumes-overlap");
     EXPECT_NEAR(finding.size, 0.5, 1e-12);
     EXPECT_TRUE(red_at(finding, 0.75, 0.4));
     scene.volumes[1].yaw = -90;
@@ -117,7 +117,7 @@ TEST_F(RvtLint, ACoarseTexelMattersOnlyOnASlope) {
     volume().tile_count = 1;
     EXPECT_EQ(rules(), "");
     slope_ground();
-    const Finding finding = only("texel-too-coarse");
+    const LintFinding finding = only("texel-too-coarse");
     EXPECT_NEAR(finding.size, 2000.0 / 64 / 2, 1e-9);
     EXPECT_TRUE(red_at(finding, 0.7, 0.5));
     blend().fade_start = 16;
@@ -149,7 +149,7 @@ TEST_F(RvtLint, SteepFacesStreakOnlyInsideTheBand) {
     set_pyramid(0, 750);  // A stretch of 3.9.
     EXPECT_EQ(rules(), "");
     set_pyramid(0, 800);  // 4.1.
-    const Finding finding = only("steep-faces-streak");
+    const LintFinding finding = only("steep-faces-streak");
     EXPECT_DOUBLE_EQ(finding.size, 1);
     EXPECT_TRUE(red_at(finding, 0.85, 0.5));
     set_pyramid(210, 2000);
@@ -158,7 +158,7 @@ TEST_F(RvtLint, SteepFacesStreakOnlyInsideTheBand) {
 
 TEST_F(RvtLint, UnpaintedGroundIsBlackUntilAnAlphaLayerCoversIt) {
     set_weight(terrain.layers[0], [](double u) { return u < 0.25 ? 0 : 1; });
-    const Finding finding = only("weights-sum-to-zero");
+    const LintFinding finding = only("weights-sum-to-zero");
     EXPECT_EQ(finding.size, 0.25);
     EXPECT_TRUE(red_at(finding, 0.1, 0.5));
 

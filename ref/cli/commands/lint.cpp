@@ -67,10 +67,10 @@ private:
             for (const std::string& text : loaded.notes) note(fmt::format("{}: {}", file.name, text));
         }
 
-        const std::vector<Finding> findings = lint(loaded);
+        const std::vector<LintFinding> findings = lint(loaded);
         report(context, file.name, findings);
         const bool unseen =
-            out_.empty() && std::ranges::any_of(findings, [](const Finding& f) { return !!f.picture; });
+            out_.empty() && std::ranges::any_of(findings, [](const LintFinding& f) { return !!f.picture; });
         context.say(findings.empty()
                         ? fmt::format("{}: clean", file.name)
                         : fmt::format("\n{}: {}{}", file.name, counted(std::ssize(findings), "finding"),
@@ -78,10 +78,10 @@ private:
         return entry;
     }
 
-    void report(const Context& context, const std::string& scene, const std::vector<Finding>& findings) {
+    void report(const Context& context, const std::string& scene, const std::vector<LintFinding>& findings) {
         std::map<std::string, int> pictures;
         for (std::size_t i = 0; i < findings.size(); ++i) {
-            const Finding& finding = findings[i];
+            const LintFinding& finding = findings[i];
             const auto like = [&](std::size_t other) {
                 return other < findings.size() && findings[other].rule == finding.rule;
             };
