@@ -27,10 +27,10 @@ const Program& Context::program(const ShaderText& vertex, const ShaderText& frag
     return programs_.try_emplace(fragment.name + vertex.glsl + fragment.glsl, vertex, fragment).first->second;
 }
 
-void Context::draw_unbuffered(int vertices) const {
+void Context::draw_fullscreen() const {
     glDisable(GL_CULL_FACE);
     glBindVertexArray(no_vertices_.id());
-    glDrawArrays(GL_TRIANGLES, 0, vertices);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 }  // namespace gt::gl

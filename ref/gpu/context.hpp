@@ -25,8 +25,8 @@ public:
 
     const Program& program(const ShaderText& vertex, const ShaderText& fragment);
 
-    /// For a vertex shader that makes its triangles from gl_VertexID, such as fullscreen.vert.
-    void draw_unbuffered(int vertices = 3) const;
+    /// Runs the current program, built on fullscreen.vert, over the whole viewport.
+    void draw_fullscreen() const;
 
 private:
     EglContext egl_;

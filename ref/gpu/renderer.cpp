@@ -201,7 +201,7 @@ void Renderer::draw_terrain_passes() const {
         draw_terrain(*normals_->program);
         combine_->target.bind();
         combine_->program->use({&terrain_uniforms_});
-        context_->draw_unbuffered();
+        context_->draw_fullscreen();
     }
     frame_.bind();
     draw_terrain(*terrain_program_);

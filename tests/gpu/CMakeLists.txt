@@ -1,3 +1,3 @@
 if(GROUNDTRUTH_GPU)
-  groundtruth_tests(gpu USES gpu check LINKS PkgConfig::EPOXY)
+  groundtruth_tests(gpu USES gpu check load render LINKS PkgConfig::EPOXY)
 endif()

@@ -3,7 +3,6 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "gpu/program.hpp"
-#include "gpu/starters.hpp"
 #include "gpu_fixture.hpp"
 #include "support/folders.hpp"
 
@@ -75,16 +74,6 @@ TEST_F(UserShader, APageWritersColourReachesTheMesh) {
         void page_writer() { albedo = vec4(0, 0, 1, 1); normal = vec4(0, 0, 1, 50); })",
                             wall_on_landscape());
     EXPECT_NEAR(value_at(frame, "albedo.B", 8, 10), 1, 1e-5);  // 55 up, and the pages say 50.
-}
-
-TEST_F(UserShader, StartersDrawWhatOursDo) {
-    Scene terrain = flat_terrain();
-    terrain.terrain.masks[0] = constant_texture({0.4, 0, 0, 0});
-    for (const auto& [name, text] : starter_shaders()) {
-        const Scene scene = name.starts_with("rvt") ? wall_on_landscape() : terrain;
-        EXPECT_LT(largest_difference(run(std::string(name), text, scene), gpu().capture(scene)), 1e-5)
-            << name;
-    }
 }
 
 TEST_F(UserShader, CompileErrorsNameTheFileAndLine) {

@@ -18,20 +18,15 @@ std::size_t quad_order(std::size_t n) {
 
 std::size_t bench_rows(std::size_t count) { return 2 * ((count + 2 * bench_width - 1) / (2 * bench_width)); }
 
-Object upload_rows(std::vector<Float4> values) {
-    const std::size_t rows = bench_rows(values.size());
-    values.resize(rows * bench_width);
-    Object texture = blank_texture(GL_RGBA32F, bench_width, static_cast<int>(rows));
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, bench_width, static_cast<int>(rows), GL_RGBA, GL_FLOAT,
-                    values.data());
-    return texture;
-}
-
 /// The last value fills up the last quad.
 Object upload_quads(const std::vector<Float4>& values) {
-    std::vector<Float4> pixels(bench_rows(values.size()) * bench_width, values.back());
+    const std::size_t rows = bench_rows(values.size());
+    std::vector<Float4> pixels(rows * bench_width, values.back());
     for (std::size_t n = 0; n < values.size(); ++n) pixels[quad_order(n)] = values[n];
-    return upload_rows(std::move(pixels));
+    Object texture = blank_texture(GL_RGBA32F, bench_width, static_cast<int>(rows));
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, bench_width, static_cast<int>(rows), GL_RGBA, GL_FLOAT,
+                    pixels.data());
+    return texture;
 }
 
 }  // namespace
@@ -53,7 +48,7 @@ std::vector<Float4> Bench::run(const std::vector<Float4>& places, const std::vec
         ->program(embedded_shader("fullscreen.vert"),
                   embedded_shader("probe_sample.frag", {{"PROBE", expression}}))
         .use({&uniforms});
-    context_->draw_unbuffered();
+    context_->draw_fullscreen();
 
     const std::vector<Float4> pixels = target.read(0);
     std::vector<Float4> results(places.size());
@@ -81,14 +76,22 @@ std::vector<Float4> Bench::write(const std::vector<Float4>& values, GLenum forma
 }
 
 std::vector<Float4> Bench::rasterize(const std::vector<Float4>& corners, int width, int height) const {
-    const Object texture = upload_rows(corners);
-    const Uniforms uniforms{{"corners", BoundTexture{texture.id()}},
-                            {"screen_size", Vec2d{1.0 * width, 1.0 * height}}};
+    const Object array(Kind::vertex_array);
+    const Object buffer(Kind::buffer);
+    glBindVertexArray(array.id());
+    glBindBuffer(GL_ARRAY_BUFFER, buffer.id());
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(corners.size() * sizeof(Float4)), corners.data(),
+                 GL_STATIC_DRAW);
+    glEnableVertexAttribArray(0);
+    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
+    glDisable(GL_CULL_FACE);
+
+    const Uniforms uniforms{{"screen_size", Vec2d{1.0 * width, 1.0 * height}}};
     const Target target(width, height, {GL_RGBA32F});
     target.bind_cleared();
     context_->program(embedded_shader("probe_triangle.vert"), embedded_shader("probe_triangle.frag"))
         .use({&uniforms});
-    context_->draw_unbuffered(static_cast<int>(corners.size()));
+    glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(corners.size()));
     return target.read(0);
 }
 

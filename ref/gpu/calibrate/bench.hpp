@@ -38,7 +38,7 @@ public:
     /// What a target of that format holds after the values are drawn to it, with no curve undone.
     std::vector<Float4> write(const std::vector<Float4>& values, GLenum format) const;
 
-    /// Draws triangles from corners (x, y, w) in pixels. A covered pixel has the error of its interpolated
+    /// Draws triangles from corners (x, y, w) in pixels. A covered pixel has its interpolated
     /// place in x and y, and an alpha of 1.
     std::vector<Float4> rasterize(const std::vector<Float4>& corners, int width, int height) const;
 

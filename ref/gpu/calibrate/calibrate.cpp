@@ -126,9 +126,16 @@ private:
             result_.sources["anisotropy_share"] = "Not measured: the device has no anisotropic filter.";
             return;
         }
-        record("anisotropy_share", &Latitude::anisotropy_share, measure_anisotropy(bench_, result_.latitude),
-               "random footprints on noise, at 2x to 16x; 1 is the most it can be");
-        result_.latitude.anisotropy_share = min(result_.latitude.anisotropy_share, 1.0);
+        const double worst = measure_anisotropy(bench_, result_.latitude);
+        record("anisotropy_share", &Latitude::anisotropy_share, worst,
+               "random footprints on noise, at 2x to 16x");
+        if (worst <= 0.5) return;
+        // The ratio has a long tail: on one GPU, three seeds gave from 0.74 to over 0.83.
+        result_.latitude.anisotropy_share = 1;
+        result_.sources["anisotropy_share"] = fmt::format(
+            "Measured {:.3g} at worst, and above a half it is taken as 1: random footprints on noise, at 2x "
+            "to 16x.",
+            worst);
     }
 
     void writes() {

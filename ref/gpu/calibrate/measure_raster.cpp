@@ -59,8 +59,12 @@ double measure_interpolation(Bench& bench) {
                                              centre.y + radius * sin_degrees(angle), bench.random(1, 2)));
                 }
             }
-            for (const Float4& pixel : bench.rasterize(corners, side, side)) {
-                worst = max(worst, max(abs(pixel[0]), abs(pixel[1])));
+            const std::vector<Float4> pixels = bench.rasterize(corners, side, side);
+            for (int n = 0; n < side * side; ++n) {
+                const auto [x, y, unused, covered] = pixels[static_cast<std::size_t>(n)];
+                const int column = n % side;
+                const int row = n / side;
+                if (covered > 0) worst = max(worst, max(abs(x - (column + 0.5)), abs(y - (row + 0.5))));
             }
         }
     }
