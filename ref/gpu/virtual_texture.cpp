@@ -4,6 +4,8 @@
 #include <bit>
 #include <set>
 
+#include "gpu/textures.hpp"
+
 namespace gt::gl {
 namespace {
 
@@ -72,21 +74,19 @@ std::vector<Page> VirtualTexture::admit(std::span<const std::uint32_t> feedback)
 }
 
 void VirtualTexture::write_table(const std::vector<Page>& resident) const {
-    glBindTexture(GL_TEXTURE_2D, table_.id());
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    for (int level = 0; level <= top_level_; ++level) {
-        const auto width = static_cast<std::size_t>(columns(level));
-        std::vector<std::uint16_t> entries(width * static_cast<std::size_t>(rows(level)));
-        for (std::size_t slot = 0; slot < resident.size(); ++slot) {
-            const Page& page = resident[slot];
-            if (page.level != level) continue;
-            entries.at(static_cast<std::size_t>(page.y) * width + static_cast<std::size_t>(page.x)) =
-                static_cast<std::uint16_t>(slot + 1);
-        }
-        glTexImage2D(GL_TEXTURE_2D, level, GL_R16UI, columns(level), rows(level), 0, GL_RED_INTEGER,
-                     GL_UNSIGNED_SHORT, entries.data());
+    const int width = 2 << top_level_;  // Levels lie side by side: see sample_ground.glsl.
+    check_texture_size("the page table", width, rows(0));
+    std::vector<std::uint16_t> entries(static_cast<std::size_t>(width) * static_cast<std::size_t>(rows(0)));
+    std::uint16_t entry = 0;
+    for (const Page& page : resident) {
+        const int index = page.y * width + width - (width >> page.level) + page.x;
+        entries.at(static_cast<std::size_t>(index)) = ++entry;
     }
+    glBindTexture(GL_TEXTURE_2D, table_.id());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R16UI, width, rows(0), 0, GL_RED_INTEGER, GL_UNSIGNED_SHORT,
+                 entries.data());
 }
 
 View VirtualTexture::view_of(const Page& page) const {

@@ -27,6 +27,7 @@ TEST_F(Capture, RowZeroIsTheTop) {
 }
 
 TEST_F(Capture, CentresOnTheTopAndLeftEdgesAreCoveredAndNoOthers) {
+    if (gpu().name().starts_with("softpipe")) GTEST_SKIP() << "it covers the right edge, as OpenGL allows";
     Scene scene = flat_terrain();
     scene.terrain.ground.extent = {4, 4};
     scene.camera.d3d9_pixel_centre = true;  // Puts all four edges through pixel centres.

@@ -16,7 +16,12 @@ struct Ground {
     float height;
 };
 
-int resident_slot(int level) { return int(texelFetch(page_table, ivec2(page_position(level)), level).r) - 1; }
+// The table's levels lie side by side. As mips they would fail on drivers that fetch one level for a whole quad.
+int resident_slot(int level) {
+    int width = 2 << top_level;
+    ivec2 entry = ivec2(page_position(level)) + ivec2(width - (width >> level), 0);
+    return int(texelFetch(page_table, entry, 0).r) - 1;
+}
 
 vec3 srgb_to_linear(vec3 c) {
     return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045)));
