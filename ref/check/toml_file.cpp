@@ -23,7 +23,8 @@ TomlFile::TomlFile(std::string_view text, std::string file) : file_(std::move(fi
         throw InputError(fmt::format("{}:{}: {}", file_, error.source().begin.line, error.description()));
     }
     const toml::node& format = need(root_, "format");
-    if (format.value<double>() != 1.0) refuse(format, "this version of groundtruth reads only format = 1");
+    if (format.value<double>() != 1.0)
+        refuse(format, "format must be the number 1; this version reads no other");
 }
 
 void TomlFile::refuse(const toml::node& place, std::string_view message) const {

@@ -56,8 +56,7 @@ TEST(Profile, BadInputNamesFileLineAndCause) {
     const auto parsing = [](std::string_view before, std::string_view after) {
         return [=] { parse_profile(generic_with(before, after), "p.toml"); };
     };
-    EXPECT_THAT(parsing("format = 1", "format = 2"),
-                refuses("p.toml:1: this version of groundtruth reads only"));
+    EXPECT_THAT(parsing("format = 1", "format = 2"), refuses("p.toml:1: format must be the number 1"));
     EXPECT_THAT(parsing("[snap_pixels]", "[snap_pixel]"), refuses("did you mean 'snap_pixels'"));
     for (const char* value : {"value = nan", "value = -1", "value = inf", "value = \"1\""}) {
         EXPECT_THAT(parsing("value = 0.125", value),
