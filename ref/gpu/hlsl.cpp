@@ -29,7 +29,7 @@ public:
         const std::filesystem::path file = path_from_utf8(includer).parent_path() / path_from_utf8(relative);
         std::error_code ignored;
         if (depth > limits::nesting || !std::filesystem::is_regular_file(file, ignored)) return nullptr;
-        const std::string& text = texts_.emplace_back(without_effect_syntax(read_text(file)));
+        const std::string& text = texts_.emplace_back(without_effect_syntax(read_shader(file)));
         return &results_.emplace_back(to_utf8(file), text.data(), text.size(), nullptr);
     }
     void releaseInclude(IncludeResult* /*result*/) override {}
@@ -53,7 +53,7 @@ private:
             message += (message.empty() ? "" : "\n") + line;
         }
     }
-    throw InputError(message.find(':') == std::string::npos ? file + ": " + message : message);
+    throw InputError(message.find("Linking") == std::string::npos ? message : file + ": " + message);
 }
 
 std::vector<std::uint32_t> to_spirv(const std::string& file, const std::string& text,
@@ -129,16 +129,22 @@ void connect_input(spirv_cross::CompilerGLSL& compiler, const spirv_cross::Resou
         fmt::format("{}\n#define {} {}.{}", known->declaration, name, known->value, components));
 }
 
-void connect_output(spirv_cross::CompilerGLSL& compiler, const spirv_cross::Resource& output,
-                    const std::string& file) {
-    const std::string semantic = semantic_of(compiler, output.id);
-    for (std::uint32_t i = 0; i < 3; ++i) {
-        if (semantic == fmt::format("color{}", i) || semantic == fmt::format("sv_target{}", i)) {
-            compiler.set_decoration(output.id, spv::DecorationLocation, i);
-            return;
+void connect_outputs(spirv_cross::CompilerGLSL& compiler, const spirv_cross::ShaderResources& resources,
+                     std::span<const unsigned> needed, const std::string& place) {
+    const auto& outputs = resources.stage_outputs;
+    for (std::uint32_t i = 0; i < needed.size(); ++i) {
+        const auto* const output = std::find_if(outputs.begin(), outputs.end(), [&](const auto& candidate) {
+            const std::string semantic = semantic_of(compiler, candidate.id);
+            return semantic == fmt::format("color{}", i) || semantic == fmt::format("sv_target{}", i);
+        });
+        if (output == outputs.end() || compiler.get_type(output->type_id).vecsize < needed[i]) {
+            throw InputError(fmt::format("{} must write a float4 with the semantic COLOR{}", place, i));
         }
+        compiler.set_decoration(output->id, spv::DecorationLocation, i);
     }
-    throw InputError(fmt::format("{}: each output must have one of the semantics COLOR0 to COLOR2", file));
+    if (outputs.size() > needed.size()) {
+        throw InputError(fmt::format("{} must write nothing past COLOR{}", place, needed.size() - 1));
+    }
 }
 
 /// Globals become members of one struct, all of which a driver may report as in use.
@@ -158,7 +164,8 @@ void connect_globals(spirv_cross::CompilerGLSL& compiler, const spirv_cross::Res
 
 }  // namespace
 
-std::string hlsl_to_glsl(const std::filesystem::path& file, std::string_view text, std::string_view entry) {
+std::string hlsl_to_glsl(const std::filesystem::path& file, std::string_view text, std::string_view entry,
+                         std::span<const unsigned> outputs) {
     const std::string name = to_utf8(file);
     try {
         spirv_cross::CompilerGLSL compiler(to_spirv(name, without_effect_syntax(text), std::string(entry)));
@@ -177,7 +184,7 @@ std::string hlsl_to_glsl(const std::filesystem::path& file, std::string_view tex
                                          resources.separate_images[0].name));
         }
         for (const auto& input : resources.stage_inputs) connect_input(compiler, input, name);
-        for (const auto& output : resources.stage_outputs) connect_output(compiler, output, name);
+        connect_outputs(compiler, resources, outputs, fmt::format("{}: {}", name, entry));
         for (std::size_t i = 0; i < resources.uniform_buffers.size(); ++i) {
             connect_globals(compiler, resources.uniform_buffers[i], i);
         }

@@ -1,7 +1,12 @@
 #include "gpu/shader_outline.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <vector>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+#include "base/limits.hpp"
 
 namespace gt::gl {
 namespace {
@@ -33,6 +38,24 @@ std::vector<std::string_view> outer_tokens(std::string_view code) {
 }
 
 }  // namespace
+
+std::string read_shader(const std::filesystem::path& file) {
+    std::string text = read_text(file);
+    if (text.find('\0') != std::string::npos) {
+        throw InputError(fmt::format("{}: this is UTF-16 or not text; save it as UTF-8", to_utf8(file)));
+    }
+    int depth = 0;
+    int line = 1;
+    for (const char c : without_comments(text)) {
+        if (c == '\n') ++line;
+        if (c == ')' || c == ']' || c == '}') depth = std::max(depth - 1, 0);
+        if ((c == '(' || c == '[' || c == '{') && ++depth > limits::nesting) {
+            throw InputError(fmt::format("{}:{}: brackets may nest at most {} deep", to_utf8(file), line,
+                                         limits::nesting));
+        }
+    }
+    return text;
+}
 
 std::string without_comments(std::string_view text) {
     std::string code(text);

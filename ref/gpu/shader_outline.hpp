@@ -1,11 +1,15 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 /// The little we read of a user's shader before a compiler does. Every line keeps its number.
 namespace gt::gl {
+
+/// Throws InputError for UTF-16, and for brackets nested so deep that a compiler's stack would overflow.
+std::string read_shader(const std::filesystem::path& file);
 
 /// Comments become spaces. Some drivers refuse an accent even inside one.
 std::string without_comments(std::string_view text);

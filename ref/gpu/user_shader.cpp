@@ -17,6 +17,21 @@ namespace {
 constexpr auto pass_names =
     std::to_array<std::string_view>({"terrain_normals", "terrain_albedo", "page_writer", "mesh_material"});
 
+/// How many components we read of each output.
+std::vector<unsigned> outputs_of(UserPass pass) {
+    switch (pass) {
+        case UserPass::terrain_normals:
+            return {3};
+        case UserPass::terrain_albedo:
+            return {4};
+        case UserPass::page_writer:
+            return {4, 4};
+        case UserPass::mesh_material:
+            break;
+    }
+    return {4, 4, 1};
+}
+
 bool is_hlsl(const std::filesystem::path& file) {
     const std::string extension = lower_case(to_utf8(file.extension()));
     if (extension == ".hlsl" || extension == ".fx") return true;
@@ -51,7 +66,7 @@ UserShaders load_user_shaders(std::span<const std::filesystem::path> files, bool
     for (const std::filesystem::path& file : files) {
         const std::string name = to_utf8(file);
         const bool hlsl = is_hlsl(file);
-        const std::string text = read_text(file);
+        const std::string text = read_shader(file);
         if (!hlsl) check_inputs(name, text);
         bool defines_any = false;
         bool runs_any = false;
@@ -66,9 +81,10 @@ UserShaders load_user_shaders(std::span<const std::filesystem::path> files, bool
                 throw InputError(fmt::format("{}: {} is already defined in {}; keep one", name, pass_names[i],
                                              shaders[pass].name));
             }
-            shaders[pass] = {
-                name, hlsl ? hlsl_to_glsl(file, text, pass_names[i]) : glsl_with_main(text, pass_names[i]),
-                hlsl};
+            shaders[pass] = {name,
+                             hlsl ? hlsl_to_glsl(file, text, pass_names[i], outputs_of(pass))
+                                  : glsl_with_main(text, pass_names[i]),
+                             hlsl};
         }
         if (!defines_any) {
             throw InputError(fmt::format("{}: no pass found; name the shader's main function one of: {}",

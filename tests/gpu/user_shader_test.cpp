@@ -101,6 +101,17 @@ TEST_F(UserShader, MistakesInTheInterfaceAreNamed) {
     EXPECT_THAT(refusal("d.glsl", "in vec4 v_oops; out vec4 r; void terrain_albedo() { r = v_oops; }"),
                 HasSubstr("v_oops"));
     EXPECT_THAT(refusal("e.txt", ""), HasSubstr(".hlsl"));
+    EXPECT_THAT(refusal("f.hlsl", "float3 terrain_albedo() : COLOR { return 1; }"),
+                HasSubstr("must write a float4"));
+}
+
+TEST_F(UserShader, TextThatNoCompilerCouldTakeIsRefused) {
+    EXPECT_THAT(refusal("a.hlsl", std::string_view("\xFF\xFE"
+                                                   "f\0l\0",
+                                                   6)),
+                HasSubstr("UTF-8"));
+    EXPECT_THAT(refusal("b.hlsl", "float4 terrain_albedo() : COLOR {\nreturn " + std::string(100000, '(')),
+                HasSubstr("b.hlsl:2: brackets"));
 }
 
 TEST_F(UserShader, OneThatWouldNeverRunIsRefused) {

@@ -27,6 +27,8 @@ public:
     Status run(Context& context) override {
         for (const std::string& name : faults_) parse_fault(name);
         const std::vector<SceneFile> files = find_scenes(scenes_);
+        if (!faults_.empty() && !options_.shaders.empty())
+            note("a fault shows only in passes that --shader leaves to us");
         Gpu gpu;
         context.say(fmt::format("device: {}", gpu.name()));
 
