@@ -189,17 +189,42 @@ Vec3<Interval<P>, Space> normalize(const Vec3<Interval<P>, Space>& v) {
     return {component(v.x, yy + zz), component(v.y, xx + zz), component(v.z, xx + yy)};
 }
 
-/// The dot product of two unit vectors. It also equals 1 - |a - b|^2 / 2, which is far tighter near 1.
+/// A vector known to have length 1, for dot products.
 template <class Real, class Space>
-Real cosine(const Vec3<Real, Space>& a, const Vec3<Real, Space>& b) {
-    if constexpr (is_interval<Real>) {
-        const Real plain = dot(a, b);
-        const Real by_distance = 1.0 - 0.5 * (square(a.x - b.x) + square(a.y - b.y) + square(a.z - b.z));
-        return {max(plain.lo, by_distance.lo), min(plain.hi, by_distance.hi)};
-    } else {
-        return dot(a, b);
+class Direction {
+public:
+    explicit Direction(const Vec3<Real, Space>& unit) : unit_(unit) {}
+    Real dot(const Vec3<Real, Space>& v) const { return gt::dot(unit_, v); }
+
+private:
+    Vec3<Real, Space> unit_;
+};
+
+/// Most of a box is not of unit length. With c a unit vector at its middle and d = n - c, |n| = 1 means
+/// d.c = -|d|^2 / 2. So n.v = c.v + d.(v - k c) - k |d|^2 / 2 for any k, and k = c.v leaves d only v's part across c.
+template <class P, class Space>
+class Direction<Interval<P>, Space> {
+public:
+    using Box = Vec3<Interval<P>, Space>;
+
+    explicit Direction(const Box& unit)
+        : unit_(unit), centre_(normalize(each(unit, middle<Interval<P>>))), offset_(unit - each(centre_, as_interval<P>)),
+          sag_(0.5 * (square(offset_.x) + square(offset_.y) + square(offset_.z))) {}
+
+    Interval<P> dot(const Box& v) const {
+        const Interval<P> along = gt::dot(v, centre_);
+        const P k = middle(along);
+        const Interval<P> tight = along + gt::dot(offset_, v - each(centre_ * k, as_interval<P>)) - sag_ * k;
+        const Interval<P> plain = gt::dot(unit_, v);
+        return {max(plain.lo, tight.lo), min(plain.hi, tight.hi)};
     }
-}
+
+private:
+    Box unit_;
+    Vec3<P, Space> centre_;
+    Box offset_;
+    Interval<P> sag_;
+};
 
 /// x - floor(x). An interval across a whole number takes every value.
 template <class Real>

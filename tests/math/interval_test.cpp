@@ -103,8 +103,8 @@ RC_GTEST_PROP(IntervalContains, Encodings, ()) {
 
 RC_GTEST_PROP(IntervalContains, Directions, ()) {
     contains<6>(-1, 1, [](const auto& x) { return listed(normalize(vector_at<World>(x, 0))); });
-    contains<6>(0.1, 1, [](const auto& x) {
-        return std::array{cosine(normalize(vector_at<World>(x, 0)), normalize(vector_at<World>(x, 3)))};
+    contains<6>(-0.999, 1, [](const auto& x) {
+        return std::array{Direction(normalize(vector_at<World>(x, 0))).dot(vector_at<World>(x, 3))};
     });
     contains<4>(-1, 1, [](const auto& x) {
         return listed(combine_normals(upright_normal(x[0], x[1]), upright_normal(x[2], x[3])));
