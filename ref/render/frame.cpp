@@ -1,4 +1,5 @@
 #include <bit>
+#include <cassert>
 
 #include "render/pipeline.hpp"
 #include "render/probe_channels.hpp"
@@ -55,8 +56,12 @@ std::uint64_t draw_frame_tile(Pipeline<double>& pipeline, std::size_t tile, bool
 }  // namespace
 
 Rendered render(const Scene& scene, const RenderOptions& options) {
+    return render(scene, options, blank_frame(scene.camera, options));
+}
+
+Rendered render(const Scene& scene, const RenderOptions& options, Image frame) {
     Pipeline<double> pipeline(scene, {}, chosen_kernels(options), options.pixels);
-    Image frame = blank_frame(scene.camera, options);
+    assert(frame.channels.size() == frame_channels.size());
     std::atomic<std::uint64_t> hash = 0;
     for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> places) {
         if (places.empty()) {

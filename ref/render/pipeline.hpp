@@ -22,6 +22,7 @@ public:
 
     const Geometry& geometry() const { return geometry_; }
     const Bins& bins() const { return bins_; }
+    VirtualTexture<Value>& virtual_texture(std::size_t volume) { return textures_[volume]; }
     int pages_drawn() const;
 
     /// What a tile's wanted pixels see. Valid until this thread's next call.

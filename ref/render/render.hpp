@@ -38,6 +38,9 @@ struct Rendered {
 
 Rendered render(const Scene& scene, const RenderOptions& options = {});
 
+/// The same, in the memory of an earlier frame of this size that had no probes.
+Rendered render(const Scene& scene, const RenderOptions& options, Image frame);
+
 /// Both hold frame_channels in order. A pixel that nothing can be said of has infinite bounds.
 /// They leave out the rounding of the capture's own file format.
 struct Bounds {

@@ -58,14 +58,17 @@ TangentFrame<Real, Ground> landscape_frame(const Vec3<Real, Ground>& vertex_norm
     return {tangent, cross(normal, tangent), normal};
 }
 
-/// The game's matrix for tilting a detail normal d by the map normal b. It is not a rotation:
-/// a rotation's middle row would be (-b.x, b.y, -b.z).
+/// The game's matrix for tilting a detail normal d by the map normal b, which comes from upright_normal. It
+/// is not a rotation: a rotation's middle row would be (-b.x, b.y, -b.z). With e = unit(b + up), the x row is
+/// d.x + 2 e.x (e.y d.y - e.x d.x - e.z d.z), and the z row is alike. Putting e's own formula in gives the
+/// form below, whose bounds are tighter.
 template <class Real>
 Vec3<Real, Map> combine_normals(const Vec3<Real, Map>& d, const Vec3<Real, Map>& b) {
-    const Vec3<Real, Map> e = normalize(Vec3<Real, Map>{b.x, b.y + 1.0, b.z});
-    const Real xz = 2.0 * e.x * e.z;
-    return {(1.0 - 2.0 * square(e.x)) * d.x + 2.0 * e.x * e.y * d.y - xz * d.z, dot(b, d),
-            -xz * d.x + 2.0 * e.y * e.z * d.y + (1.0 - 2.0 * square(e.z)) * d.z};
+    const Real level = b.x * d.x + b.z * d.z;
+    const Real overlong =
+        max(square(b.x) + square(b.z), Real(1.0));  // |b|^2; above 1 only in a broken map normal.
+    const Real tilt = (d.y - level / (1.0 + b.y)) * (2.0 / (1.0 + overlong));
+    return {d.x + b.x * tilt, level + b.y * d.y, d.z + b.z * tilt};
 }
 
 /// Unit length, or the fallback where the vector is too short to have a direction.

@@ -64,27 +64,4 @@ struct Footprint {
         : at(where), gradients(g), log2_length(log2_footprint(g, device.lod_formula)) {}
 };
 
-/// Anisotropic filtering: `count` taps along the major axis of the footprint's ellipse.
-template <class P>
-struct Taps {
-    Vec2<P> axis;  // Its whole length, in level-0 texels.
-    P count;
-    P lod;
-};
-
-template <class P>
-Taps<P> anisotropic_taps(const Gradients<P>& g, int most) {
-    const P uu = square(g.ddx.x) + square(g.ddy.x);
-    const P vv = square(g.ddx.y) + square(g.ddy.y);
-    const P uv = g.ddx.x * g.ddx.y + g.ddy.x * g.ddy.y;
-    const P spread = sqrt(0.25 * square(uu - vv) + square(uv));
-    const P major_squared = max(0.5 * (uu + vv) + spread, P(1e-300));
-    const P minor_squared = max(0.5 * (uu + vv) - spread, P(1e-300));
-    const P count = clamp(-floor(-sqrt(major_squared / minor_squared)), 1, most);
-
-    const Vec2<P> along{select(uu > vv, major_squared - vv, uv), select(uu > vv, uv, major_squared - uu)};
-    const P scale = sqrt(major_squared) / max(sqrt(square(along.x) + square(along.y)), P(1e-150));
-    return {{along.x * scale, along.y * scale}, count, log2(sqrt(major_squared) / count)};
-}
-
 }  // namespace gt

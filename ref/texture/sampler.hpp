@@ -1,5 +1,6 @@
 #pragma once
 
+#include "texture/anisotropic.hpp"
 #include "texture/footprint.hpp"
 #include "texture/trilinear.hpp"
 
@@ -79,38 +80,23 @@ private:
         return give_or_take(range.with_error(device.filter_srgb, device.filter_relative), device.srgb_decode);
     }
 
-    /// No specification fixes a device's taps. Its result lies among the texels under the footprint, and the
-    /// profile says how far towards the least and greatest of them it strays from the mean of ours.
     template <std::size_t N, class Real>
     [[gnu::noinline]] std::array<Real, N> sample_anisotropic(const Footprint<Real>& footprint,
                                                              const Channels<N>& channels, double bias) const {
-        using P = PointOf<Real>;
-        const Gradients<Real> g = footprint.gradients.scaled(texels_);
-        const Taps<P> taps = anisotropic_taps<P>(
-            {{middle(g.ddx.x), middle(g.ddx.y)}, {middle(g.ddy.x), middle(g.ddy.y)}}, anisotropy_);
-        const auto along = [&](const P& offset) {
-            return footprint.at +
-                   Vec2<Real>{offset * taps.axis.x / texels_.x, offset * taps.axis.y / texels_.y};
+        const Gradients<Real> gradients = footprint.gradients.scaled(texels_);
+        const Ellipse<PointOf<Real>> ellipse(gradients, anisotropy_);
+        const auto moved = [&](const Vec2<Real>& texels) {
+            return footprint.at + Vec2<Real>{texels.x / texels_.x, texels.y / texels_.y};
         };
-        const Real lod = with_lod_margin(Real(taps.lod + bias));
-
-        std::array<Real, N> mean{};
-        for (int i = 0; any(taps.count > static_cast<double>(i)); ++i) {
-            const P weight = select(taps.count > static_cast<double>(i), 1.0 / taps.count, P(0.0));
-            const auto tap = sample_level(along((i + 0.5) / taps.count - 0.5), lod, channels);
-            for (std::size_t c = 0; c < N; ++c) mean[c] = mean[c] + tap[c] * Real(weight);
-        }
+        const Real lod = with_lod_margin(Real(ellipse.lod + bias));
+        auto mean = mean_of_taps<N, Real>(
+            ellipse, [&](const Vec2<Real>& offset) { return sample_level(moved(offset), lod, channels); });
         if constexpr (is_interval<Real>) {
-            // A device may take one tap more or fewer, which moves the LOD by up to a level.
-            std::array<Real, N> reach = mean;
-            for (int i = 0; any(taps.count + 1.0 > static_cast<double>(i)); ++i) {
-                const auto under = filter(uv(along(min(static_cast<double>(i) / taps.count, P(1.0)) - 0.5)),
-                                          give_or_take(lod, 1.0), channels);
-                for (std::size_t c = 0; c < N; ++c) reach[c] = hull(reach[c], under[c].texels);
-            }
-            const P share = view_.device->anisotropy_share;
-            for (std::size_t c = 0; c < N; ++c)
-                mean[c] = {lerp(mean[c].lo, reach[c].lo, share), lerp(mean[c].hi, reach[c].hi, share)};
+            const Real smooth_lod = with_lod_margin(shorter_side_lod(gradients, anisotropy_) + bias);
+            stray_from_taps(mean, ellipse, lod, usable_lod(view_, smooth_lod), view_.device->anisotropy_share,
+                            [&](const Vec2<Real>& offset, const Real& level) {
+                                return filter(uv(moved(offset)), level, channels);
+                            });
         }
         return mean;
     }

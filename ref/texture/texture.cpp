@@ -41,6 +41,26 @@ Texel box_mean(const Texture& texture, int level, int x, int y) {
     return mean;
 }
 
+/// The usual format, in whole numbers.
+Texels byte_means(const Texels& texels, int level, int width, int top, int rows) {
+    const MipLevel& above = texels.levels[level];
+    Texels means{.bytes = std::vector<std::uint8_t>(std::size_t{4} * width * rows)};
+    const std::size_t next_column = above.width > 1 ? 4 : 0;
+    const std::size_t next_row = above.height > 1 ? std::size_t{4} * above.width : 0;
+    std::uint8_t* out = means.bytes.data();
+    for (int y = top; y < top + rows; ++y) {
+        const std::uint8_t* in = texels.bytes.data() + above.offset + 2 * next_row * y;
+        for (int x = 0; x < width; ++x, in += 8) {
+            for (std::size_t c = 0; c < 4; ++c) {
+                *out++ = static_cast<std::uint8_t>(
+                    (in[c] + in[c + next_column] + in[c + next_row] + in[c + next_row + next_column] + 2) /
+                    4);
+            }
+        }
+    }
+    return means;
+}
+
 void append_level(Texture& texture) {
     Texels& texels = texture.texels;
     const int above = static_cast<int>(texels.levels.size()) - 1;
@@ -50,6 +70,10 @@ void append_level(Texture& texture) {
     tbb::parallel_for(0, static_cast<int>(strips.size()), [&](int strip) {
         const int top = strip * strip_rows;
         const int rows = std::min(strip_rows, level.height - top);
+        if (texels.format == TexelFormat::rgba8 && !texture.srgb) {
+            strips[strip] = byte_means(texels, above, level.width, top, rows);
+            return;
+        }
         std::vector<Texel> values;
         for (int y = top; y < top + rows; ++y) {
             for (int x = 0; x < level.width; ++x) values.push_back(box_mean(texture, above, x, y));
@@ -62,18 +86,23 @@ void append_level(Texture& texture) {
 }
 
 void measure_bytes(Texture& texture) {
-    std::array<std::uint8_t, 4> low{255, 255, 255, 255};
-    std::array<std::uint8_t, 4> high{};
-    const auto& bytes = texture.texels.bytes;
-    for (std::size_t i = 0; i + 4 <= bytes.size(); i += 4) {
-        for (std::size_t c = 0; c < 4; ++c) {
-            low[c] = std::min(low[c], bytes[i + c]);
-            high[c] = std::max(high[c], bytes[i + c]);
+    constexpr std::size_t run = 16;  // Four texels at a time, which compilers vectorise.
+    std::array<std::uint8_t, run> low{};
+    std::array<std::uint8_t, run> high{};
+    low.fill(255);
+    const auto include = [&](const std::uint8_t* bytes, std::size_t count) {
+        for (std::size_t i = 0; i < count; ++i) {
+            low[i] = bytes[i] < low[i] ? bytes[i] : low[i];
+            high[i] = bytes[i] > high[i] ? bytes[i] : high[i];
         }
-    }
-    for (int c = 0; c < 4; ++c) {
-        texture.low[c] = low[c] / 255.0;
-        texture.high[c] = high[c] / 255.0;
+    };
+    const std::vector<std::uint8_t>& bytes = texture.texels.bytes;
+    const std::size_t whole = bytes.size() / run * run;
+    for (std::size_t at = 0; at < whole; at += run) include(bytes.data() + at, run);
+    include(bytes.data() + whole, bytes.size() % run);
+    for (std::size_t c = 0; c < 4; ++c) {
+        texture.low[c] = std::min({low[c], low[c + 4], low[c + 8], low[c + 12]}) / 255.0;
+        texture.high[c] = std::max({high[c], high[c + 4], high[c + 8], high[c + 12]}) / 255.0;
     }
 }
 

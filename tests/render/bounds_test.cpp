@@ -70,7 +70,7 @@ TEST(Bounds, UnknownNoiseCoversAnotherNoiseButNotAnotherRange) {
     const Bounds bounds = render_bounds(scene, near_exact);
     scene.meshes[0].blend.noise_tile = 0.031;
     EXPECT_EQ(pixels_outside(render(scene).frame, bounds), 0);
-    scene.meshes[0].blend.fade_range = 260;
+    scene.meshes[0].blend.fade_start = 60;
     EXPECT_GT(pixels_outside(render(scene).frame, bounds), 0);
 }
 

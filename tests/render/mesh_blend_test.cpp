@@ -51,6 +51,8 @@ TEST(MeshBlend, NoSeamAtPageBorders) {
     small.volumes[0].storage = PageStorage::exact;
     small.volumes[0].tile_count = 4;
     small.volumes[0].tile_size = 8;
+    small.camera.width *= 4;  // Near enough for level 0, the only one that a single page has.
+    small.camera.height *= 4;
     Scene whole = small;
     whole.volumes[0].tile_count = 1;
     whole.volumes[0].tile_size = 32;
@@ -64,7 +66,7 @@ TEST(MeshBlend, NoSeamAtPageBorders) {
 
 TEST(MeshBlend, AFullPoolFallsBackToACoarserLevel) {
     Scene scene = rock_scene();
-    const Pixel foot{48, 36};
+    const Pixel foot{48, 24};
     const auto roomy = trace_pixel(scene, foot);
     ASSERT_EQ(traced(roomy, "object")[0], 2);
     EXPECT_EQ(traced(roomy, "page_level"), traced(roomy, "wanted_level"));

@@ -16,6 +16,13 @@ TEST(CombineNormals, IsTheGamesMatrixAndNotARotation) {
     EXPECT_NEAR(n.z, 0.374634, 1e-6);
 }
 
+TEST(CombineNormals, FollowsTheMatrixForAnOverlongMapNormal) {
+    // e = (0.9, 1, 0.8) / sqrt(2.45).
+    const MapVector n = combine_normals(MapVector{0.6, 0.8, 0}, upright_normal(0.9, 0.8));
+    EXPECT_NEAR(n.x, (1 - 1.62 / 2.45) * 0.6 + 1.8 / 2.45 * 0.8, 1e-12);
+    EXPECT_NEAR(n.z, -1.44 / 2.45 * 0.6 + 1.6 / 2.45 * 0.8, 1e-12);
+}
+
 TEST(LandscapeFrame, IsTheWorldsOnFlatGroundAndTiltsWithASlope) {
     const Vec3<double, Tangent> detail{0.36, 0.48, 0.8};
     const auto flat = landscape_frame(Vec3<double, Ground>{0, 0, 1}).apply(detail);

@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "base/files.hpp"
+#include "cases.hpp"
+#include "image/write.hpp"
+#include "render/render.hpp"
+#include "support/folders.hpp"
+
+/// Whole runs of the program, start-up and files included.
+namespace gt::bench {
+namespace {
+
+/// Runs in `folder` through a POSIX shell. Status 1, "they differ", is a good answer.
+bool ran(const test::TempFolder& folder, const std::string& command) {
+    const std::filesystem::path before = std::filesystem::current_path();
+    std::filesystem::current_path(folder.path());
+    const int status =
+        std::system(fmt::format("PATH=./bin:$PATH; {} >log 2>&1; [ $? -le 1 ]", command).c_str());
+    std::filesystem::current_path(before);
+    return status == 0;
+}
+
+void time_command(benchmark::State& state, const test::TempFolder& folder, const std::string& command) {
+    for ([[maybe_unused]] const auto round : state) {
+        if (!ran(folder, command)) {
+            state.SkipWithError(read_text(folder / "log").c_str());
+            break;
+        }
+    }
+}
+
+/// A link keeps the build folder's name out of the commands.
+void link_program(const test::TempFolder& folder) {
+    std::filesystem::create_directory_symlink(test::build_folder(), folder / "bin");
+}
+
+/// The mountain's lit colour at two transitions, as 8-bit PNG and half-float EXR.
+struct ImagePair : test::TempFolder {
+    ImagePair() {
+        link_program(*this);
+        Scene scene = showcase("mountain");
+        for (const std::string name : {"a", "b"}) {
+            Image lit = render(scene).frame;
+            std::erase_if(lit.channels, [](const Channel& channel) { return channel.name.size() > 1; });
+            write_png(*this / (name + ".png"), lit);
+            write_exr(*this / (name + ".exr"), lit, {.half = true});
+            scene.terrain.transition *= 2;
+        }
+    }
+};
+
+void time_suite(benchmark::State& state, int scenes) {
+    const test::TempFolder folder;
+    link_program(folder);
+    const std::string scene = read_text(test::source_folder() / "scenes/blend-on.toml");
+    for (int i = 0; i < scenes; ++i) write_text(folder / fmt::format("scenes/{}.toml", i), scene);
+    ran(folder, "groundtruth approve scenes --golden golden");
+    time_command(state, folder, "groundtruth check scenes --golden golden --threads 2");
+}
+
+}  // namespace
+
+void register_process_cases() {
+    const auto on_pair = [](const std::string& name, const std::string& command) {
+        register_timed(name, [command](benchmark::State& state) {
+            static const ImagePair pair;
+            time_command(state, pair, command);
+        });
+    };
+    on_pair("Process/diff_flip_png", "groundtruth diff a.png b.png --flip");
+    on_pair("Process/imagemagick_png", "compare -metric RMSE a.png b.png null:");
+    on_pair("Process/diff_exr", "groundtruth diff a.exr b.exr");
+    on_pair("Process/imagemagick_exr", "compare -metric RMSE a.exr b.exr null:");
+    register_timed("Scaling/scenes/1", [](benchmark::State& state) { time_suite(state, 4); });
+    register_timed("Scaling/scenes/10", [](benchmark::State& state) { time_suite(state, 40); });
+}
+
+}  // namespace gt::bench
