@@ -90,6 +90,21 @@ Bytes encode_layers(const Image& layers) {
     return encode_exr(layers, {.half = half, .compression = ExrCompression::piz});
 }
 
+/// The channels of `like`, in its order; an EXR sorts them by name.
+Image read_layers(const fs::path& file, const Image& like) {
+    Image stored = read_image(file);
+    Image layers{.width = stored.width, .height = stored.height};
+    for (const Channel& wanted : like.channels) {
+        Channel* channel = stored.find(wanted.name);
+        if (channel == nullptr) {
+            throw InputError(
+                fmt::format("{}: it has no channel {}; approve again", to_utf8(file), wanted.name));
+        }
+        layers.channels.push_back(std::move(*channel));
+    }
+    return layers;
+}
+
 }  // namespace
 
 GoldenHashes parse_golden(std::string_view toml, const std::string& file) {
@@ -135,13 +150,8 @@ GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, cons
     }
     comparison.verdict.state =
         comparison.same_inputs ? GoldenState::renderer_changed : GoldenState::scene_changed;
-    comparison.approved = read_image(current_folder(golden) / layers_file);
     const Image now = golden_layers(rendered.frame);
-    for (const Channel& channel : now.channels) {
-        if (comparison.approved.find(channel.name) != nullptr) continue;
-        throw InputError(fmt::format("{}: it has no channel {}; approve again", to_utf8(golden / layers_file),
-                                     channel.name));
-    }
+    comparison.approved = read_layers(current_folder(golden) / layers_file, now);
     comparison.verdict.resized =
         now.width != comparison.approved.width || now.height != comparison.approved.height;
     if (comparison.verdict.resized) return comparison;

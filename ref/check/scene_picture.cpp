@@ -1,5 +1,6 @@
 #include "check/scene_picture.hpp"
 
+#include "image/layers.hpp"
 #include "image/picture.hpp"
 
 namespace gt {
@@ -9,6 +10,14 @@ Image scene_picture(const Scene& scene, const Image& frame) {
     Image picture{.width = frame.width, .height = frame.height};
     for (const char* name : {"R", "G", "B"}) picture.channels.push_back(*frame.find(name));
     return picture;
+}
+
+void mark_display_curve(const Scene& scene, Image& frame) {
+    if (scene.terrain.technique.family == Family::landscape) return;
+    for (Channel& channel : frame.channels) {
+        const std::string layer = layer_of(channel.name);
+        if (layer == "lit" || layer == "albedo") channel.transfer = Transfer::srgb;
+    }
 }
 
 }  // namespace gt

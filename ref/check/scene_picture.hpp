@@ -9,4 +9,7 @@ namespace gt {
 /// the sRGB curve; the game lights its textures as they are stored, and shows the result as it is.
 Image scene_picture(const Scene& scene, const Image& frame);
 
+/// For a page that shows the frame itself: marks the game's lit colour and albedo as needing no curve.
+void mark_display_curve(const Scene& scene, Image& frame);
+
 }  // namespace gt

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "check/golden.hpp"
 #include "check/layer_error.hpp"
+#include "check/scene_picture.hpp"
 #include "compare/regions.hpp"
 #include "diagnose/diagnose.hpp"
 #include "report/result_text.hpp"
@@ -22,13 +24,13 @@ EntryStatus entry_status(const SceneResult& result) {
 void add_capture_facts(ReportEntry& entry, const SceneResult& result, const CaptureVerdict& capture) {
     if (!result.device.empty()) entry.facts.push_back({"Device", result.device});
     entry.facts.push_back({"Profile", result.profile});
+    if (!capture.worst.empty()) entry.facts.push_back({"Worst region", region_text(capture.worst_region)});
     for (const LayerVerdict& layer : capture.layers) {
         entry.facts.push_back(
-            {layer.name(), fmt::format("{} outside, {:.1f}% undecided, max error {:.3g}{}", layer.outside,
-                                       100 * layer.undecided, layer.error.max,
+            {layer.name(), fmt::format("{} outside, {:.1f}% undecided, max error {:.3g}{}",
+                                       grouped(layer.outside), 100 * layer.undecided, layer.error.max,
                                        layer.name() == "normal" ? " degrees" : "")});
     }
-    for (const std::string& line : failure_lines(capture)) entry.notes.push_back(line);
     entry.first_layer = capture.first_layer;
     for (const Offender& offender : capture.worst) entry.worst_pixels.push_back(offender.pixel);
 }
@@ -46,6 +48,7 @@ void add_capture_entry(HtmlReport& report, ReportEntry entry, const Scene& scene
         outside = outside_image(checked.judgement, scene.camera.width, scene.camera.height);
         entry.images.outside = &outside;
     }
+    mark_display_curve(scene, checked.capture);
     entry.images.expected = {"Reference", &checked.reference.frame};
     entry.images.actual = {"Capture", &checked.capture};
     report.add(entry);
@@ -83,8 +86,9 @@ ReportEntry result_entry(const SceneResult& result) {
                       .notes = result.notes};
     if (result.golden) {
         entry.facts.push_back({"Golden", std::string(golden_state_name(result.golden->state))});
-        for (const LayerError& change : result.golden->changes)
-            entry.notes.push_back(layer_error_text(change));
+        for (const LayerError& change : result.golden->changes) {
+            entry.facts.push_back({"Changed", layer_error_text(change)});
+        }
     }
     if (result.capture) add_capture_facts(entry, result, *result.capture);
     if (!result.diagnosis.empty()) entry.notes.push_back(result.diagnosis);
@@ -98,6 +102,9 @@ void add_checked_scene(HtmlReport& report, const Scene& scene, CheckedScene& che
     ReportEntry entry = result_entry(result);
     entry.keep_pixels = options.keep_pixels;
     entry.inspect_command = options.inspect_command;
+
+    mark_display_curve(scene, checked.reference.frame);
+    mark_display_curve(scene, checked.golden);
 
     const bool golden_failed = result.golden && result.golden->state != GoldenState::same;
     if (result.capture && (result.capture->verdict == Verdict::fail || !golden_failed)) {

@@ -41,15 +41,9 @@ std::string layer_error_text(const LayerError& error) {
                        error.max, error.layer == "normal" ? " degrees" : "");
 }
 
-std::vector<std::string> failure_lines(const CaptureVerdict& capture) {
-    if (capture.worst.empty()) return {};
-    const FailedRegion& region = capture.worst_region;
-    const Offender& worst = capture.worst.front();
-    return {fmt::format("first layer to differ: {}", capture.first_layer),
-            fmt::format("worst region: {} within {} x {} from {},{}", counted(region.pixels, "pixel"),
-                        region.width, region.height, region.corner.x, region.corner.y),
-            fmt::format("worst pixel: {},{} has {} = {:.7g}, outside [{:.7g}, {:.7g}]", worst.pixel.x,
-                        worst.pixel.y, worst.channel, worst.captured, worst.low, worst.high)};
+std::string region_text(const FailedRegion& region) {
+    return fmt::format("{} within {} x {} from {},{}", counted(region.pixels, "pixel"), region.width,
+                       region.height, region.corner.x, region.corner.y);
 }
 
 std::string scene_text(const SceneResult& scene) {
@@ -59,9 +53,13 @@ std::string scene_text(const SceneResult& scene) {
     if (scene.golden) {
         for (const LayerError& change : scene.golden->changes) add_line(layer_error_text(change));
     }
-    if (scene.capture) {
-        text += layer_table(*scene.capture);
-        for (const std::string& line : failure_lines(*scene.capture)) add_line(line);
+    if (scene.capture) text += layer_table(*scene.capture);
+    if (scene.capture && !scene.capture->worst.empty()) {
+        const Offender& worst = scene.capture->worst.front();
+        add_line("first layer to differ: " + scene.capture->first_layer);
+        add_line("worst region: " + region_text(scene.capture->worst_region));
+        add_line(fmt::format("worst pixel: {},{} has {} = {:.7g}, outside [{:.7g}, {:.7g}]", worst.pixel.x,
+                             worst.pixel.y, worst.channel, worst.captured, worst.low, worst.high));
     }
     if (!scene.diagnosis.empty()) add_line("diagnosis: " + scene.diagnosis);
     for (const NextStep& step : scene.next) {

@@ -15,8 +15,8 @@ std::string_view status_word(const SceneResult& scene);
 /// "albedo: 1,912 pixels, by at most 0.31"
 std::string layer_error_text(const LayerError& error);
 
-/// Where a capture fails: the first layer to differ, its largest region and its worst pixel.
-std::vector<std::string> failure_lines(const CaptureVerdict& capture);
+/// "12 pixels within 9 x 2 from 34,18"
+std::string region_text(const FailedRegion& region);
 
 /// The verdict's line, then the evidence and what to run next.
 std::string scene_text(const SceneResult& scene);
