@@ -46,7 +46,11 @@ std::optional<Darkness> split_darkness(const Scene& scene, const std::vector<Lit
     }
     const double change = seen.value_or(luminance.back()) - luminance.front();
     constexpr double least_change = 0.02;
-    if (!(abs(change) > least_change * luminance.front() && luminance.front() > 0)) return std::nullopt;
+    const auto alters = [&](double total) {
+        return abs(total - luminance.front()) > least_change * luminance.front();
+    };
+    const bool altered = alters(luminance.front() + change) || std::ranges::any_of(luminance, alters);
+    if (!(altered && abs(change) > 0 && luminance.front() > 0)) return std::nullopt;
 
     const auto share = [&](unsigned bit) {
         constexpr std::array<double, 4> orders{6, 2, 2,

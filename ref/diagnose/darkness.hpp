@@ -18,7 +18,7 @@ struct MeshBase {
 MeshBase find_base(const Scene& scene, const Image& reference);
 
 /// The capture's base against the reference's. What the capture does not hold, `cause` supplies.
-/// Empty if the two are about as bright.
+/// Empty if no input changes the brightness much.
 std::optional<Darkness> darkness_of_capture(const Witness& witness, const Scene& scene,
                                             const Hypothesis& cause, const MeshBase& base);
 

@@ -18,11 +18,17 @@ std::string darkness_line(const Darkness& darkness) {
                                                                 {"roughness", darkness.roughness},
                                                                 {"occlusion", darkness.occlusion},
                                                                 {"other lighting", darkness.lighting}}};
+    // Shares of a small difference between large opposite effects would run to hundreds of per cent.
+    const bool opposed = std::ranges::any_of(shares, [](const auto& entry) { return entry.second < -0.2; });
     std::vector<std::string> parts;
-    for (const auto& [name, share] : shares)
-        parts.push_back(fmt::format("{} {}%", name, std::lround(100 * share)));
-    return fmt::format("The base is {:.0f}% as bright as {}. Shares of the difference: {}.",
-                       100 * darkness.brightness, darkness.against, word_list(parts));
+    for (const auto& [name, share] : shares) {
+        parts.push_back(
+            opposed ? fmt::format("{} {:+}", name, std::lround(100 * share * (darkness.brightness - 1)))
+                    : fmt::format("{} {}%", name, std::lround(100 * share)));
+    }
+    return fmt::format("The base is {:.0f}% as bright as {}. {}: {}.", 100 * darkness.brightness,
+                       darkness.against, opposed ? "In percentage points" : "Shares of the difference",
+                       word_list(parts));
 }
 
 }  // namespace

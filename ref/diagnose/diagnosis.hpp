@@ -19,6 +19,7 @@ struct FittedValue {
     std::string key;   // The scene file's: "fade_range", "tint", "transition", ...
     std::string mesh;  // Empty for the terrain.
     std::vector<double> in_scene, in_capture;
+    bool open_ended = false;  // Values much further from the scene's fit as well.
 };
 
 struct Cause {

@@ -8,8 +8,15 @@
 namespace gt {
 namespace {
 
+/// The share of the input that darkens the base most. Another may brighten it by more.
+double darkest_share(const Darkness& darkness) {
+    const auto [least, most] =
+        std::minmax({darkness.colour, darkness.normal, darkness.roughness, darkness.occlusion});
+    return darkness.brightness < 1 ? most : least;
+}
+
 std::string why_dark(const Inquiry& inquiry, const Darkness& darkness, double undrawn) {
-    const double most = std::max({darkness.colour, darkness.normal, darkness.roughness, darkness.occlusion});
+    const double most = darkest_share(darkness);
     if (undrawn > 0.05) {
         return "the scene's own volume does not hold the ground under it: enlarge the volume's height range";
     }
@@ -59,13 +66,14 @@ void warn_of_hidden_faults(const Inquiry& inquiry, Diagnosis& diagnosis) {
 }  // namespace
 
 Diagnosis explain_pass(const Inquiry& inquiry) {
-    constexpr double looks_dark = 0.85;
+    constexpr double looks_dark = 0.15;
     Diagnosis diagnosis{.finding = Finding::no_fault,
                         .answer = "The capture is what a correct shader draws of this scene.",
                         .darkness = darkness_of_blend(inquiry.witness, inquiry.scene, inquiry.base)};
     const double undrawn = undrawn_share(inquiry.witness, inquiry.scene, inquiry.base);
-    if (diagnosis.darkness && diagnosis.darkness->brightness < looks_dark) {
-        diagnosis.answer = fmt::format("The blend is correct, and the base looks dark because {}.",
+    if (diagnosis.darkness &&
+        darkest_share(*diagnosis.darkness) * (1 - diagnosis.darkness->brightness) > looks_dark) {
+        diagnosis.answer = fmt::format("The blend is correct; if the base looks dark, that is because {}.",
                                        why_dark(inquiry, *diagnosis.darkness, undrawn));
     }
 

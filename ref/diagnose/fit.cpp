@@ -16,9 +16,6 @@ double robust_loss(const std::vector<double>& residuals) {
     return loss;
 }
 
-// A residual at its bound adds 0.41 to the loss, so a rounder value may cost two or three of those.
-constexpr double tidy_slack = 1;
-
 double moved_by(const FitParameter& parameter, double value, double scales) {
     return parameter.positive ? value * exp2(scales * parameter.scale) : value + scales * parameter.scale;
 }
@@ -55,12 +52,12 @@ public:
     using Model = std::function<GroupValues(const GroupValues&)>;
 
     Fitter(const std::vector<FitParameter>& parameters, const GroupValues& start, const Model& model)
-        : parameters_(parameters), model_(model), start_(start), values_(start), residuals_(model(start)) {}
+        : parameters_(parameters), model_(model), values_(start), residuals_(model(start)) {}
 
     void scan() {
+        const GroupValues from = values_;
         for (std::size_t p = 0; p < parameters_.size(); ++p) {
-            const GroupValues from = values_;
-            for (const double scales : parameters_[p].scan) offer(moved(from, p, scales), 0);
+            for (const double scales : parameters_[p].scan) offer(moved(from, p, scales));
         }
     }
 
@@ -91,30 +88,12 @@ public:
                         moved_by(parameters_[p], from[g][p], reach * steps[g][static_cast<Eigen::Index>(p)]);
                 }
             }
-            offer(trial, 0);
+            offer(trial);
         }
-        return total_loss() < 0.97 * before - 0.1;
-    }
-
-    /// First what the scene says, then ever more digits, to within a hundredth.
-    void tidy() {
-        for (std::size_t p = 0; p < parameters_.size(); ++p) {
-            GroupValues trial = values_;
-            for (std::size_t g = 0; g < trial.size(); ++g) trial[g][p] = start_[g][p];
-            offer(trial, tidy_slack);
-        }
-        for (std::size_t p = 0; p < parameters_.size(); ++p) {
-            for (int digits = 1; digits <= 4; ++digits) {
-                GroupValues trial = values_;
-                for (std::size_t g = 0; g < trial.size(); ++g) {
-                    const double value = values_[g][p];
-                    const double rounded = round_to_digits(value, digits);
-                    if (value != start_[g][p] && abs(rounded - value) <= abs(value) / 100)
-                        trial[g][p] = rounded;
-                }
-                offer(trial, tidy_slack);
-            }
-        }
+        // Near the answer most of the loss is the device's own error, and what is left to gain is small
+        // beside it.
+        const bool near = before < count_residuals() * 0.2;
+        return total_loss() < (near ? 0.998 : 0.97) * before - 0.1;
     }
 
     const GroupValues& values() const { return values_; }
@@ -125,20 +104,23 @@ private:
         return values;
     }
 
+    double count_residuals() const {
+        std::size_t count = 0;
+        for (const std::vector<double>& group : residuals_) count += group.size();
+        return static_cast<double>(count);
+    }
+
     double total_loss() const {
         double loss = 0;
         for (const std::vector<double>& group : residuals_) loss += robust_loss(group);
         return loss;
     }
 
-    /// Each group takes its part of `trial` if that raises its loss by less than `slack`, plus as many
-    /// hundredths of the loss.
-    void offer(const GroupValues& trial, double slack) {
-        if (trial == values_) return;
+    /// Each group takes its part of `trial` if that lowers its loss.
+    void offer(const GroupValues& trial) {
         GroupValues residuals = model_(trial);
         for (std::size_t g = 0; g < trial.size(); ++g) {
-            if (!(robust_loss(residuals[g]) < robust_loss(residuals_[g]) * (1 + slack / 100) + slack))
-                continue;
+            if (!(robust_loss(residuals[g]) < robust_loss(residuals_[g]))) continue;
             values_[g] = trial[g];
             residuals_[g] = std::move(residuals[g]);
         }
@@ -146,21 +128,56 @@ private:
 
     std::vector<FitParameter> parameters_;
     Model model_;
-    GroupValues start_, values_, residuals_;
+    GroupValues values_, residuals_;
 };
+
+GroupValues tidied(const std::vector<FitParameter>& parameters, const GroupValues& start, GroupValues values,
+                   const FitModel& model) {
+    std::vector<double> misfits = model.misfit(values);
+    const auto propose = [&](std::size_t p,
+                             const std::function<double(double value, double given)>& simpler) {
+        GroupValues trial = values;
+        for (std::size_t g = 0; g < trial.size(); ++g) {
+            if (values[g][p] != start[g][p]) trial[g][p] = simpler(values[g][p], start[g][p]);
+        }
+        if (trial == values) return;
+        const std::vector<double> tried = model.misfit(trial);
+        for (std::size_t g = 0; g < trial.size(); ++g) {
+            if (tried[g] > 1.02 * misfits[g]) continue;  // The slack counts only beside another fault.
+            values[g] = trial[g];
+            misfits[g] = tried[g];
+        }
+    };
+    const auto restore = [&] {
+        for (std::size_t p = parameters.size(); p-- > 0;)
+            propose(p, [](double, double given) { return given; });
+    };
+    restore();
+    for (std::size_t p = 0; p < parameters.size(); ++p) {
+        const double nothing = parameters[p].positive ? 0 : parameters[p].scale / 200;
+        propose(p, [&](double value, double) { return abs(value) < nothing ? 0 : value; });
+        for (int digits = 1; digits <= 5; ++digits) {
+            propose(p, [&](double value, double) {
+                const double rounded = round_to_digits(value, digits);
+                return abs(rounded - value) <= abs(value) / 200 ? rounded : value;
+            });
+        }
+    }
+    restore();  // One may have been making up for another's last digits.
+    return values;
+}
 
 }  // namespace
 
 GroupValues fit_parameters(const std::vector<FitParameter>& parameters, const GroupValues& start,
-                           const std::function<GroupValues(const GroupValues&)>& residuals) {
+                           const FitModel& model) {
     constexpr int most_steps = 12;
-    Fitter fitter(parameters, start, residuals);
+    Fitter fitter(parameters, start, model.residuals);
     fitter.scan();
     for (int step = 0; step < most_steps; ++step) {
         if (!fitter.descend()) break;
     }
-    fitter.tidy();
-    return fitter.values();
+    return tidied(parameters, start, fitter.values(), model);
 }
 
 }  // namespace gt

@@ -15,9 +15,17 @@ struct FitParameter {
     std::vector<double> scan;  // Changes to try first, in scales, so as to start near the answer.
 };
 
-/// `residuals` are in units of what the capture may be off by. Of the values that fit about as well, the
-/// result has those of `start` where it can, and else the roundest.
+struct FitModel {
+    /// In units of what the capture may be off by.
+    std::function<GroupValues(const GroupValues&)> residuals;
+
+    /// For each group, how badly it breaks its bounds.
+    std::function<std::vector<double>(const GroupValues&)> misfit;
+};
+
+/// A device's legal error pulls least squares a little. So, of the values that break the bounds no more,
+/// the result has those of `start` where it can, and else the roundest within half a per cent.
 GroupValues fit_parameters(const std::vector<FitParameter>& parameters, const GroupValues& start,
-                           const std::function<GroupValues(const GroupValues&)>& residuals);
+                           const FitModel& model);
 
 }  // namespace gt

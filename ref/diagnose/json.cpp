@@ -35,6 +35,7 @@ Json cause_json(const Cause& cause) {
     for (const FittedValue& fitted : cause.fitted) {
         Json entry{
             {"key", fitted.key}, {"scene", value(fitted.in_scene)}, {"value", value(fitted.in_capture)}};
+        entry["open_ended"] = fitted.open_ended;
         if (!fitted.mesh.empty()) entry["mesh"] = fitted.mesh;
         object["fitted"].push_back(entry);
     }

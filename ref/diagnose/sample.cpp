@@ -11,7 +11,7 @@ namespace {
 
 // A region has a group for each layer that can be the first to fail, and a last for the pixels that pass.
 constexpr std::size_t groups_in_region = frame_layers.size() + 1;
-constexpr std::size_t region_count = 4;
+constexpr std::size_t region_count = 5;
 
 // Pixels are drawn in clumps, since each place that is touched costs a block of an RVT page.
 constexpr int clump_side = 3;
@@ -43,6 +43,7 @@ std::size_t Strata::group_of(std::size_t pixel) const {
     constexpr std::size_t fade = first_channel("fade");
     const auto object = static_cast<int>(reference_->channels[0].values[pixel]);
     Region region = reference_->channels[fade].values[pixel] > 0 ? Region::band : Region::top;
+    if (reference_->channels[fade].values[pixel] > 0.9) region = Region::foot;
     if (object < first_mesh_object) region = object == sky_object ? Region::sky : Region::terrain;
     return static_cast<std::size_t>(region) * groups_in_region +
            static_cast<std::size_t>(std::countr_zero(outside_[pixel]));
@@ -70,7 +71,7 @@ Sample Strata::draw(std::size_t each, std::uint32_t seed) const {
 std::size_t Strata::failing(Region region) const {
     const auto groups =
         std::span(sizes_).subspan(static_cast<std::size_t>(region) * groups_in_region, frame_layers.size());
-    return std::accumulate(groups.begin(), groups.end(), std::size_t{0});
+    return std::accumulate(groups.begin(), groups.end(), region == Region::band ? failing(Region::foot) : 0);
 }
 
 }  // namespace gt

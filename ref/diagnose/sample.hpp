@@ -8,7 +8,9 @@
 
 namespace gt {
 
-enum class Region : std::uint8_t { sky, terrain, band, top };  // The last two are of meshes.
+/// The last three are of meshes. The foot is the lowest tenth of the fade band: a far thinner band lies in
+/// it.
+enum class Region : std::uint8_t { sky, terrain, foot, band, top };
 
 struct SamplePoint {
     double weight = 1;  // How many of the frame's pixels it stands for.
@@ -40,6 +42,7 @@ public:
     /// About `each` pixels of every group, or all of a smaller one. Each seed draws others.
     Sample draw(std::size_t each, std::uint32_t seed) const;
 
+    /// The band's count includes the foot's.
     std::size_t failing(Region region) const;
 
 private:

@@ -35,16 +35,25 @@ double point_misfit(const Witness& witness, const LayerMistakes& mistakes, std::
 
 }  // namespace
 
-Score score_hypothesis(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample) {
+std::vector<double> point_misfits(const Witness& witness, const Hypothesis& hypothesis,
+                                  const Sample& sample) {
     const Bounds bounds = witness.bounds(hypothesis, sample.pixels);
+    std::vector<double> misfits(sample.pixels.size());
+    for (std::size_t i = 0; i < misfits.size(); ++i) {
+        for (std::size_t layer = 0; layer < frame_layers.size(); ++layer) {
+            misfits[i] += point_misfit(witness, hypothesis.layers[layer], layer, sample.pixels[i], bounds, i);
+        }
+    }
+    return misfits;
+}
+
+Score score_hypothesis(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample) {
+    const std::vector<double> misfits = point_misfits(witness, hypothesis, sample);
     Score score;
     double failed = 0;
     double left = 0;
-    for (std::size_t i = 0; i < sample.pixels.size(); ++i) {
-        double misfit = 0;
-        for (std::size_t layer = 0; layer < frame_layers.size(); ++layer) {
-            misfit += point_misfit(witness, hypothesis.layers[layer], layer, sample.pixels[i], bounds, i);
-        }
+    for (std::size_t i = 0; i < misfits.size(); ++i) {
+        const double misfit = misfits[i];
         const SamplePoint& point = sample.points[i];
         score.misfit += misfit;
         if (misfit > 0) {

@@ -17,6 +17,9 @@ struct Score {
     double misfit = 0;
 };
 
+/// Each point's part of Score::misfit; 0 if it is inside its bounds.
+std::vector<double> point_misfits(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample);
+
 Score score_hypothesis(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample);
 
 /// The part of Score::misfit that is due to one layer.

@@ -12,8 +12,8 @@ namespace gt {
 namespace {
 
 // Pixels drawn from each stratum.
-constexpr std::size_t screening_pixels = 400;
-constexpr std::size_t proof_pixels = 12000;
+constexpr std::size_t screening_pixels = 300;
+constexpr std::size_t proof_pixels = 10000;
 
 // What a cause must explain to be named although some pixels stay outside.
 constexpr double nearly_all = 0.99;
@@ -140,6 +140,21 @@ public:
         return pairs;
     }
 
+    /// A fit that is slightly off leaves a few pixels outside, which some other cause may happen to cover.
+    /// A true second cause brings the frame clearly nearer than the fit does alone.
+    void doubt_patched_fits(const std::vector<Attempt>& singles, std::vector<Attempt>& pairs) const {
+        for (const Attempt& fit : singles) {
+            if (!fit.fitted) continue;
+            std::optional<double> alone;
+            for (Attempt& pair : pairs) {
+                if (!pair.nearer || !cause_names(pair.hypothesis).contains(fit.hypothesis.causes[0].name))
+                    continue;
+                if (!alone) alone = mean_distance(*witness_, fit.hypothesis, proof_);
+                pair.nearer = pair.distance < 0.99 * *alone;
+            }
+        }
+    }
+
 private:
     const Witness* witness_;
     Sample sample_, proof_;
@@ -154,6 +169,13 @@ std::vector<Candidate> those_that_fit(std::vector<Attempt> attempts, bool exactl
     std::ranges::stable_sort(attempts, {}, [](const Attempt& a) {
         return std::tuple(a.fitted, a.proof->outside.size(), a.hypothesis.causes.size(), a.distance);
     });
+    // Endless values of the fade's start and range give no blend at all. None of them is worth naming.
+    const auto unblended = [](const Attempt& a) {
+        return cause_names(a.hypothesis).contains(cause_of(Slip::no_blend).name);
+    };
+    if (std::ranges::any_of(attempts, unblended))
+        std::erase_if(attempts, [&](const Attempt& a) { return a.fitted && !unblended(a); });
+
     std::vector<Candidate> fitting;
     std::set<std::multiset<std::string>> listed;
     for (const Attempt& attempt : attempts) {
@@ -201,6 +223,7 @@ SearchResult search_causes(const Witness& witness, const Scene& scene, const Str
         search.learn_from(*singles.front().proof);
         std::vector<Attempt> pairs = search.attempt_pairs(singles);
         search.prove(pairs);
+        search.doubt_patched_fits(singles, pairs);
         result.fitting = those_that_fit(pairs, true);
         if (result.fitting.empty()) result.fitting = those_that_fit(singles, false);
         if (result.fitting.empty()) result.fitting = those_that_fit(pairs, false);

@@ -44,7 +44,11 @@ std::vector<Suspect> shader_suspects(const Scene& scene) {
     for (const Fault fault : all_faults()) {
         if (!fault_applies(scene, fault)) continue;
         suspects.emplace_back([fault](const Hypothesis& base, const Witness&, const Sample&) {
-            return std::optional(with_fault(base, fault));
+            // A fitted transition has that factor in it already.
+            const bool fitted =
+                std::ranges::count(base.causes, cause_of(Slip::transition_mistyped).name, &Cause::name) > 0;
+            return fault == Fault::transition_high && fitted ? std::nullopt
+                                                             : std::optional(with_fault(base, fault));
         });
     }
     suspects.push_back(

@@ -113,6 +113,20 @@ TEST(Diagnose, FitsTheFadeStartWithoutAFadeLayer) {
     EXPECT_THAT(diagnosis.causes[0].fitted[0].in_capture, ElementsAre(50));
 }
 
+TEST(Diagnose, AFitRecruitsNoSecondCause) {
+    for (const auto& [set, name] : {std::pair{"mesh.0.blend.noise_strength=0", "noise-strength-mistyped"},
+                                    {"mesh.0.blend.fade_range=15", "fade-range-mistyped"}}) {
+        EXPECT_THAT(found(diagnosed(rock_on_slope(), drawn_with(rock_on_slope({set})))), ElementsAre(name));
+    }
+}
+
+TEST(Diagnose, SaysWhenOnlyTheDirectionOfAChangeShows) {
+    const Diagnosis diagnosis =
+        diagnosed(rock_on_slope(), drawn_with(rock_on_slope({"mesh.0.blend.fade_start=900"})));
+    ASSERT_THAT(found(diagnosis), ElementsAre("fade-start-mistyped"));
+    EXPECT_TRUE(diagnosis.causes[0].fitted[0].open_ended);
+}
+
 TEST(Diagnose, FitsTheTransitionAndKnowsTheCataloguesOwn) {
     const Scene scene = three_layers();
     const Diagnosis typed = diagnosed(scene, drawn_with(three_layers({"terrain.transition=0.02"})));

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 namespace gt {
 namespace {
 
@@ -13,21 +15,31 @@ std::vector<double> line_residuals(const std::vector<double>& p, double slope) {
     return residuals;
 }
 
-TEST(FitParameters, FindsEachGroupsRoundValueAndLeavesTheRestAlone) {
-    const GroupValues found =
-        fit_parameters({{.positive = true}, {}}, {{10, 2}, {10, 2}}, [](const GroupValues& values) {
-            return GroupValues{line_residuals(values[0], 1 / 2.5), line_residuals(values[1], 1 / 37.0)};
-        });
-    EXPECT_EQ(found, (GroupValues{{2.5, 2}, {37, 2}}));
+/// The bounds are one unit either side, and the wild point is beyond mending.
+FitModel model_of(const std::function<GroupValues(const GroupValues&)>& residuals) {
+    return {residuals, [=](const GroupValues& values) {
+                std::vector<double> outside;
+                for (const std::vector<double>& group : residuals(values)) {
+                    outside.push_back(static_cast<double>(
+                        std::ranges::count_if(group, [](double r) { return r * r > 1; })));
+                }
+                return outside;
+            }};
 }
 
-TEST(FitParameters, KeepsAParameterThatChangesNothing) {
+TEST(FitParameters, FindsEachGroupsRoundValueAndLeavesTheRestAlone) {
+    const FitModel model = model_of([](const GroupValues& values) {
+        return GroupValues{line_residuals(values[0], 1 / 2.5), line_residuals(values[1], 1 / 37.0)};
+    });
+    EXPECT_EQ(fit_parameters({{.positive = true}, {}}, {{10, 2}, {10, 2}}, model),
+              (GroupValues{{2.5, 2}, {37, 2}}));
+}
+
+TEST(FitParameters, KeepsAValueThatTheBoundsAllow) {
     const GroupValues start{{0.123456}};
-    EXPECT_EQ(fit_parameters({{.scan = {1}}}, start,
-                             [](const GroupValues&) {
-                                 return GroupValues{{3, -4}};
-                             }),
-              start);
+    const FitModel model =
+        model_of([](const GroupValues& values) { return GroupValues{{values[0][0] - 0.9}}; });
+    EXPECT_EQ(fit_parameters({{.scan = {1}}}, start, model), start);
 }
 
 }  // namespace

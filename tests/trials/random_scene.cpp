@@ -50,11 +50,15 @@ private:
                              dice_->below(10000), more);
     }
 
+    /// Side projections show only on the steep land of scenes without meshes, so most of those use them.
+    std::string faf_technique(bool meshes) {
+        const int mode = dice_->below(3);
+        return fmt::format("Terrain40{}{}", mode, dice_->chance(meshes ? 0.3 : 0.75) ? "T" : "");
+    }
+
     void write_terrain(bool meshes) {
         text_ += "[terrain]\n";
-        word("technique", landscape_ ? "LandscapeLayerBlend"
-                                     : dice_->one_of({"Terrain400", "Terrain401", "Terrain402", "Terrain400T",
-                                                      "Terrain401T", "Terrain402T"}));
+        word("technique", landscape_ ? "LandscapeLayerBlend" : faf_technique(meshes));
         const double towards = dice_->between(0, 360);
         const double tilt = dice_->between(0.5, 3);
         const char* land =
@@ -63,8 +67,8 @@ private:
                   fmt::format("size = 49, features = {}, bumps = 0.03, tilt = [{:.3f}, {:.3f}]",
                               meshes ? 1 : 2, tilt * cos_degrees(towards), tilt * sin_degrees(towards)));
         text_ += fmt::format("extent = [{0}, {0}]\nheight_range = [0, {1:.4g}]\n", side * unit_,
-                             unit_ * (meshes ? dice_->between(5, 16) : dice_->between(10, 26)));
-        if (!landscape_) key("transition", dice_->one_of({0.0, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5}));
+                             unit_ * (meshes ? dice_->between(5, 16) : dice_->between(18, 36)));
+        if (!landscape_) key("transition", dice_->one_of({0.0, 0.0, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5}));
     }
 
     void write_layer(int layer) {
