@@ -54,11 +54,10 @@ private:
     std::array<GroundVec, std::size_t{cells} * cells> sums_{};
 };
 
-/// Gives `object` to the unclaimed points that `joins(from, to)` connects with `seed`, and returns them.
+/// Adds the unclaimed points that `joins(from, to)` connects with the region, and gives them its object.
 template <class Joins>
-std::vector<Pixel> claim_region(GBuffer& gbuffer, Pixel seed, int object, Joins joins) {
-    std::vector<Pixel> region{seed};
-    gbuffer.points[gbuffer.index(seed.x, seed.y)].object = object;
+void grow_region(GBuffer& gbuffer, std::vector<Pixel>& region, Joins joins) {
+    const int object = gbuffer.points[gbuffer.index(region[0].x, region[0].y)].object;
     for (std::size_t next = 0; next < region.size(); ++next) {
         const Pixel from = region[next];
         for (const Pixel step : four_neighbours) {
@@ -69,6 +68,13 @@ std::vector<Pixel> claim_region(GBuffer& gbuffer, Pixel seed, int object, Joins 
             region.push_back(to);
         }
     }
+}
+
+template <class Joins>
+std::vector<Pixel> claim_region(GBuffer& gbuffer, Pixel seed, int object, Joins joins) {
+    std::vector<Pixel> region{seed};
+    gbuffer.points[gbuffer.index(seed.x, seed.y)].object = object;
+    grow_region(gbuffer, region, joins);
     return region;
 }
 
@@ -88,12 +94,14 @@ void claim_ground(GBuffer& gbuffer, const LieOfTheLand* lie) {
         if (point.object != sky_object) point.object = unclaimed;
     }
     const auto at = [&](Pixel p) -> GBufferPoint& { return gbuffer.points[gbuffer.index(p.x, p.y)]; };
-    const auto calm = [&](Pixel p) {
-        if (lie != nullptr && dot(lie->at(p), at(p).facet) < cos_crease) return false;
+    const auto smooth = [&](Pixel p) {
         return could_be_ground(at(p)) && std::ranges::all_of(four_neighbours, [&](Pixel step) {
                    const GBufferPoint* other = gbuffer.surface(p.x + step.x, p.y + step.y);
                    return other != nullptr && run_together(at(p), *other);
                });
+    };
+    const auto calm = [&](Pixel p) {
+        return (lie == nullptr || dot(lie->at(p), at(p).facet) > cos_crease) && smooth(p);
     };
     // A mesh's apron may fill more of the frame than the ground does, but it is steeper: 45 degrees counts
     // for a sixteenth of level.
@@ -115,6 +123,14 @@ void claim_ground(GBuffer& gbuffer, const LieOfTheLand* lie) {
         for (const Pixel p : region) at(p).object = unclaimed;
         return true;
     });
+    // Rolling land turns far from its mean lie, but a few degrees at a time.
+    constexpr double cos_roll = 0.985;  // 10 degrees.
+    const auto rolls_on = [&](Pixel from, Pixel to) {
+        return smooth(to) && dot(at(from).facet, at(to).facet) > cos_roll;
+    };
+    for (std::size_t i = 0; lie != nullptr && i < regions.size(); ++i)
+        grow_region(gbuffer, regions[i], rolls_on);
+
     for (const std::vector<Pixel>& region : regions) {
         for (const Pixel p : region) {
             for (const Pixel step : four_neighbours) {
