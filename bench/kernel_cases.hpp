@@ -20,9 +20,7 @@ struct PixelInputs {
 
     /// As an interval, it has an 8-bit filter's error.
     Real operator()(std::size_t k, double error = 1.0 / 255) const {
-        Lanes<PointOf<Real>> lanes;
-        std::copy_n(&all.values[k][pixel], lanes.size(), lanes.begin());
-        return give_or_take(Real(join<PointOf<Real>>(lanes)), error);
+        return give_or_take(Real(LaneTraits<PointOf<Real>>::load(&all.values[k][pixel])), error);
     }
 
     PerLayer<Real> layers(std::size_t first, std::size_t count) const {

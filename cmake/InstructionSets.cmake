@@ -7,7 +7,8 @@ endif()
 # Flags for code that runs for every pixel.
 function(groundtruth_hot target)
   if(NOT MSVC)
-    target_compile_options(${target} PRIVATE -fno-trapping-math)
+    target_compile_options(${target} PRIVATE -fno-trapping-math
+                           $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops -fvect-cost-model=dynamic>)
   endif()
 endfunction()
 
@@ -20,7 +21,7 @@ function(groundtruth_for_each_isa target source)
     return()
   endif()
   target_compile_definitions(${target} PRIVATE GT_SIMD)
-  set(avx2_flags -mavx2)
+  set(avx2_flags -mavx2 -mtune=haswell)
   set(avx512_flags -mavx512f -mavx512dq -mavx512vl)
   foreach(isa avx2 avx512)
     set(objects ${target}_${isa})

@@ -21,6 +21,7 @@ struct LaneTraits<double> {
     static constexpr bool is_interval = false;
 
     static std::array<double, 1> split(double x) { return {x}; }
+    static double load(const double* from) { return *from; }
     static double join(const std::array<double, 1>& x) { return x[0]; }
 };
 
@@ -48,22 +49,23 @@ Real join(const Lanes<Real>& lanes) {
 }
 
 inline double least_lane(double x) { return x; }
-inline double greatest_lane(double x) { return x; }
 inline void store(double* to, double x) { *to = x; }
 
 /// Bit k is set if the condition holds, or may hold, in lane k.
 inline unsigned lane_bits(bool condition) { return condition ? 1U : 0U; }
 
-/// The four bytes of an RGBA8 texel in each lane.
-struct TexelWord {
-    const std::uint8_t* bytes;
+/// The eight bytes of two RGBA8 texels, in each lane.
+struct TexelPair {
+    std::array<const std::uint8_t*, 2> texels;
 
-    double byte(int channel) const { return bytes[channel]; }
-    double look_up(int channel, const double* table) const { return table[bytes[channel]]; }
+    std::uint8_t code(int index) const { return texels[index / 4][index % 4]; }
+    double byte(int index) const { return code(index); }
+    double look_up(int index, const double* table) const { return table[code(index)]; }
 };
 
-inline TexelWord gather_words(const std::uint8_t* texels, double index) {
-    return {texels + 4 * static_cast<std::ptrdiff_t>(index)};
+/// `row` is the index of the row's first texel; `right` is left + 1 unless it wraps or clamps.
+inline TexelPair load_texel_pairs(const std::uint8_t* texels, double row, double left, double right) {
+    return {{texels + 4 * static_cast<std::ptrdiff_t>(row + left), texels + 4 * static_cast<std::ptrdiff_t>(row + right)}};
 }
 
 }  // namespace gt

@@ -4,8 +4,8 @@
 
 #include "math/interval.hpp"
 
-/// Filtering within one grid of texels. `corners(x, y)` gives the texels (x, y), (x + 1, y), (x, y + 1)
-/// and (x + 1, y + 1), each with N channels. Texel centres are at whole coordinates here.
+/// Filtering within one grid of texels with N channels, whose centres are at whole coordinates. `corners(x, y)` gives
+/// a function of corner and channel; corners 0 to 3 are (x, y), (x + 1, y), (x, y + 1) and (x + 1, y + 1).
 namespace gt {
 
 /// Equal ends give that value exactly, so a constant region stays constant (D3D11.3 7.18.16.3).
@@ -18,11 +18,11 @@ template <std::size_t N, class P, class Corners>
 std::array<P, N> bilinear(const Vec2<P>& at, const Corners& corners) {
     const P x = floor(at.x);
     const P y = floor(at.y);
-    const auto texels = corners(x, y);
+    const auto texel = corners(x, y);
     std::array<P, N> result;
     for (std::size_t c = 0; c < N; ++c) {
-        result[c] = lerp(lerp(texels[0][c], texels[1][c], at.x - x),
-                         lerp(texels[2][c], texels[3][c], at.x - x), at.y - y);
+        result[c] = lerp(lerp(texel(0, c), texel(1, c), at.x - x),
+                         lerp(texel(2, c), texel(3, c), at.x - x), at.y - y);
     }
     return result;
 }
@@ -80,9 +80,9 @@ std::array<FilterRange<P>, N> bilinear_range(const Vec2<Interval<P>>& at, const 
         for (P x = columns.lo;; x = min(x + 1.0, columns.hi)) {
             const Interval<P> u = saturate(at.x - x);
             const CellBox<P> box{middle(u), middle(v), 0.5 * (u.hi - u.lo), 0.5 * (v.hi - v.lo)};
-            const auto texels = corners(x, y);
+            const auto texel = corners(x, y);
             for (std::size_t c = 0; c < N; ++c) {
-                const FilterRange<P> cell = box.range(texels[0][c], texels[1][c], texels[2][c], texels[3][c]);
+                const FilterRange<P> cell = box.range(texel(0, c), texel(1, c), texel(2, c), texel(3, c));
                 result[c] = first ? cell : hull(result[c], cell);
             }
             first = false;

@@ -28,22 +28,17 @@ template <bool Srgb>
 struct ByteReader {
     static constexpr double unit = Srgb ? 1.0 : 1.0 / 255;
 
+    /// Channels are decoded only as the filter asks for them, so that they stay in registers.
     template <class Real, std::size_t N, class P>
-    static auto read(const Texture& texture, int level, const P& x, const P& y, const Channels<N>& channels,
-                     const Latitude& /*device*/) {
+    static auto read(const Texture& texture, int level, const std::array<P, 2>& columns, const std::array<P, 2>& rows, const Channels<N>& channels, const Latitude& /*device*/) {
         const MipLevel& mip = texture.texels.levels[level];
-        const auto words =
-            gather_words(texture.texels.bytes.data() + mip.offset, y * static_cast<double>(mip.width) + x);
-        std::array<P, N> texel;
-        for (std::size_t c = 0; c < N; ++c) {
-            if constexpr (Srgb) {
-                texel[c] = channels[c] < 3 ? words.look_up(channels[c], srgb_table().data())
-                                           : words.byte(3) * (1.0 / 255);
-            } else {
-                texel[c] = words.byte(channels[c]);
-            }
-        }
-        return texel;
+        const auto row = [&](const P& y) { return load_texel_pairs(texture.texels.bytes.data() + mip.offset, y * static_cast<double>(mip.width), columns[0], columns[1]); };
+        return [upper = row(rows[0]), lower = row(rows[1]), &channels, table = Srgb ? srgb_table().data() : nullptr](int corner, std::size_t c) -> P {
+            const auto& pair = corner < 2 ? upper : lower;
+            const int byte = 4 * (corner % 2) + channels[c];
+            if (!Srgb) return pair.byte(byte);
+            return channels[c] < 3 ? pair.look_up(byte, table) : pair.byte(byte) * (1.0 / 255);
+        };
     }
 };
 
@@ -57,8 +52,13 @@ struct GeneralReader {
     static constexpr double unit = 1;
 
     template <class Real, std::size_t N, class P>
-    static auto read(const Texture& texture, int level, const P& x, const P& y, const Channels<N>& channels,
-                     const Latitude& device) {
+    static auto read(const Texture& texture, int level, const std::array<P, 2>& columns, const std::array<P, 2>& rows, const Channels<N>& channels, const Latitude& device) {
+        const auto at = [&](std::size_t i, std::size_t j) { return texel<Real>(texture, level, columns[i], rows[j], channels, device); };
+        return [texels = std::array{at(0, 0), at(1, 0), at(0, 1), at(1, 1)}](int corner, std::size_t c) { return texels[corner][c]; };
+    }
+
+    template <class Real, std::size_t N, class P>
+    [[gnu::noinline]] static std::array<Real, N> texel(const Texture& texture, int level, const P& x, const P& y, const Channels<N>& channels, const Latitude& device) {
         const auto xs = split(x);
         const auto ys = split(y);
         std::array<Lanes<Real>, N> lanes;
@@ -74,9 +74,9 @@ struct GeneralReader {
             }
             for (std::size_t c = 0; c < N; ++c) lanes[c][i] = value[channels[c]];
         }
-        std::array<Real, N> texel;
-        for (std::size_t c = 0; c < N; ++c) texel[c] = join<Real>(lanes[c]);
-        return texel;
+        std::array<Real, N> result;
+        for (std::size_t c = 0; c < N; ++c) result[c] = join<Real>(lanes[c]);
+        return result;
     }
 };
 

@@ -24,11 +24,7 @@ auto level_corners(const TextureView& view, int level, const Channels<N>& channe
             columns[1] = columns[0];
             rows[1] = rows[0];
         }
-        const auto read = [&](std::size_t i, std::size_t j) {
-            return Reader::template read<Real>(*view.texture, level, columns[i], rows[j], channels,
-                                               *view.device);
-        };
-        return std::array{read(0, 0), read(1, 0), read(0, 1), read(1, 1)};
+        return Reader::template read<Real>(*view.texture, level, columns, rows, channels, *view.device);
     };
 }
 

@@ -65,12 +65,12 @@ TEST(Bounds, EachFaultLeavesThemAndKeepsToItsOwn) {
 }
 
 TEST(Bounds, UnknownNoiseCoversAnotherNoiseButNotAnotherRange) {
-    Scene scene = with_rock(hills("LandscapeLayerBlend"));
+    Scene scene = with_rock(hills("LandscapeLayerBlend", 0));
     scene.meshes[0].blend.noise_unknown = true;
     const Bounds bounds = render_bounds(scene, near_exact);
     scene.meshes[0].blend.noise_tile = 0.031;
     EXPECT_EQ(pixels_outside(render(scene).frame, bounds), 0);
-    scene.meshes[0].blend.fade_start = 60;
+    scene.meshes[0].blend.fade_range = 260;
     EXPECT_GT(pixels_outside(render(scene).frame, bounds), 0);
 }
 
