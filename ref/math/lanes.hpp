@@ -65,7 +65,8 @@ struct TexelPair {
 
 /// `row` is the index of the row's first texel; `right` is left + 1 unless it wraps or clamps.
 inline TexelPair load_texel_pairs(const std::uint8_t* texels, double row, double left, double right) {
-    return {{texels + 4 * static_cast<std::ptrdiff_t>(row + left), texels + 4 * static_cast<std::ptrdiff_t>(row + right)}};
+    return {{texels + 4 * static_cast<std::ptrdiff_t>(row + left),
+             texels + 4 * static_cast<std::ptrdiff_t>(row + right)}};
 }
 
 }  // namespace gt

@@ -79,7 +79,8 @@ using WordBatch = xsimd::batch<std::uint64_t, Batch::arch_type>;
 /// Four lanes of 8 bytes each. Plain loads: the gather instructions are microcoded on many CPUs.
 template <class Load>
 __m256i load_four(const Load& lane, int first) {
-    return _mm256_set_m128i(_mm_unpacklo_epi64(lane(first + 2), lane(first + 3)), _mm_unpacklo_epi64(lane(first), lane(first + 1)));
+    return _mm256_set_m128i(_mm_unpacklo_epi64(lane(first + 2), lane(first + 3)),
+                            _mm_unpacklo_epi64(lane(first), lane(first + 1)));
 }
 
 #ifdef __AVX512F__
@@ -90,14 +91,22 @@ inline double least_lane(Pack x) { return _mm512_reduce_min_pd(x.v); }
 
 inline WordBatch bits_of(Pack x) { return _mm512_castpd_si512(x.v); }
 inline Pack from_whole(WordBatch n) { return Batch(_mm512_cvtepu64_pd(n)); }
-inline Pack gather_doubles(const double* table, WordBatch at) { return Batch(_mm512_i64gather_pd(at, table, 8)); }
-inline void store_ints(int* to, Pack x) { _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm512_cvttpd_epi32(x.v)); }
+inline Pack gather_doubles(const double* table, WordBatch at) {
+    return Batch(_mm512_i64gather_pd(at, table, 8));
+}
+inline void store_ints(int* to, Pack x) {
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm512_cvttpd_epi32(x.v));
+}
 template <class Load>
-WordBatch load_lanes(const Load& lane) { return _mm512_inserti64x4(_mm512_castsi256_si512(load_four(lane, 0)), load_four(lane, 4), 1); }
+WordBatch load_lanes(const Load& lane) {
+    return _mm512_inserti64x4(_mm512_castsi256_si512(load_four(lane, 0)), load_four(lane, 4), 1);
+}
 #else
 inline Pack log2(Pack x) { return Batch(Sleef_cinz_log2d4_u35avx(x.v)); }
 inline Pack exp2(Pack x) { return Batch(Sleef_cinz_exp2d4_u35avx(x.v)); }
-inline unsigned lane_bits(PackMask condition) { return static_cast<unsigned>(_mm256_movemask_pd(condition.bits)); }
+inline unsigned lane_bits(PackMask condition) {
+    return static_cast<unsigned>(_mm256_movemask_pd(condition.bits));
+}
 
 inline double least_lane(Pack x) {
     const auto lanes = split(x);
@@ -106,10 +115,16 @@ inline double least_lane(Pack x) {
 
 inline WordBatch bits_of(Pack x) { return _mm256_castpd_si256(x.v); }
 inline Pack from_whole(WordBatch n) { return Batch(_mm256_castsi256_pd(n | bits_of(0x1p52))) - 0x1p52; }
-inline Pack gather_doubles(const double* table, WordBatch at) { return Batch(_mm256_i64gather_pd(table, at, 8)); }
-inline void store_ints(int* to, Pack x) { _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm256_cvttpd_epi32(x.v)); }
+inline Pack gather_doubles(const double* table, WordBatch at) {
+    return Batch(_mm256_i64gather_pd(table, at, 8));
+}
+inline void store_ints(int* to, Pack x) {
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm256_cvttpd_epi32(x.v));
+}
 template <class Load>
-WordBatch load_lanes(const Load& lane) { return load_four(lane, 0); }
+WordBatch load_lanes(const Load& lane) {
+    return load_four(lane, 0);
+}
 #endif
 // NOLINTEND(portability-simd-intrinsics)
 
@@ -129,7 +144,9 @@ inline TexelPairs load_texel_pairs(const std::uint8_t* texels, Pack row, Pack le
     if (!any(!(left < right))) return {load_lanes([&](int i) { return _mm_loadu_si64(address(first[i])); })};
     std::array<int, Batch::size> second;
     store_ints(second.data(), row + right);
-    return {load_lanes([&](int i) { return _mm_unpacklo_epi32(_mm_loadu_si32(address(first[i])), _mm_loadu_si32(address(second[i]))); })};
+    return {load_lanes([&](int i) {
+        return _mm_unpacklo_epi32(_mm_loadu_si32(address(first[i])), _mm_loadu_si32(address(second[i])));
+    })};
 }
 
 }  // namespace gt

@@ -32,9 +32,10 @@ std::array<Value, N> PageReader<Value>::filter(const PageLookup<Value>& lookup,
         return [this, last = grid.page_side() - 1](double x, double y) {
             const auto texel = [&](int i, int j) {
                 return &texture_.template texel<N>(*last_page_, std::clamp(static_cast<int>(x) + i, 0, last),
-                                                  std::clamp(static_cast<int>(y) + j, 0, last));
+                                                   std::clamp(static_cast<int>(y) + j, 0, last));
             };
-            return [texels = std::array{texel(0, 0), texel(1, 0), texel(0, 1), texel(1, 1)}](int corner, std::size_t c) { return (*texels[corner])[c]; };
+            return [texels = std::array{texel(0, 0), texel(1, 0), texel(0, 1), texel(1, 1)}](
+                       int corner, std::size_t c) { return (*texels[corner])[c]; };
         };
     };
 

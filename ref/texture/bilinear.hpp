@@ -4,8 +4,9 @@
 
 #include "math/interval.hpp"
 
-/// Filtering within one grid of texels with N channels, whose centres are at whole coordinates. `corners(x, y)` gives
-/// a function of corner and channel; corners 0 to 3 are (x, y), (x + 1, y), (x, y + 1) and (x + 1, y + 1).
+/// Filtering within one grid of texels with N channels, whose centres are at whole coordinates. `corners(x,
+/// y)` gives a function of corner and channel; corners 0 to 3 are (x, y), (x + 1, y), (x, y + 1) and (x + 1,
+/// y + 1).
 namespace gt {
 
 /// Equal ends give that value exactly, so a constant region stays constant (D3D11.3 7.18.16.3).
@@ -21,8 +22,8 @@ std::array<P, N> bilinear(const Vec2<P>& at, const Corners& corners) {
     const auto texel = corners(x, y);
     std::array<P, N> result;
     for (std::size_t c = 0; c < N; ++c) {
-        result[c] = lerp(lerp(texel(0, c), texel(1, c), at.x - x),
-                         lerp(texel(2, c), texel(3, c), at.x - x), at.y - y);
+        result[c] = lerp(lerp(texel(0, c), texel(1, c), at.x - x), lerp(texel(2, c), texel(3, c), at.x - x),
+                         at.y - y);
     }
     return result;
 }

@@ -30,10 +30,15 @@ struct ByteReader {
 
     /// Channels are decoded only as the filter asks for them, so that they stay in registers.
     template <class Real, std::size_t N, class P>
-    static auto read(const Texture& texture, int level, const std::array<P, 2>& columns, const std::array<P, 2>& rows, const Channels<N>& channels, const Latitude& /*device*/) {
+    static auto read(const Texture& texture, int level, const std::array<P, 2>& columns,
+                     const std::array<P, 2>& rows, const Channels<N>& channels, const Latitude& /*device*/) {
         const MipLevel& mip = texture.texels.levels[level];
-        const auto row = [&](const P& y) { return load_texel_pairs(texture.texels.bytes.data() + mip.offset, y * static_cast<double>(mip.width), columns[0], columns[1]); };
-        return [upper = row(rows[0]), lower = row(rows[1]), &channels, table = Srgb ? srgb_table().data() : nullptr](int corner, std::size_t c) -> P {
+        const auto row = [&](const P& y) {
+            return load_texel_pairs(texture.texels.bytes.data() + mip.offset,
+                                    y * static_cast<double>(mip.width), columns[0], columns[1]);
+        };
+        return [upper = row(rows[0]), lower = row(rows[1]), &channels,
+                table = Srgb ? srgb_table().data() : nullptr](int corner, std::size_t c) -> P {
             const auto& pair = corner < 2 ? upper : lower;
             const int byte = 4 * (corner % 2) + channels[c];
             if (!Srgb) return pair.byte(byte);
@@ -52,13 +57,20 @@ struct GeneralReader {
     static constexpr double unit = 1;
 
     template <class Real, std::size_t N, class P>
-    static auto read(const Texture& texture, int level, const std::array<P, 2>& columns, const std::array<P, 2>& rows, const Channels<N>& channels, const Latitude& device) {
-        const auto at = [&](std::size_t i, std::size_t j) { return texel<Real>(texture, level, columns[i], rows[j], channels, device); };
-        return [texels = std::array{at(0, 0), at(1, 0), at(0, 1), at(1, 1)}](int corner, std::size_t c) { return texels[corner][c]; };
+    static auto read(const Texture& texture, int level, const std::array<P, 2>& columns,
+                     const std::array<P, 2>& rows, const Channels<N>& channels, const Latitude& device) {
+        const auto at = [&](std::size_t i, std::size_t j) {
+            return texel<Real>(texture, level, columns[i], rows[j], channels, device);
+        };
+        return [texels = std::array{at(0, 0), at(1, 0), at(0, 1), at(1, 1)}](int corner, std::size_t c) {
+            return texels[corner][c];
+        };
     }
 
     template <class Real, std::size_t N, class P>
-    [[gnu::noinline]] static std::array<Real, N> texel(const Texture& texture, int level, const P& x, const P& y, const Channels<N>& channels, const Latitude& device) {
+    [[gnu::noinline]] static std::array<Real, N> texel(const Texture& texture, int level, const P& x,
+                                                       const P& y, const Channels<N>& channels,
+                                                       const Latitude& device) {
         const auto xs = split(x);
         const auto ys = split(y);
         std::array<Lanes<Real>, N> lanes;
