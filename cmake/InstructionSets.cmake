@@ -4,11 +4,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_EXECUTABLE_FORMAT STR
   find_package(xsimd REQUIRED)
 endif()
 
-# Flags for code that runs for every pixel.
+# Flags for code that runs for every pixel. Once GCC unrolls a loop over a Few, it takes the spare room for a mistake.
 function(groundtruth_hot target)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -fno-trapping-math
-                           $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops -fvect-cost-model=dynamic>)
+                           $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops -fvect-cost-model=dynamic -Wno-maybe-uninitialized>)
   endif()
 endfunction()
 
@@ -31,7 +31,7 @@ function(groundtruth_for_each_isa target source)
     groundtruth_hot(${objects})
     # GCC 12 warns about the deliberately undefined vectors inside its own intrinsics.
     target_compile_options(${objects} PRIVATE ${${isa}_flags}
-                           $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique -Wno-maybe-uninitialized -Wno-uninitialized>)
+                           $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique -Wno-uninitialized>)
     set(isolated ${CMAKE_CURRENT_BINARY_DIR}/${objects}.o)
     add_custom_command(
       OUTPUT ${isolated}
