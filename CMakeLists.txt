@@ -29,7 +29,7 @@ include(cmake/InstructionSets.cmake)
 
 # A folder includes only folders before it in this list.
 foreach(folder base math image texture scene raster shade rvt load render gpu compare engine check
-               diagnose lint report api cli)
+               diagnose lint report view api cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/ref/${folder}/CMakeLists.txt)
     add_subdirectory(ref/${folder})
   endif()
