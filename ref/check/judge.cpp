@@ -13,7 +13,6 @@
 #include "compare/regions.hpp"
 
 namespace gt {
-namespace {
 
 void refuse_unfit_capture(const Scene& scene, const Image& capture) {
     if (layers_held(capture).empty()) {
@@ -28,6 +27,8 @@ void refuse_unfit_capture(const Scene& scene, const Image& capture) {
                         capture.width, capture.height, scene.camera.width, scene.camera.height));
     }
 }
+
+namespace {
 
 /// One capture's pass over the bounds. Tiles do not overlap, so threads share the two planes.
 class Trial {

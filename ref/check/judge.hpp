@@ -31,8 +31,10 @@ struct Judgement {
 /// 1 << i for frame_layers[i].
 std::uint8_t layer_bit(std::string_view layer);
 
+/// Throws InputError for a capture of the wrong size or with no layer to judge. `judge` starts with it.
+void refuse_unfit_capture(const Scene& scene, const Image& capture);
+
 /// `reference` is the scene's rendered frame. Bounds are made a tile at a time and not kept.
-/// Throws InputError for a capture of the wrong size or with no layer to judge.
 Judgement judge(const Scene& scene, const Image& reference, const Image& capture, const Latitude& latitude,
                 const JudgeOptions& options = {});
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/files.hpp"
 #include "check/profile.hpp"
 
 namespace gt::cli {
@@ -15,6 +16,13 @@ Argument CaptureRequest::declare(Arguments& arguments) {
         .add("--profile", profile, "llvmpipe, nvidia, generic or a file (default: by the capture's device)")
         .value_name("NAME");
     return capture;
+}
+
+std::vector<std::string> CaptureRequest::words() const {
+    std::vector<std::string> words{"--capture", to_utf8(path)};
+    if (!layer_table.empty()) words.insert(words.end(), {"--layers", to_utf8(layer_table)});
+    if (!profile.empty()) words.insert(words.end(), {"--profile", profile});
+    return words;
 }
 
 Latitude CaptureRequest::latitude_for(Capture& capture) const {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "cli/command.hpp"
 #include "engine/capture.hpp"
@@ -17,6 +18,9 @@ struct CaptureRequest {
 
     /// Returns --capture.
     Argument declare(Arguments& arguments);
+
+    /// The options as they were given, for a command line.
+    std::vector<std::string> words() const;
 
     /// The latitude of the profile asked for, or of the capture's device. Adds which to its assumptions.
     Latitude latitude_for(Capture& capture) const;

@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/files.hpp"
 #include "check/check_scene.hpp"
 #include "cli/capture_request.hpp"
 #include "diagnose/diagnose_gbuffer.hpp"
 #include "load/load_scene.hpp"
+#include "report/diagnosis_entry.hpp"
 
 namespace gt::cli {
 namespace {
@@ -48,6 +50,7 @@ public:
         arguments.add("SCENE", scene_, "A scene file or a map; without one, the G-buffers alone are read");
         capture_.declare(arguments).required();
         arguments.add("--blend-off", blend_off_, "With no scene: the same view with the blend switched off");
+        arguments.add("--report", report_, "Write a report, index.html, here").value_name("DIR");
     }
 
     Status run(Context& context) override {
@@ -60,17 +63,18 @@ public:
         diagnosis.assumptions.insert(diagnosis.assumptions.begin(), capture.assumptions.begin(),
                                      capture.assumptions.end());
         context.say(diagnosis_text(diagnosis));
+        if (!report_.empty()) write_report(context, diagnosis, capture.image);
         context.say_json(diagnosis_json(diagnosis));
         return diagnosis.finding == Finding::no_fault ? Status::good : Status::differs;
     }
 
 private:
-    Diagnosis with_scene(const Context& context, Capture& capture) const {
-        LoadedScene loaded = context.load(scene_);
-        refuse_stand_ins(loaded);
-        Scene& scene = loaded.scene;
-        adopt_capture_camera(scene, capture);
-        return diagnose(scene, capture.image, capture_.latitude_for(capture), {.simd = context.simd});
+    Diagnosis with_scene(const Context& context, Capture& capture) {
+        loaded_ = context.load(scene_);
+        refuse_stand_ins(loaded_);
+        adopt_capture_camera(loaded_.scene, capture);
+        latitude_ = capture_.latitude_for(capture);
+        return diagnose(loaded_.scene, capture.image, latitude_, {.simd = context.simd});
     }
 
     Diagnosis without_scene(const Context& context, const Capture& capture) const {
@@ -85,8 +89,34 @@ private:
         return diagnose_gbuffer(capture.image, options);
     }
 
-    std::filesystem::path scene_, blend_off_;
+    /// `command` on the same input.
+    std::string command_line(const Context& context, const std::string& command) const {
+        std::vector<std::string> words = capture_.words();
+        if (!scene_.empty()) words.insert(words.begin(), to_utf8(scene_));
+        if (!blend_off_.empty()) words.insert(words.end(), {"--blend-off", to_utf8(blend_off_)});
+        words.insert(words.begin(), command);
+        return context.command_line(words);
+    }
+
+    void write_report(const Context& context, const Diagnosis& diagnosis, const Image& capture) const {
+        HtmlReport report(report_, "diagnose");
+        ReportEntry entry =
+            diagnosis_entry(scene_.empty() ? to_utf8(capture_.path) : loaded_.scene.name, diagnosis, capture);
+        entry.commands.push_back({"Reproduce", command_line(context, "diagnose")});
+        if (scene_.empty()) {
+            report.add(entry);
+        } else {
+            entry.commands.push_back({"View", command_line(context, "view")});
+            entry.inspect_command = command_line(context, "inspect");
+            add_with_reference(report, entry, loaded_.scene, latitude_, context.simd);
+        }
+        context.say("Report: " + to_utf8(report.finish()));
+    }
+
+    std::filesystem::path scene_, blend_off_, report_;
     CaptureRequest capture_;
+    LoadedScene loaded_;
+    Latitude latitude_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "cli/command.hpp"
 #include "compare/diff_pictures.hpp"
+#include "report/diff_entry.hpp"
 #include "report/diff_json.hpp"
 #include "report/diff_text.hpp"
 #include "report/junit.hpp"
@@ -44,6 +45,7 @@ public:
             .add("--tone-mapper", tone_mapper_, "FLIP's; none is LDR. By default aces for two float images")
             .one_of({tone_mapper_names.begin(), tone_mapper_names.end()});
         arguments.add("--out", out_, "Write difference pictures and FLIP's heat map here").value_name("DIR");
+        arguments.add("--report", report_, "Write a report, index.html, here").value_name("DIR");
         arguments.add("--junit", junit_, "Write the result as JUnit XML").value_name("FILE");
         arguments.add("--markdown", markdown_, "Write a summary as Markdown").value_name("FILE");
     }
@@ -53,6 +55,8 @@ public:
         const FilePairs files = pair_files(a_, b_);
         std::vector<PairDiff> pairs;
         SuiteResult suite;
+        std::optional<HtmlReport> report;
+        if (!report_.empty()) report.emplace(report_, "diff");
         for (const FilePair& pair : files.pairs) {
             if (files.pairs.size() > 1) progress(pair.name, pairs.size(), files.pairs.size())(0);
             DiffImages images;
@@ -67,10 +71,16 @@ public:
                     text += "\n  wrote " + to_utf8(picture);
             }
             context.say(text);
+            if (report)
+                add_diff_entry(*report, result, images,
+                               {reproduction(context, pair), files.pairs.size() == 1});
         }
 
-        for (const std::string& file : files.left_out) context.say("left out, as not an image: " + file);
+        std::vector<std::string> notes;
+        for (const std::string& file : files.left_out)
+            context.say(notes.emplace_back("left out, as not an image: " + file));
         if (pairs.size() > 1) context.say(tally_text(suite));
+        if (report) context.say("Report: " + to_utf8(report->finish(notes)));
         context.say_json(diff_json(pairs, files.left_out));
         if (!junit_.empty()) write_text(junit_, junit_xml(suite));
         if (!markdown_.empty()) write_text(markdown_, markdown_summary(suite));
@@ -92,7 +102,26 @@ private:
         if (!mask_.empty()) options_.ignore = read_ignore_mask(mask_);
     }
 
-    std::filesystem::path a_, b_, mask_, out_, junit_, markdown_;
+    /// For one pair alone, if both of its files are there.
+    std::string reproduction(const Context& context, const FilePair& pair) const {
+        const bool whole = !pair.a.empty() && !pair.b.empty();
+        std::vector<std::string> words{"diff", to_utf8(whole ? pair.a : a_), to_utf8(whole ? pair.b : b_)};
+        const auto add = [&](const char* name, const std::string& value) {
+            if (!value.empty()) words.insert(words.end(), {name, value});
+        };
+        if (options_.max_error) add("--max-error", fmt::format("{}", *options_.max_error));
+        for (const std::string& layer : options_.layers) add("--layer", layer);
+        add("--ignore", to_utf8(mask_));
+        add("--transfer-a", transfer_a_);
+        add("--transfer-b", transfer_b_);
+        if (options_.flip) words.emplace_back("--flip");
+        if (options_.pixels_per_degree != DiffOptions{}.pixels_per_degree)
+            add("--ppd", fmt::format("{}", options_.pixels_per_degree));
+        add("--tone-mapper", tone_mapper_);
+        return context.command_line(words);
+    }
+
+    std::filesystem::path a_, b_, mask_, out_, report_, junit_, markdown_;
     std::string transfer_a_, transfer_b_, tone_mapper_;
     DiffOptions options_;
 };

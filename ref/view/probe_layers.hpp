@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "image/image.hpp"
+#include "image/layers.hpp"
+#include "scene/scene.hpp"
+
+/// The viewer's layers beyond a frame's own: weights, projections, pages and their levels.
+namespace gt {
+
+struct ProbeLayer {
+    ImageLayer layer;
+    std::string style;  // For web/paint.js.
+};
+
+/// For RenderOptions::probes.
+std::vector<std::string> viewer_probes();
+
+/// Takes the probes' channels out of `frame`, which keeps frame_channels. Those that say nothing of this
+/// scene are dropped, and page and level become -1 where no page is read.
+Image take_probes(const Scene& scene, Image& frame);
+
+/// They point into `probes`.
+std::vector<ProbeLayer> probe_layers(const Image& probes);
+
+}  // namespace gt

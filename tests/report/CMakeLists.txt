@@ -1,0 +1,1 @@
+groundtruth_tests(report USES report)
