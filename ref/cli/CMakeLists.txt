@@ -21,3 +21,5 @@ add_executable(groundtruth::program ALIAS groundtruth)
 set_target_properties(groundtruth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} EXPORT_NAME program)
 groundtruth_flags(groundtruth)
 groundtruth_cold(groundtruth 1)  # At -O0, its copies of shared templates would win the link and slow the libraries.
+# Below -O2, GCC keeps the empty loop that destroys each float of an image: a tenth of a diff's time.
+set_source_files_properties(commands/diff.cpp PROPERTIES COMPILE_OPTIONS $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O2>)

@@ -231,7 +231,10 @@ Alignment align_images(AlignSide a, AlignSide b, const std::vector<std::string>&
         out.layers.push_back(std::move(aligned));
     }
     const auto is_alpha = [](const AlignedLayer& layer) { return layer.name.ends_with("alpha"); };
-    std::ranges::stable_sort(out.layers, {}, is_alpha);
+    // As a shader comes to them, so that the first to differ is nearest the cause.
+    std::ranges::stable_sort(out.layers, {}, [&](const AlignedLayer& layer) {
+        return std::pair(is_alpha(layer), std::ranges::find(frame_layers, layer.name, &FrameLayer::name));
+    });
     const bool alpha_alone = std::ranges::all_of(out.layers, is_alpha) &&
                              out.layers.size() < std::max(in_a.layers.size(), in_b.layers.size());
     if (alpha_alone && only.empty() && out.mismatches.empty())

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_invoke.h>
 
 #include <algorithm>
 #include <array>
@@ -158,15 +159,19 @@ private:
             out.in_a = count_not_finite(layer.a);
             out.in_b = count_not_finite(layer.b);
         }
-        const auto worst =
-            std::ranges::find(errors.plane, static_cast<float>(out.errors.max)) - errors.plane.begin();
-        if (worst < std::ssize(errors.plane))
-            out.worst_pixel = {static_cast<int>(worst % width), static_cast<int>(worst / width)};
-        if (out.fails()) {
-            out.worst_region =
-                find_regions(errors.plane, width, tolerance, RegionOrder::greatest_sum, 1).at(0);
-            out.explanation = explain_difference(a, b, errors.plane, width, ignore_);
-        }
+        const auto locate = [&] {
+            const auto worst =
+                std::ranges::find(errors.plane, static_cast<float>(out.errors.max)) - errors.plane.begin();
+            if (worst < std::ssize(errors.plane))
+                out.worst_pixel = {static_cast<int>(worst % width), static_cast<int>(worst / width)};
+            if (out.fails())
+                out.worst_region =
+                    find_regions(errors.plane, width, tolerance, RegionOrder::greatest_sum, 1).at(0);
+        };
+        const auto explain = [&] {
+            if (out.fails()) out.explanation = explain_difference(a, b, errors.plane, width, ignore_);
+        };
+        tbb::parallel_invoke(locate, explain);
         return std::move(errors.plane);
     }
 
@@ -186,7 +191,8 @@ private:
             return c.precision.kind == Precision::Kind::floating && c.transfer == Transfer::linear;
         };
         const ToneMapper usual = hdr(layer->a[0]) && hdr(layer->b[0]) ? ToneMapper::aces : ToneMapper::none;
-        const FlipOptions options{options_.pixels_per_degree, options_.tone_mapper.value_or(usual)};
+        const FlipOptions options{options_.pixels_per_degree, options_.tone_mapper.value_or(usual),
+                                  options_.simd};
         Flip found = flip(view_of(layer->a), view_of(layer->b), heat.width, options, ignore_);
         result_.flip = {layer->name, options, found.summary, found.exposures};
         heat.channels.push_back({"FLIP", std::move(found.errors)});

@@ -22,6 +22,7 @@ struct DiffOptions {
     std::optional<Image> ignore;                     // One channel; not 0 where pixels are left out.
 
     bool flip = false;
+    bool simd = true;
     double pixels_per_degree = FlipOptions{}.pixels_per_degree;
     std::optional<ToneMapper> tone_mapper;  // By default ACES for two float images, and else none.
 };

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cassert>
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <span>
 
 namespace gt {
@@ -49,31 +51,58 @@ ErrorSummary total_over_runs(std::size_t pixels, std::size_t values, Visit visit
     return summary;
 }
 
+/// Eight sums at a time, which the compiler may not do by itself because it changes the rounding.
 void add_sums(std::span<const float> errors, Totals& totals) {
-    double sum = 0;
-    double squares = 0;
-    for (const float error : errors) {
+    constexpr std::size_t ways = 8;
+    std::array<double, ways> sums{};
+    std::array<double, ways> squares{};
+    const auto add = [&](std::size_t way, float error) {
         const double finite = error < not_finite_error ? error : 0.0F;
-        sum += finite;
-        squares += finite * finite;
+        sums[way] += finite;
+        squares[way] += finite * finite;
+    };
+    std::size_t i = 0;
+    for (; i + ways <= errors.size(); i += ways) {
+        for (std::size_t way = 0; way < ways; ++way) add(way, errors[i + way]);
     }
-    totals.sum += sum;
-    totals.squares += squares;
+    for (; i < errors.size(); ++i) add(0, errors[i]);
+    totals.sum = std::accumulate(sums.begin(), sums.end(), totals.sum);
+    totals.squares = std::accumulate(squares.begin(), squares.end(), totals.squares);
 }
 
-void add_counts(std::span<const float> errors, double tolerance, Totals& totals) {
-    Totals local = totals;
+/// Floats that are not negative are ordered as their bits are, and whole numbers vectorize.
+void count_errors(std::span<const float> errors, double tolerance, Totals& totals) {
+    auto limit = static_cast<float>(std::min<double>(tolerance, largest_error));
+    if (limit > tolerance) limit = std::nextafter(limit, 0.0F);
+    int differing = 0;
+    int not_finite = 0;
+    std::int32_t max = 0;
     for (const float error : errors) {
-        local.differing += error > tolerance ? 1 : 0;
-        local.not_finite += error < not_finite_error ? 0 : 1;
-        local.max = std::max(local.max, error < not_finite_error ? error : 0.0F);
+        differing += error > limit ? 1 : 0;
+        not_finite += error < not_finite_error ? 0 : 1;
+        max = std::max(max, std::bit_cast<std::int32_t>(error < not_finite_error ? error : 0.0F));
     }
-    totals = local;
+    totals.differing = differing;
+    totals.not_finite = not_finite;
+    totals.max = std::bit_cast<float>(max);
 }
 
-float value_error(float a, float b) {
-    const float error = std::min(std::abs(a - b), largest_error);  // Finite values may be further apart.
-    return std::abs(a) <= largest_error && std::abs(b) <= largest_error ? error : not_finite_error;
+/// Infinite where either value is not finite. Returns whether any differ. The loop has no branch, and
+/// vectorizes.
+bool value_errors(const float* a, const float* b, std::span<float> errors) {
+    std::uint32_t any_bits = 0;
+    for (std::size_t i = 0; i < errors.size(); ++i) {
+        const float gap = std::abs(a[i] - b[i]);
+        const float zero_if_finite = a[i] * 0 + b[i] * 0;
+        // Finite values may be further apart than a float can say; the bits of such a gap, less 1, are the
+        // largest.
+        const std::uint32_t overflowed = gap > largest_error ? 1 : 0;
+        const float held = std::bit_cast<float>(std::bit_cast<std::uint32_t>(gap) - overflowed);
+        const float marked = held + zero_if_finite;
+        errors[i] = marked < not_finite_error ? marked : not_finite_error;
+        any_bits |= std::bit_cast<std::uint32_t>(errors[i]);
+    }
+    return any_bits != 0;
 }
 
 float angle_between(const std::array<double, 3>& a, const std::array<double, 3>& b) {
@@ -93,26 +122,21 @@ double ErrorSummary::psnr() const { return -20 * std::log10(rmse); }
 
 LayerErrors measure_errors(const ImageLayer& a, const ImageLayer& b, double tolerance, std::size_t ignored) {
     assert(!a.channels.empty() && a.channels.size() == b.channels.size());
-    LayerErrors out{Plane(a.channels[0]->values.size()), {}};
-    const std::size_t pixels = out.plane.size();
-    out.summary =
-        total_over_runs(pixels, (pixels - ignored) * a.channels.size(),
-                        [&](std::size_t first, std::size_t count, Totals& totals) {
-                            const std::span<float> worst(&out.plane[first], count);
-                            std::ranges::fill(worst, 0.0F);
-                            std::array<float, run_pixels>
-                                errors;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled below.
-                            for (std::size_t c = 0; c < a.channels.size(); ++c) {
-                                const float* from_a = &a.channels[c]->values[first];
-                                const float* from_b = &b.channels[c]->values[first];
-                                for (std::size_t i = 0; i < count; ++i) {
-                                    errors[i] = value_error(from_a[i], from_b[i]);
-                                    worst[i] = std::max(worst[i], errors[i]);
-                                }
-                                add_sums({errors.data(), count}, totals);
-                            }
-                            add_counts(worst, tolerance, totals);
-                        });
+    const std::size_t pixels = a.channels[0]->values.size();
+    LayerErrors out{Plane(pixels), {}};
+    const auto measure_run = [&](std::size_t first, std::size_t count, Totals& totals) {
+        const std::span<float> worst(&out.plane[first], count);
+        std::ranges::fill(worst, 0.0F);
+        std::array<float, run_pixels> scratch{};
+        const std::span<float> errors(scratch.data(), count);
+        for (std::size_t c = 0; c < a.channels.size(); ++c) {
+            if (!value_errors(&a.channels[c]->values[first], &b.channels[c]->values[first], errors)) continue;
+            for (std::size_t i = 0; i < count; ++i) worst[i] = worst[i] > errors[i] ? worst[i] : errors[i];
+            add_sums(errors, totals);
+        }
+        count_errors(worst, tolerance, totals);
+    };
+    out.summary = total_over_runs(pixels, (pixels - ignored) * a.channels.size(), measure_run);
     return out;
 }
 
@@ -135,7 +159,7 @@ ErrorSummary summarise_errors(const Plane& errors, double tolerance, std::size_t
     return total_over_runs(errors.size(), errors.size() - ignored,
                            [&](std::size_t first, std::size_t count, Totals& totals) {
                                add_sums({&errors[first], count}, totals);
-                               add_counts({&errors[first], count}, tolerance, totals);
+                               count_errors({&errors[first], count}, tolerance, totals);
                            });
 }
 

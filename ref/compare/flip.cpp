@@ -66,18 +66,20 @@ FlipSummary summarise_flip(const Plane& errors, std::size_t counted) {
     const auto quantile = [&](double share) {
         const auto bin =
             static_cast<std::uint32_t>(std::ranges::upper_bound(running, share * total) - running.begin());
-        std::vector<float> near;
-        std::ranges::copy_if(errors, std::back_inserter(near),
+        std::vector<float> in_bin;
+        std::ranges::copy_if(errors, std::back_inserter(in_bin),
                              [&](float error) { return bin_of(error) == bin; });
-        std::ranges::sort(near);
+        std::ranges::sort(in_bin);
         double sum = bin > 0 ? running[bin - 1] : 0;
-        for (const float error : near) {
+        for (const float error : in_bin) {
             sum += error;
             if (sum > share * total) return error;
         }
-        return near.back();
+        return in_bin.back();
     };
-    return {total / static_cast<double>(counted), quantile(0.25), quantile(0.5), quantile(0.75), max};
+    std::array<float, 3> quartiles{};
+    tbb::parallel_for(0, 3, [&](int i) { quartiles[i] = quantile((i + 1) / 4.0); });
+    return {total / static_cast<double>(counted), quartiles[0], quartiles[1], quartiles[2], max};
 }
 
 }  // namespace
@@ -87,7 +89,7 @@ Flip flip(const ImageLayer& reference, const ImageLayer& test, int width, const 
     Flip out{Plane(reference.channels[0]->values.size()), {}, {}};
     const int height = static_cast<int>(out.errors.size() / width);
     const FlipFilters filters(options.pixels_per_degree);
-    FlipInput input{reference, test, width, height, filters, options.tone_mapper, {1.0F}};
+    FlipInput input{reference, test, width, height, filters, options.tone_mapper, {1.0F}, options.simd};
     if (options.tone_mapper != ToneMapper::none) {
         const auto [start, stop, count] =
             out.exposures.emplace(choose_exposures(reference, options.tone_mapper));
@@ -98,7 +100,7 @@ Flip flip(const ImageLayer& reference, const ImageLayer& test, int width, const 
         }
     }
 
-    constexpr int tile_width = 256;
+    constexpr int tile_width = 384;
     constexpr int tile_height = 128;
     const int columns = (width + tile_width - 1) / tile_width;
     tbb::parallel_for(0, columns * ((height + tile_height - 1) / tile_height), [&](int i) {

@@ -24,6 +24,7 @@ struct Exposures {
 struct FlipOptions {
     double pixels_per_degree = 3840 * std::numbers::pi / 180;  // A 4K screen as far away as it is wide.
     ToneMapper tone_mapper = ToneMapper::none;                 // None is LDR-FLIP; the others, HDR-FLIP.
+    bool simd = true;  // AVX2 or AVX-512 if the CPU has it. The bits are the same.
 };
 
 /// A weighted quantile is the error below which that share of the total error lies.

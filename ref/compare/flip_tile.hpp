@@ -20,9 +20,14 @@ struct FlipInput {
     const FlipFilters& filters;
     ToneMapper tone_mapper = ToneMapper::none;
     std::vector<float> gains;  // 2 to the power of each exposure.
+    bool simd = true;
 };
 
 /// Writes the tile's part of `errors`: each pixel's worst LDR-FLIP error over the exposures.
 void flip_tile(const FlipInput& input, const FlipTile& tile, Plane& errors);
+
+// The forms that it chooses between, which give the same bits.
+void flip_tile_avx2(const FlipInput& input, const FlipTile& tile, Plane& errors);
+void flip_tile_avx512(const FlipInput& input, const FlipTile& tile, Plane& errors);
 
 }  // namespace gt

@@ -3,7 +3,6 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -21,37 +20,17 @@ double apply_curve(Encoding::Curve curve, bool undo, double c) {
     return undo == (curve == Encoding::Curve::srgb) ? without_srgb(c) : with_srgb(c);
 }
 
-void bend_channel(Channel& channel, Transfer wanted, void (*bend)(std::span<float>)) {
+void bend_channel(Channel& channel, Transfer wanted, double (*bend)(double)) {
     if (std::exchange(channel.transfer, wanted) == wanted) return;
-    float* values = channel.values.data();
-    tbb::parallel_for(tbb::blocked_range<float*>(values, values + channel.values.size(), 1 << 14),
-                      [&](const auto& range) {
-                          bend({range.begin(), range.end()});
-                      });
+    Plane& values = channel.values;
+    tbb::parallel_for(std::size_t{0}, values.size(),
+                      [&](std::size_t i) { values[i] = static_cast<float>(bend(values[i])); });
 }
 
 }  // namespace
 
-void decode_srgb(std::span<float> values) {
-    static const auto bytes = [] {
-        std::array<std::array<float, 2>, 256> table{};
-        for (int code = 0; code < 256; ++code) {
-            table[code] = {static_cast<float>(code) / 255, static_cast<float>(without_srgb(code / 255.0))};
-        }
-        return table;
-    }();
-    for (float& c : values) {
-        const auto& [stored, linear] = bytes[c > 0 && c <= 1 ? static_cast<int>(c * 255.5F) : 0];
-        c = stored == c ? linear : static_cast<float>(without_srgb(c));  // Most values are 8-bit codes.
-    }
-}
-
-void encode_srgb(std::span<float> values) {
-    for (float& c : values) c = static_cast<float>(with_srgb(c));
-}
-
-void make_linear(Channel& channel) { bend_channel(channel, Transfer::linear, decode_srgb); }
-void make_srgb(Channel& channel) { bend_channel(channel, Transfer::srgb, encode_srgb); }
+void make_linear(Channel& channel) { bend_channel(channel, Transfer::linear, without_srgb); }
+void make_srgb(Channel& channel) { bend_channel(channel, Transfer::srgb, with_srgb); }
 
 double decode_value(const Encoding& encoding, double stored) {
     return encoding.scale * apply_curve(encoding.curve, true, stored) + encoding.offset;

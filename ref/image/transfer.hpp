@@ -1,15 +1,11 @@
 #pragma once
 
-#include <span>
 #include <string_view>
 
 #include "image/image.hpp"
 
 /// Curves for pictures, captures and comparisons. They use the C library's pow, so no frame may rest on them.
 namespace gt {
-
-void decode_srgb(std::span<float> values);
-void encode_srgb(std::span<float> values);
 
 /// These do nothing to a channel that already carries the wanted curve.
 void make_linear(Channel& channel);

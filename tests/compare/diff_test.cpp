@@ -210,7 +210,7 @@ TEST_F(Diff, AMaskHidesOnlyWhatItCovers) {
     EXPECT_EQ(hidden.flip.value_or(FlipDiff{.summary = {.max = 1}}).summary.max, 0);
     EXPECT_FALSE(diff(a, save("b.exr", with_value(swirl_image(), 10, 0, 2)), masked).passes());
     EXPECT_THAT([&] { read_ignore_mask(save("white.png", rgb([](int, int, int) { return 1; }))); },
-                refused_with("nothing to compare"));
+                refuses("nothing to compare"));
 }
 
 TEST_F(Diff, FoldersPairByPathAndAMissingFileFails) {
@@ -227,7 +227,7 @@ TEST_F(Diff, FoldersPairByPathAndAMissingFileFails) {
     EXPECT_FALSE(diff_files(files.pairs[1], {}, images).passes());
 
     std::filesystem::create_directory(folder / "empty");
-    EXPECT_THAT([&] { pair_files(folder / "empty", folder / "empty"); }, refused_with("neither"));
+    EXPECT_THAT([&] { pair_files(folder / "empty", folder / "empty"); }, refuses("neither"));
 }
 
 TEST_F(Diff, PicturesStayInTheirFolderWhateverALayerIsCalled) {

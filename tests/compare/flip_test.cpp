@@ -39,8 +39,7 @@ TEST(Flip, FiltersHaveTheDefinitionsTaps) {
 TEST(Flip, GivesTheValuesOfTheDefinitionInDoublePrecision) {
     const auto expect = [](const Image& a, const Image& b, double mean, double max) {
         const FlipSummary found = flip_of(a, b).summary;
-        // We work in floats, as NVIDIA's program does, which is itself up to 3.5e-5 from these means.
-        EXPECT_NEAR(found.mean, mean, 3.5e-5);
+        EXPECT_NEAR(found.mean, mean, 1e-5);
         EXPECT_NEAR(found.max, max, 1e-5);
     };
     const Image black = flat_picture(0, 0, 0);
@@ -71,10 +70,19 @@ TEST(Flip, IsZeroForEqualImagesOfAnySize) {
 TEST(Flip, DoesNotShowWhereTilesMeet) {
     const auto dot_at = [](int at_x, int at_y) {
         const Image dot =
-            picture_of([=](int x, int y, int) { return x == at_x && y == at_y ? 255 : 0; }, 300, 160);
-        return flip_of(picture_of([](int, int, int) { return 0; }, 300, 160), dot).summary.mean;
+            picture_of([=](int x, int y, int) { return x == at_x && y == at_y ? 255 : 0; }, 420, 160);
+        return flip_of(picture_of([](int, int, int) { return 0; }, 420, 160), dot).summary.mean;
     };
-    EXPECT_NEAR(dot_at(256, 128), dot_at(50, 50), 1e-12);
+    EXPECT_NEAR(dot_at(384, 128), dot_at(50, 50), 1e-12);
+}
+
+TEST(Flip, WidePathMatchesBaselineBitForBit) {
+    const Image a = picture_of([](int x, int y, int c) { return 255 * swirl(x, y, c); }, 75, 30);
+    const Image b = picture_of([](int x, int y, int c) { return 255 * swirl(x + 1, y, c); }, 75, 30);
+    for (const ToneMapper mapper : {ToneMapper::none, ToneMapper::aces}) {
+        EXPECT_TRUE(flip_of(a, b, {.tone_mapper = mapper}).errors ==
+                    flip_of(a, b, {.tone_mapper = mapper, .simd = false}).errors);
+    }
 }
 
 TEST(Flip, SeesAChangeToAMostlyBlackHdrImage) {

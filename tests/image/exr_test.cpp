@@ -163,7 +163,7 @@ TEST(Exr, AFileWhoseWriterStoppedEarlyIsRefused) {
         file.setFrameBuffer(pixels.data(), 1, 64);
         file.writePixels(32);
     }
-    EXPECT_THAT([&] { read_image(folder / "a.exr"); }, refused_with("truncated"));
+    EXPECT_THAT([&] { read_image(folder / "a.exr"); }, refuses("truncated"));
 }
 
 }  // namespace

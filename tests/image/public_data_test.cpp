@@ -55,7 +55,7 @@ TEST(PublicData, OpenExrImages) {
         SCOPED_TRACE(row["file"]);
         const auto path = public_file("openexr", row["file"]);
         if (row["storage"].starts_with("deep")) {
-            EXPECT_THAT([&] { read_image(path); }, refused_with("deep EXR"));
+            EXPECT_THAT([&] { read_image(path); }, refuses("deep EXR"));
             continue;
         }
         const ImageFile file = read_image_file(path);
@@ -92,7 +92,7 @@ TEST(PublicData, DdsMatchesThePngBesideIt) {
         SCOPED_TRACE(row["file"]);
         const auto path = public_file("dds", row["file"]);
         if (row["file"].find("BC6H") != std::string::npos) {
-            EXPECT_THAT([&] { read_image(path); }, refused_with("BC6H"));
+            EXPECT_THAT([&] { read_image(path); }, refuses("BC6H"));
             continue;
         }
         const Image expected = image_from_texels(read_texels(public_file("dds", row["expected_png"])));
@@ -174,7 +174,7 @@ TEST(PublicData, LegacyDds) {
         SCOPED_TRACE(row["file"]);
         const auto path = public_file("dds-legacy", row["file"]);
         if (row["type"] == "half") {
-            EXPECT_THAT([&] { read_image(path); }, refused_with("BC6H"));
+            EXPECT_THAT([&] { read_image(path); }, refuses("BC6H"));
             continue;
         }
         Image image = read_image(path);
@@ -198,7 +198,7 @@ TEST(PublicData, LegacyDds) {
 TEST(PublicData, AGameSkyIsRefusedAsACubeMap) {
     const auto path = public_file("faf", "skycube_tundra02a.dds");
     if (!std::filesystem::exists(path)) GTEST_SKIP() << "no public data";
-    EXPECT_THAT([&] { read_texels(path); }, refused_with("cube map"));
+    EXPECT_THAT([&] { read_texels(path); }, refuses("cube map"));
 }
 
 }  // namespace

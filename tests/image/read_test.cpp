@@ -117,7 +117,7 @@ TEST(ReadImage, AFileCutAtAnyByteIsRefused) {
                 [&] {
                     decode_image({file.second.data(), size}, file.first);
                 },
-                refused_with(file.first + ": "))
+                refuses(file.first + ": "))
                 << size << " bytes";
         }
     }
@@ -125,7 +125,7 @@ TEST(ReadImage, AFileCutAtAnyByteIsRefused) {
 
 TEST(ReadImage, AHeaderThatLiesAboutItsSizeIsRefused) {
     const auto expect_refused = [](const Bytes& bytes, const std::string& name) {
-        EXPECT_THAT([&] { decode_image(bytes, name); }, refused_with("its header is wrong")) << name;
+        EXPECT_THAT([&] { decode_image(bytes, name); }, refuses("its header is wrong")) << name;
     };
     Bytes png = encode_png(swirl_image());
     for (const int at : {16, 20}) store_le(&png[at], std::array<std::uint8_t, 4>{0, 0, 0x40, 0});
@@ -137,7 +137,7 @@ TEST(ReadImage, AHeaderThatLiesAboutItsSizeIsRefused) {
     store_le(&dds[12], std::array<std::uint32_t, 2>{16384, 16384});
     expect_refused(dds, "a.dds");
     store_le(&dds[12], std::uint32_t{0xFFFFFFFF});
-    EXPECT_THAT([&] { decode_image(dds, "a.dds"); }, refused_with("each side must be 1 to 16384"));
+    EXPECT_THAT([&] { decode_image(dds, "a.dds"); }, refuses("each side must be 1 to 16384"));
 
     Bytes tga = written_by_stb("tga");
     store_le(&tga[12], std::array<std::uint16_t, 2>{16384, 16384});
@@ -161,17 +161,17 @@ TEST(ReadImage, AHeaderThatLiesAboutItsSizeIsRefused) {
 
 TEST(ReadImage, WhatIsNotAnImageIsNamed) {
     const auto reading = [](std::string_view text) { return [=] { decode_image(bytes_of(text), "a.png"); }; };
-    EXPECT_THAT(reading(""), refused_with("a.png: the file is empty"));
+    EXPECT_THAT(reading(""), refuses("a.png: the file is empty"));
     EXPECT_THAT(reading("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"),
-                refused_with("git lfs pull"));
-    EXPECT_THAT(reading("#?RADIANCE\n"), refused_with("Radiance HDR is not supported"));
-    EXPECT_THAT(reading("<html>404</html>"), refused_with("not an image"));
+                refuses("git lfs pull"));
+    EXPECT_THAT(reading("#?RADIANCE\n"), refuses("Radiance HDR is not supported"));
+    EXPECT_THAT(reading("<html>404</html>"), refuses("not an image"));
 }
 
 TEST(ReadImage, AFlippedBitInAPngIsRefused) {
     Bytes png = encode_png(swirl_image());
     png[png.size() / 2] ^= 1U;
-    EXPECT_THAT([&] { decode_image(png, "a.png"); }, refused_with("PNG"));
+    EXPECT_THAT([&] { decode_image(png, "a.png"); }, refuses("PNG"));
 }
 
 TEST(Tga, MayRunRightToLeft) {
@@ -208,12 +208,12 @@ TEST(Dds, PackedPixelsDecodeToWorkedValues) {
 
 TEST(Dds, WhatWeDoNotReadIsRefusedByName) {
     const auto reading = [](const Bytes& bytes) { return [=] { decode_image(bytes, "a.dds"); }; };
-    EXPECT_THAT(reading(dx10_file(95, Bytes(16))), refused_with("BC6H"));
-    EXPECT_THAT(reading(dx10_file(28, Bytes(24), {.flags = 4})), refused_with("cube map"));
-    EXPECT_THAT(reading(dx10_file(28, Bytes(8), {.array_size = 2})), refused_with("texture array"));
+    EXPECT_THAT(reading(dx10_file(95, Bytes(16))), refuses("BC6H"));
+    EXPECT_THAT(reading(dx10_file(28, Bytes(24), {.flags = 4})), refuses("cube map"));
+    EXPECT_THAT(reading(dx10_file(28, Bytes(8), {.array_size = 2})), refuses("texture array"));
     Bytes too_many_mips = dx10_file(28, Bytes(400));
     too_many_mips[28] = 40;
-    EXPECT_THAT(reading(too_many_mips), refused_with("40 mip levels"));
+    EXPECT_THAT(reading(too_many_mips), refuses("40 mip levels"));
 }
 
 // The checksum is of Mesa 22.3.6's decoding of the same blocks, which reach every mode and partition.
@@ -234,7 +234,7 @@ TEST(R16, IsSquareAndLittleEndianUnlessAWidthIsGiven) {
     write_file(folder / "a.r16", Bytes{0, 0, 1, 0, 0, 1, 255, 255});
     EXPECT_EQ(texel_at(read_r16(folder / "a.r16"), 0, 0, 1)[0], 256 / 65535.0);
     EXPECT_EQ(texel_at(read_r16(folder / "a.r16", 4), 0, 3, 0)[0], 1);
-    EXPECT_THAT([&] { read_r16(folder / "a.r16", 3); }, refused_with("8 bytes are not whole rows"));
+    EXPECT_THAT([&] { read_r16(folder / "a.r16", 3); }, refuses("8 bytes are not whole rows"));
 }
 
 }  // namespace

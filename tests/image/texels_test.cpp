@@ -99,7 +99,7 @@ TEST(TexelsFromImage, GreyFillsTheColourAndAlphaIsOpaque) {
         [] {
             texels_from_image(make_image(1, 1, {"u", "v"}, swirl), "x.exr");
         },
-        refused_with("x.exr: a texture needs"));
+        refuses("x.exr: a texture needs"));
 }
 
 TEST(Layers, GroupChannelsAndKeepAlphaApart) {

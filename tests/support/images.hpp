@@ -7,9 +7,9 @@
 #include <functional>
 #include <sstream>
 
-#include "base/error.hpp"
 #include "image/image.hpp"
 #include "support/folders.hpp"
+#include "support/refusal.hpp"
 
 namespace gt::test {
 
@@ -35,10 +35,6 @@ inline double swirl(double x, double y, int channel) {
 
 inline Image swirl_image(int width = 48, int height = 40) {
     return make_image(width, height, {"R", "G", "B"}, swirl);
-}
-
-inline auto refused_with(const std::string& words) {
-    return testing::ThrowsMessage<InputError>(testing::HasSubstr(words));
 }
 
 /// The rows of a set's EXPECTED.tsv by column name; none if the public data is absent.

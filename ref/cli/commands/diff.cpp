@@ -52,6 +52,7 @@ public:
 
     Status run(Context& context) override {
         complete_options();
+        options_.simd = context.simd;
         const FilePairs files = pair_files(a_, b_);
         std::vector<PairDiff> pairs;
         SuiteResult suite;
