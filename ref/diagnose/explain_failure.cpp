@@ -24,15 +24,14 @@ bool layer_passes(const CaptureVerdict& verdict, std::string_view name) {
 }
 
 std::string where_it_fails(const Inquiry& inquiry) {
-    constexpr std::array<std::pair<Region, const char*>, 4> regions{
-        {{Region::band, "in the meshes' fade band"},
-         {Region::top, "on the meshes outside it"},
-         {Region::terrain, "on the terrain"},
-         {Region::sky, "in the sky"}}};
+    constexpr std::array<std::pair<Zone, const char*>, 4> zones{{{Zone::band, "in the meshes' fade band"},
+                                                                 {Zone::top, "on the meshes outside it"},
+                                                                 {Zone::terrain, "on the terrain"},
+                                                                 {Zone::sky, "in the sky"}}};
     std::vector<std::string> places;
-    for (const auto& [region, words] : regions) {
-        const auto count = static_cast<std::int64_t>(inquiry.strata.failing(region));
-        const bool bare = region == Region::top && places.empty();
+    for (const auto& [zone, words] : zones) {
+        const auto count = static_cast<std::int64_t>(inquiry.strata.failing(zone));
+        const bool bare = zone == Zone::top && places.empty();
         if (count > 0)
             places.push_back(
                 fmt::format("{} {}", grouped(count), bare ? "on meshes, where they do not blend" : words));
@@ -95,7 +94,7 @@ std::string deciding_capture(const Inquiry& inquiry, const std::vector<Cause>& c
         if (!inquiry.witness.has(first_channel(layer))) missing.emplace_back(layer);
     }
     if (!missing.empty()) return fmt::format("capture {} too", word_list(missing));
-    const bool of_terrain = inquiry.strata.failing(Region::terrain) > 0;
+    const bool of_terrain = inquiry.strata.failing(Zone::terrain) > 0;
     return of_terrain ? "capture from closer, where textured layers meet and the bounds are tighter"
                       : "capture a taller mesh from closer, on ground with a slope and a varied colour";
 }
@@ -152,7 +151,7 @@ void answer_unexplained(const Inquiry& inquiry, const SearchResult& result, Diag
     }
     const bool our_noise = std::ranges::any_of(
         inquiry.scene.meshes, [](const Mesh& m) { return m.blend.enabled && !m.blend.noise_unknown; });
-    if (our_noise && inquiry.strata.failing(Region::band) > 0 && layer_fails(verdict, "albedo")) {
+    if (our_noise && inquiry.strata.failing(Zone::band) > 0 && layer_fails(verdict, "albedo")) {
         diagnosis.assumptions.emplace_back(
             R"(the capture has our noise; if the engine has its own, set noise = "unknown" in [mesh.blend].)");
     }

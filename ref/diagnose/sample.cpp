@@ -9,9 +9,9 @@
 namespace gt {
 namespace {
 
-// A region has a group for each layer that can be the first to fail, and a last for the pixels that pass.
-constexpr std::size_t groups_in_region = frame_layers.size() + 1;
-constexpr std::size_t region_count = 5;
+// A zone has a group for each layer that can be the first to fail, and a last for the pixels that pass.
+constexpr std::size_t groups_in_zone = frame_layers.size() + 1;
+constexpr std::size_t zone_count = 5;
 
 // Pixels are drawn in clumps, since each place that is touched costs a block of an RVT page.
 constexpr int clump_side = 3;
@@ -35,22 +35,22 @@ Sample Sample::thinned(std::size_t count) const {
 }
 
 Strata::Strata(const Image& reference, std::span<const std::uint8_t> outside)
-    : reference_(&reference), outside_(outside), sizes_(region_count * groups_in_region) {
+    : reference_(&reference), outside_(outside), sizes_(zone_count * groups_in_zone) {
     for (std::size_t i = 0; i < outside.size(); ++i) ++sizes_[group_of(i)];
 }
 
 std::size_t Strata::group_of(std::size_t pixel) const {
     constexpr std::size_t fade = first_channel("fade");
     const auto object = static_cast<int>(reference_->channels[0].values[pixel]);
-    Region region = reference_->channels[fade].values[pixel] > 0 ? Region::band : Region::top;
-    if (reference_->channels[fade].values[pixel] > 0.9) region = Region::foot;
-    if (object < first_mesh_object) region = object == sky_object ? Region::sky : Region::terrain;
-    return static_cast<std::size_t>(region) * groups_in_region +
+    Zone zone = reference_->channels[fade].values[pixel] > 0 ? Zone::band : Zone::top;
+    if (reference_->channels[fade].values[pixel] > 0.9) zone = Zone::foot;
+    if (object < first_mesh_object) zone = object == sky_object ? Zone::sky : Zone::terrain;
+    return static_cast<std::size_t>(zone) * groups_in_zone +
            static_cast<std::size_t>(std::countr_zero(outside_[pixel]));
 }
 
 Sample Strata::draw(std::size_t each, std::uint32_t seed) const {
-    constexpr std::size_t passing_sky = groups_in_region - 1;
+    constexpr std::size_t passing_sky = groups_in_zone - 1;
     Sample sample;
     for (int y = 0; y < reference_->height; ++y) {
         for (int x = 0; x < reference_->width; ++x) {
@@ -68,10 +68,10 @@ Sample Strata::draw(std::size_t each, std::uint32_t seed) const {
     return sample;
 }
 
-std::size_t Strata::failing(Region region) const {
+std::size_t Strata::failing(Zone zone) const {
     const auto groups =
-        std::span(sizes_).subspan(static_cast<std::size_t>(region) * groups_in_region, frame_layers.size());
-    return std::accumulate(groups.begin(), groups.end(), region == Region::band ? failing(Region::foot) : 0);
+        std::span(sizes_).subspan(static_cast<std::size_t>(zone) * groups_in_zone, frame_layers.size());
+    return std::accumulate(groups.begin(), groups.end(), zone == Zone::band ? failing(Zone::foot) : 0);
 }
 
 }  // namespace gt

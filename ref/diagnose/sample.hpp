@@ -10,7 +10,7 @@ namespace gt {
 
 /// The last three are of meshes. The foot is the lowest tenth of the fade band: a far thinner band lies in
 /// it.
-enum class Region : std::uint8_t { sky, terrain, foot, band, top };
+enum class Zone : std::uint8_t { sky, terrain, foot, band, top };
 
 struct SamplePoint {
     double weight = 1;  // How many of the frame's pixels it stands for.
@@ -32,7 +32,7 @@ struct Sample {
     Sample thinned(std::size_t count) const;
 };
 
-/// The frame's pixels, grouped by region and by the first layer to fail. Drawing alike from every group
+/// The frame's pixels, grouped by zone and by the first layer to fail. Drawing alike from every group
 /// keeps a small symptom from drowning in a large one, or in the pixels that pass.
 class Strata {
 public:
@@ -43,7 +43,7 @@ public:
     Sample draw(std::size_t each, std::uint32_t seed) const;
 
     /// The band's count includes the foot's.
-    std::size_t failing(Region region) const;
+    std::size_t failing(Zone zone) const;
 
 private:
     std::size_t group_of(std::size_t pixel) const;

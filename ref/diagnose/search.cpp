@@ -228,7 +228,7 @@ SearchResult search_causes(const Witness& witness, const Scene& scene, const Str
         if (result.fitting.empty()) result.fitting = those_that_fit(singles, false);
         if (result.fitting.empty()) result.fitting = those_that_fit(pairs, false);
     }
-    if (result.fitting.empty() && strata.failing(Region::band) > 0)
+    if (result.fitting.empty() && strata.failing(Zone::band) > 0)
         allow_other_noise(search, witness, scene, result);
 
     for (const Attempt& single : singles)
