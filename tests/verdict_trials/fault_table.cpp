@@ -34,21 +34,32 @@ Scores threshold_scores(const Image& reference, const Image& capture) {
 }
 
 struct Outcome {
-    int scenes = 0;
     int failing = 0;
-    std::int64_t outside = 0;
-    Scores worst{};
+    std::vector<Scores> scores;  // One for each capture.
 
     void add(Bench& bench, const Scene& scene, const Image& reference, const Scene& drawn) {
         const Image capture = bench.gpu.capture(drawn);
         const CaptureVerdict verdict = judge(scene, reference, capture, bench.profile.latitude).verdict;
-        const Scores scores = threshold_scores(reference, capture);
-        ++scenes;
         failing += verdict.outside > 0 ? 1 : 0;
-        outside += verdict.outside;
-        for (std::size_t k = 0; k < scores.size(); ++k) worst[k] = max(worst[k], scores[k]);
+        scores.push_back(threshold_scores(reference, capture));
     }
 };
+
+/// Captures caught by the bounds, then by each threshold.
+using Caught = std::array<std::ptrdiff_t, 4>;
+
+Caught count_caught(const Outcome& outcome, const Scores& thresholds) {
+    Caught caught{outcome.failing};
+    for (std::size_t k = 0; k < thresholds.size(); ++k) {
+        caught[k + 1] =
+            std::ranges::count_if(outcome.scores, [&](const Scores& s) { return s[k] > thresholds[k]; });
+    }
+    return caught;
+}
+
+void print_row(const std::string& name, std::size_t of, const Caught& caught) {
+    fmt::print("| {} | {} | {} | {} | {} | {} |\n", name, of, caught[0], caught[1], caught[2], caught[3]);
+}
 
 Scene with_fault(Scene scene, Fault fault) {
     scene.faults.add(fault);
@@ -71,28 +82,32 @@ bool tabulate_faults(Bench& bench) {
     }
 
     // The best single threshold is the lowest that passes every correct capture.
+    Scores thresholds{};
+    for (const Scores& scores : correct.scores) {
+        for (std::size_t k = 0; k < scores.size(); ++k) thresholds[k] = max(thresholds[k], scores[k]);
+    }
+    fmt::print("Thresholds: max error {:.3g}, mean error {:.3g}, FLIP {:.3g}\n\n", thresholds[0],
+               thresholds[1], thresholds[2]);
     fmt::print(
-        "| Fault | Scenes that fail | Pixels outside | Max error | Mean error | FLIP |\n| --- | --: | --: | "
-        "--- | --- | --- |\n");
-    fmt::print("| none | {} of {} | {} | {:.3g} | {:.3g} | {:.3g} |\n", correct.failing, correct.scenes,
-               correct.outside, correct.worst[0], correct.worst[1], correct.worst[2]);
-    int by_bounds = 0;
-    std::array<int, 3> by_threshold{};
+        "| Fault | Captures | Bounds | Max error | Mean error | FLIP |\n| --- | --: | --: | --: | --: | --: "
+        "|\n");
+    print_row("none", correct.scores.size(), count_caught(correct, thresholds));
+    std::size_t captures = 0;
+    Caught of_captures{};
+    Caught of_faults{};
     for (const Fault fault : all_faults()) {
         const Outcome& outcome = faulty[static_cast<std::size_t>(fault)];
-        by_bounds += outcome.failing > 0 ? 1 : 0;
-        fmt::print("| `{}` | {} of {} | {} |", fault_name(fault), outcome.failing, outcome.scenes,
-                   outcome.outside);
-        for (std::size_t k = 0; k < by_threshold.size(); ++k) {
-            const bool caught = outcome.worst[k] > correct.worst[k];
-            by_threshold[k] += caught ? 1 : 0;
-            fmt::print(" {} |", caught ? "caught" : "missed");
+        const Caught caught = count_caught(outcome, thresholds);
+        print_row(fmt::format("`{}`", fault_name(fault)), outcome.scores.size(), caught);
+        captures += outcome.scores.size();
+        for (std::size_t k = 0; k < caught.size(); ++k) {
+            of_captures[k] += caught[k];
+            of_faults[k] += caught[k] > 0 ? 1 : 0;
         }
-        fmt::print("\n");
     }
-    fmt::print("| Caught, of {} | {} | | {} | {} | {} |\n", faulty.size(), by_bounds, by_threshold[0],
-               by_threshold[1], by_threshold[2]);
-    return correct.failing == 0 && by_bounds == std::ssize(faulty);
+    print_row("Faulty captures", captures, of_captures);
+    print_row("Faults", faulty.size(), of_faults);
+    return correct.failing == 0 && of_faults[0] == std::ssize(faulty);
 }
 
 bool find_first_failures(Bench& bench) {
