@@ -124,24 +124,23 @@ public:
             if ((i == 0 || helps(singles[i])) && keep_new(attempt(singles[i].hypothesis, true, false)))
                 return pairs;
         }
-        // A fit is thrown off by a fault beside it, so it is made afresh on top of the likeliest.
-        std::vector<const Attempt*> fit_bases;
+        // A fit, or the form of a capture mistake, is thrown off by a fault beside it. So the second cause of
+        // the best pair so far is tried as the first, and fits are made afresh on top of the likeliest.
+        const bool promising =
+            !pairs.empty() && pairs.front().score.misfit < 0.9 * singles.front().score.misfit;
+        const std::string second = promising ? pairs.front().hypothesis.causes.back().name : "";
+        int likely = 0;
         for (const Attempt& single : singles) {
-            const bool ends_best_pair = !pairs.empty() && pairs.front().hypothesis.causes.back().name ==
-                                                              single.hypothesis.causes.back().name;
-            const bool likely =
-                helps(single) && (fit_bases.empty() || (fit_bases.size() == 1 && !single.fitted));
-            if (likely || (ends_best_pair && pairs.front().score.misfit < misfit_as_given_ / 2))
-                fit_bases.push_back(&single);
-        }
-        for (const Attempt* base : fit_bases) {
-            if (keep_new(attempt(base->hypothesis, false, true))) break;
+            const bool is_second = single.hypothesis.causes.back().name == second;
+            const bool is_likely = helps(single) && (likely == 0 || (likely == 1 && !single.fitted));
+            likely += is_likely ? 1 : 0;
+            if ((is_second || is_likely) && keep_new(attempt(single.hypothesis, is_second, true))) break;
         }
         return pairs;
     }
 
     /// A fit that is slightly off leaves a few pixels outside, which some other cause may happen to cover.
-    /// A true second cause brings the frame clearly nearer than the fit does alone.
+    /// A true second cause is needed by the bounds, and brings the frame clearly nearer than the fit alone.
     void doubt_patched_fits(const std::vector<Attempt>& singles, std::vector<Attempt>& pairs) const {
         for (const Attempt& fit : singles) {
             if (!fit.fitted) continue;
@@ -150,7 +149,11 @@ public:
                 if (!pair.nearer || !cause_names(pair.hypothesis).contains(fit.hypothesis.causes[0].name))
                     continue;
                 if (!alone) alone = mean_distance(*witness_, fit.hypothesis, proof_);
-                pair.nearer = pair.distance < 0.99 * *alone;
+                Hypothesis faultless = pair.hypothesis;
+                faultless.scene.faults = {};
+                const bool needs_fault = pair.hypothesis.scene.faults.empty() ||
+                                         !score_hypothesis(*witness_, faultless, proof_).outside.empty();
+                pair.nearer = needs_fault && pair.distance < 0.99 * *alone;
             }
         }
     }
@@ -221,6 +224,14 @@ SearchResult search_causes(const Witness& witness, const Scene& scene, const Str
     SearchResult result{.fitting = those_that_fit(singles, true), .proof = search.proof()};
     if (result.fitting.empty() && !singles.empty()) {
         search.learn_from(*singles.front().proof);
+        if (singles.front().fitted && singles.front().proof->explained > 0.9) {
+            // The fit may only have lacked those pixels.
+            std::vector<Attempt> refits = search.attempt(correct, false, true);
+            search.prove(refits);
+            result.fitting = those_that_fit(refits, true);
+        }
+    }
+    if (result.fitting.empty() && !singles.empty()) {
         std::vector<Attempt> pairs = search.attempt_pairs(singles);
         search.prove(pairs);
         search.doubt_patched_fits(singles, pairs);
