@@ -14,7 +14,7 @@ struct DdsLabels {
 };
 
 /// In the order of TexelFormat.
-constexpr std::array<DdsLabels, 8> dds_labels{{{0, 29},
+constexpr std::array<DdsLabels, 8> dds_labels{{{0, 91},
                                                {36, 0},
                                                {116, 0},
                                                {dds::four_cc("DXT1"), 72},
@@ -44,7 +44,7 @@ Bytes encode_dds(const Texels& texels, bool srgb) {
     } else {
         header.format = {.flags = dds::has_rgb | dds::has_alpha,
                          .bits = 32,
-                         .masks = {0xFF, 0xFF00, 0xFF0000, 0xFF000000}};
+                         .masks = {0xFF0000, 0xFF00, 0xFF, 0xFF000000}};
     }
 
     const std::size_t start = sizeof header + (dx10 ? sizeof(dds::Dx10Header) : 0);
@@ -52,6 +52,9 @@ Bytes encode_dds(const Texels& texels, bool srgb) {
     store_le(bytes.data(), header);
     if (dx10) store_le(bytes.data() + sizeof header, dds::Dx10Header{.format = labels.dxgi_srgb});
     std::ranges::copy(texels.bytes, bytes.data() + start);
+    if (texels.format == TexelFormat::rgba8) {  // Blue first: older tools know no other order.
+        for (std::size_t at = start; at < bytes.size(); at += 4) std::swap(bytes[at], bytes[at + 2]);
+    }
     return bytes;
 }
 
