@@ -5,6 +5,7 @@ project(groundtruth VERSION 1.0.0 LANGUAGES C CXX
 option(GROUNDTRUTH_GPU "Build OpenGL capture" ON)
 option(GROUNDTRUTH_TESTS "Build tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GROUNDTRUTH_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(GROUNDTRUTH_BENCH "Build the benchmarks along with the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -42,7 +43,7 @@ endif()
 
 if(GROUNDTRUTH_TESTS)
   add_subdirectory(tests)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
+  if(GROUNDTRUTH_BENCH)
     add_subdirectory(bench)
   endif()
 endif()

@@ -4,7 +4,8 @@
 
 #include "image/image.hpp"
 
-/// Pictures to look at: R, G and B in [0, 1], sRGB-encoded, ready for encode_png. NaN and infinity are magenta.
+/// Pictures to look at: R, G and B in [0, 1], sRGB-encoded, ready for encode_png. NaN and infinity are
+/// magenta.
 namespace gt {
 
 /// The values shown as black and as white.

@@ -201,14 +201,17 @@ private:
 };
 
 /// Most of a box is not of unit length. With c a unit vector at its middle and d = n - c, |n| = 1 means
-/// d.c = -|d|^2 / 2. So n.v = c.v + d.(v - k c) - k |d|^2 / 2 for any k, and k = c.v leaves d only v's part across c.
+/// d.c = -|d|^2 / 2. So n.v = c.v + d.(v - k c) - k |d|^2 / 2 for any k, and k = c.v leaves d only v's part
+/// across c.
 template <class P, class Space>
 class Direction<Interval<P>, Space> {
 public:
     using Box = Vec3<Interval<P>, Space>;
 
     explicit Direction(const Box& unit)
-        : unit_(unit), centre_(normalize(each(unit, middle<Interval<P>>))), offset_(unit - each(centre_, as_interval<P>)),
+        : unit_(unit),
+          centre_(normalize(each(unit, middle<Interval<P>>))),
+          offset_(unit - each(centre_, as_interval<P>)),
           sag_(0.5 * (square(offset_.x) + square(offset_.y) + square(offset_.z))) {}
 
     Interval<P> dot(const Box& v) const {

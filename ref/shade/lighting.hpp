@@ -35,10 +35,13 @@ LightAngles<Real> light_angles(const Vec3<Real>& normal, const Exposure<Real>& e
                                const auto& probe) {
     const Vec3<Real> half = normalize(exposure.view + broadcast<Real>(sun.direction));
     const Direction direction(normal);
-    const auto n_dot = [&](const Vec3<Real>& v) { return exposure.unit_normal ? direction.dot(v) : dot(normal, v); };
+    const auto n_dot = [&](const Vec3<Real>& v) {
+        return exposure.unit_normal ? direction.dot(v) : dot(normal, v);
+    };
     // A highlight magnifies the roundings of two normalisations and a dot product.
     const LightAngles<Real> angles{n_dot(broadcast<Real>(sun.direction)), n_dot(exposure.view),
-                                   saturate(give_or_take(n_dot(half), 16 * float_unit)), saturate(dot(exposure.view, half))};
+                                   saturate(give_or_take(n_dot(half), 16 * float_unit)),
+                                   saturate(dot(exposure.view, half))};
     probe("view", exposure.view);
     probe("n_dot_l", angles.n_dot_l);
     probe("n_dot_v", angles.n_dot_v);
