@@ -29,8 +29,19 @@ inline bool orient(ScreenTriangle& triangle, const Projection& projection, bool 
     triangle.area = std::abs(area);
     const bool drawn = two_sided ? area != 0 : area * projection.front_sign() > 0;
     if (!projection.has_latitude()) return drawn;
-    triangle.reach =
-        projection.snap_reach() + triangle.error * projection.pixels_per_unit() * max(v0.q, max(v1.q, v2.q));
+
+    // Each vertex's own reach, times the gradient of its barycentric: one on the near plane moves far but
+    // weighs little.
+    const double scale = subpixels / max(static_cast<double>(triangle.area), 1e-9);
+    for (std::size_t k = 0; k < 3; ++k) {
+        const ScreenVertex& next = triangle.vertices[(k + 1) % 3];
+        const ScreenVertex& last = triangle.vertices[(k + 2) % 3];
+        const double reach =
+            projection.snap_reach() + triangle.error * projection.pixels_per_unit() * triangle.vertices[k].q;
+        triangle.reach = max(triangle.reach, reach);
+        triangle.stretch = triangle.stretch + Vec2d{reach * scale * std::abs(next.y - last.y),
+                                                    reach * scale * std::abs(next.x - last.x)};
+    }
     return drawn || triangle.is_sliver();
 }
 

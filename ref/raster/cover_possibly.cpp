@@ -1,4 +1,5 @@
 #include <limits>
+#include <optional>
 
 #include "math/few.hpp"
 #include "raster/cover.hpp"
@@ -73,7 +74,9 @@ private:
 class DepthRange {
 public:
     DepthRange(const ScreenTriangle& triangle, const Projection& projection)
-        : sliver_(triangle.is_sliver()),
+        : snap_reach_(projection.snap_reach()),
+          reach_per_q_(triangle.error * projection.pixels_per_unit()),
+          sliver_(triangle.is_sliver()),
           perspective_(!projection.camera().orthographic),
           origin_(triangle.origin() - Vec2d{0.5, 0.5}) {
         const auto& [v0, v1, v2] = triangle.vertices;
@@ -85,8 +88,8 @@ public:
         } else {
             plane_ = triangle.plane(v0.nearness, v1.nearness, v2.nearness);
             const double per_pixel = plane_.slope() * triangle.spread();
-            fixed_ = per_pixel * projection.snap_reach();
-            per_q_ = per_pixel * triangle.error * projection.pixels_per_unit();
+            fixed_ = per_pixel * snap_reach_;
+            per_q_ = per_pixel * reach_per_q_;
         }
         fixed_ += projection.depth_step();
         per_q_squared_ =
@@ -101,13 +104,27 @@ public:
                 triangle, -1, static_cast<std::uint8_t>(sliver_ ? 7U : close_edges), unbounded};
     }
 
+    /// How far the triangle can move at one pixel: the reach at that depth, over 1 - stretch, which is above
+    /// a half.
+    double local_reach(int x, int y) const {
+        if (sliver_ || !perspective_) return guard_band;
+        return 2 * (snap_reach_ + reach_per_q_ * max(plane_.at(x - origin_.x, y - origin_.y), 0));
+    }
+
 private:
+    double snap_reach_, reach_per_q_;
     bool sliver_;
     bool perspective_;
     Vec2d origin_;
     ScreenPlane plane_;
     double fixed_ = 0, per_q_ = 0, per_q_squared_ = 0;
 };
+
+std::int64_t edge_margin(const Edge& edge, double reach) {
+    return static_cast<std::int64_t>(min(reach, guard_band) *
+                                     static_cast<double>(std::abs(edge.step_x) + std::abs(edge.step_y))) +
+           1;
+}
 
 /// How far each edge function can change. An edge's margin depends on its own ends, so both its triangles
 /// agree.
@@ -120,10 +137,25 @@ std::array<std::int64_t, 3> edge_margins(const ScreenTriangle& triangle, const s
         const double reach =
             sliver ? triangle.reach
                    : projection.snap_reach() + triangle.error * projection.pixels_per_unit() * q;
-        const auto size = static_cast<double>(std::abs(edges[k].step_x) + std::abs(edges[k].step_y));
-        margins[k] = static_cast<std::int64_t>(min(reach, guard_band) * size) + 1;
+        margins[k] = edge_margin(edges[k], reach);
     }
     return margins;
+}
+
+/// The edges that a device might put a pixel outside of, or nothing if it is surely outside one. `shifted`
+/// holds the edge functions plus their margins. An edge that runs to the near plane has a large margin, which
+/// holds only there.
+std::optional<unsigned> close_edges(const std::array<std::int64_t, 3>& shifted,
+                                    const std::array<std::int64_t, 3>& margins,
+                                    const std::array<Edge, 3>& edges, double local_reach) {
+    unsigned close = 0;
+    for (std::size_t k = 0; k < 3; ++k) {
+        const std::int64_t value = shifted[k] - margins[k];
+        const std::int64_t margin = std::min(margins[k], edge_margin(edges[k], local_reach));
+        if (value < -margin) return std::nullopt;
+        if (value <= margin) close |= 1U << k;
+    }
+    return close;
 }
 
 void add_candidates(const Tile& tile, const Projection& projection, const ScreenTriangle& triangle,
@@ -143,9 +175,10 @@ void add_candidates(const Tile& tile, const Projection& projection, const Screen
             std::int64_t c = edges[2].value + margins[2];
             for (int x = box.left; x < box.right; ++x) {
                 if ((a | b | c) >= 0) {
-                    const unsigned close = (a <= 2 * margins[0] ? 1U : 0U) | (b <= 2 * margins[1] ? 2U : 0U) |
-                                           (c <= 2 * margins[2] ? 4U : 0U);
-                    candidates.add(row + x, depth.at(x, y, index, close));
+                    const bool inside = a > 2 * margins[0] && b > 2 * margins[1] && c > 2 * margins[2];
+                    const std::optional<unsigned> close =
+                        inside ? 0U : close_edges({a, b, c}, margins, edges, depth.local_reach(x, y));
+                    if (close) candidates.add(row + x, depth.at(x, y, index, *close));
                 }
                 a += edges[0].step_x;
                 b += edges[1].step_x;

@@ -38,6 +38,7 @@ struct ScreenTriangle {
     std::uint32_t id = 0;         // Of the source triangle.
     double error = 0;             // The greatest ClipVertex::error.
     double reach = 0;             // The furthest that a device may move any vertex, in pixels.
+    Vec2d stretch{};              // How far such moves can stretch a step of one pixel in x and in y.
 
     Vec2d origin() const { return {vertices[0].x / double{subpixels}, vertices[0].y / double{subpixels}}; }
 
@@ -49,27 +50,13 @@ struct ScreenTriangle {
                 ((c - a) * (v1.x - v0.x) - (b - a) * (v2.x - v0.x)) * scale};
     }
 
-    /// How far moving the vertices by `reach` can stretch a step of one pixel in x and in y.
-    Vec2d stretch() const {
-        const auto& [v0, v1, v2] = vertices;
-        const double scale = reach * subpixels / max(static_cast<double>(area), 1e-9);
-        return {scale * (std::abs(v1.y - v0.y) + std::abs(v2.y - v1.y) + std::abs(v0.y - v2.y)),
-                scale * (std::abs(v1.x - v0.x) + std::abs(v2.x - v1.x) + std::abs(v0.x - v2.x))};
-    }
-
     /// So thin that a device's own vertices could flip it, or give it any gradients.
-    bool is_sliver() const {
-        const Vec2d k = stretch();
-        return k.x + k.y >= 0.5 || area == 0;
-    }
+    bool is_sliver() const { return stretch.x + stretch.y >= 0.5 || area == 0; }
 
     /// Moving the vertices by d moves the value at a pixel by at most spread() * d. A pixel near the triangle
     /// has barycentrics of total size 1 + 2k at most, and the move feeds back on them by a factor 1 / (1 -
     /// k).
-    double spread() const {
-        const Vec2d k = stretch();
-        return (1 + 2 * (k.x + k.y)) / (1 - k.x - k.y);
-    }
+    double spread() const { return (1 + 2 * (stretch.x + stretch.y)) / (1 - stretch.x - stretch.y); }
 
     /// The pixels whose centres a device's version of the triangle could cover.
     Rect pixel_box() const {

@@ -41,7 +41,7 @@ void put_screen_terms(Attributes& attributes, const ScreenTriangle& triangle, co
     if (!projection.has_latitude()) return;
 
     const double spread = triangle.spread();
-    const Vec2d stretch = triangle.stretch();
+    const Vec2d& stretch = triangle.stretch;
     attributes[field::reach] = spread * projection.snap_reach();
     attributes[field::reach_per_q] = spread * triangle.error * projection.pixels_per_unit();
     attributes[field::stretch] = stretch.x / (1 - stretch.x - stretch.y);

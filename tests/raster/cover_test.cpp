@@ -146,6 +146,17 @@ TEST(Rivals, BothSidesOfAnEdgeAndOfAnIntersectionCount) {
     EXPECT_EQ(seen(crossing, 9, 5), std::multiset{1});
 }
 
+TEST(Rivals, GroundThatCrossesTheNearPlaneFarFromTheOriginKeepsItsBounds) {
+    const Latitude device{.snap_pixels = 0.6 / 256, .float_ulps = 4};
+    Camera camera = deep;
+    camera.position.x = 2e6;
+    camera.near_plane = 1;
+    const Cover cover =
+        draw(camera, {{{{2e6 - 900, 100, 900}, {2e6 + 900, 100, 900}, {2e6, 100, -900}}}}, true, &device);
+    EXPECT_GT(cover.fragments.size(), 300U);
+    EXPECT_LT(cover.unbounded.size(), 100U);  // Three rows at the most, which lie near the horizon.
+}
+
 TEST(Rivals, ASliverIsUnboundedWhicheverWayItFaces) {
     const Latitude device{.snap_pixels = 0.6 / 256, .float_ulps = 4};
     const Cover cover = draw(flat, {{{{0, 5.5, 1}, {20, 5.5, 1}, {10, 5.504, 1}}}}, false, &device);
