@@ -81,6 +81,9 @@ public:
     virtual ~Command() = default;
     virtual void declare(Arguments& arguments) = 0;
     virtual Status run(Context& context) = 0;
+
+    /// If so, Ctrl-C is its usual end and no error.
+    virtual bool runs_until_stopped() const { return false; }
 };
 
 }  // namespace gt::cli

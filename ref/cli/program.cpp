@@ -21,8 +21,10 @@ Status give_up(const Context& context, Status status, std::string_view message) 
 }
 
 Status run_command(Command& command, Context& context) {
-    const InterruptWatch watch(
-        [&context] { give_up(context, Status::bad_input, "interrupted; no file was left half written"); });
+    const InterruptWatch watch([&] {
+        if (command.runs_until_stopped()) return;
+        give_up(context, Status::bad_input, "interrupted; no file was left half written");
+    });
     std::optional<tbb::global_control> limit;
     if (context.threads > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, context.threads);
     const Status status = command.run(context);

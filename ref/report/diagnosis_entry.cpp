@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "check/judge.hpp"
+#include "check/scene_picture.hpp"
 
 namespace gt {
 namespace {
@@ -30,8 +31,8 @@ ReportEntry diagnosis_entry(const std::string& name, const Diagnosis& diagnosis,
 
 void add_with_reference(HtmlReport& report, ReportEntry entry, const Scene& scene, const Latitude& latitude,
                         bool simd) {
-    const Image& capture = *entry.images.actual.image;
-    const Image reference = render(scene, {.simd = simd}).frame;
+    Image capture = *entry.images.actual.image;
+    Image reference = render(scene, {.simd = simd}).frame;
     const Judgement judgement = judge(scene, reference, capture, latitude, {.simd = simd});
     const Image outside = outside_image(judgement, capture.width, capture.height);
 
@@ -43,6 +44,9 @@ void add_with_reference(HtmlReport& report, ReportEntry entry, const Scene& scen
         entry.worst_pixels.push_back(offender.pixel);
         entry.traces.push_back(inspect_pixel(scene, offender.pixel, capture, latitude));
     }
+    mark_display_curve(scene, reference);
+    mark_display_curve(scene, capture);
+    entry.images.actual.image = &capture;
     report.add(entry);
 }
 

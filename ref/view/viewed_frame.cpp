@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "check/scene_picture.hpp"
 #include "diagnose/pixel_story.hpp"
 #include "image/frame.hpp"
 #include "report/frames_json.hpp"
@@ -33,6 +34,7 @@ ViewedFrame::ViewedFrame(const ViewedInput& input, std::optional<Fault> fault, b
 ViewedFrame::Drawn ViewedFrame::draw(const Scene& scene) const {
     Drawn drawn{render(scene, {.simd = simd_, .probes = viewer_probes()}).frame};
     drawn.probes = take_probes(scene, drawn.frame);
+    mark_display_curve(scene, drawn.frame);
     return drawn;
 }
 
@@ -53,6 +55,8 @@ std::string ViewedFrame::description_json() const {
     for (const FrameLayer& each : frame_layers) {
         const std::string name(each.name);
         Json layer = layer_json(images(), name, plane_name);
+        // A capture is in the reference's units, but stays unmarked: its rounding depends on its curve.
+        if (layer.contains("actual")) layer["actual"]["srgb"] = layer["expected"]["srgb"];
         for (const char* role : {"low", "high"}) {
             layer[role] = side_json(find_layer(expected_.frame, name), role, plane_name);
         }

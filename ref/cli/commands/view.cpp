@@ -31,6 +31,8 @@ public:
         return Status::good;
     }
 
+    bool runs_until_stopped() const override { return true; }
+
 private:
     std::filesystem::path scene_;
     CaptureRequest capture_;

@@ -53,10 +53,11 @@ class Comparer {
       },
       onDraw: () => (this.#zoomButton.textContent = `${Math.round(this.stage.viewport.zoom * 100)}%`),
     });
+    this.stage.element.append(this.#zoomButton);
     const gain = el('label', { class: 'gain' }, 'Gain', this.#gain, this.#gainText);
     this.element = el('div', { class: 'comparer', hidden: true },
       this.#layerRow,
-      el('div', { class: 'tools' }, this.#viewRow, this.#outlineButton, gain, this.#zoomButton),
+      el('div', { class: 'tools' }, this.#viewRow, this.#outlineButton, gain),
       this.stage.element,
       el('div', { class: 'strip' }, this.#readout, this.#legend));
   }

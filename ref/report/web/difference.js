@@ -12,11 +12,12 @@ function subtract(first, second) {
     const plane = side.values[side.values.length === 1 ? 0 : c];
     return side.srgb && first.srgb !== second.srgb ? plane.map(linearFromSrgb) : plane;
   };
+  const codes = first.codes === second.codes && first.srgb === second.srgb ? first.codes : 0;
   const values = channels.map((_, c) => {
     const from = comparable(first, c);
     return comparable(second, c).map((value, i) => value - from[i]);
   });
-  return { channels, values };
+  return { channels, values, codes };
 }
 
 function largestMagnitude(side) {

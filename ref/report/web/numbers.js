@@ -20,7 +20,8 @@ function rounded(value, digits = 4) {
 /** "128/255" for a value that an integer format stored, if `codes` is its largest code; else null. */
 function asCode(value, codes) {
   const code = Math.round(value * codes);
-  return codes && Math.fround(code / codes) === value ? `${code}/${codes}` : null;
+  const floatRounding = 2 ** -23; // Of two values up to 1, and of their difference.
+  return codes && Math.abs(code / codes - value) <= floatRounding ? `${code}/${codes}` : null;
 }
 
 function counted(count) {

@@ -41,8 +41,6 @@ class FailingPixels {
   }
 
   draw(context, viewport) {
-    context.strokeStyle = cssColour(outlineColour);
-    context.lineWidth = 1.5;
     context.beginPath();
     if (viewport.zoom >= FailingPixels.strokedFromZoom) {
       for (const pixel of viewport.visiblePixels()) this.#traceEdges(context, viewport, pixel);
@@ -53,7 +51,10 @@ class FailingPixels {
         context.arc(x, y, 9, 0, 2 * Math.PI);
       }
     }
-    context.stroke();
+    for (const [strokeStyle, lineWidth] of [['rgb(0 0 0 / 70%)', 3.5], [cssColour(outlineColour), 1.5]]) {
+      Object.assign(context, { strokeStyle, lineWidth });
+      context.stroke();
+    }
   }
 
   #traceEdges(context, viewport, { x, y }) {

@@ -105,12 +105,16 @@ function mixStyle(side, colours) {
   };
 }
 
+function levelStyle(side) {
+  return categoryStyle(side, (index) => `level ${index}`);
+}
+
 /** Column, row and level: a chequerboard in the level's colour. */
-function pageStyle() {
+function pageStyle(side) {
   return {
     shade: ({ values: [column, row, level] }, i, rgb) =>
       setColour(rgb, categoryColour(level[i]), (column[i] + row[i]) % 2 ? 0.6 : 1),
-    legend: { text: 'a square for each page, coloured by level' },
+    legend: levelStyle({ values: [side.values[2]] }).legend,
   };
 }
 
@@ -135,9 +139,9 @@ function layerStyle(layer, side, gain) {
     case 'projection':
       return mixStyle(side, [categoryColours[3], categoryColours[2], categoryColours[0]]);
     case 'page':
-      return pageStyle();
+      return pageStyle(side);
     case 'level':
-      return categoryStyle(side, (index) => `level ${index}`);
+      return levelStyle(side);
     default:
       return rangeStyle(gain, side.values.map(() => ({ low: 0, high: 1 })));
   }

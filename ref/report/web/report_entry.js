@@ -7,10 +7,10 @@ class EntryPage {
 
   #details = null;
   #loads = new Latest();
-  #trace = el('div', { id: 'trace' });
 
   constructor() {
     byId('main').append(this.comparer.element);
+    byId('trace').before(this.worst.element);
   }
 
   async show(entry) {
@@ -22,6 +22,7 @@ class EntryPage {
     this.#showHeading(entry);
     this.#showEvidence();
     this.#showImages(entry.folder);
+    this.#showTab('findings');
     byId('main').setAttribute('aria-busy', 'false');
   }
 
@@ -51,23 +52,30 @@ class EntryPage {
   }
 
   #showEvidence() {
-    const { diagnosis, commands, facts, worst, frames } = this.#details;
+    const { diagnosis, commands, facts } = this.#details;
     const fact = ({ label, text }) => [el('dt', {}, label), el('dd', {}, text)];
-    fill(byId('evidence'),
+    fill(byId('findings'),
       diagnosis?.lines.length && section('Evidence', el('ul', {}, diagnosis.lines.map((line) => el('li', {}, line)))),
-      facts.length && section('Facts', el('dl', {}, facts.map(fact))),
       commands.length && section('Commands', commands.map(({ label, text }) => commandBox(label, text))),
-      (worst.length || frames) && section(worst.length ? 'Worst pixels' : 'Pixel', this.worst.element, this.#trace));
-    byId('evidence').scrollTop = 0;
+      facts.length && section('Facts', el('dl', {}, facts.map(fact))));
+  }
+
+  #showTab(chosen) {
+    const tabs = Object.entries({ findings: 'Findings', pixel: 'Pixel' });
+    for (const [id] of tabs) byId(id).hidden = id !== chosen;
+    byId('tabs').hidden = !this.comparer.active && this.#details.worst.length === 0;
+    refillButtons(byId('tabs'), tabs.map(([id, label]) =>
+      choice(id === chosen, { onclick: () => this.#showTab(id) }, label)));
   }
 
   #showPixel(pixel) {
     const { worst, traces, inspect, frames } = this.#details;
     this.worst.mark();
     const trace = traces[worst.findIndex((each) => samePixel(each, pixel))];
-    fill(this.#trace,
+    this.#showTab('pixel');
+    fill(byId('trace'),
       !pixel && el('p', { class: 'quiet' }, 'Click a pixel to keep its values in sight.'),
       pixel && inspect && commandBox('Trace this pixel', `${inspect} --pixel ${pixel.x},${pixel.y}`),
-      trace && traceTable(trace, frames?.labels));
+      trace && traceTable(trace, frames));
   }
 }

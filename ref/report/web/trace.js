@@ -35,23 +35,27 @@ function boundsTable({ layers, first_difference: first }, labels) {
   ];
 }
 
-function valueRow({ name, value, space }) {
-  const colour = space === 'colour' && value.length >= 3 && value.slice(0, 3).map((c) => 255 * srgbFromLinear(c));
+function valueRow({ name, value, space }, toScreen) {
+  const isColour = space === 'colour' && value.length >= 3 && !name.startsWith('stored_'); // Those are codes.
+  const colour = isColour && value.slice(0, 3).map((c) => 255 * toScreen(c));
   return el('tr', { 'data-name': name },
     el('th', {}, name, colour ? swatch(colour) : space && el('small', {}, space)),
     el('td', {}, value.map((number) => el('span', { title: number }, traceNumber(number, 4)))));
 }
 
-function stageDetails({ stage, values }) {
+function stageDetails({ stage, values }, toScreen) {
   const ontoggle = ({ target }) => (target.open ? foldedStages.delete(stage) : foldedStages.add(stage));
   return el('details', { open: !foldedStages.has(stage), ontoggle },
     el('summary', {}, stage),
-    el('table', {}, values.map(valueRow)));
+    el('table', {}, values.map((value) => valueRow(value, toScreen))));
 }
 
-function traceTable(story, labels = { expected: 'Reference', actual: 'Capture' }) {
+/** `frames` is what the comparer shows, if anything. */
+function traceTable(story, frames) {
+  const labels = frames?.labels ?? { expected: 'Reference', actual: 'Capture' };
+  const toScreen = frames?.layers.some((layer) => layer.expected?.srgb) ? (value) => value : srgbFromLinear;
   return el('div', { class: 'story' },
     el('h4', {}, `${story.pixel.join(', ')} · ${story.subject}`),
     story.layers && boundsTable(story, labels),
-    story.stages.map(stageDetails));
+    story.stages.map((stage) => stageDetails(stage, toScreen)));
 }

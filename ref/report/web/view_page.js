@@ -38,7 +38,7 @@ class ViewPage {
   #state = { faults: [] };
   #fault = '';
   #shownFault = ''; // Behind #fault while a frame is being rendered.
-  #labels = {};
+  #frames = null;
   #problems = { scene: '', frame: '' };
 
   // The program answers one request at a time, so a held key must not queue up renders.
@@ -107,7 +107,7 @@ class ViewPage {
       const { frames, verdict } = await askJson('frame', { fault });
       const loadPlane = async (name) => new Float32Array(await (await ask('plane', { fault, name })).arrayBuffer());
       this.#shownFault = fault;
-      this.#labels = frames.labels;
+      this.#frames = frames;
       await this.comparer.show(frames, loadPlane, { layer: verdict?.layer, keepPlace: true });
       this.#showVerdict(frames, verdict);
       this.#report({ frame: '' });
@@ -143,7 +143,7 @@ class ViewPage {
     }
     try {
       const story = await askJson('trace', { fault: this.#shownFault, x: pixel.x, y: pixel.y });
-      fill(byId('trace'), traceTable(story, this.#labels));
+      fill(byId('trace'), traceTable(story, this.#frames));
     } catch (error) {
       fill(byId('trace'), el('p', { class: 'problem' }, error.message));
     }

@@ -1,0 +1,16 @@
+find_program(GROUNDTRUTH_NODE node)
+find_program(GROUNDTRUTH_CHROMIUM NAMES chromium chromium-browser google-chrome)
+if(NOT GROUNDTRUTH_NODE OR NOT GROUNDTRUTH_CHROMIUM)
+  message(WARNING "The browser tests need Node.js 18 and Chromium; CTest will list them as not run.")
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS *.test.mjs)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME Browser.${name} COMMAND ${GROUNDTRUTH_NODE} ${script})
+  set_tests_properties(Browser.${name} PROPERTIES LABELS browser TIMEOUT 600
+                       ENVIRONMENT "GROUNDTRUTH=$<TARGET_FILE:groundtruth>;CHROMIUM=${GROUNDTRUTH_CHROMIUM}")
+  if(NOT GROUNDTRUTH_NODE OR NOT GROUNDTRUTH_CHROMIUM)
+    set_tests_properties(Browser.${name} PROPERTIES DISABLED ON)
+  endif()
+endforeach()

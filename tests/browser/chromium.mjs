@@ -1,0 +1,151 @@
+// Drives headless Chromium over its DevTools pipe, so that the tests need no npm package.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const patienceMilliseconds = 60_000; // Only a failing test waits this long.
+
+export class Chromium {
+  /** Exceptions and errors that the page has logged. */
+  problems = [];
+
+  /** The address of every request that the page has made. */
+  requests = [];
+
+  #process;
+  #profile = mkdtempSync(join(tmpdir(), 'groundtruth-chromium-'));
+  #session;
+  #lastId = 0;
+  #waiting = new Map();
+
+  static async start() {
+    const browser = new Chromium();
+    await browser.#start();
+    return browser;
+  }
+
+  async #start() {
+    this.#process = spawn(process.env.CHROMIUM ?? 'chromium', [
+      '--headless', '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking',
+      '--disable-component-update', '--disable-sync', '--remote-debugging-pipe',
+      `--user-data-dir=${this.#profile}`,
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), // Chromium will not run as root without it.
+    ], { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
+    this.#process.on('exit', (status) => {
+      for (const settle of this.#waiting.values()) settle({ error: { message: `Chromium ended (${status})` } });
+    });
+
+    let unread = '';
+    this.#process.stdio[4].setEncoding('utf8').on('data', (text) => {
+      const messages = (unread + text).split('\0');
+      unread = messages.pop();
+      for (const message of messages) this.#receive(JSON.parse(message));
+    });
+
+    const { targetId } = await this.send('Target.createTarget', { url: 'about:blank' });
+    this.#session = (await this.send('Target.attachToTarget', { targetId, flatten: true })).sessionId;
+    for (const domain of ['Runtime', 'Log', 'Network']) await this.send(`${domain}.enable`);
+    await this.resize(1440, 900);
+  }
+
+  #receive({ id, method, params, ...reply }) {
+    this.#waiting.get(id)?.(reply);
+    this.#waiting.delete(id);
+    if (method === 'Network.requestWillBeSent') this.requests.push(params.request.url);
+    if (method === 'Runtime.exceptionThrown') this.problems.push(params.exceptionDetails.exception.description);
+    if (method === 'Log.entryAdded' && params.entry.level === 'error') this.problems.push(params.entry.text);
+  }
+
+  send(method, params = {}) {
+    const id = ++this.#lastId;
+    this.#process.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId: this.#session })}\0`);
+    return new Promise((resolve, reject) => {
+      this.#waiting.set(id, ({ result, error }) => (error ? reject(new Error(error.message)) : resolve(result)));
+    });
+  }
+
+  async stop() {
+    const ended = once(this.#process, 'exit');
+    this.#process.kill();
+    await ended;
+    rmSync(this.#profile, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  resize(width, height) {
+    return this.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 1, mobile: false });
+  }
+
+  async open(url) {
+    await this.send('Page.navigate', { url: 'about:blank' });
+    this.problems = [];
+    this.requests = [];
+    await this.send('Page.navigate', { url });
+    await this.until(() => location.href !== 'about:blank' && document.readyState === 'complete');
+  }
+
+  /** Calls `action` in the page. Arguments and the result travel as JSON. */
+  async run(action, ...args) {
+    const expression = `(${action})(...${JSON.stringify(args)})`;
+    const reply = await this.send('Runtime.evaluate', { expression, awaitPromise: true, returnByValue: true });
+    if (reply.exceptionDetails) throw new Error(reply.exceptionDetails.exception.description);
+    return reply.result.value;
+  }
+
+  async until(condition, ...args) {
+    for (const deadline = Date.now() + patienceMilliseconds; Date.now() < deadline; await sleep(20)) {
+      if (await this.run(condition, ...args)) return;
+    }
+    throw new Error(`Never true: ${condition} with ${JSON.stringify(args)}. Page errors: ${this.problems}`);
+  }
+
+  mouse(type, { x, y }, more = {}) {
+    return this.send('Input.dispatchMouseEvent', { type, x, y, ...more });
+  }
+
+  /** Presses at `from` and lets go at `to`. */
+  async drag(from, to) {
+    await this.mouse('mouseMoved', from);
+    await this.mouse('mousePressed', from, { button: 'left', clickCount: 1 });
+    if (to !== from) await this.mouse('mouseMoved', to, { button: 'left', buttons: 1 });
+    await this.mouse('mouseReleased', to, { button: 'left', clickCount: 1 });
+  }
+
+  async click(selector) {
+    const point = await this.run((wanted) => {
+      const element = document.querySelector(wanted);
+      element.scrollIntoView({ block: 'nearest' });
+      const box = element.getBoundingClientRect();
+      return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    }, selector);
+    await this.drag(point, point);
+  }
+
+  async press(...keys) {
+    for (const key of keys) {
+      await this.send('Input.dispatchKeyEvent', { type: 'keyDown', key, text: key.length === 1 ? key : undefined });
+      await this.send('Input.dispatchKeyEvent', { type: 'keyUp', key });
+    }
+  }
+
+  /** Of every visible element that matches. */
+  texts(selector) {
+    return this.run((wanted) => [...document.querySelectorAll(wanted)]
+      .filter((element) => !element.closest('[hidden]'))
+      .map((element) => element.textContent), selector);
+  }
+
+  async text(selector) {
+    return (await this.texts(selector)).join('\n');
+  }
+
+  /** Kept only if SCREENSHOTS names a folder. */
+  async screenshot(name) {
+    if (!process.env.SCREENSHOTS) return;
+    const { data } = await this.send('Page.captureScreenshot');
+    mkdirSync(process.env.SCREENSHOTS, { recursive: true });
+    writeFileSync(join(process.env.SCREENSHOTS, `${name}.png`), data, 'base64');
+  }
+}
