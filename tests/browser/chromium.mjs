@@ -1,7 +1,8 @@
 // Drives headless Chromium over its DevTools pipe, so that the tests need no npm package.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -69,9 +70,11 @@ export class Chromium {
 
   async stop() {
     const ended = once(this.#process, 'exit');
-    this.#process.kill();
+    this.#session = undefined;
+    await this.send('Browser.close').catch(() => {}); // It may end before it answers.
     await ended;
-    rmSync(this.#profile, { recursive: true, force: true, maxRetries: 10 });
+    // Its helper processes may write to the profile for a moment longer.
+    await rm(this.#profile, { recursive: true, force: true, maxRetries: 20 });
   }
 
   resize(width, height) {

@@ -41,7 +41,8 @@ class Panel {
 
   /** Waits until nothing is loading and the canvas has been drawn. */
   async settle() {
-    await this.#browser.until(() => document.querySelector('main[aria-busy=false]') && !document.querySelector('[aria-busy=true]'));
+    await this.#browser.until(() =>
+      document.querySelector('main[aria-busy=false]') && !document.querySelector('[aria-busy=true]'));
     await this.#browser.run(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   }
 

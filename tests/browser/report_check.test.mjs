@@ -62,7 +62,7 @@ test('a failure opens on its first layer to differ, with its diagnosis and its w
   assert.equal(await panel.chosenLayer(), 'normal');
   assert.match(await browser.text('#answer'), /Tangent to World/);
   assert.match((await panel.readout())[0][0], /fails/);
-  assert.ok((await browser.texts('.command span')).includes('Reproduce'));
+  assert.ok((await browser.texts('.command > span')).includes('Reproduce'));
   await browser.screenshot('report');
 
   await panel.press('w', '+', '+');

@@ -38,7 +38,7 @@ function refillButtons(row, buttons) {
 
 /** A shell command with a button that copies it. */
 function commandBox(label, command) {
-  const code = el('code', {}, command);
+  const code = el('code', {}, command.split(/( )/).map((word) => (word.startsWith('--') ? el('span', {}, word) : word)));
   const button = el('button', { type: 'button', 'aria-label': `Copy: ${label}`, onclick: copy }, 'Copy');
   async function copy() {
     getSelection().selectAllChildren(code);

@@ -25,10 +25,13 @@ class FailingPixels {
     const image = new ImageData(width, height);
     for (let y = 0; y < height; ++y) {
       for (let x = 0; x < width; ++x) {
-        if (!this.has(x, y)) continue;
-        const inner = this.has(x - 1, y) && this.has(x + 1, y) && this.has(x, y - 1) && this.has(x, y + 1);
-        image.data.set(outlineColour, 4 * (y * width + x));
-        image.data[4 * (y * width + x) + 3] = inner ? 0 : 190;
+        const at = 4 * (y * width + x);
+        const neighbours = this.has(x - 1, y) + this.has(x + 1, y) + this.has(x, y - 1) + this.has(x, y + 1);
+        if (!this.has(x, y)) {
+          if (neighbours > 0) image.data[at + 3] = 120; // A dark edge, since normals can be cyan too.
+          continue;
+        }
+        if (neighbours < 4) image.data.set([...outlineColour, 220], at);
         if (this.#few.length <= FailingPixels.ringedAtMost) this.#few.push({ x, y });
       }
     }

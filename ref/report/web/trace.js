@@ -11,7 +11,8 @@ function traceNumber(value, digits) {
 
 function boundsRows(layer, isFirstDifference) {
   const names = { position: 'XYZ', normal: 'XYZ' }[layer.layer] ?? 'RGB';
-  const cell = (value, marked) => el('td', { title: value, class: marked && 'outside' }, traceNumber(value, 5));
+  const digitsFor = (value) => (Math.abs(value) < 0.01 ? 3 : Math.abs(value) < 0.1 ? 4 : 5); // To fit the column.
+  const cell = (value, marked) => el('td', { title: value, class: marked && 'outside' }, traceNumber(value, digitsFor(value)));
   return layer.expected.map((expected, c) => {
     const captured = layer.captured?.[c];
     const bound = (value) => ({ inf: Infinity, '-inf': -Infinity })[value] ?? value;
