@@ -49,11 +49,12 @@ void require_gbuffers(const Image& capture, const GBufferOptions& options) {
         if (!LayerReader(&capture, layer)) missing.emplace_back(layer);
     }
     const bool has_position(LayerReader(&capture, "position"));
-    if (!has_position && !LayerReader(&capture, "depth")) missing.emplace_back("position or depth");
+    if (!has_position && !LayerReader(&capture, "depth"))
+        missing.insert(missing.end(), {"position", "depth"});
     if (!missing.empty()) {
         throw InputError(fmt::format(
             "with no scene, a capture needs normal, albedo, and position or depth; this one has no {}",
-            word_list(missing, "and no")));
+            word_list(missing, "or")));
     }
     if (!has_position && !options.camera) {
         throw InputError(
