@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <cmath>
 
 #include "base/error.hpp"
@@ -15,7 +14,6 @@
 #include "check/layer_error.hpp"
 #include "check/scene_hash.hpp"
 #include "check/scene_picture.hpp"
-#include "check/toml_file.hpp"
 #include "image/frame.hpp"
 #include "image/read.hpp"
 #include "image/write.hpp"
@@ -33,16 +31,6 @@ std::uint64_t file_hash(const Bytes& bytes) {
     ContentHash hash;
     hash.add_bytes(bytes);
     return hash.value();
-}
-
-std::uint64_t read_hash(const TomlFile& file, std::string_view key) {
-    const std::string text = file.text(file.root(), key);
-    const char* end = text.data() + text.size();
-    std::uint64_t hash = 0;
-    if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end) {
-        file.refuse(file.need(file.root(), key), fmt::format("'{}' must be 16 hexadecimal digits", key));
-    }
-    return hash;
 }
 
 void verify_file(const fs::path& file, std::uint64_t hash) {
@@ -106,16 +94,6 @@ Image read_layers(const fs::path& file, const Image& like) {
 }
 
 }  // namespace
-
-GoldenHashes parse_golden(std::string_view toml, const std::string& file) {
-    const TomlFile parsed(toml, file);
-    parsed.allow_only(parsed.root(),
-                      std::array<std::string_view, 5>{"format", "values", "inputs", "picture", "layers"});
-    return {.values = read_hash(parsed, "values"),
-            .inputs = read_hash(parsed, "inputs"),
-            .picture = read_hash(parsed, "picture"),
-            .layers = read_hash(parsed, "layers")};
-}
 
 std::optional<GoldenHashes> read_golden(const fs::path& golden) {
     const fs::path folder = current_folder(golden);

@@ -1,0 +1,30 @@
+# The entry points and the seed writer compile in every build, so that they keep up with the code they call.
+set(parsers dds scmap scene golden profile)
+foreach(name IN LISTS parsers ITEMS write_seeds)
+  add_library(fuzz_${name}_object OBJECT ${name}.cpp)
+  target_include_directories(fuzz_${name}_object PRIVATE ${PROJECT_SOURCE_DIR}/ref ${PROJECT_SOURCE_DIR}/tests)
+  groundtruth_flags(fuzz_${name}_object)
+  groundtruth_cold(fuzz_${name}_object 0)
+endforeach()
+if(NOT GROUNDTRUTH_FUZZ)
+  return()
+endif()
+
+# Only the parsers of ref/check: all of it would bring in the renderer, which is slow to build.
+set(check ${PROJECT_SOURCE_DIR}/ref/check)
+add_library(fuzz_check_parsers STATIC ${check}/golden_toml.cpp ${check}/profile.cpp ${check}/toml_file.cpp)
+target_link_libraries(fuzz_check_parsers PRIVATE gt_base PkgConfig::TOMLPLUSPLUS)
+groundtruth_embed(fuzz_check_parsers profile_files ${PROJECT_SOURCE_DIR}/profiles/generic.toml)
+groundtruth_flags(fuzz_check_parsers)
+
+add_executable(write_seeds)
+target_link_libraries(write_seeds PRIVATE fuzz_write_seeds_object gt_image)
+add_custom_target(fuzzers DEPENDS write_seeds)
+
+set(libraries gt_image gt_load gt_load fuzz_check_parsers fuzz_check_parsers)
+foreach(name library IN ZIP_LISTS parsers libraries)
+  add_executable(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_${name}_object ${library})
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()
