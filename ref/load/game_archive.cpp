@@ -3,14 +3,42 @@
 #include <fmt/core.h>
 #include <zip.h>
 
+#include <algorithm>
+#include <fstream>
+
 #include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "image/little_endian.hpp"
 
 namespace gt {
 namespace {
 
+/// libzip reads every entry before it tells their number, which takes seconds at the limit. Only a ZIP64 end
+/// record can state so many; its locator follows it (APPNOTE 4.3.14 and 4.3.15). 0 if there is none.
+std::uint64_t zip64_entries(const std::filesystem::path& file) {
+    constexpr std::size_t record_bytes = 56;
+    constexpr std::streamoff longest_tail = record_bytes + 20 + 22 + 65535;  // Locator, end record, comment.
+    std::ifstream in(file, std::ios::binary | std::ios::ate);
+    const std::streamoff length = std::clamp<std::streamoff>(in.tellg(), 0, longest_tail);
+    std::string tail(static_cast<std::size_t>(length), '\0');
+    in.seekg(-length, std::ios::end).read(tail.data(), length);
+    const std::size_t locator = tail.rfind("PK\6\7");
+    if (locator == std::string::npos || locator < record_bytes) return 0;
+    const std::string_view record(&tail[locator - record_bytes], record_bytes);
+    if (!record.starts_with("PK\6\6")) return 0;
+    return load_le<std::uint64_t>(reinterpret_cast<const std::uint8_t*>(&record[32]));
+}
+
+void check_entry_count(const std::string& name, std::uint64_t count) {
+    if (count > std::uint64_t{limits::archive_entries}) {
+        throw InputError(
+            fmt::format("{}: {} entries; the limit is {}", name, count, limits::archive_entries));
+    }
+}
+
 zip* open_zip(const std::string& name) {
+    check_entry_count(name, zip64_entries(path_from_utf8(name)));
     int code = 0;
     zip* archive = zip_open(name.c_str(), ZIP_RDONLY, &code);
     if (archive != nullptr) return archive;
@@ -39,12 +67,9 @@ std::string game_path_key(std::string_view path) {
 
 GameArchive::GameArchive(const std::filesystem::path& file)
     : name_(to_utf8(file)), archive_(open_zip(name_), zip_discard) {
-    const zip_int64_t count = zip_get_num_entries(archive_.get(), 0);
-    if (count > limits::archive_entries) {
-        throw InputError(
-            fmt::format("{}: {} entries; the limit is {}", name_, count, limits::archive_entries));
-    }
-    for (zip_uint64_t index = 0; index < static_cast<zip_uint64_t>(count); ++index) {
+    const auto count = static_cast<zip_uint64_t>(zip_get_num_entries(archive_.get(), 0));
+    check_entry_count(name_, count);
+    for (zip_uint64_t index = 0; index < count; ++index) {
         const char* entry = zip_get_name(archive_.get(), index, 0);
         if (entry != nullptr) entries_.emplace(game_path_key(entry), index);
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "map_folder.hpp"
+#include "support/refusal.hpp"
 
 namespace gt::test {
 namespace {
@@ -54,6 +55,13 @@ TEST_F(GameData, ReadsArchivesInAnyCase) {
     archive("env.scd", "Env/Lava/Layers/A.dds", "packed");
     EXPECT_EQ(text("/env/lava/LAYERS/a.DDS", {"env.scd"}), "packed");
     EXPECT_EQ(text("/env/lava/layers/b.dds", {"env.scd"}), "(missing)");
+}
+
+TEST_F(GameData, RefusesTooManyEntriesFromTheEndRecordAlone) {
+    std::string tail(56 + 20 + 22, '\0');
+    tail.replace(0, 4, "PK\6\6").replace(32, 3, "\x41\x42\x0F").replace(56, 4, "PK\6\7");
+    write_text(temp / "env.scd", tail);
+    EXPECT_THAT([&] { find("/env/a.dds", {"env.scd"}); }, refuses("1000001 entries; the limit is 1000000"));
 }
 
 TEST_F(GameData, PrefersEarlierPlacesThenLooseFilesThenFafsArchives) {
