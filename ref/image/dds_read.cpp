@@ -166,7 +166,7 @@ std::vector<std::string> swizzle_notes(const dds::Header& header) {
 
 }  // namespace
 
-TexelFile decode_dds(ByteView bytes) {
+TexelFile decode_dds(ByteView bytes, int largest_side) {
     require_bytes(bytes, sizeof(dds::Header), "a DDS header");
     const auto header = load_le<dds::Header>(bytes.data());
     if (header.size != dds::Header{}.size) {
@@ -179,7 +179,7 @@ TexelFile decode_dds(ByteView bytes) {
     const auto extension = dx10 ? load_le<dds::Dx10Header>(&bytes[sizeof header]) : dds::Dx10Header{};
     refuse_other_shapes(header, extension);
     const dds::Format format = dx10 ? dds::dxgi_format(extension.format) : dds::dx9_format(header.format);
-    require_image_size(header.width, header.height, 4);
+    require_image_size(header.width, header.height, 4, largest_side);
     const auto whole_chain =
         static_cast<std::uint32_t>(std::bit_width(std::max(header.width, header.height)));
     if (header.levels > whole_chain) {

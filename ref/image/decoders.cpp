@@ -15,10 +15,10 @@ void describe_channels(TexelFile& file, std::string_view container, int channels
     if (channels % 2 == 1) file.precision[3].bits = 0;
 }
 
-void require_image_size(std::int64_t width, std::int64_t height, std::int64_t channels) {
-    if (width < 1 || height < 1 || width > limits::image_side || height > limits::image_side) {
-        throw InputError(fmt::format("the image is {} x {}; each side must be 1 to {}", width, height,
-                                     limits::image_side));
+void require_image_size(std::int64_t width, std::int64_t height, std::int64_t channels, int largest_side) {
+    if (width < 1 || height < 1 || width > largest_side || height > largest_side) {
+        throw InputError(
+            fmt::format("the image is {} x {}; each side must be 1 to {}", width, height, largest_side));
     }
     if (width * height * channels > limits::image_values) {
         throw InputError(fmt::format("the image is {} x {} with {} channels; the limit is {} values", width,

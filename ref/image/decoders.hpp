@@ -22,17 +22,17 @@ struct TexelFile {
     std::vector<std::string> notes;
 };
 
-TexelFile decode_png(ByteView bytes);
-TexelFile decode_jpeg(ByteView bytes);
-TexelFile decode_bmp(ByteView bytes);
-TexelFile decode_tga(ByteView bytes);
-TexelFile decode_dds(ByteView bytes);
-ImageFile decode_exr(ByteView bytes, bool with_extras);
+TexelFile decode_png(ByteView bytes, int largest_side);
+TexelFile decode_jpeg(ByteView bytes, int largest_side);
+TexelFile decode_bmp(ByteView bytes, int largest_side);
+TexelFile decode_tga(ByteView bytes, int largest_side);
+TexelFile decode_dds(ByteView bytes, int largest_side);
+ImageFile decode_exr(ByteView bytes, bool with_extras, int largest_side);
 
 /// Grey or RGB, with or without alpha, for 1 to 4 `channels` of one depth.
 void describe_channels(TexelFile& file, std::string_view container, int channels, int bits);
 
-void require_image_size(std::int64_t width, std::int64_t height, std::int64_t channels);
+void require_image_size(std::int64_t width, std::int64_t height, std::int64_t channels, int largest_side);
 
 /// Refuses a file that is too short for what its header describes.
 void require_bytes(ByteView bytes, std::uint64_t needed, std::string_view what);

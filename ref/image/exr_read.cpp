@@ -61,7 +61,7 @@ std::uint64_t fewest_bytes(const Imf::Header& header) {
     return raw / (best_deflate_ratio * (header.compression() >= Imf::DWAA_COMPRESSION ? 128 : 2));
 }
 
-void check_parts(ByteView bytes, const Imf::MultiPartInputFile& file) {
+void check_parts(ByteView bytes, const Imf::MultiPartInputFile& file, int largest_side) {
     std::int64_t channels = 0;
     std::uint64_t needed = 0;
     for (int part = 0; part < file.parts(); ++part) {
@@ -80,7 +80,7 @@ void check_parts(ByteView bytes, const Imf::MultiPartInputFile& file) {
                 fmt::format("the EXR has more than {} channels, which is the limit", limits::image_channels));
         }
         for (const Window& window : {header.dataWindow(), header.displayWindow()}) {
-            require_image_size(width_of(window), height_of(window), channels);
+            require_image_size(width_of(window), height_of(window), channels, largest_side);
         }
         needed += fewest_bytes(header);
         require_bytes(
@@ -151,10 +151,10 @@ std::string describe_exr(const Imf::MultiPartInputFile& file, const Image& image
     return text;
 }
 
-ImageFile read_exr_parts(ByteView bytes, bool with_extras) {
+ImageFile read_exr_parts(ByteView bytes, bool with_extras, int largest_side) {
     const ExrReader reader(bytes);
     const Imf::MultiPartInputFile& file = reader.file;
-    check_parts(bytes, file);
+    check_parts(bytes, file, largest_side);
     const Window display = file.header(0).displayWindow();  // All parts share it.
     ImageFile out{.image = {static_cast<int>(width_of(display)), static_cast<int>(height_of(display))},
                   .named_layers = true};
@@ -185,10 +185,10 @@ ImageFile read_exr_parts(ByteView bytes, bool with_extras) {
 
 }  // namespace
 
-ImageFile decode_exr(ByteView bytes, bool with_extras) {
+ImageFile decode_exr(ByteView bytes, bool with_extras, int largest_side) {
     check_attribute_sizes(bytes);
     try {
-        return read_exr_parts(bytes, with_extras);
+        return read_exr_parts(bytes, with_extras, largest_side);
     } catch (const Iex::BaseExc& error) {
         throw InputError(fmt::format("truncated or damaged EXR: {}", error.what()));
     }

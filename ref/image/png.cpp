@@ -63,7 +63,7 @@ bool is_animated_png(ByteView bytes) {
 
 }  // namespace
 
-TexelFile decode_png(ByteView bytes) {
+TexelFile decode_png(ByteView bytes, int largest_side) {
     constexpr std::size_t metadata_bytes = std::size_t{64} << 20;
     const PngContext context = png_context(0);
     spng_ctx* png = context.get();
@@ -71,7 +71,7 @@ TexelFile decode_png(ByteView bytes) {
     check_png(spng_set_png_buffer(png, bytes.data(), bytes.size()));
     spng_ihdr header{};
     check_png(spng_get_ihdr(png, &header));
-    require_image_size(header.width, header.height, 4);
+    require_image_size(header.width, header.height, 4, largest_side);
     const std::uint64_t raw_bits =
         std::uint64_t{header.width} * header.height * png_samples(header) * header.bit_depth;
     require_bytes(bytes, raw_bits / 8 / best_deflate_ratio,

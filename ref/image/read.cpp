@@ -22,12 +22,12 @@ bool has_signature(ByteView bytes, std::string_view signature) {
 
 bool is_exr(ByteView bytes) { return has_signature(bytes, "v/1\x01"); }
 
-TexelFile decode_texel_file(ByteView bytes, const std::string& name) {
+TexelFile decode_texel_file(ByteView bytes, const std::string& name, int largest_side) {
     if (bytes.empty()) throw InputError("the file is empty");
-    if (has_signature(bytes, "\x89PNG")) return decode_png(bytes);
-    if (has_signature(bytes, "DDS ")) return decode_dds(bytes);
-    if (has_signature(bytes, "\xFF\xD8\xFF")) return decode_jpeg(bytes);
-    if (has_signature(bytes, "BM")) return decode_bmp(bytes);
+    if (has_signature(bytes, "\x89PNG")) return decode_png(bytes, largest_side);
+    if (has_signature(bytes, "DDS ")) return decode_dds(bytes, largest_side);
+    if (has_signature(bytes, "\xFF\xD8\xFF")) return decode_jpeg(bytes, largest_side);
+    if (has_signature(bytes, "BM")) return decode_bmp(bytes, largest_side);
     if (has_signature(bytes, "version https://git-lfs")) {
         throw InputError("this is a Git LFS pointer, not the image; run `git lfs pull`");
     }
@@ -42,7 +42,7 @@ TexelFile decode_texel_file(ByteView bytes, const std::string& name) {
         if (has_signature(bytes, signature))
             throw InputError(fmt::format("{} is not supported; {}", format, accepted));
     }
-    if (lower_case(name).ends_with(".tga")) return decode_tga(bytes);
+    if (lower_case(name).ends_with(".tga")) return decode_tga(bytes, largest_side);
     throw InputError(fmt::format("not an image, or truncated within its first bytes; {}", accepted));
 }
 
@@ -60,8 +60,8 @@ Image level_image(const TexelFile& file, int level) {
 }
 
 ImageFile decode_image_file(ByteView bytes, const std::string& name, bool with_extras) {
-    if (is_exr(bytes)) return decode_exr(bytes, with_extras);
-    const TexelFile file = decode_texel_file(bytes, name);
+    if (is_exr(bytes)) return decode_exr(bytes, with_extras, limits::image_side);
+    const TexelFile file = decode_texel_file(bytes, name, limits::image_side);
     ImageFile out{.format = file.format,
                   .image = level_image(file, 0),
                   .transfer = file.transfer,
@@ -102,16 +102,18 @@ ImageFile read_image_file(const std::filesystem::path& path) {
     return naming_errors(name, [&] { return decode_image_file(bytes, name, true); });
 }
 
-Texels decode_texels(ByteView bytes, const std::string& name) {
-    if (is_exr(bytes)) return texels_from_image(decode_image(bytes, name), name);
-    return naming_errors(name, [&] { return decode_texel_file(bytes, name).texels; });
+Texels decode_texels(ByteView bytes, const std::string& name, int largest_side) {
+    if (!is_exr(bytes))
+        return naming_errors(name, [&] { return decode_texel_file(bytes, name, largest_side).texels; });
+    return texels_from_image(
+        naming_errors(name, [&] { return decode_exr(bytes, false, largest_side).image; }), name);
 }
 
-Texels read_texels(const std::filesystem::path& path) {
-    return decode_texels(read_file(path), to_utf8(path));
+Texels read_texels(const std::filesystem::path& path, int largest_side) {
+    return decode_texels(read_file(path), to_utf8(path), largest_side);
 }
 
-Texels read_r16(const std::filesystem::path& path, int width) {
+Texels read_r16(const std::filesystem::path& path, int width, int largest_side) {
     const Bytes bytes = read_file(path);
     return naming_errors(to_utf8(path), [&] {
         const std::int64_t samples = std::ssize(bytes) / 2;
@@ -123,7 +125,7 @@ Texels read_r16(const std::filesystem::path& path, int width) {
                 fmt::format("{} bytes are not {} of 16-bit samples", bytes.size(),
                             width > 0 ? fmt::format("whole rows, {} wide,", width) : "a square"));
         }
-        require_image_size(columns, rows, 4);
+        require_image_size(columns, rows, 4, largest_side);
         Texels texels = blank_texels(TexelFormat::rgba16, static_cast<int>(columns), static_cast<int>(rows));
         for (std::int64_t i = 0; i < samples; ++i) {
             const auto value = load_le<std::uint16_t>(&bytes[2 * i]);

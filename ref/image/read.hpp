@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "base/limits.hpp"
 #include "image/image.hpp"
 #include "image/texels.hpp"
 
@@ -26,10 +27,11 @@ Image decode_image(std::span<const std::uint8_t> bytes, const std::string& name)
 /// A texture in its stored format, with a DDS's own mips. Grey fills R, G and B; a format that has only
 /// red or red and green reads 0 in the others; missing alpha is 1. 8-bit channels give rgba8, 16-bit
 /// ones rgba16, and BC1 to BC5 stay blocks. BC7 decodes exactly to rgba8; all else becomes rgba32f.
-Texels read_texels(const std::filesystem::path& path);
-Texels decode_texels(std::span<const std::uint8_t> bytes, const std::string& name);
+Texels read_texels(const std::filesystem::path& path, int largest_side = limits::image_side);
+Texels decode_texels(std::span<const std::uint8_t> bytes, const std::string& name,
+                     int largest_side = limits::image_side);
 
 /// Headerless little-endian 16-bit samples, as rgba16 grey. A width of 0 means that the image is square.
-Texels read_r16(const std::filesystem::path& path, int width = 0);
+Texels read_r16(const std::filesystem::path& path, int width = 0, int largest_side = limits::image_side);
 
 }  // namespace gt

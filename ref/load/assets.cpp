@@ -59,16 +59,10 @@ TexturePtr Assets::file_texture(const std::filesystem::path& file, bool srgb, in
     std::error_code error;
     const std::string key = fmt::format("file {} {} {}", srgb, width, to_utf8(weakly_canonical(file, error)));
     return textures.get(key, [&] {
-        Texels texels = read_any_texels(file, width);
+        Texels texels = read_any_texels(file, width, limits::image_side);
         const bool encoded = srgb && texels.format != TexelFormat::rgba32f;
         return make_texture(to_utf8(file.lexically_normal()), std::move(texels), encoded);
     });
-}
-
-void Assets::reserve_generated(const Setting& generator, int side) {
-    if ((generated_texels_ += std::int64_t{side} * side) > limits::generated_texels) {
-        generator.fail(fmt::format("takes the scene past {} generated texels", limits::generated_texels));
-    }
 }
 
 void Assets::record(const std::filesystem::path& file) {
@@ -88,9 +82,10 @@ void Assets::report(LoadedScene& loaded) const {
     loaded.notes.insert(loaded.notes.end(), notes_.begin(), notes_.end());
 }
 
-Texels read_any_texels(const std::filesystem::path& file, int width) {
+Texels read_any_texels(const std::filesystem::path& file, int width, int largest_side) {
     const std::string extension = lower_case(to_utf8(file.extension()));
-    return extension == ".r16" || extension == ".raw" ? read_r16(file, width) : read_texels(file);
+    return extension == ".r16" || extension == ".raw" ? read_r16(file, width, largest_side)
+                                                      : read_texels(file, largest_side);
 }
 
 }  // namespace gt

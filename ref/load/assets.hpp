@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <filesystem>
 #include <set>
 
@@ -26,9 +25,6 @@ public:
     /// `srgb` leaves floating-point files alone, which are linear. `width` is for headerless files.
     TexturePtr file_texture(const std::filesystem::path& file, bool srgb, int width = 0);
 
-    /// Counts a generator's output against limits::generated_texels before it is made.
-    void reserve_generated(const Setting& generator, int side);
-
     void record(const std::filesystem::path& file);
     void note(std::string text);
 
@@ -44,10 +40,9 @@ private:
     std::mutex mutex_;
     std::set<std::filesystem::path> files_;
     std::set<std::string> notes_;
-    std::atomic<std::int64_t> generated_texels_ = 0;
 };
 
 /// An image file, or headerless 16-bit samples if it ends in .r16 or .raw.
-Texels read_any_texels(const std::filesystem::path& file, int width);
+Texels read_any_texels(const std::filesystem::path& file, int width, int largest_side);
 
 }  // namespace gt

@@ -193,9 +193,7 @@ void smooth_normals(const Shape& shape, MeshGeometry& geometry, const std::vecto
     for (MeshVertex& vertex : vertices) vertex.normal = normalize(vertex.normal);
 }
 
-}  // namespace
-
-Model generate_model(const Setting& generator) {
+Shape read_shape(const Setting& generator) {
     generator.allow({"generate", "seed", "size", "skirt", "repeat", "detail"});
     const ShapeKind kind =
         generator["generate"]
@@ -206,17 +204,27 @@ Model generate_model(const Setting& generator) {
                                                       : Vec3d{4, 4, 4};
     for (const Setting& side : generator["size"].entries()) side.number(1, 0.01, 10000);
     const bool flat = kind == ShapeKind::box || kind == ShapeKind::plane;
-    const Shape shape{.kind = kind,
-                      .size = generator["size"].triple(usual_size),
-                      .seed = generator["seed"].seed() * 64,
-                      .skirt = generator["skirt"].number(0, 0, 1),
-                      .repeat = generator["repeat"].positive(4),
-                      .detail = generator["detail"].whole(flat ? 1 : 16, 1, 256)};
+    return {.kind = kind,
+            .size = generator["size"].triple(usual_size),
+            .seed = generator["seed"].seed() * 64,
+            .skirt = generator["skirt"].number(0, 0, 1),
+            .repeat = generator["repeat"].positive(4),
+            .detail = generator["detail"].whole(flat ? 1 : 16, 1, 256)};
+}
 
+}  // namespace
+
+std::size_t generated_triangles(const Setting& generator) {
+    const Shape shape = read_shape(generator);
+    return (shape.kind == ShapeKind::plane ? 1 : cube_faces.size()) * 2 * shape.detail * shape.detail;
+}
+
+Model generate_model(const Setting& generator) {
+    const Shape shape = read_shape(generator);
     ModelPart part;
     std::vector<Vec3d> corners;
     for (int face = 0; face < static_cast<int>(cube_faces.size()); ++face) {
-        if (kind != ShapeKind::plane || face == cube_walls)
+        if (shape.kind != ShapeKind::plane || face == cube_walls)
             add_cube_face(shape, face, part.geometry, corners);
     }
     smooth_normals(shape, part.geometry, corners);

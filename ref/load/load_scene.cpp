@@ -49,6 +49,7 @@ LoadedScene load_document(DocumentNode document, const std::filesystem::path& fi
     const std::string file_name = to_utf8(file);
     const Setting root(document, file_name);
     check_top_level(root);
+    check_generated_texels(root);
 
     LoadedScene loaded{.files = {file}};
     Scene& scene = loaded.scene;

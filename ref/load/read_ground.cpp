@@ -20,12 +20,12 @@ Heightfield heightmap_from_file(const Setting& setting, Assets& assets) {
     const int width = setting["width"].whole(0, 2, limits::heightmap_side);
     Texels texels;
     try {
-        texels = read_any_texels(file, width);
+        texels = read_any_texels(file, width, limits::heightmap_side);
     } catch (const InputError& error) {
         setting.fail(fmt::format("cannot be read: {}", error.what()));
     }
     Heightfield map{.columns = texels.levels[0].width, .rows = texels.levels[0].height};
-    if (std::min(map.columns, map.rows) < 2 || std::max(map.columns, map.rows) > limits::heightmap_side) {
+    if (std::min(map.columns, map.rows) < 2) {
         setting.fail(fmt::format("has {} x {} samples; each side must have 2 to {}", map.columns, map.rows,
                                  limits::heightmap_side));
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -173,15 +174,23 @@ std::vector<Mesh> read_meshes(const Setting& list, TextureReader& textures, Spac
     const std::vector<Setting> entries = list.entries();
     const int count = static_cast<int>(entries.size());
 
-    // Count first: many copies of one large model are refused before any is made.
-    std::vector<std::shared_ptr<const Model>> models(count);
+    // Count first: too many triangles are refused before any shape is generated or any model is copied.
     std::atomic<std::size_t> triangles = 0;
+    const auto add_triangles = [&](std::size_t more) {
+        if ((triangles += more) <= limits::mesh_triangles) return;
+        list.fail(fmt::format("entries hold more than {} triangles in all", limits::mesh_triangles));
+    };
+    const auto is_generated = [](const Setting& entry) {
+        return entry["file"].is(DocumentNode::Kind::table);
+    };
+    for (const Setting& entry : entries) {
+        if (is_generated(entry)) add_triangles(generated_triangles(entry["file"]));
+    }
+    std::vector<std::shared_ptr<const Model>> models(count);
     for_each_index(count, [&](int i) {
         models[i] = find_model(entries[i], textures.assets());
-        for (const ModelPart& part : models[i]->parts) {
-            if ((triangles += part.geometry.triangles.size()) <= limits::mesh_triangles) continue;
-            list.fail(fmt::format("entries hold more than {} triangles in all", limits::mesh_triangles));
-        }
+        if (is_generated(entries[i])) return;
+        for (const ModelPart& part : models[i]->parts) add_triangles(part.geometry.triangles.size());
     });
 
     std::vector<std::vector<Mesh>> parts(count);

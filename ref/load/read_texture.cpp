@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/error.hpp"
 #include "load/bake.hpp"
 #include "load/generate_pattern.hpp"
@@ -47,7 +49,29 @@ TexturePtr spread_channel(const TextureChannel& source) {
     return grey;
 }
 
+/// Equal generators are made once, so `seen` holds the spellings that are already counted.
+void count_generated(const Setting& setting, std::set<std::string>& seen, std::int64_t& texels) {
+    if (!setting["generate"]) {
+        for (const Setting& inner : setting.children()) {
+            const bool geometry = inner.key() == "terrain.heightmap" || inner.key().ends_with(".file");
+            if (!geometry) count_generated(inner, seen, texels);
+        }
+    } else if (seen.insert(setting.spelling()).second) {
+        const std::int64_t side = generated_side(setting);
+        texels += side * side;
+        if (texels > limits::generated_texels) {
+            setting.fail(fmt::format("takes the scene past {} generated texels", limits::generated_texels));
+        }
+    }
+}
+
 }  // namespace
+
+void check_generated_texels(const Setting& root) {
+    std::set<std::string> seen;
+    std::int64_t texels = 0;
+    count_generated(root, seen, texels);
+}
 
 TexturePtr TextureReader::from_file(const Setting& setting, Slot slot) {
     const bool table = setting.is(DocumentNode::Kind::table);
@@ -66,7 +90,6 @@ TexturePtr TextureReader::from_material(const Setting& setting, Slot slot) {
     const std::string_view part = slot == Slot::colour ? "albedo" : slot == Slot::normal ? "normal" : "orm";
     return assets_.textures.get(fmt::format("{} {}", part, setting.spelling()), [&] {
         const auto material = assets_.materials.get(setting.spelling(), [&] {
-            assets_.reserve_generated(setting, generated_side(setting));
             return std::make_shared<GeneratedMaterial>(generate_material(setting));
         });
         if (slot == Slot::colour) return generated_texture(setting, part, material->albedo, srgb_colours());
@@ -78,7 +101,6 @@ TexturePtr TextureReader::from_material(const Setting& setting, Slot slot) {
 
 TexturePtr TextureReader::from_terrain(const Setting& setting, Slot slot) {
     return assets_.textures.get(fmt::format("{} {}", static_cast<int>(slot), setting.spelling()), [&] {
-        assets_.reserve_generated(setting, generated_side(setting));
         const auto relief = relief_.get("", [&] { return std::make_shared<Relief>(scene_.terrain.ground); });
         if (slot == Slot::info) {
             const auto sun = to_ground(scene_.space, scene_.light.direction);

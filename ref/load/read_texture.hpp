@@ -38,4 +38,7 @@ int read_channel_name(const Setting& name, int fallback);
 /// Whether a normal map is OpenGL-style, from "down" or "up".
 bool read_green_up(const Setting& name, bool fallback);
 
+/// Refuses a scene whose generators pass limits::generated_texels, before any of them runs.
+void check_generated_texels(const Setting& root);
+
 }  // namespace gt

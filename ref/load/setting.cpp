@@ -67,6 +67,15 @@ std::vector<Setting> Setting::entries() const {
     return result;
 }
 
+std::vector<Setting> Setting::children() const {
+    if (is(ValueKind::list)) return entries();
+    if (node_ == nullptr) return {};
+    std::vector<Setting> result;
+    result.reserve(node_->children.size());
+    for (const DocumentNode& entry : node_->children) result.push_back(child(&entry, entry.key));
+    return result;
+}
+
 void Setting::allow(std::initializer_list<std::string_view> keys) const {
     if (node_ == nullptr) return;
     if (!is(ValueKind::table)) refuse(fmt::format("a table with some of the keys {}", listed_words(keys)));

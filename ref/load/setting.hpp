@@ -30,6 +30,9 @@ public:
     /// The entries of a list. Any other value is a list of one.
     std::vector<Setting> entries() const;
 
+    /// The values of a table or the entries of a list. Any other value has none.
+    std::vector<Setting> children() const;
+
     /// Refuses a value that is not a table, or that has any other key.
     void allow(std::initializer_list<std::string_view> keys) const;
 
