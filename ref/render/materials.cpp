@@ -15,8 +15,10 @@ SplatSettings wired_splat(double transition, Faults faults) {
     double t =
         faults.has(Fault::transition_not_clamped) ? transition : terrain400_splat(transition).transition;
     if (faults.has(Fault::transition_high)) t *= 1.1;
-    return {t, faults.has(Fault::weight_floor_unity) ? 1e-6 : 0.01 * t,
-            !faults.has(Fault::weights_not_remultiplied)};
+    SplatSettings splat = unclamped_splat(t);
+    if (faults.has(Fault::weight_floor_unity)) splat.floor = 1e-6;
+    splat.multiply_by_weight = !faults.has(Fault::weights_not_remultiplied);
+    return splat;
 }
 
 }  // namespace

@@ -3,6 +3,12 @@
 #include "math/interval.hpp"
 
 /// How much of a mesh's surface is ground: 1 at its foot, 0 above the band. See docs/rvt-blend.md.
+///
+///     mask = 1 - sat((height above ground - fade_start) / fade_range)    height_fade
+///     gate = 4 mask (1 - mask)                                           noise_gate
+///     fade = sat(mask + noise_strength gate noise)                       dither_fade, then sat
+///
+/// mesh_fade in render/material/mesh_blend.hpp chains them.
 namespace gt {
 
 template <class Real>

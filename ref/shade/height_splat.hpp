@@ -1,73 +1,39 @@
 #pragma once
 
 #include "math/mixture.hpp"
+#include "shade/splat_terms.hpp"
 
-/// Terrain400's weights, and the Unity function they were modelled on. See docs/terrain400.md.
+/// Terrain400's weights, from masks m and heights h; layer 0 is the lower one. See docs/terrain400.md.
+///
+///     w_0   = sat(1 - sum m),  w_j = m_j / max(sum m, 1)        mask_weights
+///     t     = max(transition, 0.001)                            terrain400_splat
+///     s_j   = h_j w_j                                           raised_weights
+///     w'_j  = (max(s_j + t - max s, 0) + 0.01 t) w_j            raised_weights
+///     w''_j = w'_j / sum w'                                     height_splat
 namespace gt {
 
-/// w_j = m_j / max(sum, 1) for the strata, after w_0 = sat(1 - sum) for the lower layer.
+/// `rescale` is off only under the fault mask-sum-not-rescaled.
 template <class Real>
 PerLayer<Real> mask_weights(const PerLayer<Real>& stratum_masks, bool rescale = true) {
     Real sum = 0.0;
     for (const Real& mask : stratum_masks) sum = sum + mask;
 
     PerLayer<Real> weights{saturate(1.0 - sum)};
-    for (const Real& mask : stratum_masks) {
-        if (!rescale) {
-            weights.push_back(mask);
-        } else if constexpr (is_interval<Real>) {
-            // The mask is part of the sum: its share is least where it is least and the others greatest.
-            const PointOf<Real> width = mask.hi - mask.lo;
-            weights.push_back({mask.lo / max(sum.hi - width, PointOf<Real>(1.0)),
-                               mask.hi / max(sum.lo + width, PointOf<Real>(1.0))});
-        } else {
-            weights.push_back(mask / max(sum, Real(1.0)));
-        }
-    }
+    for (const Real& mask : stratum_masks) weights.push_back(rescale ? scaled_back(mask, sum) : mask);
     return weights;
 }
 
-/// max(s) - s_j for each score.
-template <class Real>
-PerLayer<Real> gaps_to_max(const PerLayer<Real>& scores) {
-    Real best = 0.0;
-    for (const Real& score : scores) best = max(best, score);
-    PerLayer<Real> gaps;
-    for (const Real& score : scores) gaps.push_back(best - score);
-    return gaps;
-}
-
-/// A score cannot fall short of itself, so each is set against the best of the others.
-template <class P>
-PerLayer<Interval<P>> gaps_to_max(const PerLayer<Interval<P>>& scores) {
-    P best_low = 0.0;
-    P best_high = 0.0;
-    P second_high = 0.0;
-    for (const Interval<P>& score : scores) {
-        best_low = max(best_low, score.lo);
-        second_high = max(second_high, min(best_high, score.hi));
-        best_high = max(best_high, score.hi);
-    }
-    PerLayer<Interval<P>> gaps;
-    for (const Interval<P>& score : scores) {
-        const P rival = select(score.hi < best_high, best_high, second_high);
-        gaps.push_back({max(best_low - score.hi, P(0.0)), max(rival - score.lo, P(0.0))});
-    }
-    return gaps;
-}
-
 struct SplatSettings {
-    double transition = 0;  // t
-    double floor = 0;       // What a buried layer keeps.
-    bool multiply_by_weight = true;
+    double transition = 0;           // t
+    double floor = 0;                // What a buried layer keeps.
+    bool multiply_by_weight = true;  // Off only under the fault weights-not-remultiplied.
 };
 
-inline SplatSettings terrain400_splat(double transition) {
-    const double t = max(transition, 0.001);
-    return {t, 0.01 * t};
-}
+inline SplatSettings unclamped_splat(double t) { return {.transition = t, .floor = 0.01 * t}; }
 
-/// w'_j = (max(s_j + t - max(s), 0) + floor) * w_j, with s_j = h_j * w_j.
+inline SplatSettings terrain400_splat(double transition) { return unclamped_splat(max(transition, 0.001)); }
+
+/// s_j + t - max s is written t - gap_j, which names s_j once.
 template <class Real>
 PerLayer<Real> raised_weights(const PerLayer<Real>& heights, const PerLayer<Real>& weights,
                               const SplatSettings& settings, const auto& probe) {
@@ -88,14 +54,15 @@ PerLayer<Real> raised_weights(const PerLayer<Real>& heights, const PerLayer<Real
     return raised;
 }
 
-/// w''_j = w'_j / sum(w'). Layers of weight 0 may be left out: that changes no bit of the others.
+/// A Mixture divides by the sum. Layers of weight 0 may be left out: that changes no bit of the others.
 template <class Real>
 Mixture<Real> height_splat(const PerLayer<Real>& heights, const PerLayer<Real>& weights,
                            const SplatSettings& settings, const auto& probe) {
     return Mixture<Real>(raised_weights(heights, weights, settings, probe));
 }
 
-/// Unity URP's HeightBasedSplatModify, for four layers whose weights are taken as given.
+/// The function that Terrain400 was modelled on, Unity URP's HeightBasedSplatModify: four layers, whose
+/// weights are taken as given.
 template <class Real>
 PerLayer<Real> unity_height_splat(const PerLayer<Real>& heights, const PerLayer<Real>& weights,
                                   double transition, const auto& probe) {
