@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/folder_entries.hpp"
 #include "base/text.hpp"
 
 namespace gt {
@@ -50,17 +51,6 @@ bool is_selected(const SceneFile& scene, const std::string& pattern) {
 }
 
 }  // namespace
-
-std::vector<fs::path> folder_entries(const fs::path& folder) {
-    std::vector<fs::path> entries;
-    std::error_code error;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-        if (!to_utf8(entry.path().filename()).starts_with('.')) entries.push_back(entry.path());
-    }
-    if (error) throw InputError(fmt::format("{}: cannot list: {}", to_utf8(folder), error.message()));
-    std::ranges::sort(entries);
-    return entries;
-}
 
 std::vector<SceneFile> find_scenes(const std::vector<fs::path>& paths) {
     std::map<std::string, SceneFile> by_name;

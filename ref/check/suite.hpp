@@ -33,7 +33,4 @@ Shard parse_shard(std::string_view text);
 /// Scenes are dealt out in turn, so shards differ in size by one at most.
 std::vector<SceneFile> scenes_of_shard(const std::vector<SceneFile>& scenes, Shard shard);
 
-/// What a folder holds, sorted, less names that start with a dot.
-std::vector<std::filesystem::path> folder_entries(const std::filesystem::path& folder);
-
 }  // namespace gt

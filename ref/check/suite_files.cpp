@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/folder_entries.hpp"
 #include "base/text.hpp"
 #include "check/hash.hpp"
 #include "engine/capture.hpp"

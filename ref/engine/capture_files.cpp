@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/folder_entries.hpp"
 #include "base/text.hpp"
 #include "engine/capture.hpp"
 #include "engine/layer_names.hpp"
@@ -25,18 +26,6 @@ bool is_folder(const fs::path& path) {
 bool is_present(const fs::path& path) {
     std::error_code ignored;
     return fs::exists(path, ignored);
-}
-
-/// By name, without hidden entries.
-std::vector<fs::path> folder_entries(const fs::path& folder) {
-    std::vector<fs::path> entries;
-    std::error_code error;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-        if (!to_utf8(entry.path().filename()).starts_with('.')) entries.push_back(entry.path());
-    }
-    if (error) throw InputError(fmt::format("{}: cannot read: {}", to_utf8(folder), error.message()));
-    std::ranges::sort(entries);
-    return entries;
 }
 
 std::vector<fs::path> folder_images(const fs::path& folder) {

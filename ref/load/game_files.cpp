@@ -13,7 +13,7 @@ namespace {
 using Paths = std::vector<std::filesystem::path>;
 
 /// Sorted; empty for anything but a readable folder.
-Paths folder_entries(const std::filesystem::path& folder) {
+Paths entries_if_readable(const std::filesystem::path& folder) {
     Paths entries;
     std::error_code error;
     for (std::filesystem::directory_iterator next(folder, error), end; !error && next != end;
@@ -32,7 +32,7 @@ Paths entries_matching(const std::filesystem::path& folder, std::string_view key
         key.remove_prefix(std::min(name.size() + 1, key.size()));
         Paths next;
         for (const auto& parent : level) {
-            for (auto& entry : folder_entries(parent)) {
+            for (auto& entry : entries_if_readable(parent)) {
                 if (lower_case(to_utf8(entry.filename())) == name) next.push_back(std::move(entry));
             }
         }
@@ -96,7 +96,7 @@ void GameFiles::mount_folder(const std::filesystem::path& folder) {
     for (const std::string_view extension :
          {".nx2", ".scd"}) {  // FAF's archives come before the retail game's.
         for (const auto& holder : holders) {
-            for (const auto& entry : folder_entries(holder)) {
+            for (const auto& entry : entries_if_readable(holder)) {
                 if (lower_case(to_utf8(entry.extension())) != extension) continue;
                 std::error_code error;
                 if (std::filesystem::is_regular_file(entry, error)) mounts_.push_back({.path = entry});

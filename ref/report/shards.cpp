@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/folder_entries.hpp"
 #include "base/text.hpp"
 #include "report/result_json.hpp"
 
