@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "compare/flip_tile.hpp"
+#include "compare/median.hpp"
 #include "image/transfer.hpp"
 
 namespace gt {
@@ -31,12 +32,6 @@ Plane finite_luminances(const ImageLayer& layer) {
     }
     std::erase_if(luminances, [](float v) { return !std::isfinite(v); });
     return luminances;
-}
-
-float upper_median(Plane& values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
 }
 
 /// From the one that shows the brightest pixel to the one that shows the median. The definition divides by

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "compare/median.hpp"
 #include "image/transfer.hpp"
 #include "math/pcg3d.hpp"
 
@@ -86,9 +87,7 @@ public:
             }
         }
         if (brightest - darkest < 0.4) return 1;
-        const auto middle = exponents.begin() + std::ssize(exponents) / 2;
-        std::ranges::nth_element(exponents, middle);
-        return *middle;
+        return upper_median(exponents);
     }
 
 private:

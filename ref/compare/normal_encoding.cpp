@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "compare/median.hpp"
 #include "image/transfer.hpp"
 #include "math/functions.hpp"
 
@@ -48,9 +49,7 @@ double median_length_error(const std::vector<StoredVector>& sample, const Encodi
         for (const double value : stored) squared += square(decode_value(encoding, value));
         errors.push_back(abs(sqrt(squared) - 1));
     }
-    const auto middle = errors.begin() + std::ssize(errors) / 2;
-    std::ranges::nth_element(errors, middle);
-    return *middle;
+    return upper_median(errors);
 }
 
 }  // namespace
