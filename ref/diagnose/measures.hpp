@@ -3,17 +3,13 @@
 #include <algorithm>
 #include <vector>
 
+#include "math/angle.hpp"
 #include "math/vec.hpp"
 
 namespace gt {
 
 /// Of linear Rec. 709 colour.
 inline double relative_luminance(const Rgb<double>& c) { return 0.2126 * c.x + 0.7152 * c.y + 0.0722 * c.z; }
-
-template <class Space>
-double degrees_between(const Vec3<double, Space>& a, const Vec3<double, Space>& b) {
-    return atan2_degrees(length(cross(a, b)), dot(a, b));
-}
 
 /// The value that `share` of the others lie under. There must be at least one, and no NaN.
 inline double quantile(std::vector<double> values, double share) {

@@ -60,7 +60,7 @@ void atlas_padding(const TexturePtr& atlas, const std::vector<AtlasCell>& cells,
              .fix = fix});
         return;
     }
-    const Field gaps = make_field(atlas->width(), atlas->height(), [&](Vec2d uv) {
+    const FloatGrid gaps = make_grid(atlas->width(), atlas->height(), [&](Vec2d uv) {
         double most = 0;
         for (const AtlasCell& cell : cells) {
             const Vec2d inside = uv - cell.origin();
@@ -89,7 +89,7 @@ void atlas_padding(const TexturePtr& atlas, const std::vector<AtlasCell>& cells,
 }
 
 /// The generator fills a missing input with 127, and filled it with 0 before mid-2025.
-void empty_cell(const Terrain& terrain, const AtlasCell& cell, const Field& values, Findings& findings) {
+void empty_cell(const Terrain& terrain, const AtlasCell& cell, const FloatGrid& values, Findings& findings) {
     const auto [low, high] = std::ranges::minmax(values.cells);
     const bool zero = high < atlas_tolerance / 2;
     const bool filler = !terrain.atlas->is_constant() && terrain.atlas->name != generated_atlas_name &&
@@ -97,7 +97,7 @@ void empty_cell(const Terrain& terrain, const AtlasCell& cell, const Field& valu
     if (!zero && !filler) return;
     const std::string_view of_zero =
         cell.holds_height ? "the layer will vanish where its mask is weak" : "the layer will look wet";
-    const Field quarter = make_field(2, 2, [&](Vec2d uv) {
+    const FloatGrid quarter = make_grid(2, 2, [&](Vec2d uv) {
         return abs(uv.x - 0.25 - cell.origin().x) + abs(uv.y - 0.25 - cell.origin().y) < 0.1 ? 1 : 0;
     });
     findings.push_back(
@@ -113,7 +113,7 @@ void empty_cell(const Terrain& terrain, const AtlasCell& cell, const Field& valu
 }
 
 /// A pixel should show the mean of the texels that it covers; at level 0 it shows any one of them.
-void aliasing_roughness(const Terrain& terrain, const AtlasCell& cell, const Field& values,
+void aliasing_roughness(const Terrain& terrain, const AtlasCell& cell, const FloatGrid& values,
                         Findings& findings) {
     const double pixel = max(terrain.ground.extent.x, terrain.ground.extent.y) / screen_pixels;
     const double pixels_a_repeat = terrain.layers[cell.layer].scale / pixel;
@@ -121,7 +121,7 @@ void aliasing_roughness(const Terrain& terrain, const AtlasCell& cell, const Fie
     const int across = pixels(values.width);
     const int down = pixels(values.height);
 
-    Field deviations(values.width, values.height);
+    FloatGrid deviations(values.width, values.height);
     double variance = 0;
     for (int block = 0; block < across * down; ++block) {
         const CellRange columns = cell_range(block % across, across, values.width);
@@ -165,8 +165,8 @@ void lint_atlas(const FafSubject& subject, Findings& findings) {
     const std::vector<AtlasCell> cells = cells_in_use(subject);
     if (!atlas->is_constant()) atlas_padding(atlas, cells, findings);
     for (const AtlasCell& cell : cells) {
-        const Field values = make_field(std::max(atlas->width() / 4, 1), std::max(atlas->height() / 4, 1),
-                                        [&](Vec2d tile) { return cell.at(*atlas, tile); });
+        const FloatGrid values = make_grid(std::max(atlas->width() / 4, 1), std::max(atlas->height() / 4, 1),
+                                           [&](Vec2d tile) { return cell.at(*atlas, tile); });
         empty_cell(subject.terrain, cell, values, findings);
         if (subject.technique.family == Family::terrain400)
             aliasing_roughness(subject.terrain, cell, values, findings);

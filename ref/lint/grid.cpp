@@ -7,20 +7,20 @@
 
 namespace gt {
 
-Field make_field(int width, int height, const std::function<double(Vec2d)>& value) {
-    Field field(width, height);
+FloatGrid make_grid(int width, int height, const std::function<double(Vec2d)>& value) {
+    FloatGrid field(width, height);
     tbb::parallel_for(0, height, [&](int y) {
         for (int x = 0; x < width; ++x) field.at(x, y) = static_cast<float>(value(field.centre(x, y)));
     });
     return field;
 }
 
-double share_above_zero(const Field& field) {
+double share_above_zero(const FloatGrid& field) {
     const auto count = std::ranges::count_if(field.cells, [](float value) { return value > 0; });
     return static_cast<double>(count) / static_cast<double>(field.cells.size());
 }
 
-double largest(const Field& field) { return std::ranges::max(field.cells); }
+double largest(const FloatGrid& field) { return std::ranges::max(field.cells); }
 
 Texel nearest_texel(const Texture& texture, Vec2d uv) {
     if (texture.is_constant()) return texture.low;

@@ -31,13 +31,13 @@ private:
 };
 
 /// A measure of a fault in each cell; 0 where there is none.
-using Field = Grid<float>;
+using FloatGrid = Grid<float>;
 
 /// `value` takes a cell's centre, and is called from several threads at once.
-Field make_field(int width, int height, const std::function<double(Vec2d)>& value);
+FloatGrid make_grid(int width, int height, const std::function<double(Vec2d)>& value);
 
-double share_above_zero(const Field& field);
-double largest(const Field& field);
+double share_above_zero(const FloatGrid& field);
+double largest(const FloatGrid& field);
 
 /// The stored level-0 texel under `uv`, which wraps.
 Texel nearest_texel(const Texture& texture, Vec2d uv);

@@ -20,8 +20,8 @@ struct AlphaRange {
 };
 
 AlphaRange alpha_range(const Texture& texture) {
-    const Field alpha = make_field(texture.width(), texture.height(),
-                                   [&](Vec2d uv) { return nearest_texel(texture, uv)[3]; });
+    const FloatGrid alpha =
+        make_grid(texture.width(), texture.height(), [&](Vec2d uv) { return nearest_texel(texture, uv)[3]; });
     const auto [low, high] = std::ranges::minmax(alpha.cells);
     return {low, high};
 }
@@ -51,7 +51,7 @@ void differing_alpha(const Layer& layer, std::size_t j, Findings& findings) {
         const bool constant = albedo.is_constant() || normal.is_constant();
         return std::min(constant ? std::max(of_albedo, of_normal) : std::min(of_albedo, of_normal), 512);
     };
-    Field gaps(side(albedo.width(), normal.width()), side(albedo.height(), normal.height()));
+    FloatGrid gaps(side(albedo.width(), normal.width()), side(albedo.height(), normal.height()));
     const Grid<Texel> in_albedo = cell_means(albedo, gaps.width, gaps.height);
     const Grid<Texel> in_normal = cell_means(normal, gaps.width, gaps.height);
     double mean_gap = 0;

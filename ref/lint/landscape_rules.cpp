@@ -38,7 +38,7 @@ void lint_landscape_weights(const Terrain& terrain, Findings& findings) {
         width = std::max(width, layer.weight.texture->width());
         height = std::max(height, layer.weight.texture->height());
     }
-    const Field black = make_field(width, height, [&](Vec2d uv) { return unpainted(terrain, uv); });
+    const FloatGrid black = make_grid(width, height, [&](Vec2d uv) { return unpainted(terrain, uv); });
     const double share = share_above_zero(black);
     if (share == 0) return;
     findings.push_back(

@@ -1,10 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "lint/rules.hpp"
 #include "lint/sketch.hpp"
+#include "math/angle.hpp"
 #include "shade/biplanar.hpp"
+#include "shade/normals.hpp"
 
 namespace gt {
 namespace {
@@ -38,11 +40,11 @@ struct NormalLayout {
     MapNormal read(const Grid<Texel>& texels, int x, int y) const {
         const Texel& texel =
             texels.at(flip_columns ? texels.width - 1 - x : x, flip_rows ? texels.height - 1 - y : y);
-        const double first = 2 * texel[red_for_alpha ? 0 : 3] - 1;
-        const double second = 2 * texel[1] - 1;
+        const double first = to_signed(texel[red_for_alpha ? 0 : 3]);
+        const double second = to_signed(texel[1]);
         const double along_x = (swap ? second : first) * (reverse_x ? -1 : 1);
         const double along_z = (swap ? first : second) * (reverse_z ? -1 : 1);
-        return {along_x, sqrt(saturate(1 - square(along_x) - square(along_z))), along_z};
+        return upright_normal(along_x, along_z);
     }
 
     std::vector<std::string_view> mistakes() const {
@@ -72,14 +74,10 @@ Grid<MapNormal> heightmap_normals(const Heightfield& ground, int width, int heig
                 }
             }
             const auto mean = sum * (1.0 / ((rows.last - rows.first) * (columns.last - columns.first)));
-            normals.at(x, y) = {mean.x, sqrt(saturate(1 - square(mean.x) - square(mean.y))), mean.y};
+            normals.at(x, y) = upright_normal(mean.x, mean.y);
         }
     }
     return normals;
-}
-
-double degrees_between(const MapNormal& a, const MapNormal& b) {
-    return atan2_degrees(length(cross(a, b)), dot(a, b));
 }
 
 double squared_misfit(const Grid<Texel>& stored, const Grid<MapNormal>& truth, const NormalLayout& layout) {
@@ -122,8 +120,8 @@ void lint_map_normal(const FafSubject& subject, Findings& findings) {
     const Grid<Texel> stored = cell_means(texture, width, height);
     const Grid<MapNormal> truth = heightmap_normals(ground, width, height);
 
-    Field tilted(width, height);
-    Field wrong(width, height);
+    FloatGrid tilted(width, height);
+    FloatGrid wrong(width, height);
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x) {
             const MapNormal read = NormalLayout{}.read(stored, x, y);
@@ -139,10 +137,7 @@ void lint_map_normal(const FafSubject& subject, Findings& findings) {
     if (tilted_share == 0) return;
 
     // A wrong layout is worth a finding even on a map with few slopes.
-    std::string mistakes;
-    for (const std::string_view mistake : layout_mistakes(stored, truth)) {
-        mistakes += fmt::format("{}{}", mistakes.empty() ? "" : " and ", mistake);
-    }
+    const std::vector<std::string_view> mistakes = layout_mistakes(stored, truth);
     const std::string effect = fmt::format(
         "is more than {:g} degrees off on {} of the map, at most {:.0f}, and {} the wrong projection on {}",
         agreeing_degrees, percent(tilted_share), largest(tilted),
@@ -155,7 +150,8 @@ void lint_map_normal(const FafSubject& subject, Findings& findings) {
         findings.push_back(
             {.rule = "map-normal-axes",
              .place = place,
-             .message = fmt::format("The map normal fits the heightmap, but {}. It {}", mistakes, effect),
+             .message = fmt::format("The map normal fits the heightmap, but {}. It {}",
+                                    fmt::join(mistakes, " and "), effect),
              .size = tilted_share,
              .unit = "of the map",
              .fix = "Store x (east) in alpha and z (south) in green, each as (n + 1) / 2, with z = 0 in the "

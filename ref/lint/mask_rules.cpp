@@ -28,9 +28,9 @@ MipLevel mask_size(const Terrain& terrain) {
             std::max(terrain.masks[0]->height(), terrain.masks[1]->height())};
 }
 
-Field mask_field(const Terrain& terrain, const std::function<double(Vec2d)>& value) {
+FloatGrid mask_field(const Terrain& terrain, const std::function<double(Vec2d)>& value) {
     const MipLevel size = mask_size(terrain);
-    return make_field(size.width, size.height, value);
+    return make_grid(size.width, size.height, value);
 }
 
 template <class Visit>
@@ -43,7 +43,7 @@ void visit_masks(const Terrain& terrain, const Visit& visit) {
 }
 
 void mask_sums(const FafSubject& subject, Findings& findings) {
-    const Field sums = mask_field(subject.terrain, [&](Vec2d uv) {
+    const FloatGrid sums = mask_field(subject.terrain, [&](Vec2d uv) {
         double sum = 0;
         for (const double mask : masks_at(subject.terrain, uv)) sum += mask;
         return sum > 1 + mask_rounding ? sum : 0;
@@ -84,7 +84,7 @@ void half_range_masks(const FafSubject& subject, Findings& findings) {
         subject.map != nullptr && std::ranges::count(subject.map->half_range_masks, terrain.masks[0]) > 0;
     if (!stated && !looks_half_range(terrain)) return;
 
-    const Field excess = mask_field(terrain, [&](Vec2d uv) {
+    const FloatGrid excess = mask_field(terrain, [&](Vec2d uv) {
         double most = 0;
         for (const double mask : masks_at(terrain, uv)) most = max(most, mask - saturate(2 * mask - 1));
         return most > 0.05 ? most : 0;
@@ -108,7 +108,7 @@ void half_range_masks(const FafSubject& subject, Findings& findings) {
 
 /// Roughness is 2 x multiplier x the layer's own + 0.01.
 void roughness_multiplier(const Terrain& terrain, Findings& findings) {
-    const Field wet =
+    const FloatGrid wet =
         mask_field(terrain, [&](Vec2d uv) { return nearest_texel(*terrain.masks[1], uv)[3] < 0.02 ? 1 : 0; });
     const double share = share_above_zero(wet);
     if (share <= 0.5) return;  // Puddles are what the channel is for.

@@ -20,8 +20,8 @@ int sketch_pixels(double side, Vec2d size) {
 }
 
 /// Each cell holds the largest of those that it covers.
-Field pooled(const Field& field, int width, int height) {
-    Field result(width, height);
+FloatGrid pooled(const FloatGrid& field, int width, int height) {
+    FloatGrid result(width, height);
     for (int y = 0; y < height; ++y) {
         const CellRange rows = cell_range(y, height, field.height);
         for (int x = 0; x < width; ++x) {
@@ -67,7 +67,7 @@ Rgb<double> relief(const Heightfield& ground, Vec2d point) {
     return {grey, grey, grey};
 }
 
-std::function<Image()> field_picture(const Field& field, Vec2d size,
+std::function<Image()> field_picture(const FloatGrid& field, Vec2d size,
                                      std::function<Rgb<double>(Vec2d)> backdrop) {
     return [marks = pooled(field, sketch_pixels(size.x, size), sketch_pixels(size.y, size)), size,
             backdrop = std::move(backdrop)] {
@@ -87,13 +87,13 @@ std::function<Image()> field_picture(const Field& field, Vec2d size,
     };
 }
 
-std::function<Image()> terrain_picture(const Field& field, const Heightfield& ground) {
+std::function<Image()> terrain_picture(const FloatGrid& field, const Heightfield& ground) {
     return field_picture(field, ground.extent, [&ground](Vec2d uv) {
         return relief(ground, GroundRect{{}, ground.extent}.at(uv));
     });
 }
 
-std::function<Image()> texture_picture(const Field& field, const TextureChannel& backdrop) {
+std::function<Image()> texture_picture(const FloatGrid& field, const TextureChannel& backdrop) {
     return field_picture(field, {1.0 * field.width, 1.0 * field.height}, [backdrop](Vec2d uv) {
         const double grey = nearest_texel(*backdrop.texture, uv)[static_cast<std::size_t>(backdrop.channel)];
         return Rgb<double>{grey, grey, grey};

@@ -30,14 +30,14 @@ Image sketch(Vec2d size, const std::function<Rgb<double>(Vec2d)>& colour);
 Rgb<double> relief(const Heightfield& ground, Vec2d point);
 
 /// Marks every cell above 0, the larger the redder, over `backdrop`. One cell among millions still shows.
-std::function<Image()> field_picture(const Field& field, Vec2d size,
+std::function<Image()> field_picture(const FloatGrid& field, Vec2d size,
                                      std::function<Rgb<double>(Vec2d)> backdrop);
 
 /// For a field that covers the terrain.
-std::function<Image()> terrain_picture(const Field& field, const Heightfield& ground);
+std::function<Image()> terrain_picture(const FloatGrid& field, const Heightfield& ground);
 
 /// Over one channel of the texture that the field covers.
-std::function<Image()> texture_picture(const Field& field, const TextureChannel& backdrop);
+std::function<Image()> texture_picture(const FloatGrid& field, const TextureChannel& backdrop);
 
 /// A few pixels around a position from 0 to 1 across the picture.
 void put_dot(Image& picture, Vec2d uv, const Rgb<double>& colour, int radius);
