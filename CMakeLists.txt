@@ -29,12 +29,10 @@ include(cmake/Modules.cmake)
 include(cmake/Embed.cmake)
 include(cmake/InstructionSets.cmake)
 
-# A folder includes only folders before it in this list.
+# A folder includes only folders before it in this list; tests/layout checks that.
 foreach(folder base math image texture scene raster shade rvt load render gpu compare engine check
                diagnose lint report view api cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/ref/${folder}/CMakeLists.txt)
-    add_subdirectory(ref/${folder})
-  endif()
+  add_subdirectory(ref/${folder})
 endforeach()
 
 include(cmake/SceneTests.cmake)

@@ -1,0 +1,9 @@
+# The folders of ref/, in the order that the root list adds them.
+get_directory_property(folders DIRECTORY ${PROJECT_SOURCE_DIR} SUBDIRECTORIES)
+list(FILTER folders INCLUDE REGEX "/ref/[^/]+$")
+list(TRANSFORM folders REPLACE "^.*/" "")
+
+add_test(NAME Layout.IncludesRunOneWay
+         COMMAND ${CMAKE_COMMAND} "-DORDER=${folders}" "-DREF=${PROJECT_SOURCE_DIR}/ref"
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/includes_run_one_way.cmake)
+set_tests_properties(Layout.IncludesRunOneWay PROPERTIES LABELS layout)
