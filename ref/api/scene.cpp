@@ -1,6 +1,6 @@
 #include "groundtruth/scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/data.hpp"
 #include "check/toml_string.hpp"
@@ -60,9 +60,7 @@ SceneBuilder& SceneBuilder::set(std::string_view key, double number) {
 }
 
 SceneBuilder& SceneBuilder::set(std::string_view key, const std::vector<double>& numbers) {
-    std::string list;
-    for (const double number : numbers) list += fmt::format("{}{}", list.empty() ? "" : ", ", number);
-    return assign(key, '[' + list + ']');
+    return assign(key, fmt::format("[{}]", fmt::join(numbers, ", ")));
 }
 
 SceneBuilder& SceneBuilder::set(std::string_view key, std::initializer_list<double> numbers) {

@@ -1,6 +1,6 @@
 #include "engine/capture.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -18,9 +18,9 @@ namespace {
 
 std::string listed(const std::vector<std::string>& names) {
     constexpr std::size_t most = 20;
-    std::string text;
-    for (std::size_t i = 0; i < std::min(names.size(), most); ++i) text += (i > 0 ? ", " : "") + names[i];
-    return names.size() > most ? fmt::format("{} and {} more", text, names.size() - most) : text;
+    if (names.size() <= most) return fmt::to_string(fmt::join(names, ", "));
+    return fmt::format("{} and {} more", fmt::join(names.begin(), names.begin() + most, ", "),
+                       names.size() - most);
 }
 
 /// Files and layers, other than those in `used`.

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "image/little_endian.hpp"
 
 namespace gt {
 
@@ -21,12 +22,7 @@ ScmapCursor::View ScmapCursor::take(std::uint64_t size, std::string_view what) {
     return field;
 }
 
-std::uint32_t ScmapCursor::u32(std::string_view what) {
-    const View field = take(4, what);
-    std::uint32_t value = 0;
-    for (std::size_t i = 0; i < 4; ++i) value |= std::uint32_t{field[i]} << (8 * i);
-    return value;
-}
+std::uint32_t ScmapCursor::u32(std::string_view what) { return load_le<std::uint32_t>(take(4, what).data()); }
 
 double ScmapCursor::f32(std::string_view what) { return std::bit_cast<float>(u32(what)); }
 

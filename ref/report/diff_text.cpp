@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "image/transfer.hpp"
+#include "report/result_text.hpp"
 
 namespace gt {
 namespace {
@@ -44,8 +45,8 @@ void add_layer_lines(const LayerDiff& layer, std::vector<std::string>& lines) {
                         grouped(layer.in_a.infinite), grouped(layer.in_b.nan), grouped(layer.in_b.infinite)));
     }
     if (const auto& region = layer.worst_region) {
-        add(fmt::format("worst region is {} within {} x {} from {},{}", counted(region->pixels, "pixel"),
-                        region->width, region->height, region->corner.x, region->corner.y));
+        add("worst region is " +
+            region_text({region->corner, region->width, region->height, region->pixels}));
     }
     if (!layer.explanation.mistakes.empty()) add(mistake_text(layer.explanation));
     if (std::ranges::any_of(layer.explanation.mistakes,

@@ -1,6 +1,6 @@
 #include "report/result_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 
@@ -23,9 +23,7 @@ std::string layer_table(const CaptureVerdict& capture) {
 }
 
 std::string name_list(const std::vector<std::string>& names) {
-    std::string list;
-    for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
-    return list;
+    return fmt::to_string(fmt::join(names, ", "));
 }
 
 }  // namespace
