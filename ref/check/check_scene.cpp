@@ -82,6 +82,11 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
     checked.latitude = profile.latitude;
     checked.judgement = judge(scene, checked.reference.frame, checked.capture, profile.latitude, options);
     const CaptureVerdict& verdict = checked.judgement.verdict;
+    const Plane& objects = checked.reference.frame.find("object")->values;
+    if (std::ranges::all_of(objects, [](float object) { return object == sky_object; })) {
+        checked.result.notes.emplace_back(
+            "the camera sees only sky, so no shader was tested; it may face away, or be inside the ground");
+    }
     checked.result.profile = profile.name;
     checked.result.capture = verdict;
     checked.result.conclude(verdict.verdict,

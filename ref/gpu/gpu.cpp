@@ -8,6 +8,7 @@ namespace gt {
 void PreparedScene::draw() { renderer_->draw(); }
 Image PreparedScene::read() const { return renderer_->read(); }
 int PreparedScene::pages_drawn() const { return renderer_->pages_drawn(); }
+std::vector<std::string> PreparedScene::built_in_passes() const { return renderer_->built_in_passes(); }
 
 Gpu::Gpu() : context_(std::make_shared<gl::Context>()), name_(context_->name()) {}
 

@@ -35,6 +35,9 @@ public:
 
     int pages_drawn() const;
 
+    /// The names of the passes that this scene runs and no user's shader defines.
+    std::vector<std::string> built_in_passes() const;
+
 private:
     friend class Gpu;
     explicit PreparedScene(std::shared_ptr<gl::Renderer> renderer) : renderer_(std::move(renderer)) {}

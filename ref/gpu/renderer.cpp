@@ -88,7 +88,11 @@ void Renderer::add_user_passes(const UserShaders& shaders) {
 
     for (const auto& [pass, macro, sampler, count] : user_outputs) {
         defines_.push_back({macro, shaders.contains(pass) ? "1" : "0"});
-        if (!shaders.contains(pass)) continue;
+        if (!shaders.contains(pass)) {
+            if (is_run(pass, !meshes_.empty(), !volumes_.empty()))
+                built_in_passes_.emplace_back(name_of(pass));
+            continue;
+        }
         const Program& program = context_->program(embedded_shader("geometry.vert"), shaders.at(pass));
         Target target = pass == UserPass::page_writer ? Target(page_side, page_side, float_formats(count))
                                                       : screen_target(float_formats(count));

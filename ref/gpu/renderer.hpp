@@ -27,6 +27,7 @@ public:
     void draw();
     Image read() const;
     int pages_drawn() const { return pages_drawn_; }
+    const std::vector<std::string>& built_in_passes() const { return built_in_passes_; }
 
 private:
     struct Pass {
@@ -89,6 +90,7 @@ private:
     Switched mesh_shader_;
 
     std::map<UserPass, Pass> user_passes_;
+    std::vector<std::string> built_in_passes_;
     std::optional<Target> mesh_inputs_;  // What a user's mesh material reads of the ground.
     Switched mesh_inputs_shader_;
 

@@ -60,6 +60,13 @@ std::string glsl_with_main(const std::string& text, std::string_view entry) {
 
 }  // namespace
 
+std::string_view name_of(UserPass pass) { return pass_names.at(static_cast<std::size_t>(pass)); }
+
+bool is_run(UserPass pass, bool scene_has_meshes, bool scene_has_pages) {
+    if (pass == UserPass::page_writer) return scene_has_pages;
+    return pass != UserPass::mesh_material || scene_has_meshes;
+}
+
 UserShaders load_user_shaders(std::span<const std::filesystem::path> files, bool scene_has_meshes,
                               bool scene_has_pages) {
     UserShaders shaders;
@@ -74,8 +81,7 @@ UserShaders load_user_shaders(std::span<const std::filesystem::path> files, bool
             if (!defines_function(text, pass_names[i])) continue;
             defines_any = true;
             const auto pass = static_cast<UserPass>(i);
-            if (pass == UserPass::page_writer && !scene_has_pages) continue;
-            if (pass == UserPass::mesh_material && !scene_has_meshes) continue;
+            if (!is_run(pass, scene_has_meshes, scene_has_pages)) continue;
             runs_any = true;
             if (shaders.contains(pass)) {
                 throw InputError(fmt::format("{}: {} is already defined in {}; keep one", name, pass_names[i],

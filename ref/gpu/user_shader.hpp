@@ -12,6 +12,9 @@ namespace gt::gl {
 /// The passes that a user's function of the same name replaces.
 enum class UserPass { terrain_normals, terrain_albedo, page_writer, mesh_material };
 
+std::string_view name_of(UserPass pass);
+bool is_run(UserPass pass, bool scene_has_meshes, bool scene_has_pages);
+
 /// A whole GLSL fragment shader for each pass that the files define.
 using UserShaders = std::map<UserPass, ShaderText>;
 

@@ -143,6 +143,22 @@ TEST_F(Check, AHostileNameStaysText) {
     EXPECT_THAT(read_text(path("s.md")), HasSubstr(R"(| \<img src=x onerror=1\>\&"' |)"));
 }
 
+TEST_F(Check, SaysWhenAPassRestsOnSkyAlone) {
+    const Words upwards{"--set", "camera.look_at=[16,200,30]"};
+    ASSERT_THAT(run({"render", "scenes/a.toml", "--out", "sky", upwards[0], upwards[1]}), exits_with(0));
+    EXPECT_THAT(run({"check", "scenes/a.toml", "--captures", "sky", upwards[0], upwards[1]}),
+                exits_with(0, "sees only sky"));
+    EXPECT_THAT(run({"check", "scenes", "--captures", "captures"}).out, testing::Not(HasSubstr("only sky")));
+}
+
+TEST_F(Check, NamesThePassesThatTheShaderLeavesToOurs) {
+    if (GT_HAS_GPU == 0) GTEST_SKIP() << "it captures";
+    write_text(path("half.glsl"), "out vec4 n; void terrain_normals() { n = vec4(0, 0, 1, 0); }");
+    const Json result = Json::parse(run({"check", "scenes/b.toml", "--shader", "half.glsl", "--json"}).out);
+    EXPECT_EQ(result["scenes"][0]["notes"],
+              Words{"no --shader defines terrain_albedo, so ours drew that pass"});
+}
+
 using Shipped = ProgramTest;
 
 TEST_F(Shipped, ScenesMatchTheirGoldens) {

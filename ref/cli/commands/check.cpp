@@ -130,7 +130,12 @@ private:
             check_golden(checked, scene, request_.golden / path_from_utf8(result.name));
         }
         if (gpu_) {
-            checked.capture = gpu_->capture(scene, {.shaders = request_.shaders});
+            PreparedScene prepared = gpu_->prepare(scene, {.shaders = request_.shaders});
+            prepared.draw();
+            checked.capture = prepared.read();
+            // A misspelt function would otherwise pass unseen, on the strength of our shader.
+            for (const std::string& pass : prepared.built_in_passes())
+                result.notes.push_back(fmt::format("no --shader defines {}, so ours drew that pass", pass));
             result.device = gpu_->name();
         } else if (!capture_path.empty()) {
             Capture capture = read_capture(capture_path, {.layer_table = request_.layer_table});

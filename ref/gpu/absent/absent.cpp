@@ -18,6 +18,7 @@ Calibration Gpu::calibrate(unsigned /*seed*/) { refuse(); }
 void PreparedScene::draw() { refuse(); }
 Image PreparedScene::read() const { refuse(); }
 int PreparedScene::pages_drawn() const { refuse(); }
+std::vector<std::string> PreparedScene::built_in_passes() const { refuse(); }
 // NOLINTEND(readability-convert-member-functions-to-static)
 
 }  // namespace gt
