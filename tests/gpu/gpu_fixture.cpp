@@ -1,5 +1,6 @@
 #include "gpu_fixture.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -49,7 +50,7 @@ Scene wall_on_landscape() {
     scene.space = Space::unreal;
     scene.camera = {16, 16, {0, 80, 80}, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}, true, {80, 80}};
     scene.light.direction = {-0.6, 0, 0.8};
-    scene.terrain.technique = techniques.back();
+    scene.terrain.technique = *std::ranges::find(techniques, "LandscapeLayerBlend", &Technique::name);
     scene.terrain.ground = {2, 2, {160, 160}, {0, 0, 0, 0}};
     scene.terrain.layers = {plain_layer({0, 0.5, 0, 1})};
     scene.volumes = {{.origin = {0, 0, -100},
