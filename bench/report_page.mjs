@@ -14,14 +14,25 @@ function bytesUnder(path) {
   return file.isFile() ? file.size : readdirSync(path).reduce((sum, name) => sum + bytesUnder(join(path, name)), 0);
 }
 
-async function printMedian(label, runs, action) {
-  const times = [];
+/** Processor time of the page's own thread since counting began. Other load on the machine hardly moves it. */
+async function pageMilliseconds() {
+  const { metrics } = await browser.send('Performance.getMetrics');
+  return 1000 * metrics.find(({ name }) => name === 'TaskDuration').value;
+}
+
+async function printMedians(label, runs, action) {
+  const elapsed = [];
+  const working = [];
   for (let run = 0; run < runs; ++run) {
+    await browser.send('Performance.enable', { timeDomain: 'threadTicks' });
     const start = performance.now();
     await action(run);
-    times.push(performance.now() - start);
+    elapsed.push(performance.now() - start);
+    working.push(await pageMilliseconds());
+    await browser.send('Performance.disable');
   }
-  console.log(`${label}: ${Math.round(times.sort((a, b) => a - b)[runs >> 1])} ms`);
+  const median = (times) => Math.round(times.sort((a, b) => a - b)[runs >> 1]);
+  console.log(`${label}: ${median(elapsed)} ms, of which the page worked ${median(working)}`);
 }
 
 const place = await workplace();
@@ -39,12 +50,12 @@ place.run(1, 'check', 'scenes/0.toml', '--captures', 'captures/0.exr', '--report
 console.log(`size: ${Math.round(bytesUnder(place.path('report')) / 1e6)} MB`);
 
 for (const [label, folder] of [['open with 1 scene', 'single'], [`open with ${scenes} scenes`, 'report']]) {
-  await printMedian(label, 9, async () => {
+  await printMedians(label, 9, async () => {
     await browser.open(pathToFileURL(place.path(folder, 'index.html')).href);
     await panel.settle();
   });
 }
-await printMedian('next failure', 21, () => panel.press('j'));
+await printMedians('next failure', 21, () => panel.press('j'));
 await panel.press('/');
-await printMedian('a key in the filter', 3, (run) => panel.press('123'[run]));
+await printMedians('a key in the filter', 3, (run) => panel.press('123'[run]));
 await place.close();
