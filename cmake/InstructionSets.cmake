@@ -2,6 +2,8 @@
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   set(GROUNDTRUTH_SIMD ON)
   find_package(xsimd REQUIRED)
+  # Not CMAKE_LINKER: beside Clang that may be LLD, which cannot dissolve section groups.
+  find_program(GROUNDTRUTH_GNU_LD NAMES ld.bfd ld REQUIRED)
 endif()
 
 # Flags for code that runs for every pixel. Once GCC unrolls a loop over a Few, it takes the spare room for a mistake.
@@ -35,7 +37,7 @@ function(groundtruth_for_each_isa target source)
     set(isolated ${CMAKE_CURRENT_BINARY_DIR}/${objects}.o)
     add_custom_command(
       OUTPUT ${isolated}
-      COMMAND ${CMAKE_LINKER} -r --force-group-allocation $<TARGET_OBJECTS:${objects}> -o ${isolated}
+      COMMAND ${GROUNDTRUTH_GNU_LD} -r --force-group-allocation $<TARGET_OBJECTS:${objects}> -o ${isolated}
       COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=*_${isa}E* ${isolated}
       DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
       VERBATIM)

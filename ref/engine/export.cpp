@@ -190,8 +190,8 @@ Json mesh_json(const Mesh& mesh, const std::string& node, ExportFolder& folder) 
 
 }  // namespace
 
-Exported export_scene(const Scene& scene, const std::filesystem::path& path) {
-    ExportFolder folder(path);
+Exported export_scene(const Scene& scene, const std::filesystem::path& folder_path) {
+    ExportFolder folder(folder_path);
     Json root{{"format", 1},
               {"name", scene.name},
               {"space", word_for(scene.space, {"faf", "unreal"})},

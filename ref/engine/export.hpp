@@ -14,6 +14,6 @@ struct Exported {
 };
 
 /// Writes the scene as an engine needs it: scene.gltf, heightmap.r16, textures/ and, last, scene.json.
-Exported export_scene(const Scene& scene, const std::filesystem::path& folder);
+Exported export_scene(const Scene& scene, const std::filesystem::path& folder_path);
 
 }  // namespace gt

@@ -14,7 +14,7 @@ namespace {
 std::vector<ChannelPick> read_channel_picks(const Setting& setting, std::size_t count) {
     std::vector<ChannelPick> picks;
     for (const Setting& entry : setting.entries()) {
-        const std::size_t choice = entry.choice<std::size_t>(
+        const auto choice = entry.choice<std::size_t>(
             {"r", "g", "b", "a", "x", "y", "z", "-r", "-g", "-b", "-a", "-x", "-y", "-z"}, 0);
         picks.push_back({"RGBAXYZ"[choice % 7], choice >= 7});
     }

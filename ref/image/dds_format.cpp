@@ -171,8 +171,7 @@ Format masked_format(const PixelFormat& stored) {
 }  // namespace
 
 Format dxgi_format(std::uint32_t number) {
-    const auto row =
-        std::ranges::find(dxgi_rows, number, &DxgiRow::number);  // NOLINT(readability-qualified-auto)
+    const auto row = std::ranges::find(dxgi_rows, number, &DxgiRow::number);
     if (row == dxgi_rows.end()) {
         const bool bc6h = number >= 94 && number <= 96;
         throw InputError(fmt::format("{} is not supported; {}",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numbers>
+#include <ranges>
 
 #include "load/generate_pattern.hpp"
 #include "math/pcg3d.hpp"
@@ -77,9 +78,9 @@ void settle_land(Field& land, const Field& steepness, std::uint32_t seed) {
     for (const int cell : order) area[receiver[cell]] += receiver[cell] != cell ? area[cell] : 0;
 
     std::vector<float> steady = land.values;
-    for (auto cell = order.rbegin(); cell != order.rend(); ++cell) {
-        const float slope = steepness.values[*cell] / (1 + std::sqrt(area[*cell] / river_area));
-        steady[*cell] = steady[receiver[*cell]] + slope * distance[*cell] * cell_size;
+    for (const int cell : std::views::reverse(order)) {
+        const float slope = steepness.values[cell] / (1 + std::sqrt(area[cell] / river_area));
+        steady[cell] = steady[receiver[cell]] + slope * distance[cell] * cell_size;
     }
     for (std::size_t i = 0; i < steady.size(); ++i) land.values[i] += 0.4F * (steady[i] - land.values[i]);
 }

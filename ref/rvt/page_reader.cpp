@@ -97,6 +97,7 @@ void PageReader<Value>::trace(const PageLookup<double>& lookup, const Probe& pro
     probe("page_texel", at);
 
     const auto nearest = [&](double x) {
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): what is negative is clamped.
         return std::clamp(static_cast<int>(x + 0.5), 0, grid.page_side() - 1);
     };
     auto& page = texture_.page(id);

@@ -67,6 +67,7 @@ Range round_to_srgb(const Range& linear, const Latitude& device) {
     return {static_cast<double>(down(linear.lo)) / 255, static_cast<double>(up(linear.hi)) / 255};
 }
 
+// NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround is a call for each texel.
 double decode_code(double stored) { return srgb_table()[static_cast<std::size_t>(stored * 255 + 0.5)]; }
 Range decode_code(const Range& stored) { return {decode_code(stored.lo), decode_code(stored.hi)}; }
 
