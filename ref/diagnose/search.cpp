@@ -1,7 +1,7 @@
 #include "diagnose/search.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <set>
 
