@@ -21,7 +21,7 @@ class Diff : public testing::Test {
 protected:
     /// The name's ending picks the format; "16.png" is 16-bit, and a DDS holds floats.
     std::filesystem::path save(const std::string& name, const Image& image) {
-        const std::filesystem::path path = folder / name;
+        std::filesystem::path path = folder / name;
         if (name.ends_with(".png")) write_png(path, image, name.ends_with("16.png") ? 16 : 8);
         if (name.ends_with(".exr")) write_exr(path, image, {.half = name.ends_with("half.exr")});
         if (name.ends_with(".dds")) write_dds(path, texels_from_image(image, name));
