@@ -177,7 +177,7 @@ std::vector<Mesh> read_meshes(const Setting& list, TextureReader& textures, Spac
     // Count first: too many triangles are refused before any shape is generated or any model is copied.
     std::atomic<std::size_t> triangles = 0;
     const auto add_triangles = [&](std::size_t more) {
-        if ((triangles += more) <= limits::mesh_triangles) return;
+        if (triangles.fetch_add(more) + more <= limits::mesh_triangles) return;
         list.fail(fmt::format("entries hold more than {} triangles in all", limits::mesh_triangles));
     };
     const auto is_generated = [](const Setting& entry) {
