@@ -24,6 +24,10 @@ groundtruth_embed(gt_gpu starter_shaders ${starters})
 
 # glslang's headers hide its HLSL functions without this.
 target_compile_definitions(gt_gpu PRIVATE ENABLE_HLSL)
+# glslang is built without the type information that this check of UndefinedBehaviorSanitizer links against.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*undefined")
+  target_compile_options(gt_gpu PRIVATE -fno-sanitize=vptr)
+endif()
 
 file(GLOB probes CONFIGURE_DEPENDS calibrate/*.cpp)
 target_sources(gt_gpu PRIVATE ${probes})
