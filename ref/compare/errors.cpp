@@ -97,7 +97,7 @@ bool value_errors(const float* a, const float* b, std::span<float> errors) {
         // Finite values may be further apart than a float can say; the bits of such a gap, less 1, are the
         // largest.
         const std::uint32_t overflowed = gap > largest_error ? 1 : 0;
-        const float held = std::bit_cast<float>(std::bit_cast<std::uint32_t>(gap) - overflowed);
+        const auto held = std::bit_cast<float>(std::bit_cast<std::uint32_t>(gap) - overflowed);
         const float marked = held + zero_if_finite;
         errors[i] = marked < not_finite_error ? marked : not_finite_error;
         any_bits |= std::bit_cast<std::uint32_t>(errors[i]);

@@ -155,7 +155,7 @@ TEST(ReadImage, AHeaderThatLiesAboutItsSizeIsRefused) {
     Image labelled = swirl_image();
     labelled.attributes["note"] = "text";
     Bytes exr = encode_exr(labelled);
-    store_le(&std::ranges::search(exr, bytes_of("string"))[0] + 7, std::int32_t{2'000'000'000});
+    store_le(std::ranges::search(exr, bytes_of("string")).data() + 7, std::int32_t{2'000'000'000});
     expect_refused(exr, "a.exr");
 }
 
