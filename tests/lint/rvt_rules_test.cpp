@@ -41,7 +41,7 @@ public:
         volume().origin.z = -500;
     }
 
-    void set_weight(Layer& layer, const std::function<double(double u)>& weight) {
+    static void set_weight(Layer& layer, const std::function<double(double u)>& weight) {
         layer.weight = {make_texture(
             "weight", painted(512, 1, [&](double u, double) { return Texel{weight(u)}; }), false)};
     }
