@@ -87,6 +87,11 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
         checked.result.notes.emplace_back(
             "the camera sees only sky, so no shader was tested; it may face away, or be inside the ground");
     }
+    if (verdict.outside > 0 && scene.anisotropy > 1 && profile.name == "llvmpipe") {
+        checked.result.notes.emplace_back(
+            "llvmpipe's anisotropic filter is known to misread through textureGrad, as on biplanar layers; "
+            "to judge the shader alone, set sampler.anisotropy to 1");
+    }
     checked.result.profile = profile.name;
     checked.result.capture = verdict;
     checked.result.conclude(verdict.verdict,

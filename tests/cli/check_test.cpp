@@ -151,6 +151,18 @@ TEST_F(Check, SaysWhenAPassRestsOnSkyAlone) {
     EXPECT_THAT(run({"check", "scenes", "--captures", "captures"}).out, testing::Not(HasSubstr("only sky")));
 }
 
+TEST_F(Check, AFailureWarnsOfLlvmpipesAnisotropicFilterOnlyWhereItWasUsed) {
+    plant_fault();
+    const auto output = [&](const char* profile, const char* setting) {
+        return run({"check", "scenes/a.toml", "--captures", "captures", "--profile", profile, "--set",
+                    setting})
+            .out;
+    };
+    EXPECT_THAT(output("llvmpipe", "sampler.anisotropy=2"), HasSubstr("textureGrad"));
+    EXPECT_THAT(output("llvmpipe", "sampler.anisotropy=1"), testing::Not(HasSubstr("textureGrad")));
+    EXPECT_THAT(output("nvidia", "sampler.anisotropy=2"), testing::Not(HasSubstr("textureGrad")));
+}
+
 TEST_F(Check, NamesThePassesThatTheShaderLeavesToOurs) {
     if (GT_HAS_GPU == 0) GTEST_SKIP() << "it captures";
     write_text(path("half.glsl"), "out vec4 n; void terrain_normals() { n = vec4(0, 0, 1, 0); }");
