@@ -81,10 +81,9 @@ public:
           origin_(triangle.origin() - Vec2d{0.5, 0.5}) {
         const auto& [v0, v1, v2] = triangle.vertices;
         if (sliver_) {
-            const double least = min(v0.nearness, min(v1.nearness, v2.nearness));
-            const double most = max(v0.nearness, max(v1.nearness, v2.nearness));
-            plane_ = {(least + most) / 2};
-            fixed_ = 1.5 * (most - least);
+            // llvmpipe covers with snapped vertices and interpolates from unsnapped ones. Those may lie
+            // as good as in line, so a hidden sliver can be extrapolated to the front.
+            fixed_ = std::numeric_limits<double>::infinity();
         } else {
             plane_ = triangle.plane(v0.nearness, v1.nearness, v2.nearness);
             const double per_pixel = plane_.slope() * triangle.spread();

@@ -164,5 +164,16 @@ TEST(Rivals, ASliverIsUnboundedWhicheverWayItFaces) {
     EXPECT_EQ(seen(cover, 8, 5), (std::multiset{-1, 0}));
 }
 
+TEST(Rivals, ASliverMayShowThroughWhatHidesIt) {
+    const Latitude device{.snap_pixels = 0.6 / 256, .float_ulps = 4};
+    const Corners wall{{{-50, -50, 1}, {150, -50, 1}, {-50, 150, 1}}};
+    const Corners sliver{{{0, 5.5, 9}, {20, 5.5, 9}, {10, 5.504, 9.1}}};
+    for (const Cover& cover :
+         {draw(flat, {wall, sliver}, true, &device), draw(flat, {sliver, wall}, true, &device)}) {
+        EXPECT_EQ(seen(cover, 8, 5), (std::multiset{0, 1}));
+        EXPECT_EQ(seen(cover, 8, 6).size(), 1U);
+    }
+}
+
 }  // namespace
 }  // namespace gt
