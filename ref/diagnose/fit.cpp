@@ -61,6 +61,15 @@ public:
         }
     }
 
+    const GroupValues& settle() {
+        constexpr int most_steps = 12;
+        for (int step = 0; step < most_steps; ++step) {
+            if (!descend()) break;
+        }
+        return values_;
+    }
+
+private:
     /// Returns whether it gained enough to go on.
     bool descend() {
         constexpr double nudge = 1e-3;
@@ -96,9 +105,6 @@ public:
         return total_loss() < (near ? 0.998 : 0.97) * before - 0.1;
     }
 
-    const GroupValues& values() const { return values_; }
-
-private:
     GroupValues moved(GroupValues values, std::size_t p, double scales) const {
         for (std::vector<double>& group : values) group[p] = moved_by(parameters_[p], group[p], scales);
         return values;
@@ -167,17 +173,45 @@ GroupValues tidied(const std::vector<FitParameter>& parameters, const GroupValue
     return values;
 }
 
+/// Beside a large slip, a slight one is the fit making up for the device's error: nobody mistypes so little.
+GroupValues without_slight_changes(const GroupValues& start, GroupValues values) {
+    constexpr double slight = 0.02;
+    constexpr double large = 0.2;
+    for (std::size_t g = 0; g < values.size(); ++g) {
+        std::vector<double> changes;
+        for (std::size_t p = 0; p < values[g].size(); ++p) {
+            const double size = max(abs(values[g][p]), abs(start[g][p]));
+            changes.push_back(size == 0 ? 0 : abs(values[g][p] - start[g][p]) / size);
+        }
+        if (std::ranges::max(changes) < large) continue;
+        for (std::size_t p = 0; p < changes.size(); ++p) {
+            if (changes[p] < slight) values[g][p] = start[g][p];
+        }
+    }
+    return values;
+}
+
 }  // namespace
 
 GroupValues fit_parameters(const std::vector<FitParameter>& parameters, const GroupValues& start,
                            const FitModel& model) {
-    constexpr int most_steps = 12;
     Fitter fitter(parameters, start, model.residuals);
     fitter.scan();
-    for (int step = 0; step < most_steps; ++step) {
-        if (!fitter.descend()) break;
-    }
-    return tidied(parameters, start, fitter.values(), model);
+    GroupValues found = tidied(parameters, start, fitter.settle(), model);
+    const GroupValues fewer = without_slight_changes(start, found);
+    if (fewer == found) return found;
+
+    // Fit the large slips again, with the rest held.
+    const auto held = [&](GroupValues values) {
+        for (std::size_t g = 0; g < values.size(); ++g) {
+            for (std::size_t p = 0; p < parameters.size(); ++p) {
+                if (fewer[g][p] == start[g][p]) values[g][p] = start[g][p];
+            }
+        }
+        return values;
+    };
+    Fitter again(parameters, fewer, [&](const GroupValues& values) { return model.residuals(held(values)); });
+    return tidied(parameters, start, held(again.settle()), model);
 }
 
 }  // namespace gt

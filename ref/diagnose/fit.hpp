@@ -25,6 +25,7 @@ struct FitModel {
 
 /// A device's legal error pulls least squares a little. So, of the values that break the bounds no more,
 /// the result has those of `start` where it can, and else the roundest within half a per cent.
+/// A change under 2 % is not reported beside one over 20 %.
 GroupValues fit_parameters(const std::vector<FitParameter>& parameters, const GroupValues& start,
                            const FitModel& model);
 

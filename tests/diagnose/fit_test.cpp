@@ -35,6 +35,14 @@ TEST(FitParameters, FindsEachGroupsRoundValueAndLeavesTheRestAlone) {
               (GroupValues{{2.5, 2}, {37, 2}}));
 }
 
+TEST(FitParameters, ASlightChangeCountsAloneButNotBesideALargeOne) {
+    const FitModel model = model_of([](const GroupValues& values) {
+        return GroupValues{{1000 * (values[0][0] - 5), 1000 * (values[0][1] - 1.01)}};
+    });
+    EXPECT_EQ(fit_parameters({{}, {}}, {{5, 1}}, model), (GroupValues{{5, 1.01}}));
+    EXPECT_EQ(fit_parameters({{}, {}}, {{2, 1}}, model), (GroupValues{{5, 1}}));
+}
+
 TEST(FitParameters, KeepsAValueThatTheBoundsAllow) {
     const GroupValues start{{0.123456}};
     const FitModel model =
