@@ -79,28 +79,25 @@ public:
           sliver_(triangle.is_sliver()),
           perspective_(!projection.camera().orthographic),
           origin_(triangle.origin() - Vec2d{0.5, 0.5}) {
+        if (sliver_) return;
         const auto& [v0, v1, v2] = triangle.vertices;
-        if (sliver_) {
-            // llvmpipe covers with snapped vertices and interpolates from unsnapped ones. Those may lie
-            // as good as in line, so a hidden sliver can be extrapolated to the front.
-            fixed_ = std::numeric_limits<double>::infinity();
-        } else {
-            plane_ = triangle.plane(v0.nearness, v1.nearness, v2.nearness);
-            const double per_pixel = plane_.slope() * triangle.spread();
-            fixed_ = per_pixel * snap_reach_;
-            per_q_ = per_pixel * reach_per_q_;
-        }
-        fixed_ += projection.depth_step();
+        plane_ = triangle.plane(v0.nearness, v1.nearness, v2.nearness);
+        const double per_pixel = plane_.slope() * triangle.spread();
+        fixed_ = per_pixel * snap_reach_ + projection.depth_step();
+        per_q_ = per_pixel * reach_per_q_;
         per_q_squared_ =
             perspective_ ? triangle.error : 4 * triangle.error;  // A linear buffer spans the whole scene.
     }
 
     Candidate at(int x, int y, std::uint32_t triangle, unsigned close_edges) const {
+        // llvmpipe covers with snapped vertices and interpolates from unsnapped ones. Those may lie as good
+        // as in line, so a hidden sliver can be extrapolated to the front.
+        if (sliver_) return {{nowhere, -nowhere}, triangle, -1, 7, true};
         const double nearness = plane_.at(x - origin_.x, y - origin_.y);
         const double q = perspective_ ? abs(nearness) : 1;
-        const bool unbounded = sliver_ || (perspective_ && plane_.slope() > steepest_perspective * nearness);
+        const bool unbounded = perspective_ && plane_.slope() > steepest_perspective * nearness;
         return {give_or_take(Interval<double>(nearness), fixed_ + q * (per_q_ + q * per_q_squared_)),
-                triangle, -1, static_cast<std::uint8_t>(sliver_ ? 7U : close_edges), unbounded};
+                triangle, -1, static_cast<std::uint8_t>(close_edges), unbounded};
     }
 
     /// How far the triangle can move at one pixel: the reach at that depth, over 1 - stretch, which is above
