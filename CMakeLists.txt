@@ -30,8 +30,7 @@ include(cmake/Embed.cmake)
 include(cmake/InstructionSets.cmake)
 
 # A folder includes only folders before it in this list; tests/layout checks that.
-foreach(folder base math image texture scene raster shade rvt load render gpu compare engine check
-               diagnose lint report view api cli)
+foreach(folder core image texture scene load render device exchange judge explain app)
   add_subdirectory(ref/${folder})
 endforeach()
 

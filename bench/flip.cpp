@@ -1,11 +1,11 @@
-#include "compare/flip.hpp"
+#include "judge/compare/flip.hpp"
 
 #include <benchmark/benchmark.h>
 
 #include <cmath>
 
-#include "compare/errors.hpp"
-#include "math/pcg3d.hpp"
+#include "judge/compare/errors.hpp"
+#include "core/math/pcg3d.hpp"
 
 namespace gt {
 namespace {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "kernel_case.hpp"
-#include "math/probe.hpp"
-#include "shade/biplanar.hpp"
-#include "shade/height_fade.hpp"
-#include "shade/height_splat.hpp"
-#include "shade/noise.hpp"
-#include "shade/normals.hpp"
-#include "shade/splat_lerp.hpp"
+#include "core/math/probe.hpp"
+#include "render/shade/biplanar.hpp"
+#include "render/shade/height_fade.hpp"
+#include "render/shade/height_splat.hpp"
+#include "render/shade/noise.hpp"
+#include "render/shade/normals.hpp"
+#include "render/shade/splat_lerp.hpp"
 
 /// The benchmarked kernels. To add one, write a lambda over `in(k)`, the pixel's k-th input, and list it
 /// below.

@@ -2,7 +2,7 @@
 #include <exception>
 #include <string_view>
 
-#include "base/files.hpp"
+#include "core/files.hpp"
 #include "cases.hpp"
 #include "ratios.hpp"
 

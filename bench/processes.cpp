@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "base/files.hpp"
+#include "core/files.hpp"
 #include "cases.hpp"
 #include "image/write.hpp"
 #include "render/render.hpp"

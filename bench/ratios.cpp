@@ -7,8 +7,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "base/error.hpp"
-#include "base/files.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
 
 namespace gt::bench {
 namespace {

@@ -4,7 +4,7 @@ import { copyFileSync, linkSync, mkdirSync, readdirSync, statSync } from 'node:f
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
-import { workplace } from '../tests/browser/page.mjs';
+import { workplace } from '../tests/app/browser/page.mjs';
 
 const scenes = 500;
 const oneFailureIn = 20;

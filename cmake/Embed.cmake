@@ -27,5 +27,5 @@ foreach(file IN LISTS FILES)
   string(APPEND entries "{\"${name}\", {file${n}, sizeof file${n} - 1}},\n")
   math(EXPR n "${n} + 1")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"base/embedded.hpp\"\nnamespace gt {\nnamespace {\n${arrays}}\n"
+file(WRITE ${OUTPUT} "#include \"core/embedded.hpp\"\nnamespace gt {\nnamespace {\n${arrays}}\n"
      "const EmbeddedFiles& ${FUNCTION}() {\nstatic const EmbeddedFiles files{\n${entries}};\nreturn files;\n}\n}\n")

@@ -16,11 +16,12 @@ function(groundtruth_cold target level)
   endif()
 endfunction()
 
-# groundtruth_module(NAME [COLD] [USES module...] [LINKS library...])
-# Makes the static library gt_NAME from the .cpp files of the calling folder.
+# groundtruth_module(NAME [COLD] [PARTS folder...] [USES module...] [LINKS library...])
+# Makes the static library gt_NAME from the .cpp files of the calling folder and of its PARTS.
 function(groundtruth_module name)
-  cmake_parse_arguments(arg "COLD" "" "USES;LINKS" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(arg "COLD" "" "PARTS;USES;LINKS" ${ARGN})
+  list(TRANSFORM arg_PARTS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${arg_PARTS})
   add_library(gt_${name} STATIC ${sources})
   set_property(GLOBAL APPEND PROPERTY GROUNDTRUTH_MODULES ${name})
   target_include_directories(gt_${name} PUBLIC ${PROJECT_SOURCE_DIR}/ref)

@@ -4,7 +4,7 @@ target_compile_definitions(gt_test_support PRIVATE GT_SOURCE_DIR="${PROJECT_SOUR
                                                    GT_BUILD_DIR="${PROJECT_BINARY_DIR}")
 groundtruth_flags(gt_test_support)
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt */*/CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})

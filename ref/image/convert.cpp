@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
-#include "image/little_endian.hpp"
-#include "image/texel_layout.hpp"
+#include "core/error.hpp"
+#include "image/formats/little_endian.hpp"
+#include "image/texels/texel_layout.hpp"
 
 namespace gt {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "image/image.hpp"
-#include "image/texels.hpp"
+#include "image/texels/texels.hpp"
 
 namespace gt {
 

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "image/layers.hpp"
 #include "image/transfer.hpp"
 

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
 #include "image/convert.hpp"
-#include "image/decoders.hpp"
-#include "image/little_endian.hpp"
-#include "image/texel_layout.hpp"
+#include "image/formats/decoders.hpp"
+#include "image/formats/little_endian.hpp"
+#include "image/texels/texel_layout.hpp"
 
 namespace gt {
 namespace {

@@ -5,9 +5,9 @@
 #include <span>
 #include <string>
 
-#include "base/limits.hpp"
+#include "core/limits.hpp"
 #include "image/image.hpp"
-#include "image/texels.hpp"
+#include "image/texels/texels.hpp"
 
 /// PNG, JPEG, TGA, BMP, EXR and DDS. A file's content says which it is; TGA, which has no signature,
 /// is known by its name. Truncated, oversized and unsupported files throw InputError.

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "base/files.hpp"
+#include "core/files.hpp"
 #include "image/image.hpp"
-#include "image/texels.hpp"
+#include "image/texels/texels.hpp"
 
 /// The same image always gives the same bytes. Files appear whole or not at all.
 namespace gt {

@@ -1,5 +1,5 @@
 find_package(assimp REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(TOML REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET GLOBAL libzip)
-groundtruth_module(load USES scene math LINKS assimp::assimp nlohmann_json::nlohmann_json PkgConfig::TOML PkgConfig::ZIP TBB::tbb)
+groundtruth_module(load PARTS scene generate mesh faf USES scene
+                   LINKS assimp::assimp nlohmann_json::nlohmann_json PkgConfig::ZIP TBB::tbb)

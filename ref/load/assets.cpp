@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
 #include "image/read.hpp"
 
 namespace gt {

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
-#include "base/files.hpp"
-#include "load/map_scene.hpp"
-#include "load/read_camera.hpp"
-#include "load/read_light.hpp"
-#include "load/read_mesh.hpp"
-#include "load/read_terrain.hpp"
-#include "load/read_volume.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "load/faf/map_scene.hpp"
+#include "load/scene/read_camera.hpp"
+#include "load/scene/read_light.hpp"
+#include "load/scene/read_mesh.hpp"
+#include "load/scene/read_terrain.hpp"
+#include "load/scene/read_volume.hpp"
 
 namespace gt {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "load/map_record.hpp"
+#include "load/faf/map_record.hpp"
 #include "scene/scene.hpp"
 
 namespace gt {

@@ -1,3 +1,7 @@
+foreach(part raster shade rvt)
+  add_subdirectory(${part})
+endforeach()
+
 groundtruth_module(render USES raster shade rvt LINKS TBB::tbb)
 groundtruth_hot(gt_render)
 groundtruth_for_each_isa(gt_render isa/wide_kernels.cpp)

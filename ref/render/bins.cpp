@@ -6,8 +6,8 @@
 #include <numeric>
 #include <utility>
 
-#include "base/error.hpp"
-#include "raster/clip.hpp"
+#include "core/error.hpp"
+#include "render/raster/clip.hpp"
 
 namespace gt {
 namespace {

@@ -3,8 +3,8 @@
 #include <deque>
 #include <span>
 
-#include "raster/cover.hpp"
-#include "rvt/residency.hpp"
+#include "render/raster/cover.hpp"
+#include "render/rvt/residency.hpp"
 #include "scene/scene.hpp"
 
 /// Which pages a frame asks for, and so which levels fit in the pool.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "raster/clip.hpp"
+#include "render/raster/clip.hpp"
 
 namespace gt {
 namespace {

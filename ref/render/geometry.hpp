@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "image/image.hpp"
-#include "raster/cover.hpp"
+#include "render/raster/cover.hpp"
 #include "render/attributes.hpp"
 #include "scene/scene.hpp"
 

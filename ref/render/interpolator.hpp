@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "math/interval.hpp"
-#include "raster/cover.hpp"
+#include "core/math/interval.hpp"
+#include "render/raster/cover.hpp"
 #include "render/attributes.hpp"
 
 namespace gt {

@@ -4,9 +4,9 @@
 #include <span>
 
 #include "image/frame.hpp"
-#include "raster/cover.hpp"
+#include "render/raster/cover.hpp"
 #include "render/attributes.hpp"
-#include "rvt/page_reader.hpp"
+#include "render/rvt/page_reader.hpp"
 
 /// The boundary between code built once and the shaders, which are built for each instruction set.
 namespace gt {

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "scene/scene.hpp"
-#include "shade/height_splat.hpp"
-#include "shade/lighting.hpp"
+#include "render/shade/height_splat.hpp"
+#include "render/shade/lighting.hpp"
 #include "texture/sampler.hpp"
 
 namespace gt {

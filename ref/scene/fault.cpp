@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace gt {
 namespace {

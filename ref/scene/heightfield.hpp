@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "math/vec.hpp"
+#include "core/math/vec.hpp"
 
 namespace gt {
 

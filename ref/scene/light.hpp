@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "math/vec.hpp"
+#include "core/math/vec.hpp"
 
 namespace gt {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "math/vec.hpp"
+#include "core/math/vec.hpp"
 #include "texture/texture.hpp"
 
 namespace gt {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "math/interval.hpp"
+#include "core/math/interval.hpp"
 
 /// Filtering within one grid of texels with N channels, whose centres are at whole coordinates. `corners(x,
 /// y)` gives a function of corner and channel; corners 0 to 3 are (x, y), (x + 1, y), (x, y + 1) and (x + 1,

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "math/interval.hpp"
+#include "core/math/interval.hpp"
 #include "texture/latitude.hpp"
 
 namespace gt {

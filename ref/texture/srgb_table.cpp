@@ -1,6 +1,6 @@
 #include "texture/srgb_table.hpp"
 
-#include "math/functions.hpp"
+#include "core/math/functions.hpp"
 
 namespace gt {
 

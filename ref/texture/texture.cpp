@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/error.hpp"
-#include "math/functions.hpp"
+#include "core/error.hpp"
+#include "core/math/functions.hpp"
 #include "texture/srgb_table.hpp"
 
 namespace gt {

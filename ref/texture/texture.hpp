@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "image/texels.hpp"
+#include "image/texels/texels.hpp"
 
 namespace gt {
 

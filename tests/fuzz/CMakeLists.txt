@@ -10,10 +10,10 @@ if(NOT GROUNDTRUTH_FUZZ)
   return()
 endif()
 
-# Only the parsers of ref/check: all of it would bring in the renderer, which is slow to build.
-set(check ${PROJECT_SOURCE_DIR}/ref/check)
-add_library(fuzz_check_parsers STATIC ${check}/golden_toml.cpp ${check}/profile.cpp ${check}/toml_file.cpp)
-target_link_libraries(fuzz_check_parsers PRIVATE gt_base PkgConfig::TOMLPLUSPLUS)
+# Only the parsers of ref/judge: all of it would bring in the renderer, which is slow to build.
+set(judge ${PROJECT_SOURCE_DIR}/ref/judge)
+add_library(fuzz_check_parsers STATIC ${judge}/golden/golden_toml.cpp ${judge}/profile.cpp ${judge}/toml_file.cpp)
+target_link_libraries(fuzz_check_parsers PRIVATE gt_core PkgConfig::TOMLPLUSPLUS)
 groundtruth_embed(fuzz_check_parsers profile_files ${PROJECT_SOURCE_DIR}/profiles/generic.toml)
 groundtruth_flags(fuzz_check_parsers)
 

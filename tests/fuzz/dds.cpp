@@ -1,7 +1,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "image/read.hpp"
 
 /// Any bytes after the DDS signature either decode, so that each level's last texel can be read, or are

@@ -1,9 +1,9 @@
-#include "check/golden.hpp"
+#include "judge/golden/golden.hpp"
 
 #include <cstddef>
 #include <cstdint>
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     try {

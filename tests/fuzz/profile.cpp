@@ -1,10 +1,10 @@
-#include "check/profile.hpp"
+#include "judge/profile.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     gt::Profile profile;

@@ -1,10 +1,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/error.hpp"
-#include "load/map_masks.hpp"
-#include "load/map_technique.hpp"
-#include "load/scmap_file.hpp"
+#include "core/error.hpp"
+#include "load/faf/map_masks.hpp"
+#include "load/faf/map_technique.hpp"
+#include "load/faf/scmap_file.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

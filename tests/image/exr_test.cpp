@@ -10,8 +10,8 @@
 
 #include <bit>
 
-#include "compare/diff.hpp"
-#include "image/image_file.hpp"
+#include "judge/compare/diff.hpp"
+#include "image/formats/image_file.hpp"
 #include "image/read.hpp"
 #include "image/write.hpp"
 #include "support/images.hpp"

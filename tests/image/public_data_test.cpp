@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "image/convert.hpp"
-#include "image/image_file.hpp"
+#include "image/formats/image_file.hpp"
 #include "image/layers.hpp"
-#include "image/little_endian.hpp"
+#include "image/formats/little_endian.hpp"
 #include "image/read.hpp"
-#include "image/texel_layout.hpp"
+#include "image/texels/texel_layout.hpp"
 #include "support/images.hpp"
 
 // Files from other programs, against the values published with them.

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
-#include "image/bc7.hpp"
-#include "image/dds_format.hpp"
-#include "image/little_endian.hpp"
+#include "image/texels/bc7.hpp"
+#include "image/formats/dds_format.hpp"
+#include "image/formats/little_endian.hpp"
 #include "image/write.hpp"
-#include "math/pcg3d.hpp"
+#include "core/math/pcg3d.hpp"
 #include "support/images.hpp"
 
 namespace gt::test {

@@ -1,4 +1,4 @@
-#include "image/texels.hpp"
+#include "image/texels/texels.hpp"
 
 #include "image/convert.hpp"
 #include "image/layers.hpp"

@@ -1,4 +1,4 @@
-#include "load/generate_model.hpp"
+#include "load/generate/generate_model.hpp"
 #include "load/small_scene.hpp"
 
 namespace gt::test {

@@ -4,7 +4,7 @@
 #include <assimp/Importer.hpp>
 #include <bit>
 
-#include "base/files.hpp"
+#include "core/files.hpp"
 #include "load/small_scene.hpp"
 #include "render/render.hpp"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "image/write.hpp"
 #include "load/load_scene.hpp"
 #include "support/folders.hpp"

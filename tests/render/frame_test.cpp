@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 #include <oneapi/tbb/global_control.h>
 
-#include "base/error.hpp"
+#include "core/error.hpp"
 #include "image/frame.hpp"
 #include "render/handmade.hpp"
 

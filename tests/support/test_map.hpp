@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
+#include "core/files.hpp"
 #include "image/write.hpp"
-#include "load/scmap_file.hpp"
+#include "load/faf/scmap_file.hpp"
 
 /// Writes .scmap files for tests and benchmarks.
 namespace gt::test {

@@ -1,5 +1,5 @@
 // Built once for each instruction set; see cmake/InstructionSets.cmake.
-#include "math/pack.hpp"
+#include "core/math/pack.hpp"
 #include "render/shade_batch.hpp"
 
 namespace gt {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/material/terrain_point.hpp"
-#include "shade/macrotexture.hpp"
+#include "render/shade/macrotexture.hpp"
 
 /// The steps that Terrain400 and Terrain200 share.
 namespace gt {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/material/terrain_point.hpp"
-#include "shade/layer_blend.hpp"
+#include "render/shade/layer_blend.hpp"
 
 /// Unreal's LandscapeLayerBlend. See docs/rvt-blend.md.
 namespace gt {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/material/terrain_point.hpp"
-#include "shade/water.hpp"
+#include "render/shade/water.hpp"
 
 /// From a surface to its lit colour, by the scene's model.
 namespace gt {

@@ -5,10 +5,10 @@
 
 #include "render/interpolator.hpp"
 #include "render/materials.hpp"
-#include "rvt/page_reader.hpp"
-#include "shade/height_fade.hpp"
-#include "shade/noise.hpp"
-#include "shade/normals.hpp"
+#include "render/rvt/page_reader.hpp"
+#include "render/shade/height_fade.hpp"
+#include "render/shade/noise.hpp"
+#include "render/shade/normals.hpp"
 
 /// The mesh master material. See docs/rvt-blend.md.
 namespace gt {

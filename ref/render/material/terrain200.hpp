@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "render/material/faf_common.hpp"
-#include "shade/splat_lerp.hpp"
+#include "render/shade/splat_lerp.hpp"
 
 /// Terrain200 and its variants. See docs/terrain200.md.
 namespace gt {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "math/probe.hpp"
+#include "core/math/probe.hpp"
 #include "render/interpolator.hpp"
 #include "render/materials.hpp"
-#include "shade/biplanar.hpp"
-#include "shade/normals.hpp"
+#include "render/shade/biplanar.hpp"
+#include "render/shade/normals.hpp"
 
 namespace gt {
 

@@ -1,0 +1,3 @@
+foreach(part report view api cli)
+  add_subdirectory(${part})
+endforeach()

@@ -1,0 +1,204 @@
+// The one file that includes CLI11, which is slow to compile.
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "app/cli/parse.hpp"
+
+namespace gt::cli {
+namespace {
+
+/// Unlike CLI11's own conversion, this reads 010 as ten and takes no notice of the locale.
+template <class Number>
+bool read_number(std::string_view text, Number& number) {
+    while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
+    while (text.ends_with(' ')) text.remove_suffix(1);
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size();
+}
+
+template <class Number>
+Number number_of(const std::string& name, const std::string& text) {
+    Number number{};
+    if (read_number(text, number)) return number;
+    throw InputError(fmt::format("{} is '{}'; it must be {}", name, text,
+                                 std::is_integral_v<Number> ? "a whole number" : "a number, such as 0.25"));
+}
+
+std::filesystem::path path_of(const std::string& name, const std::string& text) {
+    if (text.empty()) throw InputError(fmt::format("{} is empty; it must be a path", name));
+    return path_from_utf8(text);
+}
+
+void add_common_flags(CLI::App& app, Context& context) {
+    app.option_defaults()->group("Common options");
+    Arguments arguments(app);
+    arguments.flag("--json", context.json, "Print one JSON object in place of text");
+    arguments.add("--threads", context.threads, "Use at most N threads (default: one a core)").range(1, 4096);
+    arguments
+        .custom(
+            "--simd", [&context](const std::string& word) { context.simd = word == "on"; },
+            "Shade with SIMD (the default) or without; the bits are the same")
+        .one_of({"on", "off"});
+    arguments.add("--set", context.overrides, "Override a scene key, as in camera.size=[1920,1080]")
+        .value_name("KEY=VALUE");
+    arguments.add("--game", context.game_data, "A game folder, .scd or .nx2 to find a map's textures in");
+}
+
+[[noreturn]] void refuse_usage(const CLI::App& app, const CLI::ParseError& error) {
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    if (!chosen.empty()) {
+        throw InputError(fmt::format("{}; see 'groundtruth {} --help'", error.what(), chosen[0]->get_name()));
+    }
+    const std::vector<std::string> words = app.remaining();
+    if (words.empty() || words[0].starts_with('-')) {
+        throw InputError(fmt::format("{}; see 'groundtruth --help'", error.what()));
+    }
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+    throw InputError(fmt::format("there is no command '{}'; did you mean '{}'? See 'groundtruth --help'",
+                                 words[0], nearest_word(words[0], names)));
+}
+
+}  // namespace
+
+Argument Argument::required() { return Argument(option_->required()); }
+
+Argument Argument::value_name(const std::string& name) { return Argument(option_->type_name(name)); }
+
+Argument Argument::one_of(const std::vector<std::string>& words) {
+    const auto choose = [words](std::string& text) {
+        for (const std::string& word : words) {
+            if (lower_case(word) != lower_case(text)) continue;
+            text = word;
+            return std::string();
+        }
+        return fmt::format("'{}' is not one of {}", text, CLI::detail::join(words, ", "));
+    };
+    return Argument(option_->transform(CLI::Validator(choose, ""))->type_name(CLI::detail::join(words, "|")));
+}
+
+Argument Argument::range(double least, double most) {
+    return Argument(option_->check([least, most](const std::string& text) {
+        double number = 0;
+        if (read_number(text, number) && number >= least && number <= most) return std::string();
+        return fmt::format("'{}' is not a number from {} to {}", text, least, most);
+    }));
+}
+
+void Arguments::summary(const std::string& text) { app_->description(text); }
+
+void Arguments::example(const std::string& line) {
+    const std::string before = app_->get_footer();
+    app_->footer(fmt::format("{}\n  groundtruth {}", before.empty() ? "Example:" : before, line));
+}
+
+Argument Arguments::flag(const std::string& name, bool& target, const std::string& help) {
+    return Argument(app_->add_flag_callback(
+        name, [&target] { target = true; }, help));
+}
+
+Argument Arguments::custom(const std::string& name, const std::function<void(const std::string&)>& read,
+                           const std::string& help) {
+    const CLI::callback_t read_each = [read](const CLI::results_t& values) {
+        for (const std::string& value : values) read(value);
+        return true;
+    };
+    return Argument(app_->add_option(name, read_each, help)->type_name("TEXT"));
+}
+
+Argument Arguments::list(const std::string& name, const std::function<void(const std::string&)>& read,
+                         const std::string& help) {
+    const Argument argument = custom(name, read, help);
+    CLI::Option* option = app_->get_option(name)->take_all();
+    if (option->get_positional()) option->expected(1, -1)->allow_extra_args();
+    return argument;
+}
+
+Argument Arguments::add(const std::string& name, int& target, const std::string& help) {
+    const auto read = [name, &target](const std::string& text) { target = number_of<int>(name, text); };
+    return custom(name, read, help).value_name("N");
+}
+
+Argument Arguments::add(const std::string& name, double& target, const std::string& help) {
+    const auto read = [name, &target](const std::string& text) { target = number_of<double>(name, text); };
+    return custom(name, read, help).value_name("NUMBER");
+}
+
+Argument Arguments::add(const std::string& name, std::optional<double>& target, const std::string& help) {
+    const auto read = [name, &target](const std::string& text) { target = number_of<double>(name, text); };
+    return custom(name, read, help).value_name("NUMBER");
+}
+
+Argument Arguments::add(const std::string& name, std::string& target, const std::string& help) {
+    const auto read = [&target](const std::string& text) { target = text; };
+    return custom(name, read, help);
+}
+
+Argument Arguments::add(const std::string& name, std::vector<std::string>& target, const std::string& help) {
+    const auto read = [&target](const std::string& text) { target.push_back(text); };
+    return list(name, read, help);
+}
+
+Argument Arguments::add(const std::string& name, std::filesystem::path& target, const std::string& help) {
+    const auto read = [name, &target](const std::string& text) { target = path_of(name, text); };
+    return custom(name, read, help).value_name("PATH");
+}
+
+Argument Arguments::add(const std::string& name, std::vector<std::filesystem::path>& target,
+                        const std::string& help) {
+    const auto read = [name, &target](const std::string& text) { target.push_back(path_of(name, text)); };
+    return list(name, read, help).value_name("PATH");
+}
+
+Argument Arguments::add(const std::string& name, Pixel& target, const std::string& help) {
+    const auto read = [name, &target](std::string_view text) {
+        const std::size_t comma = text.find(',');
+        if (comma == std::string_view::npos || !read_number(text.substr(0, comma), target.x) ||
+            !read_number(text.substr(comma + 1), target.y)) {
+            throw InputError(
+                fmt::format("{} is '{}'; it must be a column and a row, as in 212,340", name, text));
+        }
+    };
+    return custom(name, read, help).value_name("X,Y");
+}
+
+std::unique_ptr<Command> parse_command_line(int argc, const char* const* argv,
+                                            const std::vector<CommandEntry>& entries, Context& context) {
+    CLI::App app(
+        "What each pixel of a terrain shader should be, whether a GPU capture is right, and why not.",
+        "groundtruth");
+    app.set_version_flag("--version", "groundtruth " GT_VERSION);
+    app.require_subcommand(1);
+    std::vector<std::unique_ptr<Command>> commands;
+    for (const CommandEntry& entry : entries) {
+        CLI::App* subcommand = app.add_subcommand(entry.name)->group("Commands");
+        Arguments arguments(*subcommand);
+        commands.push_back(entry.make());
+        commands.back()->declare(arguments);
+        add_common_flags(*subcommand, context);
+    }
+    add_common_flags(app, context);
+    app.footer(
+        "Example:\n  groundtruth init demo && groundtruth render demo --out out\n\n"
+        "Exit status: 0 good; 1 differs, inconclusive, or a fault was found; 2 bad input or usage;\n"
+        "3 no OpenGL device. 'groundtruth COMMAND --help' gives a command's options and an example.");
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return nullptr;
+    } catch (const CLI::ParseError& error) {
+        refuse_usage(app, error);
+    }
+    std::size_t chosen = 0;
+    while (!app.got_subcommand(entries.at(chosen).name)) ++chosen;
+    return std::move(commands[chosen]);
+}
+
+}  // namespace gt::cli

@@ -1,0 +1,75 @@
+#include "app/cli/check_request.hpp"
+
+#include <fmt/core.h>
+
+#include "core/files.hpp"
+
+namespace gt::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// Where the suggested `capture` command saves what check --shader only held in memory.
+constexpr const char* shader_captures = "captures";
+
+void add_option(Words& words, const char* name, const std::filesystem::path& value) {
+    if (!value.empty()) words.insert(words.end(), {name, to_utf8(value)});
+}
+
+Words about_capture(const char* command, const CheckRequest& request, const SceneResult& result,
+                    const std::filesystem::path& capture) {
+    Words words{command, result.file};
+    if (!result.capture) return words;
+    add_option(
+        words, "--capture",
+        capture.empty() ? path_from_utf8(fmt::format("{}/{}.exr", shader_captures, result.name)) : capture);
+    add_option(words, "--layers", request.layer_table);
+    add_option(words, "--profile", path_from_utf8(request.profile));
+    return words;
+}
+
+Words reproduction(const CheckRequest& request, const SceneResult& result,
+                   const std::filesystem::path& capture) {
+    Words words{"check", result.file};
+    add_option(words, "--golden", request.golden);
+    add_option(words, "--captures", capture.empty() ? request.captures : capture);
+    for (const std::filesystem::path& shader : request.shaders) add_option(words, "--shader", shader);
+    add_option(words, "--layers", request.layer_table);
+    add_option(words, "--profile", path_from_utf8(request.profile));
+    if (request.max_undecided != CheckRequest().max_undecided) {
+        words.insert(words.end(), {"--max-undecided", fmt::format("{}", request.max_undecided)});
+    }
+    return words;
+}
+
+}  // namespace
+
+std::string inspect_line(const Context& context, const CheckRequest& request, const SceneResult& result,
+                         const std::filesystem::path& capture) {
+    return context.command_line(about_capture("inspect", request, result, capture));
+}
+
+std::vector<NextStep> next_steps(const Context& context, const CheckRequest& request,
+                                 const SceneResult& result, const std::filesystem::path& capture) {
+    std::vector<NextStep> steps;
+    if (result.verdict == Verdict::pass) return steps;
+    steps.push_back({"Reproduce", context.command_line(reproduction(request, result, capture))});
+    if (result.golden && result.golden->state != GoldenState::same) {
+        steps.push_back(
+            {"Approve", context.command_line({"approve", result.file, "--golden", to_utf8(request.golden)})});
+    }
+    if (!result.capture || result.capture->worst.empty()) return steps;
+    if (capture.empty()) {
+        Words words{"capture", result.file, "--out", shader_captures};
+        for (const std::filesystem::path& shader : request.shaders) add_option(words, "--shader", shader);
+        steps.push_back({"Capture", context.command_line(words)});
+    }
+    Words inspect = about_capture("inspect", request, result, capture);
+    const Pixel worst = result.capture->worst.front().pixel;
+    inspect.insert(inspect.end(), {"--pixel", fmt::format("{},{}", worst.x, worst.y)});
+    steps.push_back({"Inspect", context.command_line(inspect)});
+    steps.push_back({"Diagnose", context.command_line(about_capture("diagnose", request, result, capture))});
+    return steps;
+}
+
+}  // namespace gt::cli

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include "core/files.hpp"
+#include "core/json.hpp"
+#include "judge/suite.hpp"
+#include "app/cli/command.hpp"
+#include "device/gpu.hpp"
+#include "image/write.hpp"
+#include "load/load_scene.hpp"
+
+namespace gt::cli {
+namespace {
+
+class CaptureCommand : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.summary("Draw scenes with OpenGL, and write each as NAME.exr");
+        arguments.example("capture scenes --out out/captures");
+        arguments.add("SCENE", scenes_, "Scene files, or folders of them").required();
+        arguments.add("--out", out_, "The folder to write to").value_name("DIR").required();
+        arguments.add("--fault", faults_, "Plant a known fault in the shaders; may be repeated")
+            .value_name("NAME");
+        arguments.add("--shader", options_.shaders, "Run your GLSL or HLSL in place of ours; may be repeated")
+            .value_name("FILE");
+    }
+
+    Status run(Context& context) override {
+        for (const std::string& name : faults_) parse_fault(name);
+        const std::vector<SceneFile> files = find_scenes(scenes_);
+        if (!faults_.empty() && !options_.shaders.empty())
+            note("a fault shows only in passes that --shader leaves to us");
+        Gpu gpu;
+        context.say(fmt::format("device: {}", gpu.name()));
+
+        Json captures = Json::array();
+        for (const SceneFile& file : files) {
+            progress(file.name, captures.size(), files.size())(0);
+            Scene scene = context.load(file.path).scene;
+            const std::vector<std::string_view> planted = plant_faults(scene, file.name);
+            const std::filesystem::path path = out_ / path_from_utf8(file.name + ".exr");
+            write_exr(path, gpu.capture(scene, options_));
+            context.say(to_utf8(path));
+            captures.push_back({{"name", file.name}, {"file", to_utf8(path)}, {"faults", planted}});
+        }
+        context.say_json(json_text({{"format", 1}, {"device", gpu.name()}, {"scenes", captures}}));
+        return Status::good;
+    }
+
+private:
+    /// Returns those whose code the scene runs.
+    std::vector<std::string_view> plant_faults(Scene& scene, std::string_view scene_name) const {
+        std::vector<std::string_view> planted;
+        for (const std::string& name : faults_) {
+            const Fault fault = parse_fault(name);
+            if (fault_applies(scene, fault)) {
+                scene.faults.add(fault);
+                planted.push_back(fault_name(fault));
+            } else {
+                note(fmt::format("{} does not run the code that {} changes", scene_name, fault_name(fault)));
+            }
+        }
+        return planted;
+    }
+
+    std::vector<std::filesystem::path> scenes_;
+    std::filesystem::path out_;
+    std::vector<std::string> faults_;
+    CaptureOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> capture_command() { return std::make_unique<CaptureCommand>(); }
+
+}  // namespace gt::cli

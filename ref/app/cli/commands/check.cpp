@@ -1,0 +1,174 @@
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "judge/check_scene.hpp"
+#include "judge/suite_files.hpp"
+#include "app/cli/check_request.hpp"
+#include "app/cli/command.hpp"
+#include "app/cli/suite_output.hpp"
+#include "exchange/capture/capture.hpp"
+#include "device/gpu.hpp"
+#include "app/report/check_entry.hpp"
+#include "app/report/result_text.hpp"
+
+namespace gt::cli {
+namespace {
+
+class CheckCommand final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.summary("Check the reference against its goldens, and captures against their bounds");
+        arguments.example("check scenes --golden golden --captures captures --report report");
+        arguments.example("check scenes --shader terrain.hlsl --junit junit.xml");
+        arguments.add("SCENE", scenes_, "Scene files, maps, or folders of them").required();
+        arguments.add("--golden", request_.golden, "The goldens that approve wrote").value_name("DIR");
+        arguments.add("--captures", request_.captures,
+                      "A folder of captures named as the scenes, or one capture");
+        arguments.add("--shader", request_.shaders, "Capture with this GLSL or HLSL shader and judge that")
+            .value_name("FILE");
+        arguments.add("--layers", request_.layer_table, "A table of the captures' layer names and encodings")
+            .value_name("FILE");
+        arguments
+            .add("--profile", request_.profile,
+                 "llvmpipe, nvidia, generic or a file (default: by the capture's device)")
+            .value_name("NAME");
+        arguments
+            .add("--max-undecided", request_.max_undecided,
+                 "The share of pixels with bounds too wide to say above which a scene is inconclusive "
+                 "(default 0.25)")
+            .range(0, 1);
+        arguments.add("--filter", filters_, "Only scenes whose name holds this, or matches it with * and ?")
+            .value_name("PATTERN");
+        arguments
+            .custom(
+                "--shard", [this](const std::string& text) { shard_ = parse_shard(text); },
+                "Check part K of N of the scenes, counting from 1")
+            .value_name("K/N");
+        arguments.add("--out", pictures_, "Write each layer's difference picture to DIR/NAME/LAYER.png")
+            .value_name("DIR");
+        output_.declare(arguments);
+    }
+
+    Status run(Context& context) override {
+        refuse_bad_request();
+        const std::vector<SceneFile> all = find_scenes(scenes_);
+        const std::vector<SceneFile> chosen = filter_scenes(all, filters_);
+        const std::vector<SceneFile> files = scenes_of_shard(chosen, shard_);
+        if (!request_.profile.empty()) profile_ = load_profile(request_.profile);
+        if (!request_.captures.empty()) captures_ = match_captures(request_.captures, all);
+        if (!request_.shaders.empty()) gpu_.emplace();
+        SuiteResult suite{.shard = shard_, .suite = suite_hash(chosen), .stray_captures = captures_.strays};
+        if (!request_.golden.empty()) suite.stray_goldens = stray_goldens(request_.golden, all);
+
+        report_ = output_.start_report();
+        for (const SceneFile& file : files) {
+            const auto show = progress(file.name, suite.scenes.size(), files.size());
+            suite.scenes.push_back(check_and_report(context, file, show, chosen.size() == 1));
+            const SceneResult& result = suite.scenes.back();
+            context.say(scene_text(result));
+            if (result.error) print_error(fmt::format("{}: {}", result.name, result.summary));
+        }
+        return output_.finish(context, suite, report_);
+    }
+
+private:
+    using Progress = std::function<void(double)>;
+
+    void refuse_bad_request() const {
+        if (request_.golden.empty() && request_.captures.empty() && request_.shaders.empty()) {
+            throw InputError("nothing to check against; give --golden DIR, --captures PATH or --shader FILE");
+        }
+        if (!request_.captures.empty() && !request_.shaders.empty()) {
+            throw InputError("--shader makes its own captures; give it or --captures, not both");
+        }
+    }
+
+    /// A scene's bad input is its own result, so that the other scenes are still checked.
+    SceneResult check_and_report(const Context& context, const SceneFile& file, const Progress& show,
+                                 bool alone) {
+        const auto start = std::chrono::steady_clock::now();
+        const std::filesystem::path& capture = captures_.by_scene[file.name];
+        CheckedScene checked{.result = {.name = file.name, .file = to_utf8(file.path)}};
+        SceneResult& result = checked.result;
+        LoadedScene loaded;
+        try {
+            loaded = load_scene(file.path, context.load_options());
+            check(loaded, capture, {context.simd, request_.max_undecided, show}, checked);
+        } catch (const DeviceError&) {
+            throw;
+        } catch (const std::runtime_error& error) {  // Ours, or the file system's.
+            result.error = true;
+            result.conclude(Verdict::fail, error.what());
+        }
+        result.next = next_steps(context, request_, result, capture);
+        result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+
+        if (!pictures_.empty() && result.capture)
+            write_difference_pictures(checked, pictures_ / path_from_utf8(file.name));
+        if (report_ && result.error) {
+            report_->add(result_entry(result));
+        } else if (report_) {
+            add_checked_scene(*report_, loaded.scene, checked,
+                              {context.simd, alone, inspect_line(context, request_, result, capture)});
+        }
+        return std::move(result);
+    }
+
+    void check(LoadedScene& loaded, const std::filesystem::path& capture_path, const JudgeOptions& options,
+               CheckedScene& checked) {
+        SceneResult& result = checked.result;
+        result.notes = loaded.notes;
+        refuse_stand_ins(loaded);
+        Scene& scene = loaded.scene;
+        const bool with_golden = !request_.golden.empty();
+        const RenderOptions plain{.simd = options.simd, .hash = with_golden, .progress = options.progress};
+        if (with_golden) {
+            checked.reference = render(scene, plain);
+            check_golden(checked, scene, request_.golden / path_from_utf8(result.name));
+        }
+        if (gpu_) {
+            PreparedScene prepared = gpu_->prepare(scene, {.shaders = request_.shaders});
+            prepared.draw();
+            checked.capture = prepared.read();
+            // A misspelt function would otherwise pass unseen, on the strength of our shader.
+            for (const std::string& pass : prepared.built_in_passes())
+                result.notes.push_back(fmt::format("no --shader defines {}, so ours drew that pass", pass));
+            result.device = gpu_->name();
+        } else if (!capture_path.empty()) {
+            Capture capture = read_capture(capture_path, {.layer_table = request_.layer_table});
+            adopt_capture_camera(scene, capture);
+            if (capture.camera) checked.reference = {};
+            result.notes.insert(result.notes.end(), capture.assumptions.begin(), capture.assumptions.end());
+            result.device = capture.device;
+            checked.capture = std::move(capture.image);
+        } else {
+            if (request_.captures.empty()) return;
+            result.conclude(Verdict::fail,
+                            fmt::format("its capture is missing from {}", to_utf8(request_.captures)));
+            return;
+        }
+        if (checked.reference.frame.channels.empty()) checked.reference = render(scene, plain);
+        check_capture(checked, scene, pick_profile(profile_, result.device), options);
+    }
+
+    std::vector<std::filesystem::path> scenes_;
+    std::vector<std::string> filters_;
+    Shard shard_;
+    CheckRequest request_;
+    std::filesystem::path pictures_;
+    SuiteOutput output_;
+
+    std::optional<Profile> profile_;
+    SuiteCaptures captures_;
+    std::optional<Gpu> gpu_;
+    std::optional<HtmlReport> report_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> check_command() { return std::make_unique<CheckCommand>(); }
+
+}  // namespace gt::cli

@@ -1,0 +1,126 @@
+#include "explain/diagnose/diagnose.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "judge/check_scene.hpp"
+#include "app/cli/capture_request.hpp"
+#include "explain/diagnose/diagnose_gbuffer.hpp"
+#include "load/load_scene.hpp"
+#include "app/report/diagnosis_entry.hpp"
+
+namespace gt::cli {
+namespace {
+
+/// With no scene, --set may give the space and the camera. They are read as those of an empty scene.
+void read_view(const Context& context, const Image& capture, GBufferOptions& options) {
+    const auto sets = [&](std::string_view key) {
+        return std::ranges::any_of(context.overrides,
+                                   [&](const std::string& set) { return set.starts_with(key); });
+    };
+    for (const std::string& set : context.overrides) {
+        if (set.starts_with("camera.") || set.starts_with("space")) continue;
+        throw InputError(
+            fmt::format("--set {} needs a scene; with none, only space and camera.* can be set", set));
+    }
+    if (context.overrides.empty()) return;
+    if (sets("camera.") &&
+        !(sets("camera.position") && (sets("camera.look_at") || sets("camera.rotation")))) {
+        throw InputError(
+            "with no scene, a camera needs camera.position, and camera.look_at or camera.rotation");
+    }
+    const std::string empty_scene = fmt::format(
+        "camera.size = [{}, {}]\n"
+        R"(terrain = {{ technique = "LandscapeLayerBlend", heightmap = 0, extent = [1e4, 1e4], layer = [{{}}] }})",
+        capture.width, capture.height);
+    const Scene view = parse_scene(empty_scene, "--set", context.load_options()).scene;
+    options.space = view.space;
+    if (sets("camera.")) options.camera = view.camera;
+}
+
+class DiagnoseCommand final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.summary("Say why a capture differs from the reference, or why a base is dark");
+        arguments.example("diagnose scenes/rocks.toml --capture captures/rocks.exr");
+        arguments.example("diagnose --capture blend-on --blend-off blend-off");
+        arguments.add("SCENE", scene_, "A scene file or a map; without one, the G-buffers alone are read");
+        capture_.declare(arguments).required();
+        arguments.add("--blend-off", blend_off_, "With no scene: the same view with the blend switched off");
+        arguments.add("--report", report_, "Write a report, index.html, here").value_name("DIR");
+    }
+
+    Status run(Context& context) override {
+        if (!scene_.empty() && !blend_off_.empty()) {
+            throw InputError("--blend-off stands in for a scene; give one or the other");
+        }
+        Capture capture = read_capture(capture_.path, {.layer_table = capture_.layer_table});
+        Diagnosis diagnosis = scene_.empty() ? without_scene(context, capture) : with_scene(context, capture);
+        if (capture.gamma_encoded_normals) add_undone_gamma(diagnosis);
+        diagnosis.assumptions.insert(diagnosis.assumptions.begin(), capture.assumptions.begin(),
+                                     capture.assumptions.end());
+        context.say(diagnosis_text(diagnosis));
+        if (!report_.empty()) write_report(context, diagnosis, capture.image);
+        context.say_json(diagnosis_json(diagnosis));
+        return diagnosis.finding == Finding::no_fault ? Status::good : Status::differs;
+    }
+
+private:
+    Diagnosis with_scene(const Context& context, Capture& capture) {
+        loaded_ = context.load(scene_);
+        refuse_stand_ins(loaded_);
+        adopt_capture_camera(loaded_.scene, capture);
+        latitude_ = capture_.latitude_for(capture);
+        return diagnose(loaded_.scene, capture.image, latitude_, {.simd = context.simd});
+    }
+
+    Diagnosis without_scene(const Context& context, const Capture& capture) const {
+        GBufferOptions options{.camera = capture.camera};
+        if (capture.camera) options.space = Space::unreal;
+        read_view(context, capture.image, options);
+        Capture blend_off;
+        if (!blend_off_.empty()) {
+            blend_off = read_capture(blend_off_, {.layer_table = capture_.layer_table});
+            options.blend_off = &blend_off.image;
+        }
+        return diagnose_gbuffer(capture.image, options);
+    }
+
+    /// `command` on the same input.
+    std::string command_line(const Context& context, const std::string& command) const {
+        std::vector<std::string> words = capture_.words();
+        if (!scene_.empty()) words.insert(words.begin(), to_utf8(scene_));
+        if (!blend_off_.empty()) words.insert(words.end(), {"--blend-off", to_utf8(blend_off_)});
+        words.insert(words.begin(), command);
+        return context.command_line(words);
+    }
+
+    void write_report(const Context& context, const Diagnosis& diagnosis, const Image& capture) const {
+        HtmlReport report(report_, "diagnose");
+        ReportEntry entry =
+            diagnosis_entry(scene_.empty() ? to_utf8(capture_.path) : loaded_.scene.name, diagnosis, capture);
+        entry.commands.push_back({"Reproduce", command_line(context, "diagnose")});
+        if (scene_.empty()) {
+            report.add(entry);
+        } else {
+            entry.commands.push_back({"View", command_line(context, "view")});
+            entry.inspect_command = command_line(context, "inspect");
+            add_with_reference(report, entry, loaded_.scene, latitude_, context.simd);
+        }
+        context.say("Report: " + to_utf8(report.finish()));
+    }
+
+    std::filesystem::path scene_, blend_off_, report_;
+    CaptureRequest capture_;
+    LoadedScene loaded_;
+    Latitude latitude_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> diagnose_command() { return std::make_unique<DiagnoseCommand>(); }
+
+}  // namespace gt::cli

@@ -1,0 +1,52 @@
+#include "core/error.hpp"
+#include "judge/check_scene.hpp"
+#include "app/cli/capture_request.hpp"
+#include "explain/diagnose/pixel_story.hpp"
+#include "load/load_scene.hpp"
+
+namespace gt::cli {
+namespace {
+
+class InspectCommand final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.summary("Print every intermediate value of one pixel");
+        arguments.example("inspect scenes/rocks.toml --pixel 212,340");
+        arguments.example("inspect scenes/rocks.toml --pixel 212,340 --capture captures/rocks.exr");
+        arguments.add("SCENE", scene_, "A scene file or a map").required();
+        arguments.add("--pixel", pixel_, "Column and row, from 0,0 at the top left").required();
+        capture_.declare(arguments);
+    }
+
+    Status run(Context& context) override {
+        if (capture_.path.empty() && !(capture_.profile.empty() && capture_.layer_table.empty())) {
+            throw InputError("--profile and --layers describe a capture; give --capture too");
+        }
+        LoadedScene loaded = context.load(scene_);
+        if (!capture_.path.empty()) refuse_stand_ins(loaded);
+        Scene& scene = loaded.scene;
+        const PixelStory story = capture_.path.empty() ? inspect_pixel(scene, pixel_) : compare(scene);
+        context.say(story_text(story));
+        context.say_json(story_json(story));
+        return story.first_difference.empty() ? Status::good : Status::differs;
+    }
+
+private:
+    PixelStory compare(Scene& scene) const {
+        Capture capture = read_capture(capture_.path, {.layer_table = capture_.layer_table});
+        adopt_capture_camera(scene, capture);
+        const Latitude latitude = capture_.latitude_for(capture);
+        for (const std::string& assumption : capture.assumptions) note(assumption);
+        return inspect_pixel(scene, pixel_, capture.image, latitude);
+    }
+
+    std::filesystem::path scene_;
+    Pixel pixel_;
+    CaptureRequest capture_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> inspect_command() { return std::make_unique<InspectCommand>(); }
+
+}  // namespace gt::cli

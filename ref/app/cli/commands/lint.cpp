@@ -1,0 +1,125 @@
+#include "explain/lint/lint.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "judge/suite.hpp"
+#include "app/cli/command.hpp"
+#include "image/convert.hpp"
+#include "image/write.hpp"
+
+namespace gt::cli {
+namespace {
+
+Json map_json(const MapRecord& map) {
+    return {{"version", map.version},       {"width", map.width},           {"height", map.height},
+            {"height_min", map.height_min}, {"height_max", map.height_max}, {"technique", map.technique}};
+}
+
+class LintCommand final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.summary("Find faults in a scene's or a map's assets and set-up");
+        arguments.example("lint my_map/my_map.scmap --game path/to/gamedata --out findings");
+        arguments.add("SCENE", scenes_, "Scene files, .scmap files, or folders of them").required();
+        arguments
+            .add("--out", out_, "Write the findings' pictures here, and a map's masks if they were converted")
+            .value_name("DIR");
+    }
+
+    Status run(Context& context) override {
+        const std::vector<SceneFile> files = find_scenes(scenes_);
+        Json scenes = Json::array();
+        bool unreadable = false;
+        for (const SceneFile& file : files) {
+            try {
+                scenes.push_back(lint_scene(context, file));
+            } catch (const InputError& error) {
+                if (files.size() == 1) throw;
+                print_error(error.what());
+                scenes.push_back({{"name", file.name}, {"error", error.what()}});
+                unreadable = true;
+            }
+        }
+        Json result{{"findings", findings_}, {"scenes", scenes}};
+        if (files.size() == 1 && scenes[0].contains("map")) result["map"] = scenes[0]["map"];
+        context.say_json(json_text(result));
+        if (unreadable) return Status::bad_input;
+        return findings_.empty() ? Status::good : Status::differs;
+    }
+
+private:
+    Json lint_scene(const Context& context, const SceneFile& file) {
+        const LoadedScene loaded = load_scene(file.path, context.load_options());
+        Json entry{{"name", file.name}};
+        if (const auto& map = loaded.map) {  // Its notes would repeat the findings.
+            entry["map"] = map_json(*map);
+            context.say(fmt::format("{}: version {}, {} x {} cells, heights {:g} to {:g}, {}", file.name,
+                                    map->version, map->width, map->height, map->height_min, map->height_max,
+                                    map->technique));
+            if (map->converted && !out_.empty()) write_masks(context, file.name, loaded.scene.terrain);
+        } else {
+            for (const std::string& text : loaded.notes) note(fmt::format("{}: {}", file.name, text));
+        }
+
+        const std::vector<LintFinding> findings = lint(loaded);
+        report(context, file.name, findings);
+        const bool unseen =
+            out_.empty() && std::ranges::any_of(findings, [](const LintFinding& f) { return !!f.picture; });
+        context.say(findings.empty()
+                        ? fmt::format("{}: clean", file.name)
+                        : fmt::format("\n{}: {}{}", file.name, counted(std::ssize(findings), "finding"),
+                                      unseen ? "; add --out DIR for pictures" : ""));
+        return entry;
+    }
+
+    void report(const Context& context, const std::string& scene, const std::vector<LintFinding>& findings) {
+        std::map<std::string, int> pictures;
+        for (std::size_t i = 0; i < findings.size(); ++i) {
+            const LintFinding& finding = findings[i];
+            const auto like = [&](std::size_t other) {
+                return other < findings.size() && findings[other].rule == finding.rule;
+            };
+            Json entry{{"scene", scene},         {"rule", finding.rule},
+                       {"place", finding.place}, {"message", finding.message},
+                       {"size", finding.size},   {"unit", finding.unit},
+                       {"fix", finding.fix}};
+            std::string text = fmt::format("{}{}: {}\n  {}.", like(i - 1) ? "" : "\n", finding.rule,
+                                           finding.place, finding.message);
+            if (finding.picture && !out_.empty()) {
+                const auto path = out_ / path_from_utf8(fmt::format("{}.{}.{}.png", scene, finding.rule,
+                                                                    ++pictures[finding.rule]));
+                write_png(path, finding.picture());
+                entry["picture"] = to_utf8(path);
+                text += "\n  picture: " + to_utf8(path);
+            }
+            if (!like(i + 1) || findings[i + 1].fix != finding.fix) text += "\n  fix: " + finding.fix;
+            context.say(text);
+            findings_.push_back(std::move(entry));
+        }
+    }
+
+    void write_masks(const Context& context, const std::string& scene, const Terrain& terrain) const {
+        for (std::size_t i = 0; i < terrain.masks.size(); ++i) {
+            if (terrain.masks[i]->is_constant()) continue;
+            const auto path = out_ / path_from_utf8(fmt::format("{}.mask{}.png", scene, i));
+            write_png(path, image_from_texels(terrain.masks[i]->texels));
+            context.say("wrote the converted weights to " + to_utf8(path));
+        }
+    }
+
+    std::vector<std::filesystem::path> scenes_;
+    std::filesystem::path out_;
+    Json findings_ = Json::array();
+};
+
+}  // namespace
+
+std::unique_ptr<Command> lint_command() { return std::make_unique<LintCommand>(); }
+
+}  // namespace gt::cli

@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "app/cli/command.hpp"
+#include "app/cli/suite_output.hpp"
+#include "app/report/check_entry.hpp"
+#include "app/report/result_text.hpp"
+#include "app/report/shards.hpp"
+
+namespace gt::cli {
+namespace {
+
+class ReportCommand final : public Command {
+public:
+    void declare(Arguments& arguments) override {
+        arguments.summary("Merge the results of shards, and fail if one is missing");
+        arguments.example("report shard-1 shard-2 --report merged --junit junit.xml");
+        arguments
+            .add("RESULT", inputs_,
+                 "Folders from check --report, files from check --json, or folders of those")
+            .required();
+        output_.declare(arguments);
+    }
+
+    Status run(Context& context) override {
+        const std::vector<std::filesystem::path> files = find_results(inputs_);
+        const SuiteResult suite = merge_results(files);
+        refuse_overwriting(files);
+        std::optional<HtmlReport> report = output_.start_report();
+        if (report) {
+            for (const std::filesystem::path& file : files) add_shard(*report, file);
+        }
+        for (const SceneResult& scene : suite.scenes) {
+            if (scene.verdict != Verdict::pass) context.say(scene_text(scene));
+        }
+        return output_.finish(context, suite, report);
+    }
+
+private:
+    void refuse_overwriting(const std::vector<std::filesystem::path>& files) const {
+        if (output_.report_folder.empty()) return;
+        for (const std::filesystem::path& file : files) {
+            std::error_code absent;
+            if (!std::filesystem::equivalent(file, output_.report_folder / result_file_name, absent))
+                continue;
+            throw InputError(
+                fmt::format("{}: --report would overwrite this shard; name another folder", to_utf8(file)));
+        }
+    }
+
+    /// With its pictures if it has a page of its own, and else in words.
+    static void add_shard(HtmlReport& report, const std::filesystem::path& file) {
+        if (file.filename() == result_file_name && HtmlReport::exists_in(file.parent_path())) {
+            report.merge(file.parent_path());
+        } else {
+            for (const SceneResult& scene : read_result(file).scenes) report.add(result_entry(scene));
+        }
+    }
+
+    std::vector<std::filesystem::path> inputs_;
+    SuiteOutput output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> report_command() { return std::make_unique<ReportCommand>(); }
+
+}  // namespace gt::cli

@@ -1,0 +1,56 @@
+#include "app/cli/program.hpp"
+
+#include <oneapi/tbb/global_control.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <new>
+
+#include "core/error.hpp"
+#include "core/json.hpp"
+#include "app/cli/parse.hpp"
+#include "app/cli/system.hpp"
+
+namespace gt::cli {
+namespace {
+
+Status give_up(const Context& context, Status status, std::string_view message) {
+    print_error(message);
+    context.say_json(json_text({{"error", message}, {"status", static_cast<int>(status)}}));
+    return status;
+}
+
+Status run_command(Command& command, Context& context) {
+    const InterruptWatch watch([&] {
+        if (command.runs_until_stopped()) return;
+        give_up(context, Status::bad_input, "interrupted; no file was left half written");
+    });
+    std::optional<tbb::global_control> limit;
+    if (context.threads > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, context.threads);
+    const Status status = command.run(context);
+    clear_progress();
+    if (std::ferror(stdout) != 0) throw InputError("cannot write to standard output");
+    return status;
+}
+
+}  // namespace
+
+int run_program(int argc, const char* const* argv, const std::vector<CommandEntry>& commands) {
+    Context context{.program = argc > 0 ? argv[0] : "groundtruth"};
+    // Known before parsing, so that a usage error is JSON too.
+    context.json = std::any_of(argv, argv + argc, [](std::string_view word) { return word == "--json"; });
+    Status status = Status::good;
+    try {
+        const std::unique_ptr<Command> command = parse_command_line(argc, argv, commands, context);
+        if (command) status = run_command(*command, context);
+    } catch (const DeviceError& error) {
+        status = give_up(context, Status::no_device, error.what());
+    } catch (const std::bad_alloc&) {
+        status = give_up(context, Status::bad_input, "out of memory; try a smaller frame or smaller assets");
+    } catch (const std::exception& error) {
+        status = give_up(context, Status::bad_input, error.what());
+    }
+    return static_cast<int>(status);
+}
+
+}  // namespace gt::cli

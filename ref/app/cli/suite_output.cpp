@@ -1,0 +1,41 @@
+#include "app/cli/suite_output.hpp"
+
+#include "core/files.hpp"
+#include "app/report/junit.hpp"
+#include "app/report/markdown.hpp"
+#include "app/report/result_json.hpp"
+#include "app/report/result_text.hpp"
+#include "app/report/shards.hpp"
+
+namespace gt::cli {
+
+void SuiteOutput::declare(Arguments& arguments) {
+    arguments.add("--report", report_folder, "Write index.html and result.json here").value_name("DIR");
+    arguments.add("--junit", junit_file, "Write JUnit XML").value_name("FILE");
+    arguments.add("--markdown", markdown_file, "Write a Markdown summary").value_name("FILE");
+}
+
+std::optional<HtmlReport> SuiteOutput::start_report() const {
+    if (report_folder.empty()) return std::nullopt;
+    // If this run is killed, an earlier run's result must not pass for its own.
+    std::error_code ignored;
+    std::filesystem::remove(report_folder / result_file_name, ignored);
+    return HtmlReport(report_folder, "check");
+}
+
+Status SuiteOutput::finish(const Context& context, const SuiteResult& suite,
+                           std::optional<HtmlReport>& report) const {
+    const std::string json = result_json(suite);
+    context.say(suite_text(suite));
+    if (!junit_file.empty()) write_text(junit_file, junit_xml(suite));
+    if (!markdown_file.empty()) write_text(markdown_file, markdown_summary(suite));
+    if (report) {
+        context.say("Report: " + to_utf8(report->finish(suite_notes(suite))));
+        write_text(report_folder / result_file_name, json + "\n");
+    }
+    context.say_json(json);
+    if (tally(suite).errors > 0) return Status::bad_input;
+    return suite_verdict(suite) == Verdict::pass ? Status::good : Status::differs;
+}
+
+}  // namespace gt::cli

@@ -1,0 +1,121 @@
+#include "app/report/check_entry.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "judge/golden/golden.hpp"
+#include "judge/layer_error.hpp"
+#include "judge/golden/scene_picture.hpp"
+#include "judge/compare/regions.hpp"
+#include "explain/diagnose/diagnose.hpp"
+#include "app/report/result_text.hpp"
+
+namespace gt {
+namespace {
+
+constexpr std::size_t traced_pixels = 3;
+
+EntryStatus entry_status(const SceneResult& result) {
+    if (result.error) return EntryStatus::error;
+    if (result.verdict == Verdict::inconclusive) return EntryStatus::inconclusive;
+    return result.verdict == Verdict::pass ? EntryStatus::pass : EntryStatus::fail;
+}
+
+void add_capture_facts(ReportEntry& entry, const SceneResult& result, const CaptureVerdict& capture) {
+    if (!result.device.empty()) entry.facts.push_back({"Device", result.device});
+    entry.facts.push_back({"Profile", result.profile});
+    if (!capture.worst.empty()) entry.facts.push_back({"Worst region", region_text(capture.worst_region)});
+    for (const LayerVerdict& layer : capture.layers) {
+        entry.facts.push_back(
+            {layer.name(), fmt::format("{} outside, {:.1f}% undecided, max error {:.3g}{}",
+                                       grouped(layer.outside), 100 * layer.undecided, layer.error.max,
+                                       layer.name() == "normal" ? " degrees" : "")});
+    }
+    entry.first_layer = capture.first_layer;
+    for (const Offender& offender : capture.worst) entry.worst_pixels.push_back(offender.pixel);
+}
+
+void add_capture_entry(HtmlReport& report, ReportEntry entry, const Scene& scene, CheckedScene& checked,
+                       bool simd) {
+    Image outside;
+    if (checked.judgement.verdict.outside > 0) {
+        entry.diagnosis = diagnose(scene, checked.capture, checked.latitude, {.simd = simd});
+        checked.result.diagnosis = entry.diagnosis->answer;
+        for (const Pixel pixel : entry.worst_pixels) {
+            if (entry.traces.size() == traced_pixels) break;
+            entry.traces.push_back(inspect_pixel(scene, pixel, checked.capture, checked.latitude));
+        }
+        outside = outside_image(checked.judgement, scene.camera.width, scene.camera.height);
+        entry.images.outside = &outside;
+    }
+    mark_display_curve(scene, checked.capture);
+    entry.images.expected = {"Reference", &checked.reference.frame};
+    entry.images.actual = {"Capture", &checked.capture};
+    report.add(entry);
+}
+
+/// The reference is rounded as the golden was, so that every difference shown is a change.
+void add_golden_entry(HtmlReport& report, ReportEntry entry, const Scene& scene, const CheckedScene& checked,
+                      const GoldenVerdict& golden) {
+    const Image now = golden_layers(checked.reference.frame);
+    Image changed{.width = now.width, .height = now.height};
+    if (!golden.changes.empty()) {
+        for (const FrameLayer& layer : layers_held(now)) {
+            changed.add(std::string(layer.name)).values = frame_errors(now, checked.golden, layer);
+        }
+        entry.images.outside = &changed;
+        entry.first_layer = golden.changes.front().layer;
+        for (const Region& region : find_regions(changed.find(entry.first_layer)->values, now.width, 0,
+                                                 RegionOrder::largest, traced_pixels)) {
+            entry.worst_pixels.push_back(region.worst);
+            entry.traces.push_back(inspect_pixel(scene, region.worst));
+        }
+    }
+    if (!checked.golden.channels.empty()) entry.images.expected = {"Golden", &checked.golden};
+    entry.images.actual = {"Reference", &now};
+    report.add(entry);
+}
+
+}  // namespace
+
+ReportEntry result_entry(const SceneResult& result) {
+    ReportEntry entry{.name = result.name,
+                      .status = entry_status(result),
+                      .summary = result.summary,
+                      .facts = {{"Scene", result.file}},
+                      .notes = result.notes};
+    if (result.golden) {
+        entry.facts.push_back({"Golden", std::string(golden_state_name(result.golden->state))});
+        for (const LayerError& change : result.golden->changes) {
+            entry.facts.push_back({"Changed", layer_error_text(change)});
+        }
+    }
+    if (result.capture) add_capture_facts(entry, result, *result.capture);
+    if (!result.diagnosis.empty()) entry.notes.push_back(result.diagnosis);
+    for (const NextStep& step : result.next) entry.commands.push_back({step.label, step.command});
+    return entry;
+}
+
+void add_checked_scene(HtmlReport& report, const Scene& scene, CheckedScene& checked,
+                       const CheckEntryOptions& options) {
+    const SceneResult& result = checked.result;
+    ReportEntry entry = result_entry(result);
+    entry.keep_pixels = options.keep_pixels;
+    entry.inspect_command = options.inspect_command;
+
+    mark_display_curve(scene, checked.reference.frame);
+    mark_display_curve(scene, checked.golden);
+
+    const bool golden_failed = result.golden && result.golden->state != GoldenState::same;
+    if (result.capture && (result.capture->verdict == Verdict::fail || !golden_failed)) {
+        add_capture_entry(report, std::move(entry), scene, checked, options.simd);
+    } else if (golden_failed) {
+        add_golden_entry(report, std::move(entry), scene, checked, *result.golden);
+    } else {
+        if (!checked.reference.frame.channels.empty())
+            entry.images.actual = {"Reference", &checked.reference.frame};
+        report.add(entry);
+    }
+}
+
+}  // namespace gt

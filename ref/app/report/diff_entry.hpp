@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "judge/compare/diff.hpp"
+#include "app/report/html_report.hpp"
+
+namespace gt {
+
+struct DiffEntryOptions {
+    std::string reproduce_command;
+    bool keep_pixels = false;
+};
+
+void add_diff_entry(HtmlReport& report, const PairDiff& pair, const DiffImages& images,
+                    const DiffEntryOptions& options);
+
+}  // namespace gt

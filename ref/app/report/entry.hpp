@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "explain/diagnose/diagnosis.hpp"
+#include "explain/diagnose/pixel_story.hpp"
+#include "image/image.hpp"
+
+namespace gt {
+
+enum class EntryStatus { fail, error, inconclusive, pass };
+
+struct LabelledText {
+    std::string label;
+    std::string text;
+};
+
+struct LabelledImage {
+    std::string label;  // "Golden", "Reference", "Capture", or a file's name.
+    const Image* image = nullptr;
+};
+
+/// What a page sets side by side. Any may be null; the caller keeps them alive. Layers match by name.
+struct ComparedImages {
+    LabelledImage expected;
+    LabelledImage actual;
+    const Image* outside = nullptr;    // A channel a judged layer, named as it: above 0 where a pixel fails.
+    const Image* heat_maps = nullptr;  // Such as FLIP's error: each channel is a layer, from 0 to 1.
+};
+
+/// One scene, or one pair of images, of an HTML report. Only the name and the status are needed.
+struct ReportEntry {
+    std::string name;
+    EntryStatus status = EntryStatus::pass;
+    std::string summary;              // One line: "1,912 pixels outside their bounds".
+    std::vector<LabelledText> facts;  // Profile, device, undecided share, PSNR.
+    std::vector<std::string> notes;
+
+    ComparedImages images;
+    std::string first_layer;   // The one to open on: the first to differ.
+    bool keep_pixels = false;  // Even if it passes.
+
+    std::optional<Diagnosis> diagnosis;
+    std::vector<Pixel> worst_pixels;     // Worst first.
+    std::vector<PixelStory> traces;      // Of the first few of those.
+    std::vector<LabelledText> commands;  // "Reproduce", "Approve": ready for a shell.
+    std::string inspect_command;         // The page adds --pixel for the pixel picked.
+};
+
+}  // namespace gt

@@ -1,0 +1,76 @@
+#include "app/report/frames_json.hpp"
+
+#include <algorithm>
+
+#include "app/report/plane_packing.hpp"
+
+namespace gt {
+namespace {
+
+ImageLayer layer_if_any(const Image* image, const std::string& name) {
+    return image != nullptr ? find_layer(*image, name) : ImageLayer{};
+}
+
+const Channel* channel_if_any(const Image* image, const std::string& name) {
+    return image != nullptr ? image->find(name) : nullptr;
+}
+
+void add_layer_names(const Image* image, std::vector<std::string>& names) {
+    if (image == nullptr) return;
+    for (const ImageLayer& layer : layers_of(*image)) {
+        if (std::ranges::find(names, layer.name) == names.end()) names.push_back(layer.name);
+    }
+}
+
+}  // namespace
+
+std::vector<std::string> shown_layers(const ComparedImages& images) {
+    std::vector<std::string> names;
+    add_layer_names(images.expected.image, names);
+    add_layer_names(images.actual.image, names);
+    if (images.heat_maps != nullptr) {
+        for (const Channel& map : images.heat_maps->channels) names.push_back(map.name);
+    }
+    return names;
+}
+
+Json side_json(const ImageLayer& layer, std::string_view role, const PlaneNamer& name_plane) {
+    const Channel& first = *layer.channels.front();
+    Json side{{"srgb", first.transfer == Transfer::srgb}, {"codes", largest_code(first)}};
+    for (const Channel* channel : layer.channels) {
+        side["channels"].push_back(channel->name.substr(channel->name.rfind('.') + 1));
+        side["planes"].push_back(name_plane(role, *channel));
+    }
+    return side;
+}
+
+Json layer_json(const ComparedImages& images, const std::string& name, const PlaneNamer& name_plane) {
+    Json json{{"name", name}};
+    const auto add_side = [&](const char* role, const ImageLayer& layer) {
+        if (!layer.channels.empty()) json[role] = side_json(layer, role, name_plane);
+    };
+    if (const Channel* map = channel_if_any(images.heat_maps, name)) {
+        json["style"] = "heat";
+        json["label"] = name;
+        add_side("expected", {name, {map}});
+        return json;
+    }
+    add_side("expected", layer_if_any(images.expected.image, name));
+    add_side("actual", layer_if_any(images.actual.image, name));
+    if (const Channel* outside = channel_if_any(images.outside, name)) {
+        const auto failing = std::ranges::count_if(outside->values, [](float value) { return value > 0; });
+        json["failing"] = failing;
+        if (failing > 0) add_side("outside", {name, {outside}});
+    }
+    return json;
+}
+
+Json frames_json(const ComparedImages& images, const Json& layers) {
+    const Image& any = images.expected.image != nullptr ? *images.expected.image : *images.actual.image;
+    return {{"width", any.width},
+            {"height", any.height},
+            {"labels", {{"expected", images.expected.label}, {"actual", images.actual.label}}},
+            {"layers", layers}};
+}
+
+}  // namespace gt

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "judge/result.hpp"
+
+namespace gt {
+
+/// A summary for a CI job's page or a pull request: failures first, passes folded away.
+std::string markdown_summary(const SuiteResult& suite);
+
+}  // namespace gt

@@ -1,0 +1,112 @@
+#include "app/report/result_text.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+
+namespace gt {
+namespace {
+
+std::string layer_table(const CaptureVerdict& capture) {
+    constexpr std::string_view row = "\n  {:<13}{:>10}{:>11}{:>11}{:>11}{:>12}{:>11}{:>8}";
+    const auto figure = [](double value) { return fmt::format("{:.3g}", value); };
+    std::string table = fmt::format(row, "layer", "outside", "max error", "mean", "median", "half-width",
+                                    "undecided", "margin");
+    for (const LayerVerdict& layer : capture.layers) {
+        table +=
+            fmt::format(row, layer.name() == "normal" ? "normal (deg)" : layer.name(), grouped(layer.outside),
+                        figure(layer.error.max), figure(layer.error.mean), figure(layer.error.median),
+                        figure(layer.median_half_width), fmt::format("{:.1f}%", 100 * layer.undecided),
+                        layer.outside > 0 ? "-" : fmt::format("{:.0f}%", 100 * layer.margin));
+    }
+    return table;
+}
+
+std::string name_list(const std::vector<std::string>& names) {
+    return fmt::to_string(fmt::join(names, ", "));
+}
+
+}  // namespace
+
+std::string_view status_word(const SceneResult& scene) {
+    if (scene.error) return "ERROR";
+    if (scene.verdict == Verdict::inconclusive) return "INCONCLUSIVE";
+    return scene.verdict == Verdict::pass ? "PASS" : "FAIL";
+}
+
+std::string layer_error_text(const LayerError& error) {
+    return fmt::format("{}: {}, by at most {:.3g}{}", error.layer, counted(error.differing, "pixel"),
+                       error.max, error.layer == "normal" ? " degrees" : "");
+}
+
+std::string region_text(const FailedRegion& region) {
+    return fmt::format("{} within {} x {} from {},{}", counted(region.pixels, "pixel"), region.width,
+                       region.height, region.corner.x, region.corner.y);
+}
+
+std::string scene_text(const SceneResult& scene) {
+    std::string text = fmt::format("{} {}: {}", status_word(scene), scene.name, scene.summary);
+    const auto add_line = [&text](const std::string& line) { text += "\n  " + line; };
+    for (const std::string& note : scene.notes) add_line("note: " + note);
+    if (scene.golden) {
+        for (const LayerError& change : scene.golden->changes) add_line(layer_error_text(change));
+    }
+    if (scene.capture) text += layer_table(*scene.capture);
+    if (scene.capture && !scene.capture->worst.empty()) {
+        const Offender& worst = scene.capture->worst.front();
+        add_line("first layer to differ: " + scene.capture->first_layer);
+        add_line("worst region: " + region_text(scene.capture->worst_region));
+        add_line(fmt::format("worst pixel: {},{} has {} = {:.7g}, outside [{:.7g}, {:.7g}]", worst.pixel.x,
+                             worst.pixel.y, worst.channel, worst.captured, worst.low, worst.high));
+    }
+    if (!scene.diagnosis.empty()) add_line("diagnosis: " + scene.diagnosis);
+    for (const NextStep& step : scene.next) {
+        if (step.label != "Reproduce") add_line("next: " + step.command);
+    }
+    return text;
+}
+
+Tally tally(const SuiteResult& suite) {
+    Tally count;
+    for (const SceneResult& scene : suite.scenes) {
+        if (scene.verdict == Verdict::pass) ++count.passed;
+        if (scene.verdict == Verdict::inconclusive) ++count.inconclusive;
+        if (scene.verdict == Verdict::fail) ++(scene.error ? count.errors : count.failed);
+    }
+    return count;
+}
+
+std::string tally_text(const SuiteResult& suite) {
+    const Tally count = tally(suite);
+    std::string text = fmt::format("{} passed", count.passed);
+    if (count.failed > 0) text += fmt::format(", {} failed", count.failed);
+    if (count.inconclusive > 0) text += fmt::format(", {} inconclusive", count.inconclusive);
+    if (count.errors > 0) text += fmt::format(", {} could not be checked", count.errors);
+    if (!suite.missing_shards.empty())
+        text += ", " + counted(std::ssize(suite.missing_shards), "shard") + " missing";
+    return text;
+}
+
+std::vector<std::string> suite_notes(const SuiteResult& suite) {
+    std::vector<std::string> notes;
+    std::vector<std::string> shards;
+    for (const int shard : suite.missing_shards)
+        shards.push_back(fmt::format("{}/{}", shard, suite.shard.count));
+    if (!shards.empty())
+        notes.push_back("Missing shards, whose scenes were not checked: " + name_list(shards));
+    if (!suite.stray_goldens.empty()) {
+        notes.push_back("Stray goldens, of no scene given: " + name_list(suite.stray_goldens));
+    }
+    if (!suite.stray_captures.empty()) {
+        notes.push_back("Stray captures, of no scene given: " + name_list(suite.stray_captures));
+    }
+    return notes;
+}
+
+std::string suite_text(const SuiteResult& suite) {
+    std::string text;
+    for (const std::string& line : suite_notes(suite)) text += line + "\n";
+    return text + tally_text(suite);
+}
+
+}  // namespace gt

@@ -1,0 +1,85 @@
+#include "app/view/view_routes.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "app/report/front_end.hpp"
+
+namespace gt {
+namespace {
+
+ViewReply refusal(int status, std::string why) {
+    return {status, "text/plain; charset=utf-8", std::move(why)};
+}
+
+ViewReply json_reply(std::string json) { return {200, "application/json", std::move(json)}; }
+
+std::string parameter(const ViewRequest& request, const std::string& name) {
+    const auto found = request.query.find(name);
+    return found != request.query.end() ? found->second : "";
+}
+
+int whole_number(const ViewRequest& request, const std::string& name) {
+    const std::string text = parameter(request, name);
+    int number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || end != text.data() + text.size()) {
+        throw InputError(fmt::format("{} is \"{}\"; it must be a whole number", name, text));
+    }
+    return number;
+}
+
+ViewReply page_file_reply(const std::string& path) {
+    if (path == "/") return {200, "text/html; charset=utf-8", std::string(front_end_files().at("view.html"))};
+    for (const auto& [name, contents] : front_end_files()) {
+        if (path != fmt::format("/{}/{}", front_end_folder, name)) continue;
+        if (name.ends_with(".js")) return {200, "text/javascript; charset=utf-8", std::string(contents)};
+        if (name.ends_with(".css")) return {200, "text/css; charset=utf-8", std::string(contents)};
+    }
+    return refusal(404, "The viewer serves only its own page.");
+}
+
+ViewReply route(ViewSession& session, const ViewRequest& request) {
+    const auto frame = [&]() -> ViewedFrame& { return session.frame(parameter(request, "fault")); };
+    if (request.path == "/api/state") {
+        session.refresh();
+        return json_reply(session.state_json());
+    }
+    if (request.path == "/api/frame") return json_reply(frame().description_json());
+    if (request.path == "/api/trace") {
+        const Pixel pixel{whole_number(request, "x"), whole_number(request, "y")};
+        return json_reply(frame().trace_json(pixel));
+    }
+    if (request.path == "/api/plane") {
+        const Plane& plane = frame().plane(parameter(request, "name"));
+        return {200, "application/octet-stream",
+                std::string(reinterpret_cast<const char*>(plane.data()), plane.size() * sizeof(float))};
+    }
+    return page_file_reply(request.path);
+}
+
+}  // namespace
+
+bool is_loopback_host(std::string_view host) {
+    const std::size_t colon = host.find_last_not_of("0123456789");
+    if (colon != std::string_view::npos && host[colon] == ':') host = host.substr(0, colon);
+    return host == "127.0.0.1" || host == "[::1]" || lower_case(host) == "localhost";
+}
+
+ViewReply answer(ViewSession& session, const ViewRequest& request) {
+    if (!is_loopback_host(request.host)) return refusal(403, "Open the viewer as 127.0.0.1 or localhost.");
+    if (request.method != "GET" && request.method != "HEAD")
+        return refusal(405, "The viewer takes only GET.");
+    try {
+        return route(session, request);
+    } catch (const InputError& error) {
+        return refusal(400, error.what());
+    } catch (const std::exception& error) {
+        return refusal(500, error.what());
+    }
+}
+
+}  // namespace gt

@@ -1,1 +1,0 @@
-groundtruth_module(base)

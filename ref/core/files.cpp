@@ -1,0 +1,103 @@
+#include "core/files.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <mutex>
+#include <random>
+
+#include "core/error.hpp"
+#include "core/limits.hpp"
+
+namespace gt {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::recursive_mutex writing;
+
+[[noreturn]] void fail(const fs::path& path, std::string_view action, std::error_code cause) {
+    throw InputError(fmt::format("{}: cannot {}: {}", to_utf8(path), action, cause.message()));
+}
+
+std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
+
+bool put_bytes(const fs::path& path, std::string_view bytes) {
+    std::ofstream out(path, std::ios::binary);
+    out.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    out.close();
+    return !out.fail();
+}
+
+template <class Buffer>
+Buffer read_at_most(const fs::path& path, std::int64_t limit) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(path, error);
+    if (error) fail(path, "read", error);
+    if (size > static_cast<std::uintmax_t>(limit)) {
+        throw InputError(fmt::format("{}: {} bytes; the limit is {} MiB", to_utf8(path), size, limit >> 20));
+    }
+    Buffer buffer(size, 0);
+    std::ifstream in(path, std::ios::binary);
+    if (!in.read(reinterpret_cast<char*>(buffer.data()), static_cast<std::streamsize>(size))) {
+        fail(path, "read", last_error());
+    }
+    return buffer;
+}
+
+}  // namespace
+
+fs::path path_from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+
+std::string to_utf8(const fs::path& path) {
+    const std::u8string text = path.generic_u8string();
+    return {text.begin(), text.end()};
+}
+
+Bytes read_file(const fs::path& path) { return read_at_most<Bytes>(path, limits::file_bytes); }
+
+std::string read_text(const fs::path& path) {
+    auto text = read_at_most<std::string>(path, limits::text_bytes);
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    return text;
+}
+
+void write_text(const fs::path& path, std::string_view text) {
+    std::error_code error;
+    if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+    if (error) fail(path, "create its folder", error);
+
+    // Renaming over a device, a pipe or a link would replace it.
+    std::error_code ignored;
+    if (fs::is_other(path, ignored)) {
+        if (!put_bytes(path, text)) fail(path, "write", last_error());
+        return;
+    }
+    const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;
+
+    const std::lock_guard lock(writing);
+    const fs::path partial = target.parent_path() / fmt::format(".{:08x}.partial", std::random_device{}());
+    if (put_bytes(partial, text)) {
+        fs::rename(partial, target, error);
+    } else {
+        error = last_error();
+    }
+    if (error) {
+        fs::remove(partial, ignored);
+        fail(path, "write", error);
+    }
+}
+
+void write_file(const fs::path& path, std::span<const std::uint8_t> bytes) {
+    write_text(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+void without_interruption(const std::function<void()>& write) {
+    const std::lock_guard lock(writing);
+    write();
+}
+
+void stop_writing() { writing.lock(); }
+
+}  // namespace gt

@@ -1,0 +1,23 @@
+#include "core/folder_entries.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+
+namespace gt {
+
+std::vector<std::filesystem::path> folder_entries(const std::filesystem::path& folder) {
+    std::vector<std::filesystem::path> entries;
+    std::error_code error;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+        if (!to_utf8(entry.path().filename()).starts_with('.')) entries.push_back(entry.path());
+    }
+    if (error) throw InputError(fmt::format("{}: cannot list: {}", to_utf8(folder), error.message()));
+    std::ranges::sort(entries);
+    return entries;
+}
+
+}  // namespace gt

@@ -1,0 +1,42 @@
+#include "core/shell.hpp"
+
+#include <string_view>
+
+namespace gt {
+namespace {
+
+#ifdef _WIN32
+constexpr std::string_view quoted_quote = "''";
+constexpr std::string_view plain_marks = "_-./:=+";  // A bare comma makes an array.
+#else
+constexpr std::string_view quoted_quote = R"('\'')";
+constexpr std::string_view plain_marks = "_-./:=+,";
+#endif
+
+bool is_plain(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+           plain_marks.find(c) != std::string_view::npos;
+}
+
+std::string shell_word(const std::string& word) {
+    std::string text;
+    bool plain = !word.empty();
+    for (const char c : word) {
+        plain = plain && is_plain(c);
+        text += c == '\'' ? quoted_quote : std::string_view(&c, 1);
+    }
+    return plain ? word : '\'' + text + '\'';
+}
+
+}  // namespace
+
+std::string shell_line(const std::vector<std::string>& words) {
+    std::string line;
+    for (const std::string& word : words) {
+        if (!line.empty()) line += ' ';
+        line += shell_word(word);
+    }
+    return line;
+}
+
+}  // namespace gt

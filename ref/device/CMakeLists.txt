@@ -1,0 +1,30 @@
+file(GLOB starters CONFIGURE_DEPENDS starters/*)
+if(NOT GROUNDTRUTH_GPU)
+  add_subdirectory(absent)
+  return()
+endif()
+
+# libepoxy opens EGL and OpenGL at run time, and the rest is static, so the program starts without them.
+pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET GLOBAL epoxy)
+find_package(Threads REQUIRED)
+find_package(SPIRV-Tools CONFIG REQUIRED GLOBAL)
+find_package(SPIRV-Tools-opt CONFIG REQUIRED GLOBAL)
+find_package(SPIRV-Tools-link CONFIG REQUIRED GLOBAL)
+find_package(glslang CONFIG REQUIRED GLOBAL)
+find_package(spirv_cross_core CONFIG REQUIRED GLOBAL)
+find_package(spirv_cross_glsl CONFIG REQUIRED GLOBAL)
+
+groundtruth_module(device COLD PARTS calibrate USES scene
+                   LINKS PkgConfig::EPOXY ${CMAKE_DL_LIBS} glslang::SPIRV glslang::glslang
+                         glslang::glslang-default-resource-limits spirv-cross-glsl)
+
+file(GLOB shaders CONFIGURE_DEPENDS witness/*)
+groundtruth_embed(gt_device embedded_shaders ${shaders})
+groundtruth_embed(gt_device starter_shaders ${starters})
+
+# glslang's headers hide its HLSL functions without this.
+target_compile_definitions(gt_device PRIVATE ENABLE_HLSL)
+# glslang is built without the type information that this check of UndefinedBehaviorSanitizer links against.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*undefined")
+  target_compile_options(gt_device PRIVATE -fno-sanitize=vptr)
+endif()

@@ -1,0 +1,114 @@
+#include "device/egl.hpp"
+
+#define EGL_NO_X11
+#include <epoxy/egl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <string_view>
+#include <vector>
+
+#ifndef _WIN32
+#include <dlfcn.h>
+#endif
+
+#include "core/error.hpp"
+
+namespace gt::gl {
+namespace {
+
+[[noreturn]] void no_device(std::string_view reason) {
+    throw DeviceError(fmt::format(
+        "no OpenGL device: {}. Install a GPU driver, or Mesa's software one (on Debian: apt install libegl1 "
+        "libopengl0 libegl-mesa0 libgl1-mesa-dri)",
+        reason));
+}
+
+/// libepoxy aborts at the first call into a library that it cannot load.
+bool has_opengl_library() {
+#ifdef _WIN32
+    return true;
+#else
+    return dlopen("libOpenGL.so.0", RTLD_LAZY) != nullptr || dlopen("libGL.so.1", RTLD_LAZY) != nullptr;
+#endif
+}
+
+bool lists(const char* extensions, const char* name) { return epoxy_extension_in_string(extensions, name); }
+
+/// GPUs first, unless Mesa's own variables ask for software.
+std::vector<EGLDeviceEXT> devices_by_preference() {
+    EGLint count = 0;
+    eglQueryDevicesEXT(0, nullptr, &count);
+    std::vector<EGLDeviceEXT> devices(static_cast<std::size_t>(count));
+    if (count > 0) eglQueryDevicesEXT(count, devices.data(), &count);
+
+    const bool software_first =
+        std::getenv("LIBGL_ALWAYS_SOFTWARE") != nullptr || std::getenv("GALLIUM_DRIVER") != nullptr;
+    std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
+        return lists(eglQueryDeviceStringEXT(device, EGL_EXTENSIONS), "EGL_MESA_device_software") ==
+               software_first;
+    });
+    return devices;
+}
+
+}  // namespace
+
+EglContext::EglContext() {
+    if (!epoxy_has_egl()) no_device("the EGL library is missing");
+    if (!has_opengl_library()) no_device("the OpenGL library is missing");
+
+    const char* extensions = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+    if (lists(extensions, "EGL_EXT_platform_device")) {
+        for (EGLDeviceEXT device : devices_by_preference()) {
+            if (open(eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, device, nullptr))) return;
+        }
+    }
+    if (lists(extensions, "EGL_MESA_platform_surfaceless") &&
+        open(eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr))) {
+        return;
+    }
+    no_device("no EGL driver offers OpenGL 3.3 without a window");
+}
+
+// The display stays initialised: it is one for the whole process, and others may be using it.
+EglContext::~EglContext() {
+    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(display_, context_);
+}
+
+void EglContext::make_current() const {
+    if (eglGetCurrentContext() != context_)
+        eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_);
+}
+
+bool EglContext::open(void* display) {
+    if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE) return false;
+    if (eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) return false;
+
+    const std::array<EGLint, 5> wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT,
+                                       EGL_NONE};
+    EGLConfig config = nullptr;
+    EGLint found = 0;
+    if (eglChooseConfig(display, wanted.data(), &config, 1, &found) == EGL_FALSE || found == 0) return false;
+
+    const std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
+                                        3,
+                                        EGL_CONTEXT_MINOR_VERSION,
+                                        3,
+                                        EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                        EGL_NONE};
+    EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, version.data());
+    if (context == EGL_NO_CONTEXT) return false;
+    if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_FALSE) {
+        eglDestroyContext(display, context);
+        return false;
+    }
+    display_ = display;
+    context_ = context;
+    return true;
+}
+
+}  // namespace gt::gl

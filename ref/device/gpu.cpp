@@ -1,0 +1,20 @@
+#include "device/gpu.hpp"
+
+#include "device/context.hpp"
+#include "device/renderer.hpp"
+
+namespace gt {
+
+void PreparedScene::draw() { renderer_->draw(); }
+Image PreparedScene::read() const { return renderer_->read(); }
+int PreparedScene::pages_drawn() const { return renderer_->pages_drawn(); }
+std::vector<std::string> PreparedScene::built_in_passes() const { return renderer_->built_in_passes(); }
+
+Gpu::Gpu() : context_(std::make_shared<gl::Context>()), name_(context_->name()) {}
+
+PreparedScene Gpu::prepare(const Scene& scene, const CaptureOptions& options) {
+    context_->make_current();
+    return PreparedScene(std::make_shared<gl::Renderer>(context_, scene, options));
+}
+
+}  // namespace gt

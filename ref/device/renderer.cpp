@@ -1,0 +1,279 @@
+#include "device/renderer.hpp"
+
+#include <algorithm>
+
+#include "device/parameters.hpp"
+#include "image/frame.hpp"
+
+namespace gt::gl {
+namespace {
+
+/// The outputs of frame.glsl.
+constexpr std::array<std::array<std::string_view, 4>, 4> frame_outputs{{
+    {"R", "G", "B", "object"},
+    {"albedo.R", "albedo.G", "albedo.B", "roughness"},
+    {"normal.X", "normal.Y", "normal.Z", "fade"},
+    {"position.X", "position.Y", "position.Z", "depth"},
+}};
+
+struct UserOutputs {
+    UserPass pass;
+    const char* macro;
+    const char* sampler;  // By which our own pass reads them.
+    std::size_t count;
+};
+
+constexpr std::array<UserOutputs, 4> user_outputs{
+    {{UserPass::terrain_normals, "USER_NORMALS", "user_normals", 1},
+     {UserPass::terrain_albedo, "USER_ALBEDO", "user_albedo", 1},
+     {UserPass::page_writer, "USER_PAGE", "user_page", 2},
+     {UserPass::mesh_material, "USER_MESH", "user_mesh", 3}}};
+
+std::vector<GLenum> float_formats(std::size_t count) { return std::vector<GLenum>(count, GL_RGBA32F); }
+
+Box scene_box(const Scene& scene, Box terrain) {
+    for (const Mesh& mesh : scene.meshes) {
+        for (const MeshVertex& vertex : mesh.geometry->vertices) terrain.add(vertex.position);
+    }
+    return terrain;
+}
+
+void cull_back_faces(bool cull) { cull ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE); }
+
+}  // namespace
+
+Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene, const CaptureOptions& options)
+    : context_(std::move(context)),
+      camera_(scene.camera),
+      sky_(scene.light.sky),
+      skip_page_borders_(scene.faults.has(Fault::page_border_missing)),
+      defines_(scene_defines(scene)),
+      textures_(scene.filter, scene.anisotropy),
+      terrain_(scene.terrain.ground, scene.space),
+      view_(View::of_camera(camera_, scene_box(scene, terrain_.box()), context_->depth_from_zero())),
+      shared_uniforms_(scene_uniforms(scene)),
+      terrain_uniforms_(terrain_uniforms(scene.terrain, textures_)),
+      depth_(blank_texture(GL_DEPTH_COMPONENT32F, camera_.width, camera_.height)),
+      frame_(screen_target(float_formats(frame_outputs.size()))) {
+    shared_uniforms_.merge(view_.uniforms());
+    add_meshes(scene);
+    add_volumes(scene);
+    add_user_passes(load_user_shaders(options.shaders, !meshes_.empty(), !volumes_.empty()));
+    add_terrain_passes(scene.terrain);
+    add_mesh_passes();
+    check_errors("preparing the scene");
+}
+
+void Renderer::add_meshes(const Scene& scene) {
+    // Last first: of two at the same depth the later drawn shows, and that should be the earlier listed.
+    for (auto mesh = scene.meshes.rbegin(); mesh != scene.meshes.rend(); ++mesh) {
+        meshes_.push_back({Geometry(*mesh->geometry), mesh_uniforms(*mesh, textures_), mesh->two_sided,
+                           mesh->blend.enabled && !scene.volumes.empty()});
+    }
+}
+
+void Renderer::add_volumes(const Scene& scene) {
+    if (std::ranges::none_of(meshes_, &DrawnMesh::blends)) return;
+    for (const Volume& volume : placed_volumes(scene)) {
+        const std::size_t i = volumes_.size();
+        const auto& [u, v] = volumes_.emplace_back(volume, scene.space, static_cast<int>(i)).coordinates();
+        shared_uniforms_[element("volume_u", i)] = view_.relative(u);
+        shared_uniforms_[element("volume_v", i)] = view_.relative(v);
+    }
+}
+
+void Renderer::add_user_passes(const UserShaders& shaders) {
+    int page_side = 0;
+    for (const VirtualTexture& volume : volumes_) page_side = std::max(page_side, volume.page_side());
+
+    for (const auto& [pass, macro, sampler, count] : user_outputs) {
+        defines_.push_back({macro, shaders.contains(pass) ? "1" : "0"});
+        if (!shaders.contains(pass)) {
+            if (is_run(pass, !meshes_.empty(), !volumes_.empty()))
+                built_in_passes_.emplace_back(name_of(pass));
+            continue;
+        }
+        const Program& program = context_->program(embedded_shader("geometry.vert"), shaders.at(pass));
+        Target target = pass == UserPass::page_writer ? Target(page_side, page_side, float_formats(count))
+                                                      : screen_target(float_formats(count));
+        for (std::size_t i = 0; i < count; ++i) {
+            shared_uniforms_[count == 1 ? sampler : element(sampler, i)] = target.texture(i);
+        }
+        user_passes_.emplace(pass, Pass{&program, std::move(target)});
+    }
+}
+
+void Renderer::add_terrain_passes(const Terrain& terrain) {
+    if (!volumes_.empty()) page_program_ = &compile("page.frag");
+    if (terrain.technique.family == Family::landscape) {
+        terrain_program_ = &compile("landscape.frag");
+        return;
+    }
+    const GLenum format = terrain.exact_normal_buffers ? GL_RGBA32F : GL_RGBA8;
+    normals_ = {&compile("faf_normals.frag"), screen_target({format})};
+    combine_ = {&context_->program(embedded_shader("fullscreen.vert"), embedded_shader("faf_combine.frag")),
+                Target(camera_.width, camera_.height, {format})};
+    terrain_uniforms_["buffer1"] = normals_->target.texture(0);
+    terrain_uniforms_["buffer2"] = combine_->target.texture(0);
+    terrain_program_ = &compile("faf_albedo.frag");
+}
+
+void Renderer::add_mesh_passes() {
+    if (!volumes_.empty()) {
+        feedback_ = screen_target({GL_R32UI});
+        feedback_shader_ = compile_switched("feedback.frag");
+    }
+    if (user_pass(UserPass::mesh_material) == nullptr) {
+        mesh_shader_ = compile_switched("mesh.frag");
+        return;
+    }
+    mesh_shader_ = {&compile("mesh.frag")};
+    mesh_inputs_ = screen_target(float_formats(3));
+    mesh_inputs_shader_ = compile_switched("mesh_inputs.frag");
+    shared_uniforms_["ground_albedo"] = mesh_inputs_->texture(0);
+    shared_uniforms_["ground_normal"] = mesh_inputs_->texture(1);
+    shared_uniforms_["ground_state"] = mesh_inputs_->texture(2);
+}
+
+const Program& Renderer::compile(std::string_view fragment, bool blend) {
+    std::vector<Define> defines = defines_;
+    defines.push_back({"BLEND", blend ? "1" : "0"});
+    return context_->program(embedded_shader("geometry.vert"), embedded_shader(fragment, defines));
+}
+
+Renderer::Switched Renderer::compile_switched(std::string_view fragment) {
+    Switched shader;
+    if (!std::ranges::all_of(meshes_, &DrawnMesh::blends)) shader.pure = &compile(fragment);
+    if (!volumes_.empty()) shader.blending = &compile(fragment, true);
+    return shader;
+}
+
+Target Renderer::screen_target(const std::vector<GLenum>& formats) const {
+    return {camera_.width, camera_.height, formats, &depth_};
+}
+
+const Renderer::Pass* Renderer::user_pass(UserPass pass) const {
+    const auto found = user_passes_.find(pass);
+    return found == user_passes_.end() ? nullptr : &found->second;
+}
+
+void Renderer::draw() {
+    context_->make_current();
+    glDisable(GL_SCISSOR_TEST);
+    glFrontFace(dot(cross(camera_.right, camera_.up), camera_.forward) > 0 ? GL_CCW : GL_CW);
+    frame_.bind_cleared();
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glClearBufferfv(GL_COLOR, 0, Uniform{sky_.x, sky_.y, sky_.z, sky_object}.numbers.data());
+
+    draw_terrain_passes();
+    fill_pages();
+    draw_mesh_passes();
+    glFinish();
+    check_errors("drawing");
+}
+
+void Renderer::draw_terrain(const Program& program) const {
+    cull_back_faces(true);
+    program.use({&terrain_uniforms_, &shared_uniforms_});
+    terrain_.draw(view_);
+}
+
+void Renderer::draw_meshes(const Switched& shader) const {
+    for (const DrawnMesh& mesh : meshes_) {
+        cull_back_faces(!mesh.two_sided);
+        if (!mesh.blends || shader.blending == nullptr) {
+            shader.pure->use({&mesh.uniforms, &shared_uniforms_});
+            mesh.geometry.draw(view_);
+            continue;
+        }
+        for (const VirtualTexture& volume : volumes_) {
+            shader.blending->use({&mesh.uniforms, &volume.uniforms(), &shared_uniforms_});
+            mesh.geometry.draw(view_);
+        }
+    }
+}
+
+void Renderer::draw_terrain_passes() const {
+    for (const UserPass which : {UserPass::terrain_normals, UserPass::terrain_albedo}) {
+        if (const Pass* pass = user_pass(which)) {
+            pass->target.bind_cleared();
+            draw_terrain(*pass->program);
+        }
+    }
+    if (normals_ && combine_) {
+        normals_->target.bind_cleared();
+        draw_terrain(*normals_->program);
+        combine_->target.bind();
+        combine_->program->use({&terrain_uniforms_});
+        context_->draw_fullscreen();
+    }
+    frame_.bind();
+    draw_terrain(*terrain_program_);
+}
+
+void Renderer::fill_pages() {
+    if (!feedback_) return;
+    feedback_->bind();
+    constexpr std::array<GLuint, 4> no_request{~0U};
+    glClearBufferuiv(GL_COLOR, 0, no_request.data());
+    draw_meshes(feedback_shader_);
+
+    const std::vector<std::uint32_t> requests = feedback_->read_integers();
+    pages_drawn_ = 0;
+    for (VirtualTexture& volume : volumes_) {
+        const std::vector<Page> pages = volume.admit(requests);
+        draw_pages(volume, pages);
+        pages_drawn_ += static_cast<int>(pages.size());
+    }
+}
+
+void Renderer::draw_pages(const VirtualTexture& volume, const std::vector<Page>& pages) const {
+    cull_back_faces(false);
+    const Pass* writer = user_pass(UserPass::page_writer);
+    int slot = 0;
+    for (const Page& page : pages) {
+        const View view = volume.view_of(page);
+        const Uniforms placement = view.uniforms();
+        const auto draw_with = [&](const Program& program) {
+            program.use({&placement, &volume.uniforms(), &terrain_uniforms_, &shared_uniforms_});
+            terrain_.draw(view);
+        };
+        if (writer != nullptr) {
+            writer->target.bind_cleared();
+            glViewport(0, 0, volume.page_side(), volume.page_side());
+            draw_with(*writer->program);
+        }
+        volume.pool().begin_page(slot++, skip_page_borders_ ? volume.border() : 0);
+        draw_with(*page_program_);
+        glDisable(GL_SCISSOR_TEST);
+    }
+    volume.pool().finish();
+}
+
+void Renderer::draw_mesh_passes() const {
+    if (const Pass* material = user_pass(UserPass::mesh_material); material != nullptr && mesh_inputs_) {
+        mesh_inputs_->bind_cleared();
+        draw_meshes(mesh_inputs_shader_);
+        material->target.bind_cleared();
+        draw_meshes({material->program});
+    }
+    frame_.bind();
+    draw_meshes(mesh_shader_);
+}
+
+Image Renderer::read() const {
+    context_->make_current();
+    Image frame{camera_.width, camera_.height};
+    frame.attributes[std::string(device_attribute)] = context_->name();
+    for (const std::string_view name : frame_channels) frame.add(std::string(name));
+    for (std::size_t i = 0; i < frame_outputs.size(); ++i) {
+        const auto pixels = frame_.read(i);
+        for (std::size_t c = 0; c < 4; ++c) {
+            std::ranges::transform(pixels, frame.find(frame_outputs[i][c])->values.begin(),
+                                   [c](const auto& pixel) { return pixel[c]; });
+        }
+    }
+    return frame;
+}
+
+}  // namespace gt::gl

@@ -1,0 +1,50 @@
+#include "device/shader_source.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+#include "core/embedded.hpp"
+
+namespace gt {
+const EmbeddedFiles& embedded_shaders();
+}
+
+namespace gt::gl {
+namespace {
+
+std::string expand_includes(std::string_view name) {
+    constexpr std::string_view directive = "#include \"";
+    std::string text(embedded_shaders().at(name));
+    for (std::size_t at = text.find(directive); at != std::string::npos; at = text.find(directive, at)) {
+        const std::size_t first = at + directive.size();
+        const std::size_t quote = text.find('"', first);
+        text.replace(at, quote + 1 - at, embedded_shaders().at(text.substr(first, quote - first)));
+    }
+    return text;
+}
+
+}  // namespace
+
+std::vector<Define> fault_defines(Faults planted) {
+    std::vector<Define> defines;
+    for (const Fault fault : all_faults()) {
+        std::string name = "FAULT_";
+        for (const char c : fault_name(fault)) name += c == '-' ? '_' : static_cast<char>(std::toupper(c));
+        defines.push_back({name + "(statement)", planted.has(fault) ? "statement" : ""});
+    }
+    return defines;
+}
+
+ShaderText embedded_shader(std::string_view name, const std::vector<Define>& defines) {
+    const std::string body = expand_includes(name);
+    std::string head = "#version 330 core\n";
+    for (const Define& define : defines) {
+        if (body.find(define.name.substr(0, define.name.find('('))) != std::string::npos) {
+            head += fmt::format("#define {} {}\n", define.name, define.value);
+        }
+    }
+    return {std::string(name), head + body};
+}
+
+}  // namespace gt::gl

@@ -1,0 +1,77 @@
+#include "device/target.hpp"
+
+#include <numeric>
+
+#include "core/error.hpp"
+#include "device/textures.hpp"
+
+namespace gt::gl {
+
+Object blank_texture(GLenum format, int width, int height) {
+    check_texture_size("the frame", width, height);
+    Object texture(Kind::texture);
+    glBindTexture(GL_TEXTURE_2D, texture.id());
+    GLenum layout = GL_RGBA;
+    if (format == GL_DEPTH_COMPONENT32F) layout = GL_DEPTH_COMPONENT;
+    if (format == GL_R32UI) layout = GL_RED_INTEGER;
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), width, height, 0, layout, GL_UNSIGNED_INT,
+                 nullptr);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    return texture;
+}
+
+void draw_to_attachments(std::size_t count) {
+    std::vector<GLenum> attachments(count);
+    std::iota(attachments.begin(), attachments.end(), GLenum{GL_COLOR_ATTACHMENT0});
+    glDrawBuffers(static_cast<GLsizei>(count), attachments.data());
+    check_errors("making a render target");
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+        throw DeviceError("the OpenGL device cannot draw to a format that OpenGL 3.3 requires");
+    }
+}
+
+void clear_attachments(std::size_t count) {
+    constexpr std::array<float, 4> zero{};
+    for (std::size_t i = 0; i < count; ++i) glClearBufferfv(GL_COLOR, static_cast<GLint>(i), zero.data());
+}
+
+Target::Target(int width, int height, const std::vector<GLenum>& formats, const Object* depth)
+    : width_(width), height_(height) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
+    for (const GLenum format : formats) {
+        const auto attachment = static_cast<GLenum>(GL_COLOR_ATTACHMENT0 + textures_.size());
+        textures_.push_back(blank_texture(format, width, height));
+        glFramebufferTexture(GL_FRAMEBUFFER, attachment, textures_.back().id(), 0);
+    }
+    if (depth != nullptr) glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth->id(), 0);
+    draw_to_attachments(formats.size());
+}
+
+void Target::bind() const {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
+    glViewport(0, 0, width_, height_);
+}
+
+void Target::bind_cleared() const {
+    bind();
+    clear_attachments(textures_.size());
+}
+
+std::vector<std::array<float, 4>> Target::read(std::size_t index) const {
+    std::vector<std::array<float, 4>> values(pixels());
+    glBindTexture(GL_TEXTURE_2D, textures_[index].id());
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT, values.data());
+    check_errors("reading a frame");
+    return values;
+}
+
+std::vector<std::uint32_t> Target::read_integers() const {
+    std::vector<std::uint32_t> values(pixels());
+    glBindTexture(GL_TEXTURE_2D, textures_[0].id());
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, values.data());
+    check_errors("reading page requests");
+    return values;
+}
+
+}  // namespace gt::gl

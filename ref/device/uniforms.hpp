@@ -1,0 +1,44 @@
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/math/vec.hpp"
+
+namespace gt::gl {
+
+struct BoundTexture {
+    GLuint texture = 0;
+    GLuint sampler = 0;  // 0 for the texture's own state.
+    GLenum target = GL_TEXTURE_2D;
+};
+
+/// Numbers or a texture. A program converts the numbers to the type that it declares.
+struct Uniform {
+    std::vector<float> numbers;
+    BoundTexture texture;
+
+    Uniform() = default;
+    Uniform(BoundTexture bound) : texture(bound) {}
+    Uniform(std::initializer_list<double> values) : numbers(values.begin(), values.end()) {}
+    Uniform(double value) : Uniform{value} {}
+    Uniform(int value) : Uniform(static_cast<double>(value)) {}
+    Uniform(bool value) : Uniform(value ? 1.0 : 0.0) {}
+    Uniform(Vec2d v) : Uniform{v.x, v.y} {}
+    template <class Space>
+    Uniform(const Vec3<double, Space>& v) : Uniform{v.x, v.y, v.z} {}
+};
+
+/// By the name a shader uses. An array has one entry for each element.
+using Uniforms = std::map<std::string, Uniform, std::less<>>;
+
+inline std::string element(std::string_view array, std::size_t index) {
+    return std::string(array) + '[' + std::to_string(index) + ']';
+}
+
+}  // namespace gt::gl

@@ -1,0 +1,69 @@
+#include "device/view.hpp"
+
+namespace gt::gl {
+namespace {
+
+Plane3 combine(double a, const Plane3& p, double b, const Plane3& q) {
+    return {p.gradient * a + q.gradient * b, p.constant * a + q.constant * b};
+}
+
+}  // namespace
+
+void Box::add(const Vec3d& point) {
+    for (int axis = 0; axis < 3; ++axis) {
+        low[axis] = min(low[axis], point[axis]);
+        high[axis] = max(high[axis], point[axis]);
+    }
+}
+
+double Plane3::greatest(const Box& box) const {
+    Vec3d corner;
+    for (int axis = 0; axis < 3; ++axis) corner[axis] = gradient[axis] > 0 ? box.high[axis] : box.low[axis];
+    return at(corner);
+}
+
+View::View(const Vec3d& origin, const std::array<Plane3, 4>& clip) : clip_(clip) {
+    for (int axis = 0; axis < 3; ++axis) origin_[axis] = static_cast<float>(origin[axis]);
+}
+
+View View::of_camera(const Camera& camera, const Box& everything, bool depth_from_zero) {
+    const auto along = [&](const Vec3d& axis) { return Plane3::through(camera.position, 0, axis); };
+    const Plane3 one{{}, 1};
+    const Plane3 depth = along(camera.forward);
+    const Plane3 w = camera.orthographic ? one : depth;
+
+    // z / w falls from 1 at the near plane to 0 at infinity or, if orthographic, well past everything.
+    const double range = 2 * max(depth.greatest(everything) - camera.near_plane, 1.0);
+    Plane3 z = camera.orthographic ? combine(1 + camera.near_plane / range, one, -1 / range, depth)
+                                   : Plane3{{}, camera.near_plane};
+    if (!depth_from_zero) z = combine(2, z, -1, w);
+
+    const double shift = camera.d3d9_pixel_centre ? 1 : 0;  // Half a pixel is 1 / size in clip space.
+    const Plane3 x = combine(1 / camera.half_extent.x, along(camera.right), shift / camera.width, w);
+    const Plane3 y = combine(-1 / camera.half_extent.y, along(camera.up), shift / camera.height, w);
+    return {camera.position, {x, y, z, w}};
+}
+
+Uniform View::relative(const Plane3& plane) const {
+    return {plane.gradient.x, plane.gradient.y, plane.gradient.z, plane.at(origin_)};
+}
+
+Uniforms View::uniforms() const {
+    Uniform matrix;
+    for (const Plane3& plane : clip_) {
+        const Uniform row = relative(plane);
+        matrix.numbers.insert(matrix.numbers.end(), row.numbers.begin(), row.numbers.end());
+    }
+    return {{"origin", origin_}, {"offset_to_clip", matrix}};
+}
+
+bool View::may_show(const Box& box) const {
+    constexpr double margin = 1.05;  // Far more than float32 can move a vertex.
+    for (const double side : {-1.0, 1.0}) {
+        if (combine(margin, clip_[3], side, clip_[0]).greatest(box) < 0) return false;
+        if (combine(margin, clip_[3], side, clip_[1]).greatest(box) < 0) return false;
+    }
+    return true;
+}
+
+}  // namespace gt::gl

@@ -1,3 +1,0 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(nlohmann_json REQUIRED)
-groundtruth_module(diagnose COLD USES check engine render LINKS Eigen3::Eigen nlohmann_json::nlohmann_json TBB::tbb)

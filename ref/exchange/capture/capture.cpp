@@ -1,0 +1,180 @@
+#include "exchange/capture/capture.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "exchange/capture/capture_files.hpp"
+#include "exchange/capture/decode_layer.hpp"
+#include "exchange/capture/header_camera.hpp"
+#include "exchange/capture/layer_names.hpp"
+#include "exchange/capture/true_range.hpp"
+
+namespace gt {
+namespace {
+
+std::string listed(const std::vector<std::string>& names) {
+    constexpr std::size_t most = 20;
+    if (names.size() <= most) return fmt::to_string(fmt::join(names, ", "));
+    return fmt::format("{} and {} more", fmt::join(names.begin(), names.begin() + most, ", "),
+                       names.size() - most);
+}
+
+/// Files and layers, other than those in `used`.
+std::vector<std::string> other_names(const Sources& sources, const std::vector<Source*>& used = {}) {
+    std::vector<std::string> names;
+    for (const Source& source : sources.list) {
+        if (std::ranges::count(used, &source) == 0) names.push_back(source.label());
+    }
+    names.insert(names.end(), sources.unread.begin(), sources.unread.end());
+    return names;
+}
+
+CaptureOrigin origin_of(const Sources& sources) {
+    const auto unreal_key = sources.attributes.lower_bound("unreal/");
+    const bool unreal_header =
+        unreal_key != sources.attributes.end() && unreal_key->first.starts_with("unreal/");
+    const auto any = [&](auto test) { return std::ranges::any_of(sources.list, test, &Source::name); };
+    const auto is_pass = [](const std::string& name) {
+        const std::string key = name_key(name);  // HighResShot has a buffer that ends in FinalImage.
+        return key.find("finalimage") != std::string::npos && !key.ends_with("finalimage");
+    };
+    if (unreal_header || any(is_pass)) return CaptureOrigin::movie_render_queue;
+    return any([](const std::string& name) { return guess_layer(name).unreal; })
+               ? CaptureOrigin::high_res_shot
+               : CaptureOrigin::other;
+}
+
+/// Null if the capture lacks the layer.
+Source* find_source(Sources& sources, const LayerTable& table, std::string_view layer,
+                    const std::string& place) {
+    const LayerRule& rule = table.rule(layer);
+    std::vector<Source*> found;
+    for (Source& source : sources.list) {
+        const LayerGuess guess = guess_layer(source.name);
+        const bool guessed = guess.layer == layer && !guess.unknown_unit;
+        if (rule.from.empty() ? guessed : is_named(source.name, rule.from)) found.push_back(&source);
+    }
+    if (found.size() > 1) {
+        throw InputError(
+            fmt::format("{}: both {} and {} could be the {} layer; keep one capture to a folder, or choose "
+                        "with `from` in a layer table",
+                        place, found[0]->label(), found[1]->label(), layer));
+    }
+    if (found.empty() && !rule.from.empty()) {
+        throw InputError(fmt::format("{}: {} comes from \"{}\", but {} has only {}", table.file, layer,
+                                     rule.from, place, listed(other_names(sources))));
+    }
+    return found.empty() ? nullptr : found[0];
+}
+
+/// A frame's sky is 0 in every layer but the lit colour, where an engine's depth is as far as it can say.
+void clear_sky(Capture& capture, double sky_depth) {
+    Image& image = capture.image;
+    const Channel* depth = image.find("depth");
+    if (depth == nullptr) return;
+    const std::array normal{image.find("normal.X"), image.find("normal.Y"), image.find("normal.Z")};
+    const auto has_normal = [&](std::size_t i) {
+        return normal[0] != nullptr &&
+               std::abs(std::hypot(normal[0]->values[i], normal[1]->values[i], normal[2]->values[i]) - 1) <
+                   0.1;
+    };
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < image.pixels(); ++i) {
+        // A half ends at 65504, which far ground can reach too.
+        if (!(depth->values[i] >= sky_depth || (std::isinf(true_range(*depth, i).high) && !has_normal(i))))
+            continue;
+        ++count;
+        for (Channel& channel : image.channels) {
+            if (channel.name.size() > 1) channel.values[i] = 0;
+        }
+    }
+    if (count > 0)
+        capture.assumptions.push_back(fmt::format("{} pixels at the far end of depth are sky", count));
+}
+
+void flip_rows(Image& image) {
+    for (Channel& channel : image.channels) {
+        const auto row = [&](int y) { return channel.values.data() + image.index(0, y); };
+        for (int y = 0; y < image.height / 2; ++y)
+            std::swap_ranges(row(y), row(y + 1), row(image.height - 1 - y));
+    }
+}
+
+}  // namespace
+
+Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions& options) {
+    const std::string place = to_utf8(path);
+    const auto table_file = options.layer_table.empty() ? nearby_layer_table(path) : options.layer_table;
+    LayerTable table = table_file.empty() ? LayerTable{} : read_layer_table(table_file);
+    Sources sources = read_sources(capture_files(path), table);
+
+    Capture capture{.image = {sources.width, sources.height, {}, sources.attributes}};
+    std::vector<std::string>& assumptions = capture.assumptions;
+    if (const auto device = sources.attributes.find(std::string(device_attribute));
+        device != sources.attributes.end()) {
+        capture.device = device->second;
+        if (options.layer_table.empty())
+            table = {};  // It is ours, and a table that lies beside it is for others.
+    }
+    const CaptureOrigin origin = origin_of(sources);
+    capture.from_engine = table.engine.value_or(origin != CaptureOrigin::other);
+    if (origin != CaptureOrigin::other) {
+        assumptions.push_back(fmt::format("{} is read as Unreal's {}", place,
+                                          origin == CaptureOrigin::high_res_shot
+                                              ? "HighResShot buffer dump"
+                                              : "Movie Render Queue output"));
+    }
+    if (!table.file.empty()) assumptions.push_back("layers are mapped by " + table.file);
+
+    const bool without_lit = capture.from_engine && !table.rules.contains("lit");
+    std::vector<Source*> used;
+    for (const FrameLayer& layer : frame_layers) {
+        const bool skip = table.rule(layer.name).skip || (layer.name == "lit" && without_lit);
+        used.push_back(skip ? nullptr : find_source(sources, table, layer.name, place));
+    }
+    for (std::size_t i = 0; i < used.size(); ++i) {
+        if (used[i] == nullptr) continue;
+        // One G-buffer target can serve several layers. Only the channels move; the names are needed below.
+        const bool needed_again =
+            std::find(&used[i] + 1, used.data() + used.size(), used[i]) != used.data() + used.size();
+        Source source{used[i]->name, used[i]->file,
+                      needed_again ? std::vector(used[i]->channels) : std::move(used[i]->channels),
+                      used[i]->in_frame};
+        DecodedLayer layer =
+            decode_layer(frame_layers[i], std::move(source), table.rule(frame_layers[i].name), origin);
+        std::ranges::move(layer.channels, std::back_inserter(capture.image.channels));
+        if (!layer.assumption.empty()) assumptions.push_back(std::move(layer.assumption));
+        capture.gamma_encoded_normals = capture.gamma_encoded_normals || layer.curved_normals;
+    }
+
+    constexpr std::string_view lit_note =
+        "an engine's lit colour is not judged, since its lighting is not ours; `lit = true` in a layer table "
+        "judges it";
+    if (capture.image.channels.empty()) {
+        throw InputError(fmt::format(
+            "{}: no layer to judge among {}; name images albedo, normal, roughness or depth, or map them in "
+            "a layers.toml{}{}",
+            place, listed(other_names(sources)), without_lit ? "; " : "", without_lit ? lit_note : ""));
+    }
+    if (without_lit) assumptions.emplace_back(lit_note);
+    if (capture.image.find("depth") == nullptr &&
+        std::ranges::any_of(sources.list, [](const Source& s) { return guess_layer(s.name).unknown_unit; })) {
+        assumptions.emplace_back(
+            "SceneDepth is not judged, since its unit is not documented; give `from` and `scale` for depth "
+            "in a layer table");
+    }
+    if (const auto others = other_names(sources, used); !others.empty())
+        assumptions.push_back("left out: " + listed(others));
+    std::ranges::move(sources.notes, std::back_inserter(assumptions));
+
+    if (capture.from_engine) clear_sky(capture, table.sky_depth);
+    if (table.flip_vertically) flip_rows(capture.image);
+    capture.camera = header_camera(sources, assumptions);
+    return capture;
+}
+
+}  // namespace gt

@@ -1,0 +1,183 @@
+#include "exchange/capture/decode_layer.hpp"
+
+#include <fmt/core.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "image/normal_encoding.hpp"
+#include "image/transfer.hpp"
+
+namespace gt {
+namespace {
+
+bool is_unorm(Precision precision) { return precision.kind == Precision::Kind::unorm; }
+
+Channel* channel_lettered(Source& source, char letter) {
+    const auto found = std::ranges::find(
+        source.channels, lower_case({&letter, 1}),
+        [](const Channel& channel) { return lower_case(channel.name.substr(channel.name.rfind('.') + 1)); });
+    return found == source.channels.end() ? nullptr : &*found;
+}
+
+std::vector<Channel*> usual_channels(const FrameLayer& layer, Source& source) {
+    for (const std::string_view letters : {"RGB", "XYZ"}) {
+        std::vector<Channel*> found;
+        for (const char letter : letters.substr(0, layer.count))
+            found.push_back(channel_lettered(source, letter));
+        if (std::ranges::count(found, nullptr) == 0) return found;
+    }
+    Channel* only = source.channels.data();
+    const bool one_value = source.channels.size() == (channel_lettered(source, 'A') != nullptr ? 2 : 1);
+    if (one_value && only == channel_lettered(source, 'A')) ++only;
+    const bool grey_colour = only->name == "Y" && (layer.name == "albedo" || layer.name == "lit");
+    if (one_value && (layer.count == 1 || grey_colour)) return std::vector<Channel*>(layer.count, only);
+    throw InputError(fmt::format("{}: {} needs {}", source.label(), layer.name,
+                                 layer.count == 1 ? "one channel; choose it with `channels` in a layer table"
+                                                  : "the channels R, G and B, or X, Y and Z"));
+}
+
+std::vector<Channel> take_channels(const FrameLayer& layer, Source& source, const LayerRule& rule) {
+    std::vector<Channel*> picked =
+        rule.channels.empty() ? usual_channels(layer, source) : std::vector<Channel*>{};
+    for (const ChannelPick& pick : rule.channels) {
+        picked.push_back(channel_lettered(source, pick.letter));
+        if (picked.back() == nullptr) {
+            throw InputError(fmt::format("{}: it has no channel {}, which the layer table gives for {}",
+                                         source.label(), pick.letter, layer.name));
+        }
+    }
+    std::vector<Channel> channels;
+    for (auto pick = picked.begin(); pick != picked.end(); ++pick) {
+        const bool needed_again = std::find(pick + 1, picked.end(), *pick) != picked.end();
+        channels.push_back(needed_again ? Channel(**pick) : std::move(**pick));
+    }
+    return channels;
+}
+
+struct Reading {
+    Encoding encoding;
+    std::string reason;
+};
+
+Reading read_as_normals(const std::vector<Channel>& channels) {
+    const UnitLengthTest test = test_unit_length({"normal", {channels.data(), &channels[1], &channels[2]}});
+    const Precision precision = channels[0].precision;
+    if (!test.encoding) {
+        return {is_unorm(precision) ? Encoding{precision, Encoding::Curve::none, 2, -1} : Encoding{precision},
+                "assumed: no encoding gives unit vectors"};
+    }
+    const bool lost_signs = is_unorm(precision) && test.encoding->offset == 0;
+    return {*test.encoding,
+            fmt::format("found by the unit-length test, median error {:.4f}{}", test.length_error,
+                        lost_signs ? "; the file cannot hold a sign, so save (n + 1) / 2" : "")};
+}
+
+Reading usual_reading(const FrameLayer& layer, const Source& source, const std::vector<Channel>& channels,
+                      const LayerRule& rule, CaptureOrigin origin) {
+    const Precision precision = channels[0].precision;
+    const bool stated = rule.curve || rule.scale || rule.offset;
+    Reading reading{{precision}, stated ? "from the layer table" : "assumed"};
+    Encoding& encoding = reading.encoding;
+    if (layer.name == "normal") {
+        if (!stated && !source.in_frame) return read_as_normals(channels);
+        if (is_unorm(precision) || rule.curve.value_or(Encoding::Curve::none) != Encoding::Curve::none) {
+            encoding = {precision, Encoding::Curve::none, 2, -1};
+        }
+    } else if (layer.name == "albedo" || layer.name == "lit" || origin == CaptureOrigin::movie_render_queue) {
+        // Movie Render Queue puts the sRGB curve on every pass that it saves as PNG, JPEG or BMP.
+        if (channels[0].transfer == Transfer::srgb) encoding.curve = Encoding::Curve::srgb;
+    }
+    if (layer.name == "object" && is_unorm(precision)) encoding.scale = 1 / step_at(precision, 0);
+    if ((layer.name == "depth" || layer.name == "position") && is_unorm(precision) && !rule.scale) {
+        throw InputError(
+            fmt::format("{}: an integer image does not say what {} its values stand for; save it as EXR, "
+                        "or give `scale` and `offset` in a layer table",
+                        source.label(), layer.name));
+    }
+    encoding = {precision, rule.curve.value_or(encoding.curve), rule.scale.value_or(encoding.scale),
+                rule.offset.value_or(encoding.offset)};
+    return reading;
+}
+
+/// Unreal's default G-buffer as it is commonly described; we have found no statement of it by Epic.
+std::optional<Encoding> unreal_gbuffer(std::string_view layer) {
+    constexpr auto unorm = Precision::Kind::unorm;
+    if (layer == "normal") return Encoding{{unorm, 10}, Encoding::Curve::none, 2, -1};
+    if (layer == "albedo") return Encoding{{unorm, 8}, Encoding::Curve::srgb};
+    if (layer == "roughness") return Encoding{{unorm, 8}};
+    return std::nullopt;
+}
+
+std::string describe_encoding(const Encoding& encoding) {
+    constexpr std::array<std::string_view, 4> curves{"linear", "sRGB", "gamma 2.2", "wrongly sRGB-decoded"};
+    const int bits = encoding.precision.bits;
+    std::string text = encoding.precision.kind != Precision::Kind::floating ? fmt::format("{}-bit", bits)
+                       : bits == 23                                         ? "float"
+                       : bits == 10                                         ? "half"
+                                    : fmt::format("{}-bit-mantissa", bits);
+    text += fmt::format(" {}", curves.at(static_cast<std::size_t>(encoding.curve)));
+    if (encoding.scale == 2 && encoding.offset == -1) return text + " (n + 1) / 2";
+    if (encoding.scale != 1) text += fmt::format(", times {:g}", encoding.scale);
+    if (encoding.offset != 0) text += fmt::format(", plus {:g}", encoding.offset);
+    return text;
+}
+
+/// A cleared target is black, which as (n + 1) / 2 would be (-1, -1, -1). No normal is that; it is the sky.
+void decode_values(std::vector<Channel>& channels, bool black_is_sky) {
+    tbb::parallel_for(std::size_t{0}, channels[0].values.size(), [&](std::size_t i) {
+        if (black_is_sky && std::ranges::all_of(channels, [&](const Channel& c) { return c.values[i] == 0; }))
+            return;
+        for (Channel& channel : channels) {
+            channel.values[i] = static_cast<float>(decode_value(channel.history[0], channel.values[i]));
+        }
+    });
+}
+
+}  // namespace
+
+DecodedLayer decode_layer(const FrameLayer& layer, Source source, const LayerRule& rule,
+                          CaptureOrigin origin) {
+    DecodedLayer out{take_channels(layer, source, rule), {}};
+    const Reading reading = usual_reading(layer, source, out.channels, rule, origin);
+    const Encoding& found = reading.encoding;
+    const auto gbuffer =
+        rule.gbuffer || origin == CaptureOrigin::other ? rule.gbuffer : unreal_gbuffer(layer.name);
+    const bool as_stored = found.curve == Encoding::Curve::none && found.scale == 1 && found.offset == 0 &&
+                           rule.channels.empty() && !gbuffer;
+    std::string picks;
+    for (std::size_t c = 0; c < layer.count; ++c) {
+        Channel& channel = out.channels[c];
+        channel.name = layer.channels()[c];
+        channel.transfer = Transfer::linear;
+        if (as_stored) continue;
+        const double sign = !rule.channels.empty() && rule.channels[c].negated ? -1 : 1;
+        if (!rule.channels.empty())
+            picks += fmt::format("{}{}{}", c == 0 ? ", channels " : " ", sign < 0 ? "-" : "",
+                                 rule.channels[c].letter);
+        channel.history.push_back({channel.precision, found.curve, sign * found.scale, sign * found.offset});
+        if (gbuffer) channel.history.push_back(*gbuffer);
+    }
+    if (!as_stored) decode_values(out.channels, layer.name == "normal");
+    if (layer.name == "object" && is_unorm(found.precision)) {
+        for (float& value : out.channels[0].values) value = std::round(value);
+    }
+
+    out.curved_normals = layer.name == "normal" && found.curve != Encoding::Curve::none;
+    const bool frame_colour = source.name == "lit" && found.precision.kind == Precision::Kind::floating;
+    if (!as_stored || !(source.in_frame || frame_colour)) {
+        out.assumption = fmt::format("{} is {}{}: {} ({})", layer.name, source.label(), picks,
+                                     describe_encoding(found), reading.reason);
+        if (gbuffer) {
+            out.assumption += fmt::format(", after a G-buffer that is {}{}", describe_encoding(*gbuffer),
+                                          rule.gbuffer ? "" : " (assumed)");
+        }
+    }
+    return out;
+}
+
+}  // namespace gt

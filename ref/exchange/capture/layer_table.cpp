@@ -1,0 +1,92 @@
+#include "exchange/capture/layer_table.hpp"
+
+#include <array>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "exchange/capture/layer_names.hpp"
+#include "image/frame.hpp"
+#include "core/toml/setting.hpp"
+
+namespace gt {
+namespace {
+
+std::vector<ChannelPick> read_channel_picks(const Setting& setting, std::size_t count) {
+    std::vector<ChannelPick> picks;
+    for (const Setting& entry : setting.entries()) {
+        const auto choice = entry.choice<std::size_t>(
+            {"r", "g", "b", "a", "x", "y", "z", "-r", "-g", "-b", "-a", "-x", "-y", "-z"}, 0);
+        picks.push_back({"RGBAXYZ"[choice % 7], choice >= 7});
+    }
+    if (picks.size() != count)
+        setting.refuse(count == 1 ? R"(one channel, such as "a")"
+                                  : R"(three channels, such as ["r", "b", "-g"])");
+    return picks;
+}
+
+Encoding read_gbuffer(const Setting& setting, bool normal) {
+    using enum Precision::Kind;
+    constexpr std::array<Encoding, 6> formats{{{},
+                                               {{floating, 10}},
+                                               {{unorm, 8}},
+                                               {{unorm, 10}},
+                                               {{unorm, 16}},
+                                               {{unorm, 8}, Encoding::Curve::srgb}}};
+    Encoding format = formats.at(
+        setting.choice<std::size_t>({"float", "half", "unorm8", "unorm10", "unorm16", "srgb8"}, 0));
+    if (normal && format.precision.kind == unorm) {
+        format.scale = 2;
+        format.offset = -1;
+    }
+    return format;
+}
+
+LayerRule read_rule(const Setting& setting, const FrameLayer& layer) {
+    if (setting.is(DocumentNode::Kind::boolean)) return {.skip = !setting.flag(true)};
+    if (setting.is(DocumentNode::Kind::text)) return {.from = setting.text()};
+    setting.allow({"from", "channels", "curve", "scale", "offset", "gbuffer"});
+    LayerRule rule;
+    if (setting["from"]) rule.from = setting["from"].text();
+    if (setting["channels"]) rule.channels = read_channel_picks(setting["channels"], layer.count);
+    if (setting["curve"])
+        rule.curve = setting["curve"].choice({"linear", "srgb", "gamma2.2"}, Encoding::Curve::none);
+    if (setting["scale"]) rule.scale = setting["scale"].number(1);
+    if (rule.scale == 0.0) setting["scale"].refuse("a number other than 0");
+    if (setting["offset"]) rule.offset = setting["offset"].number(0);
+    if (setting["gbuffer"]) rule.gbuffer = read_gbuffer(setting["gbuffer"], layer.name == "normal");
+    return rule;
+}
+
+}  // namespace
+
+const LayerRule& LayerTable::rule(std::string_view layer) const {
+    static const LayerRule none;
+    const auto found = rules.find(layer);
+    return found == rules.end() ? none : found->second;
+}
+
+LayerTable read_layer_table(const std::filesystem::path& path) {
+    LayerTable table{.file = to_utf8(path)};
+    const DocumentNode document = parse_document(read_text(path), table.file);
+    const Setting root(document, table.file);
+    root.allow({"format", "engine", "flip_vertically", "sky_depth", "object", "depth", "position", "fade",
+                "albedo", "normal", "roughness", "lit"});
+    root["format"].whole(1, 1, 1);
+    table.engine = root["engine"].flag(true);
+    table.flip_vertically = root["flip_vertically"].flag(false);
+    table.sky_depth = root["sky_depth"].positive(table.sky_depth);
+    for (const FrameLayer& layer : frame_layers) {
+        if (const Setting setting = root[layer.name])
+            table.rules.emplace(layer.name, read_rule(setting, layer));
+    }
+    return table;
+}
+
+bool is_named(std::string_view name, std::string_view from) {
+    // `from` keeps its digits: it may pick a frame, or a resource by its number.
+    if (!from.empty() && lower_case(name).ends_with(lower_case(from))) return true;
+    const std::string wanted = name_key(std::string(from) + ".");
+    return !wanted.empty() && name_key(name).ends_with(wanted);
+}
+
+}  // namespace gt

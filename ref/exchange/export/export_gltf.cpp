@@ -1,0 +1,188 @@
+#include "exchange/export/export_gltf.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <numbers>
+
+#include "core/json.hpp"
+#include "load/mesh/placement.hpp"
+
+namespace gt {
+namespace {
+
+Vec3d gltf_direction(Space space, const Vec3d& v) { return to_world(Space::faf, to_ground(space, v)); }
+Vec3d gltf_position(Space space, const Vec3d& v) {
+    return gltf_direction(space, v) * (1 / units_per_metre(space));
+}
+
+std::array<float, 3> as_floats(const Vec3d& v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+class GltfWriter {
+public:
+    GltfWriter(const Scene& scene, ExportFolder& folder) : space_(scene.space), folder_(folder) {
+        root_["asset"] = {{"version", "2.0"}, {"generator", "groundtruth"}};
+        root_["scene"] = 0;
+        root_["scenes"][0]["name"] = scene.name;
+    }
+
+    void add_camera(const Camera& camera) {
+        const double metres = 1 / units_per_metre(space_);
+        Json lens{{"znear", camera.near_plane * metres}};
+        if (camera.orthographic) {
+            lens["xmag"] = camera.half_extent.x * metres;
+            lens["ymag"] = camera.half_extent.y * metres;
+            lens["zfar"] =
+                camera.near_plane * metres + 1e5;  // We have no far plane, but glTF needs one here.
+        } else {
+            lens["yfov"] = atan2_degrees(camera.half_extent.y, 1) * std::numbers::pi / 90;
+            lens["aspectRatio"] = camera.half_extent.x / camera.half_extent.y;
+        }
+        const char* type = camera.orthographic ? "orthographic" : "perspective";
+        Json matrix;  // Column by column. A glTF camera looks down its own -z.
+        for (const Vec3d& axis : {camera.right, camera.up, -camera.forward}) {
+            const Vec3d v = gltf_direction(space_, axis);
+            for (const double value : {v.x, v.y, v.z, 0.0}) matrix.push_back(value);
+        }
+        const Vec3d eye = gltf_position(space_, camera.position);
+        for (const double value : {eye.x, eye.y, eye.z, 1.0}) matrix.push_back(value);
+        add_node({{"name", "camera"},
+                  {"camera", append("cameras", {{"type", type}, {type, lens}})},
+                  {"matrix", matrix}});
+    }
+
+    void add_mesh(const Mesh& mesh, const std::string& name) {
+        // Vertices are floats, so they are kept near the origin and the node says where they stand.
+        const Vec3d centre = gltf_position(space_, mesh.geometry->centre());
+        Json primitive = add_geometry(*mesh.geometry, centre);
+        primitive["material"] = add_material(mesh, name);
+        const std::size_t index =
+            append("meshes", {{"name", name}, {"primitives", Json::array({primitive})}});
+        add_node({{"name", name}, {"mesh", index}, {"translation", {centre.x, centre.y, centre.z}}});
+    }
+
+    void finish() {
+        if (!buffer_.empty()) {
+            folder_.write("scene.bin", buffer_);
+            append("buffers", {{"uri", "scene.bin"}, {"byteLength", buffer_.size()}});
+        }
+        folder_.write("scene.gltf", json_text(root_));
+    }
+
+private:
+    std::size_t append(const char* list, Json entry) {
+        root_[list].push_back(std::move(entry));
+        return root_[list].size() - 1;
+    }
+
+    void add_node(Json node) {
+        const std::size_t index = append("nodes", std::move(node));
+        root_["scenes"][0]["nodes"].push_back(index);
+    }
+
+    template <class Element>
+    std::size_t add_accessor(const std::vector<Element>& elements, const char* type) {
+        constexpr bool indices = std::is_integral_v<Element>;
+        const std::size_t size = elements.size() * sizeof(Element);
+        const std::size_t view = append("bufferViews", {{"buffer", 0},
+                                                        {"byteOffset", buffer_.size()},
+                                                        {"byteLength", size},
+                                                        {"target", indices ? 34963 : 34962}});
+        const auto* bytes = reinterpret_cast<const std::uint8_t*>(elements.data());
+        buffer_.insert(buffer_.end(), bytes, bytes + size);
+        return append("accessors", {{"bufferView", view},
+                                    {"componentType", indices ? 5125 : 5126},
+                                    {"count", elements.size()},
+                                    {"type", type}});
+    }
+
+    Json add_geometry(const MeshGeometry& geometry, const Vec3d& centre) {
+        std::vector<std::array<float, 3>> positions;
+        std::vector<std::array<float, 3>> normals;
+        std::vector<std::array<float, 4>> tangents;
+        std::vector<std::array<float, 2>> uvs;
+        for (const MeshVertex& vertex : geometry.vertices) {
+            const Vec3d normal = gltf_direction(space_, vertex.normal);
+            const Vec3d tangent = gltf_direction(space_, vertex.tangent);
+            // glTF's bitangent, w * cross(normal, tangent), runs up the image; ours runs down it.
+            const bool mirrored = dot(cross(normal, tangent), gltf_direction(space_, vertex.bitangent)) > 0;
+            const auto [x, y, z] = as_floats(tangent);
+            positions.push_back(as_floats(gltf_position(space_, vertex.position) - centre));
+            normals.push_back(as_floats(normal));
+            tangents.push_back({x, y, z, mirrored ? -1.0F : 1.0F});
+            uvs.push_back({static_cast<float>(vertex.uv.x), static_cast<float>(vertex.uv.y)});
+        }
+        std::vector<std::uint32_t> indices;
+        const bool reflected = space_ == Space::unreal;  // Swapping two axes turns the winding round.
+        for (const auto& [a, b, c] : geometry.triangles)
+            indices.insert(indices.end(), {a, reflected ? c : b, reflected ? b : c});
+
+        const std::size_t position = add_accessor(positions, "VEC3");
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto [least, most] =
+                std::ranges::minmax(positions, {}, [&](const auto& p) { return p[axis]; });
+            root_["accessors"][position]["min"][axis] = least[axis];
+            root_["accessors"][position]["max"][axis] = most[axis];
+        }
+        Json primitive;
+        primitive["attributes"] = {{"POSITION", position},
+                                   {"NORMAL", add_accessor(normals, "VEC3")},
+                                   {"TANGENT", add_accessor(tangents, "VEC4")},
+                                   {"TEXCOORD_0", add_accessor(uvs, "VEC2")}};
+        primitive["indices"] = add_accessor(indices, "SCALAR");
+        return primitive;
+    }
+
+    Json texture_link(const std::string& file) {
+        const auto [entry, is_new] = textures_.try_emplace(file);
+        if (is_new) entry->second = append("textures", {{"source", append("images", {{"uri", file}})}});
+        return {{"index", entry->second}};
+    }
+
+    std::size_t add_material(const Mesh& mesh, const std::string& name) {
+        Json material{{"name", name}, {"doubleSided", mesh.two_sided}};
+        Json pbr{{"metallicFactor", 0}};
+        if (const Texture& colour = *mesh.base_color; colour.is_constant()) {
+            pbr["baseColorFactor"] = {saturate(colour.low[0]), saturate(colour.low[1]),
+                                      saturate(colour.low[2]), 1};
+        } else {
+            pbr["baseColorTexture"] = texture_link(folder_.png(colour, name + "_base_color"));
+        }
+        pbr["roughnessFactor"] =
+            saturate(mesh.roughness_value * (mesh.orm->is_constant() ? mesh.orm->low[1] : 1));
+        if (!mesh.orm->is_constant()) {
+            pbr["metallicRoughnessTexture"] = texture_link(folder_.png(*mesh.orm, name + "_orm"));
+            if (mesh.occlusion) material["occlusionTexture"] = pbr["metallicRoughnessTexture"];
+        }
+        if (!mesh.normal->is_constant()) {
+            material["normalTexture"] = texture_link(
+                mesh.green_up ? folder_.png(*mesh.normal, name + "_normal")
+                              : folder_.green_flipped_png(*mesh.normal, name + "_normal_green_up"));
+        }
+        material["pbrMetallicRoughness"] = pbr;
+        return append("materials", material);
+    }
+
+    Space space_;
+    ExportFolder& folder_;
+    Json root_;
+    Bytes buffer_;
+    std::map<std::string, std::size_t> textures_;
+};
+
+}  // namespace
+
+void export_gltf(const Scene& scene, ExportFolder& folder) {
+    GltfWriter writer(scene, folder);
+    writer.add_camera(scene.camera);
+    for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
+        if (!scene.meshes[i].geometry->triangles.empty())
+            writer.add_mesh(scene.meshes[i], fmt::format("mesh{}", i));
+    }
+    writer.finish();
+}
+
+}  // namespace gt

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "exchange/export/export_folder.hpp"
+
+namespace gt {
+
+/// What to type into Unreal's landscape import, in centimetres: a sample v stands at
+/// location.z + scale.z * (v - 32768) / 128, and vertices are scale.x and scale.y apart.
+struct LandscapeFigures {
+    Vec3d location;
+    Vec3d scale;
+    double largest_rounding = 0;
+};
+
+/// heightmap.r16, and the heightmap.json that gives Unreal its size.
+LandscapeFigures export_heightmap(const Scene& scene, ExportFolder& folder);
+
+}  // namespace gt

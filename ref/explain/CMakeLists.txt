@@ -1,0 +1,2 @@
+add_subdirectory(diagnose)
+add_subdirectory(lint)

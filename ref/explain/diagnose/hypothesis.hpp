@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "explain/diagnose/diagnosis.hpp"
+#include "explain/diagnose/gamma.hpp"
+#include "exchange/capture/true_range.hpp"
+#include "image/frame.hpp"
+#include "render/render.hpp"
+
+namespace gt {
+
+/// What went wrong with one layer between the shader and the file.
+struct LayerMistakes {
+    bool flipped = false;
+    bool swapped = false;  // The first and third channels.
+    Gamma gamma = Gamma::none;
+};
+
+/// One account of how a capture came about.
+struct Hypothesis {
+    Scene scene;
+    std::array<LayerMistakes, frame_layers.size()> layers{};
+    Pixel shift;             // Of the picture, in half pixels: -1, 0 or 1.
+    bool resampled = false;  // The shift came from copying the frame through a bilinear filter.
+    std::vector<Cause> causes;
+};
+
+/// A capture, and the means to hold a hypothesis against some of its pixels. Images are pixels.size() x 1.
+class Witness {
+public:
+    Witness(const Image& capture, const Latitude& latitude, bool simd);
+
+    Image expected(const Hypothesis& hypothesis, std::span<const Pixel> pixels,
+                   const std::vector<std::string>& probes = {}) const;
+
+    /// Both ends are NaN where the value must be.
+    Bounds bounds(const Hypothesis& hypothesis, std::span<const Pixel> pixels) const;
+
+    /// `channel` indexes frame_channels.
+    bool has(std::size_t channel) const { return channels_[channel] != nullptr; }
+
+    /// What the shader may have written, if `mistakes` befell the channel's layer afterwards.
+    ValueRange captured(const LayerMistakes& mistakes, std::size_t channel, Pixel pixel) const;
+
+    /// The capture's own value with `mistakes` undone. Both give NaN for one that is not finite.
+    double captured_value(const LayerMistakes& mistakes, std::size_t channel, Pixel pixel) const;
+
+private:
+    std::pair<const Channel*, std::size_t> locate(const LayerMistakes& mistakes, std::size_t channel,
+                                                  Pixel pixel) const;
+
+    const Image* capture_;
+    Latitude latitude_;
+    bool simd_;
+    std::array<const Channel*, frame_channels.size()> channels_{};
+};
+
+/// Indices into frame_layers and frame_channels.
+constexpr std::size_t layer_number(std::string_view name) {
+    return static_cast<std::size_t>(std::ranges::find(frame_layers, name, &FrameLayer::name) -
+                                    frame_layers.begin());
+}
+constexpr std::size_t first_channel(std::string_view layer) {
+    return frame_layers[layer_number(layer)].first;
+}
+constexpr std::size_t layer_holding(std::size_t channel) {
+    std::size_t layer = 0;
+    while (channel >= frame_layers[layer].first + frame_layers[layer].count) ++layer;
+    return layer;
+}
+
+}  // namespace gt

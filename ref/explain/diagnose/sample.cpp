@@ -1,0 +1,77 @@
+#include "explain/diagnose/sample.hpp"
+
+#include <bit>
+#include <numeric>
+
+#include "explain/diagnose/hypothesis.hpp"
+#include "core/math/pcg3d.hpp"
+
+namespace gt {
+namespace {
+
+// A zone has a group for each layer that can be the first to fail, and a last for the pixels that pass.
+constexpr std::size_t groups_in_zone = frame_layers.size() + 1;
+constexpr std::size_t zone_count = 5;
+
+// Pixels are drawn in clumps, since each place that is touched costs a block of an RVT page.
+constexpr int clump_side = 3;
+
+}  // namespace
+
+Sample Sample::pick(std::span<const std::size_t> indices, std::size_t count) const {
+    Sample fewer;
+    count = std::min(count, indices.size());
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t index = indices[i * indices.size() / count];
+        fewer.add(pixels[index], points[index]);
+    }
+    return fewer;
+}
+
+Sample Sample::thinned(std::size_t count) const {
+    std::vector<std::size_t> all(pixels.size());
+    std::iota(all.begin(), all.end(), 0);
+    return pick(all, count);
+}
+
+Strata::Strata(const Image& reference, std::span<const std::uint8_t> outside)
+    : reference_(&reference), outside_(outside), sizes_(zone_count * groups_in_zone) {
+    for (std::size_t i = 0; i < outside.size(); ++i) ++sizes_[group_of(i)];
+}
+
+std::size_t Strata::group_of(std::size_t pixel) const {
+    constexpr std::size_t fade = first_channel("fade");
+    const auto object = static_cast<int>(reference_->channels[0].values[pixel]);
+    Zone zone = reference_->channels[fade].values[pixel] > 0 ? Zone::band : Zone::top;
+    if (reference_->channels[fade].values[pixel] > 0.9) zone = Zone::foot;
+    if (object < first_mesh_object) zone = object == sky_object ? Zone::sky : Zone::terrain;
+    return static_cast<std::size_t>(zone) * groups_in_zone +
+           static_cast<std::size_t>(std::countr_zero(outside_[pixel]));
+}
+
+Sample Strata::draw(std::size_t each, std::uint32_t seed) const {
+    constexpr std::size_t passing_sky = groups_in_zone - 1;
+    Sample sample;
+    for (int y = 0; y < reference_->height; ++y) {
+        for (int x = 0; x < reference_->width; ++x) {
+            const std::size_t i = reference_->index(x, y);
+            const std::size_t group = group_of(i);
+            const std::size_t wanted = group == passing_sky ? each / 8 + 1 : each;
+            const double weight = max(static_cast<double>(sizes_[group]) / static_cast<double>(wanted), 1.0);
+            const std::uint32_t lot = pcg3d({static_cast<std::uint32_t>(x / clump_side),
+                                             static_cast<std::uint32_t>(y / clump_side), seed})[0];
+            if (lot * weight >= 0x1p32) continue;
+            sample.add({x, y},
+                       {weight, static_cast<int>(reference_->channels[0].values[i]), outside_[i] != 0});
+        }
+    }
+    return sample;
+}
+
+std::size_t Strata::failing(Zone zone) const {
+    const auto groups =
+        std::span(sizes_).subspan(static_cast<std::size_t>(zone) * groups_in_zone, frame_layers.size());
+    return std::accumulate(groups.begin(), groups.end(), zone == Zone::band ? failing(Zone::foot) : 0);
+}
+
+}  // namespace gt

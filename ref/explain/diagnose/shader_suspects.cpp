@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <set>
+#include <utility>
+
+#include "explain/diagnose/advice.hpp"
+#include "explain/diagnose/suspects.hpp"
+
+namespace gt {
+namespace {
+
+/// Throws a switch on the meshes that fail. `flip` returns whether it applies to the mesh.
+Suspect switch_suspect(Slip slip, bool (*flip)(Mesh&)) {
+    return [=](const Hypothesis& base, const Witness&, const Sample& sample) -> std::optional<Hypothesis> {
+        std::set<int> failing;
+        for (const SamplePoint& point : sample.points) {
+            if (point.failed) failing.insert(point.object);
+        }
+        Hypothesis hypothesis = base;
+        bool flipped = false;
+        for (Mesh& mesh : hypothesis.scene.meshes) flipped |= failing.contains(mesh.object) && flip(mesh);
+        if (!flipped) return std::nullopt;
+        hypothesis.causes.push_back(cause_of(slip));
+        return hypothesis;
+    };
+}
+
+}  // namespace
+
+Hypothesis with_fault(Hypothesis hypothesis, Fault fault) {
+    hypothesis.scene.faults.add(fault);
+    Cause cause = cause_of(fault);
+    if (fault == Fault::transition_high) {
+        const double transition = max(hypothesis.scene.terrain.transition, 0.001);
+        cause.fitted = {{.key = "transition", .in_scene = {transition}, .in_capture = {1.1 * transition}}};
+        cause.symptom += fmt::format(" ({:.4g}, where the scene has {:.4g})", 1.1 * transition, transition);
+    }
+    hypothesis.causes.push_back(cause);
+    return hypothesis;
+}
+
+std::vector<Suspect> shader_suspects(const Scene& scene) {
+    std::vector<Suspect> suspects;
+    for (const Fault fault : all_faults()) {
+        if (!fault_applies(scene, fault)) continue;
+        suspects.emplace_back([fault](const Hypothesis& base, const Witness&, const Sample&) {
+            // A fitted transition has that factor in it already.
+            const bool fitted =
+                std::ranges::count(base.causes, cause_of(Slip::transition_mistyped).name, &Cause::name) > 0;
+            return fault == Fault::transition_high && fitted ? std::nullopt
+                                                             : std::optional(with_fault(base, fault));
+        });
+    }
+    suspects.push_back(
+        switch_suspect(Slip::no_blend, [](Mesh& m) { return std::exchange(m.blend.enabled, false); }));
+    suspects.push_back(switch_suspect(Slip::occlusion_switch, [](Mesh& m) {
+        m.occlusion = !m.occlusion;
+        return true;
+    }));
+    suspects.push_back(switch_suspect(Slip::tint_placement, [](Mesh& m) {
+        m.blend.tint_ground_only = !m.blend.tint_ground_only;
+        return m.blend.enabled && length(m.blend.tint - Rgb<double>{1, 1, 1}) > 0;
+    }));
+    suspects.push_back(switch_suspect(Slip::fade_curve, [](Mesh& m) {
+        m.blend.smoothstep = !m.blend.smoothstep;
+        return m.blend.enabled;
+    }));
+    return suspects;
+}
+
+}  // namespace gt

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "explain/diagnose/diagnosis.hpp"
+
+/// The sentences that both kinds of diagnosis end in.
+namespace gt {
+
+/// "a", "a and b", "a, b and c".
+std::string word_list(const std::vector<std::string>& words, std::string_view conjunction = "and");
+
+/// "0.5", or "(1, 0.8, 0.6)".
+std::string number_list(std::span<const double> numbers, int digits = 4);
+
+/// Rounded so that only none is "0%" and only all is "100%".
+std::string share_text(double share);
+
+/// With a capital and a full stop.
+std::string as_sentence(std::string text);
+
+/// "symptom: fix" for each cause that was found, joined; empty if none was.
+std::string found_clause(const std::vector<Cause>& causes);
+
+std::vector<std::string> names_with_role(const std::vector<Cause>& causes, Cause::Role role);
+
+}  // namespace gt

@@ -1,0 +1,220 @@
+#include <Imath/half.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "image/texels/bc7.hpp"
+#include "image/formats/dds_format.hpp"
+#include "image/formats/decoders.hpp"
+#include "image/formats/little_endian.hpp"
+#include "image/texels/texel_layout.hpp"
+
+namespace gt {
+namespace {
+
+using dds::Coding;
+
+void refuse_other_shapes(const dds::Header& header, const dds::Dx10Header& extension) {
+    const auto refuse = [](std::string_view shape) {
+        throw InputError(fmt::format("a DDS {} is not supported; save one 2D image of it", shape));
+    };
+    if ((header.caps[1] & 0x200U) != 0 || (extension.flags & 0x4U) != 0) refuse("cube map");
+    if (((header.caps[1] & 0x200000U) != 0 || extension.dimension == 4) && header.depth > 1)
+        refuse("volume texture");
+    if (extension.array_size > 1) refuse("texture array");
+}
+
+bool has_blocks(const dds::Format& format) {
+    return format.coding == Coding::block || format.coding == Coding::signed_block ||
+           format.coding == Coding::bc7;
+}
+
+std::size_t stored_bytes(const dds::Format& format, const MipLevel& level) {
+    return format.bytes * (has_blocks(format) ? blocks_across(level.width) * blocks_across(level.height)
+                                              : static_cast<std::size_t>(level.width) * level.height);
+}
+
+TexelFormat format_in_memory(const dds::Format& format) {
+    const auto all_have = [&](int bits) {
+        return std::ranges::all_of(format.fields,
+                                   [&](dds::Field f) { return f.bits == 0 || f.bits == bits; });
+    };
+    if (format.coding == Coding::block) return format.blocks;
+    if (format.coding == Coding::bc7 || (format.coding == Coding::unorm && all_have(8)))
+        return TexelFormat::rgba8;
+    return format.coding == Coding::unorm && all_have(16) ? TexelFormat::rgba16 : TexelFormat::rgba32f;
+}
+
+Precision field_precision(Coding coding, int bits) {
+    if (bits == 0) return {Precision::Kind::unorm, 0};
+    switch (coding) {
+        case Coding::snorm:
+        case Coding::signed_block:
+            return {Precision::Kind::snorm, bits};
+        case Coding::floating:  // Below 32 bits the exponent has 5, and only a half has a sign.
+            return {Precision::Kind::floating, bits == 32 ? 23 : std::min(bits - 5, 10)};
+        case Coding::shared_exponent:  // Of the pixel's largest channel; its top bit is not implied.
+            return {Precision::Kind::floating, bits - 1};
+        case Coding::integer:
+            return {};
+        default:
+            return {Precision::Kind::unorm, bits};
+    }
+}
+
+std::uint32_t field_code(const std::uint8_t* pixel, dds::Field field) {
+    std::uint64_t window = 0;
+    for (int i = (field.shift + field.bits - 1) / 8; i >= field.shift / 8; --i)
+        window = (window << 8U) | pixel[i];
+    return static_cast<std::uint32_t>((window >> (field.shift % 8)) & ((std::uint64_t{1} << field.bits) - 1));
+}
+
+float field_value(const std::uint8_t* pixel, dds::Field field, Coding coding) {
+    const std::uint32_t code = field_code(pixel, field);
+    const auto number = static_cast<float>(code);
+    switch (coding) {
+        case Coding::floating:  // 11- and 10-bit floats are halves without the sign and the lowest bits.
+            if (field.bits == 32) return std::bit_cast<float>(code);
+            return imath_half_to_float(static_cast<std::uint16_t>(code << std::max(15 - field.bits, 0)));
+        case Coding::shared_exponent:
+            return std::ldexp(number, (pixel[3] >> 3) - 24);
+        case Coding::snorm: {
+            const auto half_range = static_cast<float>(1U << (field.bits - 1));
+            return std::max((number < half_range ? number : number - 2 * half_range) / (half_range - 1),
+                            -1.0F);
+        }
+        case Coding::integer:
+            return number;
+        default:
+            return number / static_cast<float>((1U << field.bits) - 1);
+    }
+}
+
+template <class Stored, class Read>
+void unpack_fields(const dds::Format& format, ByteView from, std::uint8_t* to, Stored one, Read read) {
+    for (std::size_t at = 0; at < from.size(); at += format.bytes, to += 4 * sizeof one) {
+        std::array<Stored, 4> texel{0, 0, 0, one};
+        for (int c = 0; c < 4; ++c) {
+            if (format.fields[c].bits > 0) texel[c] = static_cast<Stored>(read(&from[at], format.fields[c]));
+        }
+        store_le(to, texel);
+    }
+}
+
+/// `decode` gives the sixteen texels of a block.
+template <class Decode>
+void unpack_blocks(const dds::Format& format, const std::uint8_t* from, const MipLevel& level,
+                   std::uint8_t* to, Decode decode) {
+    for (int top = 0; top < level.height; top += 4) {
+        for (int left = 0; left < level.width; left += 4, from += format.bytes) {
+            const auto texels = decode(from);
+            for (int i = 0; i < 16; ++i) {
+                const int x = left + i % 4;
+                const int y = top + i / 4;
+                if (x >= level.width || y >= level.height) continue;
+                store_le(to + (static_cast<std::size_t>(y) * level.width + x) * sizeof texels[i], texels[i]);
+            }
+        }
+    }
+}
+
+void unpack_level(const dds::Format& format, ByteView from, const MipLevel& level, Texels& texels) {
+    std::uint8_t* to = texels.bytes.data() + level.offset;
+    if (format.coding == Coding::block) {
+        std::ranges::copy(from, to);
+    } else if (format.coding == Coding::bc7) {
+        unpack_blocks(format, from.data(), level, to, decode_bc7);
+    } else if (format.coding == Coding::signed_block) {
+        unpack_blocks(format, from.data(), level, to, [&](const std::uint8_t* block) {
+            std::array<std::array<float, 4>, 16> values{};
+            for (int i = 0; i < 16; ++i) {
+                const double green = format.bytes == 16 ? signed_block_value(block + 8, i) : 0;
+                values[i] = {static_cast<float>(signed_block_value(block, i)), static_cast<float>(green), 0,
+                             1};
+            }
+            return values;
+        });
+    } else if (texels.format == TexelFormat::rgba8) {
+        unpack_fields(format, from, to, std::uint8_t{255}, field_code);
+    } else if (texels.format == TexelFormat::rgba16) {
+        unpack_fields(format, from, to, std::uint16_t{65535}, field_code);
+    } else {
+        unpack_fields(format, from, to, 1.0F, [&](const std::uint8_t* pixel, dds::Field field) {
+            return field_value(pixel, field, format.coding);
+        });
+    }
+}
+
+/// Tools mark the swizzles that a shader must undo. A GPU ignores the marks, and so do we.
+std::vector<std::string> swizzle_notes(const dds::Header& header) {
+    const std::uint32_t code = header.format.four_cc;
+    const auto marked = [&](std::string_view mark) {
+        return std::ranges::count(header.reserved, dds::four_cc(mark)) > 0;
+    };
+    if (code == dds::four_cc("RXGB")) return {"read as stored: RXGB keeps red in alpha"};
+    if (code == dds::four_cc("DXT5") && (header.format.flags & 0x80000000U) != 0) {
+        return {"read as stored: a DXT5 normal map keeps x in alpha"};
+    }
+    if (marked("YCG1") || marked("YCG2")) return {"read as stored: the channels are YCoCg"};
+    if (code == dds::four_cc("DXT2") || code == dds::four_cc("DXT4"))
+        return {"read as stored: colour is multiplied by alpha"};
+    return {};
+}
+
+}  // namespace
+
+TexelFile decode_dds(ByteView bytes, int largest_side) {
+    require_bytes(bytes, sizeof(dds::Header), "a DDS header");
+    const auto header = load_le<dds::Header>(bytes.data());
+    if (header.size != dds::Header{}.size) {
+        throw InputError(fmt::format("invalid DDS: its header's size is {}, and must be 124", header.size));
+    }
+    const bool dx10 =
+        (header.format.flags & dds::has_four_cc) != 0 && header.format.four_cc == dds::four_cc("DX10");
+    std::size_t at = sizeof header + (dx10 ? sizeof(dds::Dx10Header) : 0);
+    require_bytes(bytes, at, "a DX10 header");
+    const auto extension = dx10 ? load_le<dds::Dx10Header>(&bytes[sizeof header]) : dds::Dx10Header{};
+    refuse_other_shapes(header, extension);
+    const dds::Format format = dx10 ? dds::dxgi_format(extension.format) : dds::dx9_format(header.format);
+    require_image_size(header.width, header.height, 4, largest_side);
+    const auto whole_chain =
+        static_cast<std::uint32_t>(std::bit_width(std::max(header.width, header.height)));
+    if (header.levels > whole_chain) {
+        throw InputError(fmt::format("the header gives {} mip levels; a {} x {} texture has at most {}",
+                                     header.levels, header.width, header.height, whole_chain));
+    }
+
+    TexelFile file{.format = "DDS, " + format.name, .grey = format.grey, .notes = swizzle_notes(header)};
+    Texels& texels = file.texels;
+    texels.format = format_in_memory(format);
+    std::size_t in_file = at;
+    std::size_t in_memory = 0;
+    for (std::uint32_t i = 0; i < std::max(header.levels, 1U); ++i) {
+        const MipLevel level{std::max(static_cast<int>(header.width >> i), 1),
+                             std::max(static_cast<int>(header.height >> i), 1), in_memory};
+        texels.levels.push_back(level);
+        in_file += stored_bytes(format, level);
+        in_memory += level_bytes(texels.format, level.width, level.height);
+    }
+    require_bytes(bytes, in_file,
+                  fmt::format("a {} x {} {} DDS with {} mip level(s)", header.width, header.height,
+                              format.name, texels.levels.size()));
+    texels.bytes.resize(in_memory);
+    for (const MipLevel& level : texels.levels) {
+        unpack_level(format, bytes.subspan(at, stored_bytes(format, level)), level, texels);
+        at += stored_bytes(format, level);
+    }
+
+    for (int c = 0; c < 4; ++c) file.precision[c] = field_precision(format.coding, format.fields[c].bits);
+    file.transfer = format.srgb ? Transfer::srgb : Transfer::linear;
+    const bool unorm = file.precision[0].kind == Precision::Kind::unorm;
+    file.basis = format.srgb ? TransferBasis::stated
+                 : unorm     ? TransferBasis::unknown
+                             : TransferBasis::customary;
+    return file;
+}
+
+}  // namespace gt

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "image/formats/image_file.hpp"
+#include "image/texels/texels.hpp"
+
+/// One decoder a format, for read.cpp. They throw InputError with the cause; the caller adds the file's name.
+namespace gt {
+
+using ByteView = std::span<const std::uint8_t>;
+
+/// What the formats with at most four channels decode to.
+struct TexelFile {
+    std::string format;
+    Texels texels;
+    std::array<Precision, 4> precision{};  // 0 bits: the file lacks that channel.
+    bool grey = false;
+    Transfer transfer = Transfer::srgb;
+    TransferBasis basis = TransferBasis::customary;
+    std::vector<std::string> notes;
+};
+
+TexelFile decode_png(ByteView bytes, int largest_side);
+TexelFile decode_jpeg(ByteView bytes, int largest_side);
+TexelFile decode_bmp(ByteView bytes, int largest_side);
+TexelFile decode_tga(ByteView bytes, int largest_side);
+TexelFile decode_dds(ByteView bytes, int largest_side);
+ImageFile decode_exr(ByteView bytes, bool with_extras, int largest_side);
+
+/// Grey or RGB, with or without alpha, for 1 to 4 `channels` of one depth.
+void describe_channels(TexelFile& file, std::string_view container, int channels, int bits);
+
+void require_image_size(std::int64_t width, std::int64_t height, std::int64_t channels, int largest_side);
+
+/// Refuses a file that is too short for what its header describes.
+void require_bytes(ByteView bytes, std::uint64_t needed, std::string_view what);
+
+/// Deflate cannot do better than 258 bytes in two bits.
+inline constexpr std::uint64_t best_deflate_ratio = 1032;
+
+}  // namespace gt

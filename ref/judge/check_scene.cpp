@@ -1,0 +1,117 @@
+#include "judge/check_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "judge/golden/golden.hpp"
+#include "judge/layer_error.hpp"
+#include "image/picture.hpp"
+#include "image/write.hpp"
+
+namespace gt {
+namespace {
+
+std::string capture_summary(const CaptureVerdict& capture, const JudgeOptions& options) {
+    const LayerVerdict& widest = *std::ranges::max_element(capture.layers, {}, &LayerVerdict::undecided);
+    const std::string undecided = fmt::format("{:.1f}% undecided", 100 * capture.undecided);
+    if (capture.verdict == Verdict::pass) {
+        return fmt::format("every pixel within its bounds, margin {:.0f}%, {}", 100 * capture.margin,
+                           undecided);
+    }
+    if (capture.verdict == Verdict::inconclusive) {
+        return fmt::format("no pixel outside, but the bounds of {} leave {}, over the cap of {:g}%",
+                           widest.name(), undecided, 100 * options.max_undecided);
+    }
+    const std::int64_t not_finite =
+        std::ranges::max(capture.layers, {}, &LayerVerdict::not_finite).not_finite;
+    return fmt::format("{} outside {} bounds{}, first in {}, {}", counted(capture.outside, "pixel"),
+                       capture.outside == 1 ? "its" : "their",
+                       not_finite > 0 ? fmt::format(" ({} NaN or infinite)", grouped(not_finite)) : "",
+                       capture.first_layer, undecided);
+}
+
+/// The error shown as the hottest colour. Fixed where it can be, so that pictures can be compared.
+double full_scale(const Image& reference, std::string_view layer) {
+    if (layer == "depth" || layer == "position") {
+        const DisplayRange range = display_range(reference, layer);
+        return std::max(range.high - range.low, 1e-6) / 1000;
+    }
+    return layer == "normal" ? 10 : 16.0 / 255;
+}
+
+}  // namespace
+
+void refuse_stand_ins(const LoadedScene& loaded) {
+    if (!loaded.unwanted_stand_ins) return;
+    throw InputError(
+        "some textures are missing, and no golden or verdict may rest on their stand-ins; name the game's "
+        "files with --game, or accept them with --set terrain.stand_ins=true");
+}
+
+const Profile& pick_profile(const std::optional<Profile>& chosen, std::string_view device) {
+    return chosen ? *chosen : profile_for_device(device);
+}
+
+std::string golden_summary(const GoldenVerdict& golden) {
+    if (golden.state == GoldenState::same) return "matches its golden";
+    if (golden.state == GoldenState::missing) return "its golden is missing";
+    std::string text = golden.state == GoldenState::scene_changed
+                           ? "the scene changed since its golden was approved"
+                           : "the renderer changed: the inputs are the golden's, the values are not";
+    if (golden.resized) return text + ", and the frame has another size";
+    return golden.changes.empty() ? text + ", by less than the golden's layers can show" : text;
+}
+
+void check_golden(CheckedScene& checked, const Scene& scene, const std::filesystem::path& golden) {
+    GoldenComparison comparison = compare_golden(golden, scene, checked.reference);
+    const bool same = comparison.verdict.state == GoldenState::same;
+    checked.result.conclude(same ? Verdict::pass : Verdict::fail, golden_summary(comparison.verdict));
+    if (same && !comparison.same_inputs) {
+        checked.result.notes.emplace_back(
+            "the scene changed in a way that does not show; approve records that");
+    }
+    checked.result.golden = std::move(comparison.verdict);
+    checked.golden = std::move(comparison.approved);
+}
+
+void check_capture(CheckedScene& checked, const Scene& scene, const Profile& profile,
+                   const JudgeOptions& options) {
+    checked.latitude = profile.latitude;
+    checked.judgement = judge(scene, checked.reference.frame, checked.capture, profile.latitude, options);
+    const CaptureVerdict& verdict = checked.judgement.verdict;
+    const Plane& objects = checked.reference.frame.find("object")->values;
+    if (std::ranges::all_of(objects, [](float object) { return object == sky_object; })) {
+        checked.result.notes.emplace_back(
+            "the camera sees only sky, so no shader was tested; it may face away, or be inside the ground");
+    }
+    if (verdict.outside > 0 && scene.anisotropy > 1 && profile.name == "llvmpipe") {
+        checked.result.notes.emplace_back(
+            "llvmpipe's anisotropic filter is known to misread through textureGrad, as on biplanar layers; "
+            "to judge the shader alone, set sampler.anisotropy to 1");
+    }
+    checked.result.profile = profile.name;
+    checked.result.capture = verdict;
+    checked.result.conclude(verdict.verdict,
+                            fmt::format("{} (profile {})", capture_summary(verdict, options), profile.name));
+}
+
+void write_difference_pictures(const CheckedScene& checked, const std::filesystem::path& folder) {
+    const Image& reference = checked.reference.frame;
+    for (const FrameLayer& layer : layers_held(checked.capture)) {
+        Image picture = heat_picture(frame_errors(reference, checked.capture, layer), reference.width,
+                                     reference.height, full_scale(reference, layer.name));
+        const std::uint8_t bit = layer_bit(layer.name);
+        for (std::size_t i = 0; i < picture.pixels(); ++i) {
+            if ((checked.judgement.outside[i] & bit) == 0) continue;
+            picture.channels[0].values[i] = 0;
+            picture.channels[1].values[i] = 1;
+            picture.channels[2].values[i] = 1;
+        }
+        write_png(folder / fmt::format("{}.png", layer.name), picture);
+    }
+}
+
+}  // namespace gt

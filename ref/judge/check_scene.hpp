@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "judge/judge.hpp"
+#include "judge/profile.hpp"
+#include "judge/result.hpp"
+#include "load/load_scene.hpp"
+#include "render/render.hpp"
+
+namespace gt {
+
+/// One scene's result and the images behind it.
+struct CheckedScene {
+    SceneResult result;
+    Rendered reference;
+    Image golden;   // Its layers, if the reference differs from it.
+    Image capture;  // No channels if none was judged.
+    Latitude latitude;
+    Judgement judgement;
+};
+
+/// Throws InputError if a missing texture was made up and the scene did not ask for that.
+void refuse_stand_ins(const LoadedScene& loaded);
+
+/// The profile that `chosen` holds, or else the one for the device.
+const Profile& pick_profile(const std::optional<Profile>& chosen, std::string_view device);
+
+/// What a golden's state means, in a few words.
+std::string golden_summary(const GoldenVerdict& golden);
+
+// Both add to a CheckedScene whose reference has been rendered, for a golden with its hash.
+void check_golden(CheckedScene& checked, const Scene& scene, const std::filesystem::path& golden);
+void check_capture(CheckedScene& checked, const Scene& scene, const Profile& profile,
+                   const JudgeOptions& options);
+
+/// LAYER.png for each judged layer: its error as heat, and cyan where a pixel is outside its bounds.
+void write_difference_pictures(const CheckedScene& checked, const std::filesystem::path& folder);
+
+}  // namespace gt

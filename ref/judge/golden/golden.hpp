@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "judge/result.hpp"
+#include "render/render.hpp"
+
+/// A golden is a folder, named as its scene: picture.png, layers.exr, and the hashes in golden.toml.
+/// The hash of the exact values decides; the two images show where a change lies.
+namespace gt {
+
+struct GoldenHashes {
+    std::uint64_t values = 0;   // Rendered::exact_hash.
+    std::uint64_t inputs = 0;   // scene_hash.
+    std::uint64_t picture = 0;  // Of the two files' bytes.
+    std::uint64_t layers = 0;
+};
+
+/// From the text of a golden.toml; `file` is the place named in errors.
+GoldenHashes parse_golden(std::string_view toml, const std::string& file);
+
+/// Empty if there is no golden. Throws InputError for one that is damaged.
+std::optional<GoldenHashes> read_golden(const std::filesystem::path& golden);
+
+/// A frame rounded as layers.exr stores it.
+Image golden_layers(const Image& frame);
+
+struct GoldenComparison {
+    GoldenVerdict verdict;
+    bool same_inputs = false;
+    Image approved;  // The golden's layers, if the values differ.
+};
+
+/// `rendered` must hold its exact hash.
+GoldenComparison compare_golden(const std::filesystem::path& golden, const Scene& scene,
+                                const Rendered& rendered);
+
+/// Killed at any point, it leaves the old golden or the new one, whole. Refuses to replace a folder that
+/// holds other files.
+void write_golden(const std::filesystem::path& golden, const Scene& scene, const Rendered& rendered);
+
+}  // namespace gt

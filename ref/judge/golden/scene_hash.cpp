@@ -1,0 +1,159 @@
+#include "judge/golden/scene_hash.hpp"
+
+#include <bit>
+#include <map>
+#include <type_traits>
+
+#include "core/hash.hpp"
+
+namespace gt {
+namespace {
+
+/// Each struct is unpacked by a structured binding, so that a new member stops the build until it is hashed.
+class SceneHasher {
+public:
+    template <class... Values>
+    void all(const Values&... values) {
+        (add(values), ...);
+    }
+    std::uint64_t value() const { return hash_.value(); }
+
+private:
+    template <class Whole>
+        requires std::is_integral_v<Whole> || std::is_enum_v<Whole>
+    void add(Whole number) {
+        hash_.add_word(static_cast<std::uint64_t>(number));
+    }
+    void add(double number) { hash_.add_word(std::bit_cast<std::uint64_t>(number + 0.0)); }  // -0 as 0.
+    void add(const Vec2d& v) { all(v.x, v.y); }
+
+    template <class Axes>
+    void add(const Vec3<double, Axes>& v) {
+        all(v.x, v.y, v.z);
+    }
+
+    template <class List>
+        requires requires(const List& list) { list.begin(); }
+    void add(const List& list) {
+        add(list.size());
+        for (const auto& item : list) add(item);
+    }
+
+    template <class Value>
+    void add(const std::optional<Value>& value) {
+        add(value.has_value());
+        if (value) add(*value);
+    }
+
+    /// What is shared is read once, and counts the same as a copy.
+    template <class Value>
+    void add(const std::shared_ptr<const Value>& pointer) {
+        const auto [known, is_new] = shared_.try_emplace(pointer.get(), 0);
+        if (is_new && pointer) {
+            SceneHasher alone;
+            alone.add(*pointer);
+            known->second = alone.value();
+        }
+        add(known->second);
+    }
+
+    void add(const Texture& texture) {
+        all(texture.texels.levels.size(), texture.width(), texture.height());
+        if (texture.is_constant()) {
+            add(texture.low);
+        } else {
+            all(texture.texels.format, texture.srgb);
+            hash_.add_bytes(texture.texels.bytes);
+        }
+    }
+
+    void add(const TextureChannel& source) { all(source.texture, source.channel); }
+
+    void add(const Camera& camera) {
+        const auto& [width, height, position, right, up, forward, orthographic, half_extent, near_plane,
+                     d3d9] = camera;
+        all(width, height, position, right, up, forward, orthographic, half_extent, near_plane, d3d9);
+    }
+
+    void add(const Fog& fog) {
+        const auto& [colour, start, end] = fog;
+        all(colour, start, end);
+    }
+
+    void add(const Light& light) {
+        const auto& [direction, colour, intensity, ambient, shadow_fill, sky, fog] = light;
+        all(direction, colour, intensity, ambient, shadow_fill, sky, fog);
+    }
+
+    void add(const Heightfield& ground) {
+        const auto& [columns, rows, extent, heights] = ground;
+        all(columns, rows, extent, heights);
+    }
+
+    void add(const Layer& layer) {
+        const auto& [albedo, normal, green_up, roughness, scale, normal_scale, weight, blend] = layer;
+        all(albedo, normal, green_up, roughness, scale, normal_scale, weight, blend);
+    }
+
+    void add(const Water& water) {
+        const auto& [elevation, abyss, depth, ramp] = water;
+        all(elevation, abyss, depth, ramp);
+    }
+
+    void add(const Terrain& terrain) {
+        const auto& [technique, ground, layers, masks, map_normal, atlas, info, transition, contrast,
+                     rotation, sharpness, exact_normal_buffers, water] = terrain;
+        hash_.add_text(technique.name);
+        all(ground, layers, masks, map_normal, atlas, info, transition, contrast, rotation, sharpness,
+            exact_normal_buffers, water);
+    }
+
+    void add(const Volume& volume) {
+        const auto& [origin, size, yaw, tile_count, tile_size, border, pool, storage, clamp, stochastic] =
+            volume;
+        all(origin, size, yaw, tile_count, tile_size, border, pool, storage, clamp, stochastic);
+    }
+
+    void add(const MeshVertex& vertex) {
+        const auto& [position, normal, tangent, bitangent, uv] = vertex;
+        all(position, normal, tangent, bitangent, uv);
+    }
+
+    void add(const MeshGeometry& geometry) {
+        const auto& [vertices, triangles] = geometry;
+        all(vertices, triangles);
+    }
+
+    void add(const Blend& blend) {
+        const auto& [enabled, start, range, tint, tile, strength, unknown, ground_only, smoothstep] = blend;
+        all(enabled, start, range, tint, tile, strength, unknown, ground_only, smoothstep);
+    }
+
+    void add(const Mesh& mesh) {
+        const auto& [name, object, geometry, two_sided, colour, normal, green_up, orm, roughness, occlusion,
+                     blend] = mesh;
+        all(object, geometry, two_sided, colour, normal, green_up, orm, roughness, occlusion, blend);
+    }
+
+    void add(const Scene& scene) {
+        const auto& [name, space, camera, light, terrain, volumes, meshes, filter, anisotropy, faults] =
+            scene;
+        all(space, camera, light, terrain, volumes, meshes, filter, anisotropy);
+        for (const Fault fault : all_faults()) {
+            if (faults.has(fault)) hash_.add_text(fault_name(fault));
+        }
+    }
+
+    ContentHash hash_;
+    std::map<const void*, std::uint64_t> shared_;
+};
+
+}  // namespace
+
+std::uint64_t scene_hash(const Scene& scene) {
+    SceneHasher hasher;
+    hasher.all(scene);
+    return hasher.value();
+}
+
+}  // namespace gt

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "judge/verdict.hpp"
+#include "exchange/capture/true_range.hpp"
+#include "image/image.hpp"
+#include "scene/scene.hpp"
+#include "texture/latitude.hpp"
+
+/// A capture against the bounds. A capture is of the camera's size and holds any of frame_channels.
+namespace gt {
+
+/// How far the captured value is outside `bounds` once its file's rounding is allowed for: 0 if it is
+/// inside, and infinite if it is NaN or infinite. A pixel fails if this is above 0 for any channel.
+double excess(const Channel& captured, std::size_t index, ValueRange bounds);
+
+struct JudgeOptions {
+    bool simd = true;
+    double max_undecided = 0.25;  // Above this share, a capture with no pixel outside is inconclusive.
+    std::function<void(double)> progress;
+};
+
+struct Judgement {
+    CaptureVerdict verdict;
+    std::vector<std::uint8_t> outside;  // For each pixel, the layer_bit of each layer that fails.
+};
+
+/// 1 << i for frame_layers[i].
+std::uint8_t layer_bit(std::string_view layer);
+
+/// Throws InputError for a capture of the wrong size or with no layer to judge. `judge` starts with it.
+void refuse_unfit_capture(const Scene& scene, const Image& capture);
+
+/// `reference` is the scene's rendered frame. Bounds are made a tile at a time and not kept.
+Judgement judge(const Scene& scene, const Image& reference, const Image& capture, const Latitude& latitude,
+                const JudgeOptions& options = {});
+
+/// A channel for each judged layer, named as the layer: 1 where the pixel fails, else 0.
+Image outside_image(const Judgement& judgement, int width, int height);
+
+}  // namespace gt

@@ -1,0 +1,166 @@
+#include "judge/profile.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/embedded.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "judge/toml_file.hpp"
+#include "core/toml/toml_string.hpp"
+
+namespace gt {
+
+const EmbeddedFiles& profile_files();
+
+namespace {
+
+struct ProfileNumber {
+    std::string_view key;
+    double Latitude::*member;
+    double most;  // Far beyond any device; bounds that wide would say nothing.
+};
+
+constexpr std::array<ProfileNumber, 15> profile_numbers{{
+    {"snap_pixels", &Latitude::snap_pixels, 1},
+    {"float_ulps", &Latitude::float_ulps, 1 << 20},
+    {"lod_below", &Latitude::lod_below, 4},
+    {"lod_above", &Latitude::lod_above, 4},
+    {"texel_offset", &Latitude::texel_offset, 1},
+    {"filter_unorm8", &Latitude::filter_unorm8, 1},
+    {"filter_srgb", &Latitude::filter_srgb, 1},
+    {"filter_wide", &Latitude::filter_wide, 1},
+    {"filter_relative", &Latitude::filter_relative, 1},
+    {"srgb_decode", &Latitude::srgb_decode, 1},
+    {"block_absolute", &Latitude::block_absolute, 1},
+    {"block_relative", &Latitude::block_relative, 1},
+    {"anisotropy_share", &Latitude::anisotropy_share, 1},
+    {"unorm_write_codes", &Latitude::unorm_write_codes, 255},
+    {"srgb_write_codes", &Latitude::srgb_write_codes, 255},
+}};
+static_assert(sizeof(Latitude) == (profile_numbers.size() + 1) * sizeof(double), "list the new member above");
+
+constexpr std::string_view lod_formula_key = "lod_formula";
+constexpr std::array<std::string_view, 3> lod_formula_names{"longer_derivative", "ellipse", "either"};
+
+/// The `value` of the table `key`, whose `source` goes into the profile.
+const toml::node& sourced_value(const TomlFile& file, std::string_view key, Profile& profile) {
+    const toml::node& node = file.need(file.root(), key);
+    const toml::table* table = node.as_table();
+    if (table == nullptr)
+        file.refuse(node, fmt::format("'{}' must be a table with a value and a source", key));
+    file.allow_only(*table, std::array<std::string_view, 2>{"value", "source"});
+    const std::string source = file.text(*table, "source");
+    if (source.empty())
+        file.refuse(node, fmt::format("the source of '{}' is empty; say how it was found", key));
+    profile.sources[std::string(key)] = source;
+    return file.need(*table, "value");
+}
+
+std::vector<std::string> read_devices(const TomlFile& file) {
+    const toml::node* node = file.root().get("devices");
+    if (node == nullptr) return {};
+    constexpr std::string_view complaint = R"('devices' must be a list of names, such as ["llvmpipe"])";
+    if (!node->is_array()) file.refuse(*node, complaint);
+    std::vector<std::string> devices;
+    for (const toml::node& device : *node->as_array()) {
+        if (!device.is_string()) file.refuse(device, complaint);
+        devices.push_back(device.as_string()->get());
+    }
+    return devices;
+}
+
+}  // namespace
+
+Profile parse_profile(std::string_view toml, const std::string& file) {
+    const TomlFile parsed(toml, file);
+    std::vector<std::string_view> keys{"format", "name", "description", "devices", lod_formula_key};
+    for (const ProfileNumber& number : profile_numbers) keys.push_back(number.key);
+    parsed.allow_only(parsed.root(), keys);
+
+    Profile profile{.name = parsed.text(parsed.root(), "name"), .devices = read_devices(parsed)};
+    if (parsed.root().contains("description"))
+        profile.description = parsed.text(parsed.root(), "description");
+
+    const toml::node& formula = sourced_value(parsed, lod_formula_key, profile);
+    const auto index =
+        std::ranges::find(lod_formula_names, lower_case(formula.value_or(""))) - lod_formula_names.begin();
+    if (index == std::ssize(lod_formula_names)) {
+        parsed.refuse(formula, R"(lod_formula must be "longer_derivative", "ellipse" or "either")");
+    }
+    profile.latitude.lod_formula = static_cast<LodFormula>(index);
+
+    for (const ProfileNumber& number : profile_numbers) {
+        const toml::node& node = sourced_value(parsed, number.key, profile);
+        const double value = node.value<double>().value_or(-1);
+        const bool in_range = value >= 0 && value <= number.most;
+        if (!in_range) {
+            parsed.refuse(node, fmt::format("{} must be a number from 0 to {}", number.key, number.most));
+        }
+        profile.latitude.*number.member = value;
+    }
+    return profile;
+}
+
+std::string profile_text(const Profile& profile) {
+    std::string devices;
+    for (const std::string& device : profile.devices) {
+        devices += (devices.empty() ? "" : ", ") + toml_string(device);
+    }
+    std::string text = fmt::format("format = 1\nname = {}\ndescription = {}\ndevices = [{}]\n",
+                                   toml_string(profile.name), toml_string(profile.description), devices);
+    const auto append = [&](std::string_view key, const auto& value) {
+        const auto source = profile.sources.find(std::string(key));
+        text += fmt::format("\n[{}]\nvalue = {}\nsource = {}\n", key, value,
+                            toml_string(source == profile.sources.end() ? "" : source->second));
+    };
+    append(lod_formula_key, toml_string(lod_formula_names.at(std::size_t(profile.latitude.lod_formula))));
+    for (const ProfileNumber& number : profile_numbers) append(number.key, profile.latitude.*number.member);
+    return text;
+}
+
+void write_profile(const std::filesystem::path& file, const Profile& profile) {
+    const std::string text = profile_text(profile);
+    parse_profile(text, to_utf8(file));  // Never write what we would refuse to read.
+    write_text(file, text);
+}
+
+const std::vector<Profile>& shipped_profiles() {
+    static const std::vector<Profile> profiles = [] {
+        std::vector<Profile> parsed;
+        for (const auto& [name, text] : profile_files())
+            parsed.push_back(parse_profile(text, std::string(name)));
+        return parsed;
+    }();
+    return profiles;
+}
+
+Profile load_profile(std::string_view name_or_path) {
+    std::string names;
+    for (const Profile& profile : shipped_profiles()) {
+        if (profile.name == lower_case(name_or_path)) return profile;
+        names += profile.name + ", ";
+    }
+    const std::filesystem::path file = path_from_utf8(name_or_path);
+    if (std::error_code ignored; !std::filesystem::exists(file, ignored)) {
+        throw InputError(fmt::format("there is no profile '{}'; give {}or a file written by calibrate",
+                                     name_or_path, names));
+    }
+    return parse_profile(read_text(file), to_utf8(file));
+}
+
+const Profile& profile_for_device(std::string_view device) {
+    const std::string name = lower_case(device);
+    const auto is_named = [&](const std::string& part) {
+        return name.find(lower_case(part)) != std::string::npos;
+    };
+    for (const Profile& profile : shipped_profiles()) {
+        if (std::ranges::any_of(profile.devices, is_named)) return profile;
+    }
+    return *std::ranges::find(shipped_profiles(), "generic", &Profile::name);
+}
+
+}  // namespace gt

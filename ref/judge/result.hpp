@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "judge/suite.hpp"
+#include "judge/verdict.hpp"
+
+/// What `check` found, without the images: small enough to keep for every scene of a suite.
+namespace gt {
+
+enum class GoldenState { same, missing, scene_changed, renderer_changed };
+
+/// "same", "missing", "scene-changed" or "renderer-changed".
+std::string_view golden_state_name(GoldenState state);
+
+struct GoldenVerdict {
+    GoldenState state = GoldenState::missing;
+    bool resized = false;
+    std::vector<LayerError> changes;  // The layers that differ, as far as the golden's precision shows.
+};
+
+/// A line for the user's shell.
+struct NextStep {
+    std::string label;  // "Inspect", "Diagnose", "Approve" or "Reproduce".
+    std::string command;
+};
+
+struct SceneResult {
+    std::string name;
+    std::string file;
+    Verdict verdict = Verdict::pass;
+    std::string summary;  // One line.
+    bool error = false;   // Some input could not be read. The verdict is then fail, and the summary says why.
+
+    std::optional<GoldenVerdict> golden;
+    std::optional<CaptureVerdict> capture;
+    std::string device;   // As the capture names it.
+    std::string profile;  // The one used.
+
+    std::string diagnosis;  // One sentence; empty if none was made.
+    std::vector<std::string> notes;
+    std::vector<NextStep> next;
+    double seconds = 0;
+
+    /// Adds to the summary, worst first, and makes the verdict at least as bad as `finding`.
+    void conclude(Verdict finding, const std::string& words);
+};
+
+struct SuiteResult {
+    std::vector<SceneResult> scenes;
+    Shard shard;
+    std::string suite;  // A hash of the names of the scenes of all shards.
+    std::vector<std::string> stray_goldens;
+    std::vector<std::string> stray_captures;
+    std::vector<int> missing_shards;  // After merging: which of shard.count were not given.
+};
+
+/// The worst scene's; fail if a shard is missing.
+Verdict suite_verdict(const SuiteResult& suite);
+
+}  // namespace gt

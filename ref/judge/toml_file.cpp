@@ -1,0 +1,61 @@
+#include "judge/toml_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "core/toml/toml_string.hpp"
+
+namespace gt {
+
+TomlFile::TomlFile(std::string_view text, std::string file) : file_(std::move(file)) {
+    // toml++ recurses once for each dot of a key, so a long file could overflow the stack.
+    constexpr std::size_t most_bytes = 16 << 10;
+    if (text.size() > most_bytes) {
+        throw InputError(fmt::format("{}: {} bytes; the limit is {}", file_, text.size(), most_bytes));
+    }
+    try {
+        root_ = toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        throw InputError(fmt::format("{}:{}: {}", file_, error.source().begin.line, error.description()));
+    }
+    const toml::node& format = need(root_, "format");
+    if (format.value<double>() != 1.0)
+        refuse(format, "format must be the number 1; this version reads no other");
+}
+
+void TomlFile::refuse(const toml::node& place, std::string_view message) const {
+    throw InputError(fmt::format("{}:{}: {}", file_, std::max(place.source().begin.line, 1U), message));
+}
+
+void TomlFile::allow_only(const toml::table& table, std::span<const std::string_view> keys) const {
+    for (const auto& [key, node] : table) {
+        if (std::ranges::find(keys, key.str()) != keys.end()) continue;
+        refuse(node,
+               fmt::format("unknown key '{}'; did you mean '{}'?", key.str(), nearest_word(key.str(), keys)));
+    }
+}
+
+const toml::node& TomlFile::need(const toml::table& table, std::string_view key) const {
+    const toml::node* node = table.get(key);
+    if (node == nullptr) refuse(table, fmt::format("'{}' is missing", key));
+    return *node;
+}
+
+std::string TomlFile::text(const toml::table& table, std::string_view key) const {
+    const toml::node& node = need(table, key);
+    if (!node.is_string()) refuse(node, fmt::format("'{}' must be text in quotes", key));
+    return node.as_string()->get();
+}
+
+std::string toml_string(std::string_view text) {
+    const toml::value<std::string> value{std::string(text)};
+    std::ostringstream out;
+    out << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
+    return out.str();
+}
+
+}  // namespace gt

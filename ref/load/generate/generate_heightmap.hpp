@@ -1,0 +1,11 @@
+#pragma once
+
+#include "load/generate/field.hpp"
+#include "core/toml/setting.hpp"
+
+namespace gt {
+
+/// Square, spanning 0 to 1.
+Field generate_heightmap(const Setting& generator);
+
+}  // namespace gt

@@ -1,4 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
-groundtruth_module(view COLD USES base image scene load render engine check diagnose report
-                   LINKS nlohmann_json::nlohmann_json PkgConfig::HTTPLIB)

@@ -1,1 +1,0 @@
-groundtruth_tests(check USES report LINKS pugixml::pugixml TBB::tbb)

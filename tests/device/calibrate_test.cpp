@@ -1,0 +1,58 @@
+#include "judge/profile.hpp"
+#include "device/calibrate/error_lines.hpp"
+#include "gpu_fixture.hpp"
+
+namespace gt::test {
+namespace {
+
+void expect_covers(const Latitude& wide, const Latitude& narrow) {
+    EXPECT_TRUE(wide.lod_formula == narrow.lod_formula || wide.lod_formula == LodFormula::either);
+    int index = 0;
+    for (const auto member :
+         {&Latitude::snap_pixels, &Latitude::float_ulps, &Latitude::lod_below, &Latitude::lod_above,
+          &Latitude::texel_offset, &Latitude::filter_unorm8, &Latitude::filter_srgb, &Latitude::filter_wide,
+          &Latitude::filter_relative, &Latitude::srgb_decode, &Latitude::block_absolute,
+          &Latitude::block_relative, &Latitude::anisotropy_share, &Latitude::unorm_write_codes,
+          &Latitude::srgb_write_codes}) {
+        EXPECT_GE(wide.*member, narrow.*member) << "member " << index;
+        ++index;
+    }
+}
+
+using Calibrate = OnGpu;
+
+TEST_F(Calibrate, FreshProbesStayWithinTheShippedProfile) {
+    if (gpu().name().find("llvmpipe") == std::string::npos) GTEST_SKIP() << "the figures are llvmpipe's";
+    const Calibration calibration = gpu().calibrate(2);  // The profile comes from seed 1.
+    expect_covers(load_profile("llvmpipe").latitude, calibration.measured);
+    expect_covers(calibration.latitude, calibration.measured);
+
+    // It sees what is known to be there: rounding to 8 sub-pixel bits, and a log2 that is linear between
+    // powers of two, taken of the squared length.
+    EXPECT_NEAR(calibration.measured.snap_pixels, 0.5 / 256, 0.05 / 256);
+    EXPECT_NEAR(calibration.measured.lod_below, 0.0861 / 2, 0.001);
+
+    const Profile profile{.name = "fresh", .latitude = calibration.latitude, .sources = calibration.sources};
+    EXPECT_NO_THROW(parse_profile(profile_text(profile), "fresh.toml"));
+}
+
+TEST(GenericProfile, CoversBothDevices) {
+    expect_covers(load_profile("generic").latitude, load_profile("llvmpipe").latitude);
+    expect_covers(load_profile("generic").latitude, load_profile("nvidia").latitude);
+}
+
+TEST(ErrorLines, TellAProportionalErrorFromAConstantOne) {
+    gl::ErrorLines proportional;
+    gl::ErrorLines constant;
+    for (const double spread : {0.0, 0.5, 1.0}) {
+        proportional.add(spread, 0.001 + 0.03 * spread);
+        constant.add(spread, 0.004);
+    }
+    const std::size_t fit = gl::ErrorLines::best_slope({&proportional, 1});
+    EXPECT_DOUBLE_EQ(gl::ErrorLines::slope(fit), 0.03);
+    EXPECT_NEAR(proportional.absolute(fit), 0.001, 1e-12);
+    EXPECT_EQ(gl::ErrorLines::best_slope({&constant, 1}), 0);
+}
+
+}  // namespace
+}  // namespace gt::test

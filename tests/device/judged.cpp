@@ -1,0 +1,20 @@
+#include "judged.hpp"
+
+#include "judge/judge.hpp"
+#include "judge/profile.hpp"
+#include "load/load_scene.hpp"
+#include "render/render.hpp"
+#include "support/folders.hpp"
+
+namespace gt::test {
+
+Scene shipped_scene(const std::string& name) {
+    return load_scene(source_folder() / "scenes" / (name + ".toml")).scene;
+}
+
+CaptureVerdict capture_and_judge(Gpu& gpu, const Scene& scene, const CaptureOptions& options) {
+    const Latitude& latitude = profile_for_device(gpu.name()).latitude;
+    return judge(scene, render(scene).frame, gpu.capture(scene, options), latitude).verdict;
+}
+
+}  // namespace gt::test

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "judge/verdict.hpp"
+#include "device/gpu.hpp"
+
+namespace gt::test {
+
+Scene shipped_scene(const std::string& name);
+
+/// Captures the scene and judges it as `check` does, with the profile that the device's name picks.
+CaptureVerdict capture_and_judge(Gpu& gpu, const Scene& scene, const CaptureOptions& options = {});
+
+}  // namespace gt::test

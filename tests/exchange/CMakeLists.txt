@@ -1,0 +1,2 @@
+find_package(nlohmann_json REQUIRED)
+groundtruth_tests(exchange USES diagnose LINKS nlohmann_json::nlohmann_json)

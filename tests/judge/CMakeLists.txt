@@ -1,0 +1,1 @@
+groundtruth_tests(judge USES report LINKS pugixml::pugixml TBB::tbb)

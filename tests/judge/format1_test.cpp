@@ -1,0 +1,52 @@
+// tests/fixtures/format1 holds files as version 1.0 wrote them. Every later version must read them, so they
+// are never written again.
+#include <gmock/gmock.h>
+
+#include "core/files.hpp"
+#include "judge/golden/golden.hpp"
+#include "judge/profile.hpp"
+#include "load/load_scene.hpp"
+#include "app/report/shards.hpp"
+#include "support/folders.hpp"
+
+namespace gt::test {
+namespace {
+
+std::filesystem::path format1(const char* name) { return source_folder() / "tests/fixtures/format1" / name; }
+
+TEST(Format1, SceneLoads) {
+    const Scene scene = load_scene(format1("scene.toml")).scene;
+    EXPECT_EQ(scene.space, Space::unreal);
+    EXPECT_EQ(scene.camera.width, 32);
+    EXPECT_EQ(scene.terrain.layers.size(), 2U);
+    EXPECT_EQ(scene.volumes.at(0).tile_size, 32);
+    EXPECT_EQ(scene.meshes.at(0).blend.fade_range, 150);
+}
+
+TEST(Format1, GoldenIsWholeAndItsLayersAreThoseOfItsScene) {
+    ASSERT_TRUE(read_golden(format1("golden")).has_value());
+    const Scene scene = load_scene(format1("scene.toml")).scene;
+    // With no hash, the comparison goes on to the layers. A later renderer may differ in the last bits.
+    const GoldenComparison comparison = compare_golden(format1("golden"), scene, render(scene));
+    EXPECT_EQ(comparison.approved.channels.size(), 13U);
+    EXPECT_FALSE(comparison.verdict.resized);
+    for (const LayerError& change : comparison.verdict.changes) EXPECT_EQ(change.median, 0) << change.layer;
+}
+
+TEST(Format1, ProfileLoads) {
+    const Profile profile = load_profile(to_utf8(format1("profile.toml")));
+    EXPECT_EQ(profile.name, "example");
+    EXPECT_EQ(profile.latitude.lod_formula, LodFormula::either);
+    EXPECT_EQ(profile.latitude.block_relative, 0.03);
+}
+
+TEST(Format1, ResultLoads) {
+    const SuiteResult result = read_result(format1("result.json"));
+    ASSERT_EQ(result.scenes.size(), 1U);
+    EXPECT_EQ(result.scenes[0].verdict, Verdict::fail);
+    EXPECT_EQ(result.scenes[0].golden->state, GoldenState::same);
+    EXPECT_EQ(result.scenes[0].capture->first_layer, "normal");
+}
+
+}  // namespace
+}  // namespace gt::test

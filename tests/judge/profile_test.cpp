@@ -1,0 +1,78 @@
+#include "judge/profile.hpp"
+
+#include "core/files.hpp"
+#include "support/folders.hpp"
+#include "support/refusal.hpp"
+
+namespace gt::test {
+namespace {
+
+std::string generic_with(std::string_view before, std::string_view after) {
+    Profile profile = load_profile("generic");
+    profile.latitude.snap_pixels = 0.125;
+    std::string text = profile_text(profile);
+    return text.replace(text.find(before), before.size(), after);
+}
+
+TEST(Profile, TheDeviceNamePicksOne) {
+    EXPECT_EQ(profile_for_device("llvmpipe (LLVM 15.0.6, 256 bits), OpenGL 4.5").name, "llvmpipe");
+    EXPECT_EQ(profile_for_device("NVIDIA H100 80GB HBM3/PCIe/SSE2, OpenGL 3.3").name, "nvidia");
+    EXPECT_EQ(profile_for_device("AMD Radeon RX 6800 (navi21, LLVM 15.0.6)").name, "generic");
+    EXPECT_EQ(profile_for_device("").name, "generic");
+}
+
+TEST(Profile, LoadsByNameInAnyCaseAndListsTheNamesOtherwise) {
+    EXPECT_EQ(load_profile("NVIDIA").name, "nvidia");
+    EXPECT_THAT([] { load_profile("nvida"); }, refuses("generic, llvmpipe, nvidia"));
+}
+
+TEST(Profile, SurvivesBeingWrittenWhateverItsTextHolds) {
+    Profile profile = load_profile("llvmpipe");
+    profile.name = "a \"quoted\" \\ name\n[x]";
+    profile.devices = {"Gerät", "b'"};
+    profile.latitude.lod_above = 0.1 + 0.2;
+    profile.latitude.lod_formula = LodFormula::either;
+    const TempFolder folder;
+    write_profile(folder / "mine.toml", profile);
+
+    const Profile read = load_profile(to_utf8(folder / "mine.toml"));
+    EXPECT_EQ(read.name, profile.name);
+    EXPECT_EQ(read.devices, profile.devices);
+    EXPECT_EQ(read.sources, profile.sources);
+    EXPECT_EQ(read.latitude.lod_above, 0.1 + 0.2);
+    EXPECT_EQ(read.latitude.lod_formula, LodFormula::either);
+}
+
+TEST(Profile, ANumberNeedsItsSource) {
+    Profile profile = load_profile("generic");
+    profile.sources.erase("texel_offset");
+    const TempFolder folder;
+    EXPECT_THAT([&] { write_profile(folder / "p.toml", profile); },
+                refuses("source of 'texel_offset' is empty"));
+    EXPECT_FALSE(std::filesystem::exists(folder / "p.toml"));
+}
+
+TEST(Profile, BadInputNamesFileLineAndCause) {
+    const auto parsing = [](std::string_view before, std::string_view after) {
+        return [=] { parse_profile(generic_with(before, after), "p.toml"); };
+    };
+    EXPECT_THAT(parsing("format = 1", "format = 2"), refuses("p.toml:1: format must be the number 1"));
+    EXPECT_THAT(parsing("[snap_pixels]", "[snap_pixel]"), refuses("did you mean 'snap_pixels'"));
+    for (const char* value : {"value = nan", "value = -1", "value = inf", "value = \"1\""}) {
+        EXPECT_THAT(parsing("value = 0.125", value),
+                    refuses("p.toml:11: snap_pixels must be a number from 0"));
+    }
+    EXPECT_THAT([] { parse_profile("format = 1\nname = 'x'", "p.toml"); },
+                refuses("'lod_formula' is missing"));
+}
+
+TEST(Profile, AKeyOfThousandsOfPartsIsRefused) {
+    for (const int parts : {8'000, 1'000'000}) {
+        std::string key = "a";
+        for (int i = 0; i < parts; ++i) key += ".a";
+        EXPECT_THAT([&] { parse_profile(key + " = 1", "p.toml"); }, refuses("p.toml"));
+    }
+}
+
+}  // namespace
+}  // namespace gt::test
