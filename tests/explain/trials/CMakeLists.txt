@@ -1,7 +1,7 @@
 # groundtruth_trials makes the tables of docs/diagnose.md. It needs no file beside it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(groundtruth_trials ${sources})
-target_link_libraries(groundtruth_trials PRIVATE gt_diagnose gt_device gt_load)
+target_link_libraries(groundtruth_trials PRIVATE gt_diagnose gt_device gt_load gt_test_support)
 set_target_properties(groundtruth_trials PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 groundtruth_flags(groundtruth_trials)
 groundtruth_cold(groundtruth_trials 0)

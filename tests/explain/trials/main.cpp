@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "../support/spoil_capture.hpp"
+#include "support/spoil_capture.hpp"
 #include "core/error.hpp"
-#include "judge/profile.hpp"
+#include "device/gpu.hpp"
 #include "explain/diagnose/diagnose.hpp"
 #include "explain/diagnose/diagnose_gbuffer.hpp"
-#include "device/gpu.hpp"
+#include "judge/profile.hpp"
 #include "load/load_scene.hpp"
 #include "random_scene.hpp"
 #include "table.hpp"

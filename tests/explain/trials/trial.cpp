@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "../support/spoil_capture.hpp"
+#include "support/spoil_capture.hpp"
 
 namespace gt::trials {
 namespace {
