@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "judge/compare/errors.hpp"
 #include "core/math/pcg3d.hpp"
+#include "judge/compare/errors.hpp"
 
 namespace gt {
 namespace {

@@ -1,9 +1,9 @@
 #include <oneapi/tbb/global_control.h>
 
-#include "core/error.hpp"
 #include "cases.hpp"
-#include "judge/profile.hpp"
+#include "core/error.hpp"
 #include "device/gpu.hpp"
+#include "judge/profile.hpp"
 #include "load/load_scene.hpp"
 #include "render/pipeline.hpp"
 #include "render/render.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernel_case.hpp"
 #include "core/math/probe.hpp"
+#include "kernel_case.hpp"
 #include "render/shade/biplanar.hpp"
 #include "render/shade/height_fade.hpp"
 #include "render/shade/height_splat.hpp"

@@ -2,8 +2,8 @@
 #include <exception>
 #include <string_view>
 
-#include "core/files.hpp"
 #include "cases.hpp"
+#include "core/files.hpp"
 #include "ratios.hpp"
 
 /// Takes Google Benchmark's flags, or `ratios RUN.json [EARLIER.json]`. scripts/bench does one and then the

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "core/files.hpp"
 #include "cases.hpp"
+#include "core/files.hpp"
 #include "image/write.hpp"
 #include "render/render.hpp"
 #include "support/folders.hpp"

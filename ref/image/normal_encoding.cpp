@@ -5,9 +5,9 @@
 #include <cmath>
 #include <limits>
 
+#include "core/math/functions.hpp"
 #include "core/math/median.hpp"
 #include "image/transfer.hpp"
-#include "core/math/functions.hpp"
 
 namespace gt {
 namespace {

@@ -6,10 +6,10 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "judge/golden/golden.hpp"
-#include "judge/layer_error.hpp"
 #include "image/picture.hpp"
 #include "image/write.hpp"
+#include "judge/golden/golden.hpp"
+#include "judge/layer_error.hpp"
 
 namespace gt {
 namespace {

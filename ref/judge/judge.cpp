@@ -8,9 +8,9 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "judge/compare/regions.hpp"
 #include "judge/layer_error.hpp"
 #include "judge/layer_tally.hpp"
-#include "judge/compare/regions.hpp"
 
 namespace gt {
 

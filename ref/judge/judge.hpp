@@ -4,9 +4,9 @@
 #include <functional>
 #include <vector>
 
-#include "judge/verdict.hpp"
 #include "exchange/capture/true_range.hpp"
 #include "image/image.hpp"
+#include "judge/verdict.hpp"
 #include "scene/scene.hpp"
 #include "texture/latitude.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "judge/histogram.hpp"
 #include "judge/compare/errors.hpp"
+#include "judge/histogram.hpp"
 
 namespace gt {
 

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "judge/verdict.hpp"
 #include "image/frame.hpp"
 #include "image/image.hpp"
+#include "judge/verdict.hpp"
 
 /// The two images are of one size, and `reference` holds `object` and every channel of the layer.
 namespace gt {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "judge/judge.hpp"
 #include "core/math/scalar.hpp"
+#include "judge/judge.hpp"
 
 namespace gt {
 namespace {

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "judge/histogram.hpp"
-#include "judge/verdict.hpp"
 #include "exchange/capture/true_range.hpp"
 #include "image/frame.hpp"
+#include "judge/histogram.hpp"
+#include "judge/verdict.hpp"
 #include "render/render.hpp"
 
 namespace gt {

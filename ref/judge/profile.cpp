@@ -9,8 +9,8 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "judge/toml_file.hpp"
 #include "core/toml/toml_string.hpp"
+#include "judge/toml_file.hpp"
 
 namespace gt {
 
@@ -41,7 +41,8 @@ constexpr std::array<ProfileNumber, 15> profile_numbers{{
     {"unorm_write_codes", &Latitude::unorm_write_codes, 255},
     {"srgb_write_codes", &Latitude::srgb_write_codes, 255},
 }};
-static_assert(sizeof(Latitude) == (profile_numbers.size() + 1) * sizeof(double), "list the new member above");
+static_assert(sizeof(Latitude) == (profile_numbers.size() + 1) * sizeof(double) + sizeof(FunctionLatitude),
+              "list the new member above");
 
 constexpr std::string_view lod_formula_key = "lod_formula";
 constexpr std::array<std::string_view, 3> lod_formula_names{"longer_derivative", "ellipse", "either"};

@@ -7,8 +7,8 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/folder_entries.hpp"
-#include "core/text.hpp"
 #include "core/hash.hpp"
+#include "core/text.hpp"
 #include "exchange/capture/capture.hpp"
 
 namespace gt {

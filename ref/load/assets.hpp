@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <set>
 
+#include "core/parallel.hpp"
+#include "core/toml/setting.hpp"
 #include "load/generate/generate_material.hpp"
 #include "load/load_scene.hpp"
 #include "load/mesh/model.hpp"
-#include "core/parallel.hpp"
-#include "core/toml/setting.hpp"
 
 namespace gt {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "image/image.hpp"
-#include "render/raster/cover.hpp"
 #include "render/attributes.hpp"
+#include "render/raster/cover.hpp"
 #include "scene/scene.hpp"
 
 namespace gt {

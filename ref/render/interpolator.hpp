@@ -3,8 +3,8 @@
 #include <span>
 
 #include "core/math/interval.hpp"
-#include "render/raster/cover.hpp"
 #include "render/attributes.hpp"
+#include "render/raster/cover.hpp"
 
 namespace gt {
 

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "image/frame.hpp"
-#include "render/raster/cover.hpp"
 #include "render/attributes.hpp"
+#include "render/raster/cover.hpp"
 #include "render/rvt/page_reader.hpp"
 
 /// The boundary between code built once and the shaders, which are built for each instruction set.

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "scene/scene.hpp"
 #include "render/shade/height_splat.hpp"
 #include "render/shade/lighting.hpp"
+#include "scene/scene.hpp"
 #include "texture/sampler.hpp"
 
 namespace gt {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/math/vec.hpp"
+#include "scene/shader.hpp"
 #include "texture/texture.hpp"
 
 namespace gt {
@@ -45,6 +46,7 @@ struct Mesh {
     int object = 2;  // In the `object` layer. The materials of one file are meshes with the same number.
     std::shared_ptr<const MeshGeometry> geometry;
     bool two_sided = false;  // Back faces are drawn, with the front's normals.
+    ShaderPasses shader;     // If there is one, the material below is not drawn.
     TexturePtr base_color;
     TexturePtr normal;
     bool green_up = false;

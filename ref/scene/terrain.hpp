@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "scene/heightfield.hpp"
+#include "scene/shader.hpp"
 #include "texture/texture.hpp"
 
 namespace gt {
@@ -70,6 +71,7 @@ struct Water {
 struct Terrain {
     Technique technique = techniques[0];
     Heightfield ground;
+    ShaderPasses shader;        // If there is one, the rest is not drawn.
     std::vector<Layer> layers;  // Lower first; 1 to 8. The mask of an absent layer counts as 0.
 
     // The rest is for FAF techniques, where no texture is null.

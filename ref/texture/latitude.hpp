@@ -9,8 +9,20 @@ enum class LodFormula {
     either    // Anything between the two.
 };
 
+/// The error of a device's library functions. A step is 2^-23 of the result. Each default is the wider of
+/// Vulkan's
+/// ("Precision and Operation of SPIR-V Instructions") and Direct3D's (D3D11.3 22.10).
+struct FunctionLatitude {
+    double divide_steps = 4;            // Division and the inverse square root; twice this for sqrt.
+    double exp2_steps = 4;              // And 2 more for each unit of the argument.
+    double log2_error = 0x1p-21;        // Times the greater of 1 and the result's size.
+    double sin_cos_error = 0.0008;      // Within 100 pi of 0, and in proportion beyond.
+    double inverse_trig_error = 0.001;  // In radians: 4,096 steps at pi / 2, rounded up.
+    bool half_precision = false;        // mediump, half and min16float may be computed in 16 bits.
+};
+
 /// What a correct device may do differently from the reference. A profile file holds one, with the
-/// derivation or measurement of each number. All zero is a device with no error.
+/// derivation or measurement of each number. The defaults rasterize and sample with no error.
 struct Latitude {
     double snap_pixels = 0;  // A vertex's distance from its exact screen position, on each axis.
     double float_ulps = 0;   // Transform and interpolation error, in 2^-24 of the largest coordinate.
@@ -34,6 +46,8 @@ struct Latitude {
 
     double unorm_write_codes = 0.5;  // A written code is at most this far from the scaled value.
     double srgb_write_codes = 0.5;
+
+    FunctionLatitude functions;
 };
 
 }  // namespace gt

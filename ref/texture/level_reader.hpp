@@ -3,14 +3,13 @@
 #include <array>
 
 #include "core/math/interval.hpp"
+#include "texture/binding.hpp"
 #include "texture/latitude.hpp"
 #include "texture/srgb_table.hpp"
 #include "texture/texture.hpp"
 
 /// Reads the texels around a cell of one mip level, from their stored format.
 namespace gt {
-
-enum class Address { wrap, clamp };
 
 template <std::size_t N>
 using Channels = std::array<int, N>;

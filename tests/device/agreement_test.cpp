@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "judge/suite.hpp"
 #include "gpu_fixture.hpp"
+#include "judge/suite.hpp"
 #include "judged.hpp"
 #include "support/folders.hpp"
 

@@ -1,6 +1,6 @@
-#include "judge/profile.hpp"
 #include "device/calibrate/error_lines.hpp"
 #include "gpu_fixture.hpp"
+#include "judge/profile.hpp"
 
 namespace gt::test {
 namespace {

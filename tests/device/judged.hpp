@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "judge/verdict.hpp"
 #include "device/gpu.hpp"
+#include "judge/verdict.hpp"
 
 namespace gt::test {
 

@@ -2,10 +2,10 @@
 
 #include <limits>
 
+#include "core/math/functions.hpp"
 #include "exchange/capture/true_range.hpp"
 #include "image/frame.hpp"
 #include "image/write.hpp"
-#include "core/math/functions.hpp"
 #include "support/images.hpp"
 
 namespace gt::test {

@@ -1,11 +1,11 @@
-#include "judge/judge.hpp"
-#include "judge/profile.hpp"
+#include "core/math/functions.hpp"
+#include "exchange/capture/capture.hpp"
 #include "explain/diagnose/diagnose.hpp"
 #include "explain/diagnose/diagnose_gbuffer.hpp"
 #include "explain/diagnose/test_scenes.hpp"
-#include "exchange/capture/capture.hpp"
 #include "image/write.hpp"
-#include "core/math/functions.hpp"
+#include "judge/judge.hpp"
+#include "judge/profile.hpp"
 #include "support/images.hpp"
 
 // Capture sets laid out and encoded as Epic documents them. Our reference draws them, not Unreal.

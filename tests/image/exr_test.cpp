@@ -10,10 +10,10 @@
 
 #include <bit>
 
-#include "judge/compare/diff.hpp"
 #include "image/formats/image_file.hpp"
 #include "image/read.hpp"
 #include "image/write.hpp"
+#include "judge/compare/diff.hpp"
 #include "support/images.hpp"
 
 // OpenEXR itself writes the files that we read here, and reads those that we write.

@@ -4,8 +4,8 @@
 
 #include "image/convert.hpp"
 #include "image/formats/image_file.hpp"
-#include "image/layers.hpp"
 #include "image/formats/little_endian.hpp"
+#include "image/layers.hpp"
 #include "image/read.hpp"
 #include "image/texels/texel_layout.hpp"
 #include "support/images.hpp"

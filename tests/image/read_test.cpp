@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
-#include "image/texels/bc7.hpp"
+#include "core/math/pcg3d.hpp"
 #include "image/formats/dds_format.hpp"
 #include "image/formats/little_endian.hpp"
+#include "image/texels/bc7.hpp"
 #include "image/write.hpp"
-#include "core/math/pcg3d.hpp"
 #include "support/images.hpp"
 
 namespace gt::test {

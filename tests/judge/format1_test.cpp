@@ -2,11 +2,11 @@
 // are never written again.
 #include <gmock/gmock.h>
 
+#include "app/report/shards.hpp"
 #include "core/files.hpp"
 #include "judge/golden/golden.hpp"
 #include "judge/profile.hpp"
 #include "load/load_scene.hpp"
-#include "app/report/shards.hpp"
 #include "support/folders.hpp"
 
 namespace gt::test {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include "judge/profile.hpp"
 #include "image/frame.hpp"
+#include "judge/profile.hpp"
 #include "load/load_scene.hpp"
 #include "render/render.hpp"
 #include "support/refusal.hpp"

@@ -2,11 +2,11 @@
 #include <limits>
 #include <pugixml.hpp>
 
-#include "core/files.hpp"
 #include "app/report/junit.hpp"
 #include "app/report/markdown.hpp"
 #include "app/report/result_json.hpp"
 #include "app/report/shards.hpp"
+#include "core/files.hpp"
 #include "support/folders.hpp"
 #include "support/refusal.hpp"
 

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "app/api/data.hpp"
-#include "judge/check_scene.hpp"
-#include "explain/diagnose/diagnose.hpp"
 #include "app/report/result_text.hpp"
+#include "explain/diagnose/diagnose.hpp"
+#include "judge/check_scene.hpp"
 
 namespace groundtruth {
 namespace {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <span>
 
-#include "groundtruth/error.hpp"
 #include "core/math/probe.hpp"
+#include "groundtruth/error.hpp"
 #include "render/shade/biplanar.hpp"
 #include "render/shade/height_fade.hpp"
 #include "render/shade/height_splat.hpp"

@@ -4,10 +4,10 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 
+#include "app/cli/parse.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "app/cli/parse.hpp"
 
 namespace gt::cli {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "app/cli/context.hpp"
 #include "judge/judge.hpp"
 #include "judge/result.hpp"
-#include "app/cli/context.hpp"
 
 namespace gt::cli {
 

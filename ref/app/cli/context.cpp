@@ -7,9 +7,9 @@
 #include <cstdio>
 #include <mutex>
 
+#include "app/cli/system.hpp"
 #include "core/files.hpp"
 #include "core/shell.hpp"
-#include "app/cli/system.hpp"
 
 namespace gt::cli {
 namespace {

@@ -6,10 +6,10 @@
 #include <cstdio>
 #include <new>
 
-#include "core/error.hpp"
-#include "core/json.hpp"
 #include "app/cli/parse.hpp"
 #include "app/cli/system.hpp"
+#include "core/error.hpp"
+#include "core/json.hpp"
 
 namespace gt::cli {
 namespace {

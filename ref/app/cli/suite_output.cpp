@@ -1,11 +1,11 @@
 #include "app/cli/suite_output.hpp"
 
-#include "core/files.hpp"
 #include "app/report/junit.hpp"
 #include "app/report/markdown.hpp"
 #include "app/report/result_json.hpp"
 #include "app/report/result_text.hpp"
 #include "app/report/shards.hpp"
+#include "core/files.hpp"
 
 namespace gt::cli {
 

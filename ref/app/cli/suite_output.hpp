@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <optional>
 
-#include "judge/result.hpp"
 #include "app/cli/command.hpp"
 #include "app/report/html_report.hpp"
+#include "judge/result.hpp"
 
 namespace gt::cli {
 

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "core/text.hpp"
-#include "judge/golden/golden.hpp"
-#include "judge/layer_error.hpp"
-#include "judge/golden/scene_picture.hpp"
-#include "judge/compare/regions.hpp"
-#include "explain/diagnose/diagnose.hpp"
 #include "app/report/result_text.hpp"
+#include "core/text.hpp"
+#include "explain/diagnose/diagnose.hpp"
+#include "judge/compare/regions.hpp"
+#include "judge/golden/golden.hpp"
+#include "judge/golden/scene_picture.hpp"
+#include "judge/layer_error.hpp"
 
 namespace gt {
 namespace {

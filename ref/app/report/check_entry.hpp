@@ -1,7 +1,7 @@
 #pragma once
 
-#include "judge/check_scene.hpp"
 #include "app/report/html_report.hpp"
+#include "judge/check_scene.hpp"
 
 namespace gt {
 

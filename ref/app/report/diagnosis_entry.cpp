@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "judge/judge.hpp"
 #include "judge/golden/scene_picture.hpp"
+#include "judge/judge.hpp"
 
 namespace gt {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "app/report/diff_text.hpp"
 #include "core/files.hpp"
 #include "core/shell.hpp"
-#include "app/report/diff_text.hpp"
 
 namespace gt {
 namespace {

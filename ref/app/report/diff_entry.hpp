@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "judge/compare/diff.hpp"
 #include "app/report/html_report.hpp"
+#include "judge/compare/diff.hpp"
 
 namespace gt {
 

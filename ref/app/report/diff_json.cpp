@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "app/report/diff_text.hpp"
 #include "core/json.hpp"
 #include "image/transfer.hpp"
-#include "app/report/diff_text.hpp"
 
 namespace gt {
 namespace {

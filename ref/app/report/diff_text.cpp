@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/report/result_text.hpp"
 #include "core/text.hpp"
 #include "image/transfer.hpp"
-#include "app/report/result_text.hpp"
 
 namespace gt {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "judge/result.hpp"
 #include "judge/compare/diff.hpp"
+#include "judge/result.hpp"
 
 /// What `diff` found, in words. No text here ends in a newline.
 namespace gt {

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "app/report/entry.hpp"
 #include "core/json.hpp"
 #include "image/layers.hpp"
-#include "app/report/entry.hpp"
 
 /// Describes images to web/comparer.js, for the report and the viewer alike.
 namespace gt {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
-#include "core/files.hpp"
-#include "image/picture.hpp"
 #include "app/report/frames_json.hpp"
 #include "app/report/plane_packing.hpp"
 #include "app/report/preview.hpp"
+#include "core/files.hpp"
+#include "image/picture.hpp"
 
 namespace gt {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/json.hpp"
 #include "app/report/html_report.hpp"
+#include "core/json.hpp"
 
 namespace gt {
 

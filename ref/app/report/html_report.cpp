@@ -6,10 +6,10 @@
 #include <fstream>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/files.hpp"
 #include "app/report/front_end.hpp"
 #include "app/report/html_entry.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
 
 // The folder holds index.html, page/, entries.js and entries/N/. entries.js has one call a line: beginReport,
 // addEntry for each N from 0, and finishReport.

@@ -6,8 +6,8 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "core/json.hpp"
 #include "app/report/result_text.hpp"
+#include "core/json.hpp"
 
 namespace gt {
 namespace {

@@ -6,11 +6,11 @@
 #include <map>
 #include <set>
 
+#include "app/report/result_json.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/folder_entries.hpp"
 #include "core/text.hpp"
-#include "app/report/result_json.hpp"
 
 namespace gt {
 namespace {

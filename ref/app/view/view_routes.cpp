@@ -4,9 +4,9 @@
 
 #include <charconv>
 
+#include "app/report/front_end.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "app/report/front_end.hpp"
 
 namespace gt {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <mutex>
 
-#include "core/error.hpp"
 #include "app/view/view_routes.hpp"
+#include "core/error.hpp"
 
 namespace gt {
 namespace {

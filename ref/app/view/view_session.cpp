@@ -5,9 +5,9 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
-#include "judge/profile.hpp"
-#include "explain/diagnose/advice.hpp"
 #include "exchange/capture/capture.hpp"
+#include "explain/diagnose/advice.hpp"
+#include "judge/profile.hpp"
 
 namespace gt {
 

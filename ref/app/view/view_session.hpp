@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "load/load_scene.hpp"
 #include "app/view/file_watch.hpp"
 #include "app/view/viewed_frame.hpp"
+#include "load/load_scene.hpp"
 
 namespace gt {
 

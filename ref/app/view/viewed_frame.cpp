@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
-#include "judge/golden/scene_picture.hpp"
-#include "explain/diagnose/pixel_story.hpp"
-#include "image/frame.hpp"
 #include "app/report/frames_json.hpp"
 #include "app/view/probe_layers.hpp"
+#include "core/error.hpp"
+#include "explain/diagnose/pixel_story.hpp"
+#include "image/frame.hpp"
+#include "judge/golden/scene_picture.hpp"
 
 namespace gt {
 namespace {

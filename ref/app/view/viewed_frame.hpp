@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "app/report/entry.hpp"
 #include "judge/judge.hpp"
 #include "render/render.hpp"
-#include "app/report/entry.hpp"
 
 namespace gt {
 

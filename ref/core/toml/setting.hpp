@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "core/limits.hpp"
-#include "core/toml/document.hpp"
 #include "core/math/vec.hpp"
+#include "core/toml/document.hpp"
 
 namespace gt {
 

@@ -1,7 +1,7 @@
 #include "device/calibrate/bench.hpp"
 
-#include "device/shader_source.hpp"
 #include "core/math/pcg3d.hpp"
+#include "device/shader_source.hpp"
 
 namespace gt::gl {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "core/toml/setting.hpp"
 #include "exchange/capture/layer_names.hpp"
 #include "image/frame.hpp"
-#include "core/toml/setting.hpp"
 
 namespace gt {
 namespace {

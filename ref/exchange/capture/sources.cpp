@@ -8,8 +8,8 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "exchange/capture/layer_names.hpp"
-#include "image/frame.hpp"
 #include "image/formats/image_file.hpp"
+#include "image/frame.hpp"
 
 namespace gt {
 namespace {

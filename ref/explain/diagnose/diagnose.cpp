@@ -1,7 +1,7 @@
 #include "explain/diagnose/diagnose.hpp"
 
-#include "judge/judge.hpp"
 #include "explain/diagnose/explain.hpp"
+#include "judge/judge.hpp"
 
 namespace gt {
 

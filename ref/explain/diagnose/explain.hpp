@@ -1,8 +1,8 @@
 #pragma once
 
-#include "judge/verdict.hpp"
 #include "explain/diagnose/darkness.hpp"
 #include "explain/diagnose/diagnosis.hpp"
+#include "judge/verdict.hpp"
 
 namespace gt {
 

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "exchange/capture/true_range.hpp"
 #include "explain/diagnose/diagnosis.hpp"
 #include "explain/diagnose/gamma.hpp"
-#include "exchange/capture/true_range.hpp"
 #include "image/frame.hpp"
 #include "render/render.hpp"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "judge/judge.hpp"
 #include "image/frame.hpp"
+#include "judge/judge.hpp"
 
 namespace gt {
 namespace {

@@ -3,8 +3,8 @@
 #include <bit>
 #include <numeric>
 
-#include "explain/diagnose/hypothesis.hpp"
 #include "core/math/pcg3d.hpp"
+#include "explain/diagnose/hypothesis.hpp"
 
 namespace gt {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "explain/lint/rules.hpp"
 #include "explain/lint/sketch.hpp"
-#include "load/generate/bake.hpp"
 #include "load/faf/map_stand_ins.hpp"
+#include "load/generate/bake.hpp"
 
 namespace gt {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "core/math/angle.hpp"
 #include "explain/lint/rules.hpp"
 #include "explain/lint/sketch.hpp"
-#include "core/math/angle.hpp"
 #include "render/shade/biplanar.hpp"
 #include "render/shade/normals.hpp"
 

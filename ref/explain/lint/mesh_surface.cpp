@@ -4,8 +4,8 @@
 
 #include <limits>
 
-#include "image/frame.hpp"
 #include "explain/lint/footprint.hpp"
+#include "image/frame.hpp"
 
 namespace gt {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "image/image.hpp"
 #include "explain/lint/grid.hpp"
+#include "image/image.hpp"
 #include "scene/heightfield.hpp"
 
 /// The findings' pictures: a grey backdrop with the fault in red. Rows and columns run as in the heightmap.

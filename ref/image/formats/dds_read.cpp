@@ -6,10 +6,10 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "image/texels/bc7.hpp"
 #include "image/formats/dds_format.hpp"
 #include "image/formats/decoders.hpp"
 #include "image/formats/little_endian.hpp"
+#include "image/texels/bc7.hpp"
 #include "image/texels/texel_layout.hpp"
 
 namespace gt {

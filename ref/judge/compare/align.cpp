@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "image/normal_encoding.hpp"
 #include "image/frame.hpp"
 #include "image/layers.hpp"
+#include "image/normal_encoding.hpp"
 #include "image/transfer.hpp"
 
 namespace gt {

@@ -11,9 +11,9 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "judge/compare/align.hpp"
 #include "image/formats/image_file.hpp"
 #include "image/read.hpp"
+#include "judge/compare/align.hpp"
 
 namespace gt {
 namespace {

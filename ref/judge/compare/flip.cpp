@@ -8,9 +8,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "judge/compare/flip_tile.hpp"
 #include "core/math/median.hpp"
 #include "image/transfer.hpp"
+#include "judge/compare/flip_tile.hpp"
 
 namespace gt {
 namespace {

@@ -8,8 +8,8 @@
 #include <limits>
 
 #include "core/math/median.hpp"
-#include "image/transfer.hpp"
 #include "core/math/pcg3d.hpp"
+#include "image/transfer.hpp"
 
 // Candidates are ranked on a sample of the pixels. The winner is named only if it holds on the whole.
 namespace gt {

@@ -6,8 +6,8 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "judge/compare/diff.hpp"
 #include "image/read.hpp"
+#include "judge/compare/diff.hpp"
 
 namespace gt {
 namespace {

@@ -9,14 +9,14 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "judge/golden/folder_swap.hpp"
 #include "core/hash.hpp"
-#include "judge/layer_error.hpp"
-#include "judge/golden/scene_hash.hpp"
-#include "judge/golden/scene_picture.hpp"
 #include "image/frame.hpp"
 #include "image/read.hpp"
 #include "image/write.hpp"
+#include "judge/golden/folder_swap.hpp"
+#include "judge/golden/scene_hash.hpp"
+#include "judge/golden/scene_picture.hpp"
+#include "judge/layer_error.hpp"
 
 namespace gt {
 namespace {

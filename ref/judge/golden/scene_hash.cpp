@@ -101,7 +101,7 @@ private:
     }
 
     void add(const Terrain& terrain) {
-        const auto& [technique, ground, layers, masks, map_normal, atlas, info, transition, contrast,
+        const auto& [technique, ground, shader, layers, masks, map_normal, atlas, info, transition, contrast,
                      rotation, sharpness, exact_normal_buffers, water] = terrain;
         hash_.add_text(technique.name);
         all(ground, layers, masks, map_normal, atlas, info, transition, contrast, rotation, sharpness,
@@ -130,8 +130,8 @@ private:
     }
 
     void add(const Mesh& mesh) {
-        const auto& [name, object, geometry, two_sided, colour, normal, green_up, orm, roughness, occlusion,
-                     blend] = mesh;
+        const auto& [name, object, geometry, two_sided, shader, colour, normal, green_up, orm, roughness,
+                     occlusion, blend] = mesh;
         all(object, geometry, two_sided, colour, normal, green_up, orm, roughness, occlusion, blend);
     }
 

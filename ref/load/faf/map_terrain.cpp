@@ -8,12 +8,12 @@
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "image/read.hpp"
-#include "load/generate/bake.hpp"
 #include "load/faf/game_files.hpp"
 #include "load/faf/map_masks.hpp"
 #include "load/faf/map_stand_ins.hpp"
 #include "load/faf/map_technique.hpp"
 #include "load/faf/scmap_file.hpp"
+#include "load/generate/bake.hpp"
 
 namespace gt {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "image/texels/texels.hpp"
 #include "core/math/vec.hpp"
+#include "image/texels/texels.hpp"
 
 /// Forged Alliance's map file, as far as it decides how the terrain is shaded.
 namespace gt {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "load/generate/field.hpp"
 #include "load/faf/map_stand_ins.hpp"
+#include "load/generate/field.hpp"
 
 namespace gt {
 namespace {

@@ -5,8 +5,8 @@
 #include <numbers>
 #include <ranges>
 
-#include "load/generate/generate_pattern.hpp"
 #include "core/math/pcg3d.hpp"
+#include "load/generate/generate_pattern.hpp"
 
 namespace gt {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "image/texels/texels.hpp"
 #include "core/toml/setting.hpp"
+#include "image/texels/texels.hpp"
 
 namespace gt {
 

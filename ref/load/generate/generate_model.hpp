@@ -1,7 +1,7 @@
 #pragma once
 
-#include "load/mesh/model.hpp"
 #include "core/toml/setting.hpp"
+#include "load/mesh/model.hpp"
 
 namespace gt {
 

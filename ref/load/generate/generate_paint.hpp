@@ -1,7 +1,7 @@
 #pragma once
 
-#include "load/generate/field.hpp"
 #include "core/toml/setting.hpp"
+#include "load/generate/field.hpp"
 #include "scene/heightfield.hpp"
 
 /// Map-wide textures that follow the ground.

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "load/generate/field.hpp"
 #include "core/toml/setting.hpp"
+#include "load/generate/field.hpp"
 
 /// What the generators are made of. All fields tile, and all randomness comes from pcg3d.
 namespace gt {

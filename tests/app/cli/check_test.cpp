@@ -2,9 +2,9 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "app/cli/program_test.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
-#include "app/cli/program_test.hpp"
 #include "support/small_scenes.hpp"
 
 namespace gt::test {

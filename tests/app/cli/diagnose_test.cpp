@@ -1,6 +1,6 @@
+#include "app/cli/program_test.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
-#include "app/cli/program_test.hpp"
 #include "image/read.hpp"
 #include "image/write.hpp"
 #include "support/spoil_capture.hpp"

@@ -5,9 +5,9 @@
 #include <set>
 #include <sstream>
 
+#include "app/cli/program_test.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "app/cli/program_test.hpp"
 #include "support/test_map.hpp"
 
 namespace gt::test {

@@ -1,5 +1,5 @@
-#include "core/json.hpp"
 #include "app/cli/program_test.hpp"
+#include "core/json.hpp"
 #include "image/read.hpp"
 #include "support/test_map.hpp"
 

@@ -4,8 +4,8 @@
 #include <csignal>
 #include <thread>
 
-#include "core/files.hpp"
 #include "app/cli/program_test.hpp"
+#include "core/files.hpp"
 #include "support/small_scenes.hpp"
 
 namespace gt::test {

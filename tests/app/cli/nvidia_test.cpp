@@ -1,5 +1,5 @@
-#include "core/files.hpp"
 #include "app/cli/program_test.hpp"
+#include "core/files.hpp"
 
 // Real captures from an NVIDIA H200, so that hardware is judged where there is no GPU.
 namespace gt::test {

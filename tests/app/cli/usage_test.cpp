@@ -1,8 +1,8 @@
 #include <cmath>
 
+#include "app/cli/program_test.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
-#include "app/cli/program_test.hpp"
 #include "image/read.hpp"
 #include "support/small_scenes.hpp"
 

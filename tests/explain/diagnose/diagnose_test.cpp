@@ -4,8 +4,8 @@
 
 #include "core/error.hpp"
 #include "core/json.hpp"
-#include "judge/profile.hpp"
 #include "explain/diagnose/wording.hpp"
+#include "judge/profile.hpp"
 #include "support/spoil_capture.hpp"
 #include "test_scenes.hpp"
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "judge/compare/diff_pictures.hpp"
+#include "core/math/functions.hpp"
 #include "image/convert.hpp"
 #include "image/read.hpp"
 #include "image/write.hpp"
-#include "core/math/functions.hpp"
+#include "judge/compare/diff_pictures.hpp"
 #include "support/images.hpp"
 
 namespace gt::test {

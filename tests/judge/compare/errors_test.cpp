@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "judge/compare/mistakes.hpp"
-#include "image/normal_encoding.hpp"
-#include "judge/compare/regions.hpp"
-#include "image/transfer.hpp"
 #include "core/math/functions.hpp"
 #include "core/math/pcg3d.hpp"
+#include "image/normal_encoding.hpp"
+#include "image/transfer.hpp"
+#include "judge/compare/mistakes.hpp"
+#include "judge/compare/regions.hpp"
 #include "support/images.hpp"
 
 namespace gt::test {

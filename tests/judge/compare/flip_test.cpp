@@ -1,7 +1,7 @@
 #include "judge/compare/flip.hpp"
 
-#include "judge/compare/flip_filters.hpp"
 #include "image/read.hpp"
+#include "judge/compare/flip_filters.hpp"
 #include "support/images.hpp"
 
 namespace gt::test {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "device/gpu.hpp"
 #include "judge/judge.hpp"
 #include "judge/profile.hpp"
-#include "device/gpu.hpp"
 
 namespace gt::trials {
 

@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "bench.hpp"
-#include "judge/compare/flip.hpp"
 #include "image/frame.hpp"
+#include "judge/compare/flip.hpp"
 #include "render/render.hpp"
 
 namespace gt::trials {

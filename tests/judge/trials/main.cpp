@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "bench.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "bench.hpp"
 #include "load/load_scene.hpp"
 
 namespace {

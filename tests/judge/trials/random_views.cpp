@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "bench.hpp"
-#include "render/render.hpp"
 #include "explain/trials/dice.hpp"
+#include "render/render.hpp"
 
 namespace gt::trials {
 namespace {

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
+#include "app/cli/command.hpp"
+#include "app/report/result_text.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
-#include "judge/golden/approve.hpp"
 #include "judge/check_scene.hpp"
-#include "app/cli/command.hpp"
-#include "app/report/result_text.hpp"
+#include "judge/golden/approve.hpp"
 
 namespace gt::cli {
 namespace {

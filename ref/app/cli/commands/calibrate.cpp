@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
+#include "app/cli/command.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "core/shell.hpp"
 #include "core/text.hpp"
-#include "judge/profile.hpp"
-#include "app/cli/command.hpp"
 #include "device/gpu.hpp"
+#include "judge/profile.hpp"
 
 namespace gt::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
+#include "app/cli/command.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
-#include "judge/suite.hpp"
-#include "app/cli/command.hpp"
 #include "device/gpu.hpp"
 #include "image/write.hpp"
+#include "judge/suite.hpp"
 #include "load/load_scene.hpp"
 
 namespace gt::cli {

@@ -2,17 +2,17 @@
 
 #include <chrono>
 
-#include "core/error.hpp"
-#include "core/files.hpp"
-#include "judge/check_scene.hpp"
-#include "judge/suite_files.hpp"
 #include "app/cli/check_request.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/suite_output.hpp"
-#include "exchange/capture/capture.hpp"
-#include "device/gpu.hpp"
 #include "app/report/check_entry.hpp"
 #include "app/report/result_text.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "device/gpu.hpp"
+#include "exchange/capture/capture.hpp"
+#include "judge/check_scene.hpp"
+#include "judge/suite_files.hpp"
 
 namespace gt::cli {
 namespace {

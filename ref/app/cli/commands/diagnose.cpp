@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "app/cli/capture_request.hpp"
+#include "app/report/diagnosis_entry.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "judge/check_scene.hpp"
-#include "app/cli/capture_request.hpp"
 #include "explain/diagnose/diagnose_gbuffer.hpp"
+#include "judge/check_scene.hpp"
 #include "load/load_scene.hpp"
-#include "app/report/diagnosis_entry.hpp"
 
 namespace gt::cli {
 namespace {

@@ -4,15 +4,15 @@
 
 #include <limits>
 
-#include "core/files.hpp"
 #include "app/cli/command.hpp"
-#include "judge/compare/diff_pictures.hpp"
 #include "app/report/diff_entry.hpp"
 #include "app/report/diff_json.hpp"
 #include "app/report/diff_text.hpp"
 #include "app/report/junit.hpp"
 #include "app/report/markdown.hpp"
 #include "app/report/result_text.hpp"
+#include "core/files.hpp"
+#include "judge/compare/diff_pictures.hpp"
 
 namespace gt::cli {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "app/cli/command.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "judge/suite.hpp"
-#include "app/cli/command.hpp"
 #include "load/load_scene.hpp"
 
 namespace gt::cli {

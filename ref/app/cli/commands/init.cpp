@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
+#include "app/cli/command.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
-#include "app/cli/command.hpp"
 #include "device/starters.hpp"
 
 namespace gt {

@@ -1,7 +1,7 @@
-#include "core/error.hpp"
-#include "judge/check_scene.hpp"
 #include "app/cli/capture_request.hpp"
+#include "core/error.hpp"
 #include "explain/diagnose/pixel_story.hpp"
+#include "judge/check_scene.hpp"
 #include "load/load_scene.hpp"
 
 namespace gt::cli {

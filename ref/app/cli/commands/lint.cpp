@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <map>
 
+#include "app/cli/command.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
-#include "judge/suite.hpp"
-#include "app/cli/command.hpp"
 #include "image/convert.hpp"
 #include "image/write.hpp"
+#include "judge/suite.hpp"
 
 namespace gt::cli {
 namespace {

@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
-#include "core/json.hpp"
-#include "core/hash.hpp"
-#include "judge/golden/scene_picture.hpp"
-#include "judge/suite.hpp"
 #include "app/cli/command.hpp"
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/json.hpp"
 #include "image/frame.hpp"
 #include "image/write.hpp"
+#include "judge/golden/scene_picture.hpp"
+#include "judge/suite.hpp"
 #include "load/load_scene.hpp"
 
 namespace gt::cli {

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
-#include "core/error.hpp"
-#include "core/files.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/suite_output.hpp"
 #include "app/report/check_entry.hpp"
 #include "app/report/result_text.hpp"
 #include "app/report/shards.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
 
 namespace gt::cli {
 namespace {

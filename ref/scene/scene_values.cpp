@@ -1,0 +1,118 @@
+#include "scene/scene_values.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gt {
+namespace {
+
+bool is_direct3d(Api api) { return api == Api::direct3d9 || api == Api::direct3d11; }
+
+Matrix4 product(const Matrix4& a, const Matrix4& b) {
+    Matrix4 result{};
+    for (std::size_t i = 0; i < 4; ++i) {
+        for (std::size_t j = 0; j < 4; ++j) {
+            for (std::size_t k = 0; k < 4; ++k) result[i][j] += a[i][k] * b[k][j];
+        }
+    }
+    return result;
+}
+
+Matrix4 matrix_of(const Scene& scene, SceneValue::Kind kind, Api api) {
+    using enum SceneValue::Kind;
+    if (kind == view) return view_matrix(scene.camera, api);
+    if (kind == projection) return projection_matrix(scene, api);
+    if (kind == view_projection)
+        return product(projection_matrix(scene, api), view_matrix(scene.camera, api));
+    return {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};  // Inputs are in world space already.
+}
+
+/// HLSL's first index picks a row, and GLSL's a column.
+std::vector<double> cut_matrix(const Matrix4& m, const UniformDeclaration& uniform, bool transposed,
+                               Api api) {
+    const bool by_rows = is_direct3d(api);
+    std::vector<double> numbers;
+    for (int i = 0; i < (by_rows ? uniform.rows : uniform.columns); ++i) {
+        for (int j = 0; j < (by_rows ? uniform.columns : uniform.rows); ++j)
+            numbers.push_back(by_rows != transposed ? m[i][j] : m[j][i]);
+    }
+    return numbers;
+}
+
+std::vector<double> numbers_of(const Scene& scene, SceneValue value, const UniformDeclaration& uniform,
+                               Api api) {
+    const auto cut = [&](std::vector<double> numbers) {
+        numbers.resize(uniform.span.count);
+        return numbers;
+    };
+    const Camera& camera = scene.camera;
+    switch (value.kind) {
+        case SceneValue::Kind::camera_position:
+            return cut({camera.position.x, camera.position.y, camera.position.z, 1});
+        case SceneValue::Kind::sun_direction:
+            return cut({scene.light.direction.x, scene.light.direction.y, scene.light.direction.z});
+        case SceneValue::Kind::size:
+            return cut({1.0 * camera.width, 1.0 * camera.height});
+        case SceneValue::Kind::extent:
+            return cut({scene.terrain.ground.extent.x, scene.terrain.ground.extent.y});
+        default:
+            return cut(cut_matrix(matrix_of(scene, value.kind, api), uniform, value.transposed, api));
+    }
+}
+
+}  // namespace
+
+Matrix4 view_matrix(const Camera& camera, Api api) {
+    const auto row = [&](const Vec3d& axis) {
+        return std::array{axis.x, axis.y, axis.z, -dot(axis, camera.position)};
+    };
+    return {row(camera.right),
+            row(camera.up),
+            row(is_direct3d(api) ? camera.forward : -camera.forward),
+            {0, 0, 0, 1}};
+}
+
+Matrix4 projection_matrix(const Scene& scene, Api api) {
+    const Camera& camera = scene.camera;
+    const double ahead = is_direct3d(api) ? 1 : -1;
+    const double scale = camera.orthographic ? 1 / orthographic_depth_range(scene) : 1;
+    Matrix4 m{{{1 / camera.half_extent.x, 0, 0, 0},
+               {0, 1 / camera.half_extent.y, 0, 0},
+               {0, 0, ahead * scale, -camera.near_plane * scale},
+               {0, 0, camera.orthographic ? 0 : ahead, camera.orthographic ? 1.0 : 0.0}}};
+    for (std::size_t j = 0; j < 4; ++j) {
+        if (camera.d3d9_pixel_centre) {
+            m[0][j] += m[3][j] / camera.width;
+            m[1][j] -= m[3][j] / camera.height;
+        }
+        if (api == Api::vulkan) m[1][j] = -m[1][j];
+        if (api == Api::opengl) m[2][j] = 2 * m[2][j] - m[3][j];
+    }
+    return m;
+}
+
+double orthographic_depth_range(const Scene& scene) {
+    const Heightfield& ground = scene.terrain.ground;
+    double size = ground.extent.x + ground.extent.y;
+    double height = 0;
+    for (const double h : ground.heights) height = max(height, abs(h));
+    size += height;
+    for (const Mesh& mesh : scene.meshes) {
+        for (const MeshVertex& vertex : mesh.geometry->vertices) size = max(size, length(vertex.position));
+    }
+    return std::ldexp(4.0, std::ilogb(1 + size + length(scene.camera.position)));
+}
+
+Bindings bindings_of(const Scene& scene, const ShaderPass& pass) {
+    Bindings bindings = pass.bindings;
+    for (const ShaderModulePtr& stage : {pass.vertex, pass.pixel}) {
+        if (!stage) continue;
+        for (const UniformDeclaration& uniform : stage->uniforms) {
+            if (const auto value = pass.scene_values.find(uniform.name); value != pass.scene_values.end())
+                bindings.numbers[uniform.name] = numbers_of(scene, value->second, uniform, stage->api);
+        }
+    }
+    return bindings;
+}
+
+}  // namespace gt

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "scene/bindings.hpp"
+#include "scene/shader_module.hpp"
+
+/// A user's shader in place of a built-in material.
+namespace gt {
+
+/// In world space. `screen` is the pixel's centre over the frame's size, from the shader's own origin, and
+/// feeds only a pixel stage.
+enum class InputSource { constant, position, normal, tangent, bitangent, uv, view, screen };
+
+/// Component i of an input is component swizzle[i] of its source, whose missing components are those of
+/// `constant`.
+struct InputBinding {
+    InputSource source = InputSource::constant;
+    std::array<int, 4> swizzle{0, 1, 2, 3};
+    std::array<double, 4> constant{0, 0, 0, 1};
+};
+
+/// A uniform that follows the scene's camera, light or terrain.
+struct SceneValue {
+    enum class Kind {
+        camera_position,
+        sun_direction,
+        size,
+        extent,
+        model,
+        view,
+        projection,
+        view_projection
+    };
+    Kind kind = Kind::model;
+    bool transposed = false;
+};
+
+enum class TargetStorage { single, half, unorm8 };
+
+/// The pass of this name is drawn to RVT pages, and not on screen.
+inline constexpr std::string_view pages_pass = "pages";
+
+struct ShaderPass {
+    /// An earlier pass draws only its own geometry, and writes location 0 to the target of this name, which
+    /// starts as 0. Passes of one name share a target.
+    std::string name;
+    TargetStorage storage = TargetStorage::single;
+    std::array<bool, 4> write_mask{true, true, true, true};
+
+    ShaderModulePtr vertex;  // Null if the scene's camera places the geometry.
+    ShaderModulePtr pixel;
+
+    /// By the name of each input of the first stage. One that is missing is (0, 0, 0, 1).
+    std::map<std::string, InputBinding, std::less<>> inputs;
+
+    /// By location, the layer that each output of the last pass, or of the pages' pass, gives.
+    std::map<int, std::string> outputs;
+
+    Bindings bindings;  // Of both stages. What is missing has its initialiser, or else reads as 0.
+    std::map<std::string, SceneValue, std::less<>> scene_values;
+};
+
+/// In drawing order; the last draws the frame. Empty for a built-in material.
+using ShaderPasses = std::vector<ShaderPass>;
+
+/// The vertex stage's output that feeds a pixel stage's input, by semantic, location or name. Null if none
+/// does.
+const VaryingDeclaration* feeding_output(const ShaderModule& vertex, const VaryingDeclaration& input);
+
+}  // namespace gt
