@@ -1,3 +1,4 @@
 pkg_check_modules(TOMLPLUSPLUS REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 add_subdirectory(math)
-groundtruth_module(core PARTS toml USES math LINKS PkgConfig::TOMLPLUSPLUS TBB::tbb)
+groundtruth_module(core PARTS toml USES math LINKS PkgConfig::TOMLPLUSPLUS PkgConfig::UTF8PROC TBB::tbb)

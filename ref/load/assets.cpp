@@ -6,31 +6,11 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/find_file.hpp"
 #include "core/text.hpp"
 #include "image/read.hpp"
 
 namespace gt {
-namespace {
-
-/// A scene written on Windows may spell a name in another case than the disk does.
-std::filesystem::path entry_in_any_case(const std::filesystem::path& folder,
-                                        const std::filesystem::path& name) {
-    std::error_code error;
-    if (std::filesystem::exists(folder / name, error)) return folder / name;
-    const std::string wanted = lower_case(to_utf8(name));
-    std::vector<std::filesystem::path> matches;
-    for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, error)) {
-        if (lower_case(to_utf8(entry.path().filename())) == wanted)
-            matches.push_back(entry.path().filename());
-    }
-    if (matches.size() > 1) {
-        throw InputError(fmt::format("{} matches {} files that differ only in letter case; spell one exactly",
-                                     to_utf8(folder / name), matches.size()));
-    }
-    return folder / (matches.empty() ? name : matches[0]);
-}
-
-}  // namespace
 
 std::filesystem::path Assets::locate(const Setting& name) {
     const std::string written = name.text();
@@ -44,10 +24,8 @@ std::filesystem::path Assets::locate(const Setting& name) {
     }
 }
 
-std::filesystem::path Assets::locate(const std::filesystem::path& folder, std::string written) {
-    std::ranges::replace(written, '\\', '/');
-    std::filesystem::path file = folder;
-    for (const auto& part : path_from_utf8(written)) file = entry_in_any_case(file, part);
+std::filesystem::path Assets::locate(const std::filesystem::path& folder, std::string_view written) {
+    std::filesystem::path file = path_as_on_disk(folder, written);
     if (std::error_code error; !std::filesystem::is_regular_file(file, error)) {
         throw InputError(fmt::format("there is no file {}", to_utf8(file)));
     }

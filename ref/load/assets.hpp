@@ -20,7 +20,7 @@ public:
     std::filesystem::path locate(const Setting& name);
 
     /// As a user wrote it: either slash, and any letter case. Throws InputError if there is no such file.
-    std::filesystem::path locate(const std::filesystem::path& folder, std::string written);
+    std::filesystem::path locate(const std::filesystem::path& folder, std::string_view written);
 
     /// `srgb` leaves floating-point files alone, which are linear. `width` is for headerless files.
     TexturePtr file_texture(const std::filesystem::path& file, bool srgb, int width = 0);

@@ -8,7 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
-#include "core/text.hpp"
+#include "core/unicode.hpp"
 #include "image/formats/little_endian.hpp"
 
 namespace gt {
@@ -54,7 +54,7 @@ zip* open_zip(const std::string& name) {
 
 std::string game_path_key(std::string_view path) {
     std::string key;
-    for (const char letter : lower_case(path)) {
+    for (const char letter : folded_name(path)) {
         if (letter != '/' && letter != '\\') {
             key += letter;
         } else if (!key.empty() && key.back() != '/') {

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 
 namespace gt {
 namespace {
@@ -33,7 +34,7 @@ Paths entries_matching(const std::filesystem::path& folder, std::string_view key
         Paths next;
         for (const auto& parent : level) {
             for (auto& entry : entries_if_readable(parent)) {
-                if (lower_case(to_utf8(entry.filename())) == name) next.push_back(std::move(entry));
+                if (folded_name(to_utf8(entry.filename())) == name) next.push_back(std::move(entry));
             }
         }
         level = std::move(next);
@@ -114,7 +115,7 @@ std::optional<GameFile> GameFiles::find(std::string_view path) {
     const bool in_a_map = folder_end != std::string::npos;
     const std::string inner = in_a_map ? key.substr(folder_end + 1) : key;
     if (in_a_map &&
-        key.substr(maps.size(), folder_end - maps.size()) == lower_case(to_utf8(map_folder_.filename()))) {
+        key.substr(maps.size(), folder_end - maps.size()) == folded_name(to_utf8(map_folder_.filename()))) {
         if (auto file = find_loose_file(map_folder_, inner)) return file;
     }
 

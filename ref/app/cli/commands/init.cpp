@@ -21,11 +21,15 @@ public:
         arguments.add("DIR", folder_, "Where scene.toml, shader.glsl and shader.hlsl go").required();
         arguments.add("--kind", kind_, "Terrain400 (the default), or a mesh that fades into a landscape")
             .one_of({"terrain400", "rvt"});
+        arguments.add("--name", name_,
+                      "The scene's name, in place of `scene`; scenes checked together need their own");
     }
 
     Status run(Context& context) override {
+        if (name_.empty() || name_.starts_with('.') || name_.find_first_of("/\\:") != std::string::npos)
+            throw InputError(fmt::format("--name '{}': give a plain file name, such as cliffs", name_));
         const std::vector<std::pair<std::filesystem::path, std::string_view>> files{
-            {folder_ / "scene.toml", starter_scenes().at(kind_ + ".toml")},
+            {folder_ / path_from_utf8(name_ + ".toml"), starter_scenes().at(kind_ + ".toml")},
             {folder_ / "shader.glsl", starter_shaders().at(kind_ + ".glsl")},
             {folder_ / "shader.hlsl", starter_shaders().at(kind_ + ".hlsl")}};
         for (const auto& [path, text] : files) {
@@ -48,6 +52,7 @@ public:
 private:
     std::filesystem::path folder_;
     std::string kind_ = "terrain400";
+    std::string name_ = "scene";
 };
 
 }  // namespace
