@@ -3,15 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "image/convert.hpp"
 #include "image/formats/decoders.hpp"
-#include "image/formats/little_endian.hpp"
-#include "image/texels/texel_layout.hpp"
 
 namespace gt {
 namespace {
@@ -111,28 +108,6 @@ Texels decode_texels(ByteView bytes, const std::string& name, int largest_side) 
 
 Texels read_texels(const std::filesystem::path& path, int largest_side) {
     return decode_texels(read_file(path), to_utf8(path), largest_side);
-}
-
-Texels read_r16(const std::filesystem::path& path, int width, int largest_side) {
-    const Bytes bytes = read_file(path);
-    return naming_errors(to_utf8(path), [&] {
-        const std::int64_t samples = std::ssize(bytes) / 2;
-        const std::int64_t columns =
-            width > 0 ? width : std::llround(std::sqrt(static_cast<double>(samples)));
-        const std::int64_t rows = width > 0 ? samples / width : columns;
-        if (samples == 0 || 2 * columns * rows != std::ssize(bytes)) {
-            throw InputError(
-                fmt::format("{} bytes are not {} of 16-bit samples", bytes.size(),
-                            width > 0 ? fmt::format("whole rows, {} wide,", width) : "a square"));
-        }
-        require_image_size(columns, rows, 4, largest_side);
-        Texels texels = blank_texels(TexelFormat::rgba16, static_cast<int>(columns), static_cast<int>(rows));
-        for (std::int64_t i = 0; i < samples; ++i) {
-            const auto value = load_le<std::uint16_t>(&bytes[2 * i]);
-            store_le(&texels.bytes[8 * i], std::array<std::uint16_t, 4>{value, value, value, 65535});
-        }
-        return texels;
-    });
 }
 
 }  // namespace gt

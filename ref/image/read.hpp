@@ -9,8 +9,8 @@
 #include "image/image.hpp"
 #include "image/texels/texels.hpp"
 
-/// PNG, JPEG, TGA, BMP, EXR and DDS. A file's content says which it is; TGA, which has no signature,
-/// is known by its name. Truncated, oversized and unsupported files throw InputError.
+/// PNG, JPEG, TGA, BMP, TIFF, EXR, DDS and KTX2. A file's content says which it is; TGA, which has no
+/// signature, is known by its name. Truncated, oversized and unsupported files throw InputError.
 namespace gt {
 
 /// Whether the extension, in any letter case, is that of a format we read.
@@ -30,8 +30,5 @@ Image decode_image(std::span<const std::uint8_t> bytes, const std::string& name)
 Texels read_texels(const std::filesystem::path& path, int largest_side = limits::image_side);
 Texels decode_texels(std::span<const std::uint8_t> bytes, const std::string& name,
                      int largest_side = limits::image_side);
-
-/// Headerless little-endian 16-bit samples, as rgba16 grey. A width of 0 means that the image is square.
-Texels read_r16(const std::filesystem::path& path, int width = 0, int largest_side = limits::image_side);
 
 }  // namespace gt

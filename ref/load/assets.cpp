@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/find_file.hpp"
 #include "core/text.hpp"
+#include "image/raw.hpp"
 #include "image/read.hpp"
 
 namespace gt {
@@ -61,9 +62,8 @@ void Assets::report(LoadedScene& loaded) const {
 }
 
 Texels read_any_texels(const std::filesystem::path& file, int width, int largest_side) {
-    const std::string extension = lower_case(to_utf8(file.extension()));
-    return extension == ".r16" || extension == ".raw" ? read_r16(file, width, largest_side)
-                                                      : read_texels(file, largest_side);
+    return is_raw_file(file) ? read_raw(file, {.width = width}, largest_side)
+                             : read_texels(file, largest_side);
 }
 
 }  // namespace gt

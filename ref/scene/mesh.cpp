@@ -2,6 +2,11 @@
 
 namespace gt {
 
+bool TextureMapping::moves() const {
+    return std::array{along_u.x, along_u.y, along_v.x, along_v.y, offset.x, offset.y} !=
+           std::array<double, 6>{1, 0, 0, 1, 0, 0};
+}
+
 Vec3d MeshGeometry::centre() const {
     if (vertices.empty()) return {};
     Vec3d low = vertices[0].position;

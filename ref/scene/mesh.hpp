@@ -40,6 +40,23 @@ struct Blend {
     bool smoothstep = false;        // The mask is smoothstep(0, 1, m) before the noise.
 };
 
+/// Where one of a mesh's textures is read, given the vertices' (u, v).
+struct TextureMapping {
+    Vec2d along_u{1, 0}, along_v{0, 1}, offset;
+    std::array<Address, 2> address{};
+
+    template <class Real>
+    Vec2<Real> step(const Vec2<Real>& uv) const {
+        return {uv.x * along_u.x + uv.y * along_v.x, uv.x * along_u.y + uv.y * along_v.y};
+    }
+    bool moves() const;
+    bool is_plain() const { return !moves() && address == std::array<Address, 2>{}; }
+};
+
+struct MeshMappings {
+    TextureMapping base_color, normal, orm;
+};
+
 /// Triangles that share one material. No texture is null.
 struct Mesh {
     std::string name;
@@ -54,6 +71,8 @@ struct Mesh {
     double roughness_value = 1;
     bool occlusion = false;
     Blend blend;
+    MeshMappings mappings;
+    double normal_strength = 1;  // Multiplies the mapped normal's x and y, after its z is rebuilt.
 };
 
 }  // namespace gt

@@ -5,6 +5,7 @@
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "explain/diagnose/test_scenes.hpp"
+#include "image/raw.hpp"
 #include "image/read.hpp"
 #include "support/images.hpp"
 
@@ -35,7 +36,7 @@ protected:
 TEST_F(Export, UnrealsFiguresGiveBackEveryHeight) {
     const Scene scene = three_layers();  // In metres.
     const Json figures = exported(scene)["terrain"]["unreal_landscape"];
-    const Texels samples = read_r16(folder / "heightmap.r16");
+    const Texels samples = read_raw(folder / "heightmap.r16");
     EXPECT_EQ(figures["scale"][0], 800);
     for (int i = 0; i < 81; ++i) {
         const double code = 65535 * texel_at(samples, 0, i % 9, i / 9)[0];

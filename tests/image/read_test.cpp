@@ -1,4 +1,5 @@
 #include "image/read.hpp"
+#include "image/raw.hpp"
 
 #include <libdeflate.h>
 #include <stb/stb_image_write.h>
@@ -232,9 +233,9 @@ TEST(Bc7, MatchesAnotherDecoderOnRandomBlocks) {
 TEST(R16, IsSquareAndLittleEndianUnlessAWidthIsGiven) {
     const TempFolder folder;
     write_file(folder / "a.r16", Bytes{0, 0, 1, 0, 0, 1, 255, 255});
-    EXPECT_EQ(texel_at(read_r16(folder / "a.r16"), 0, 0, 1)[0], 256 / 65535.0);
-    EXPECT_EQ(texel_at(read_r16(folder / "a.r16", 4), 0, 3, 0)[0], 1);
-    EXPECT_THAT([&] { read_r16(folder / "a.r16", 3); }, refuses("8 bytes are not whole rows"));
+    EXPECT_EQ(texel_at(read_raw(folder / "a.r16"), 0, 0, 1)[0], 256 / 65535.0);
+    EXPECT_EQ(texel_at(read_raw(folder / "a.r16", {4}), 0, 3, 0)[0], 1);
+    EXPECT_THAT([&] { read_raw(folder / "a.r16", {3}); }, refuses("8 bytes are not whole rows"));
 }
 
 }  // namespace

@@ -19,6 +19,14 @@ public:
     std::uint64_t value() const { return hash_.value(); }
 
 private:
+    /// For a member newer than format 1's goldens, whose hashes must hold while it has its usual value.
+    template <class... Values>
+    void named_if(bool unusual, std::string_view name, const Values&... values) {
+        if (!unusual) return;
+        hash_.add_text(name);
+        all(values...);
+    }
+
     template <class Whole>
         requires std::is_integral_v<Whole> || std::is_enum_v<Whole>
     void add(Whole number) {
@@ -86,8 +94,9 @@ private:
     }
 
     void add(const Heightfield& ground) {
-        const auto& [columns, rows, extent, heights] = ground;
+        const auto& [columns, rows, extent, heights, normals] = ground;
         all(columns, rows, extent, heights);
+        named_if(normals != VertexNormals::central, "vertex_normals", normals);
     }
 
     void add(const Layer& layer) {
@@ -109,9 +118,20 @@ private:
     }
 
     void add(const Volume& volume) {
-        const auto& [origin, size, yaw, tile_count, tile_size, border, pool, storage, clamp, stochastic] =
-            volume;
+        const auto& [origin, size, yaw, tile_count, tile_size, border, pool, storage, clamp, stochastic,
+                     content, normal_zero, rounded_grid, anisotropy, noise] = volume;
         all(origin, size, yaw, tile_count, tile_size, border, pool, storage, clamp, stochastic);
+        const Volume usual;
+        named_if(content != usual.content, "content", content);
+        named_if(normal_zero != usual.normal_zero, "normal_zero", normal_zero);
+        named_if(rounded_grid, "rounded_grid");
+        named_if(anisotropy != usual.level_anisotropy, "level_anisotropy", anisotropy);
+        named_if(noise != usual.level_noise, "level_noise", noise);
+    }
+
+    void add(const TextureMapping& mapping) {
+        const auto& [along_u, along_v, offset, address] = mapping;
+        all(along_u, along_v, offset, address);
     }
 
     void add(const MeshVertex& vertex) {
@@ -131,8 +151,12 @@ private:
 
     void add(const Mesh& mesh) {
         const auto& [name, object, geometry, two_sided, shader, colour, normal, green_up, orm, roughness,
-                     occlusion, blend] = mesh;
+                     occlusion, blend, mappings, normal_strength] = mesh;
         all(object, geometry, two_sided, colour, normal, green_up, orm, roughness, occlusion, blend);
+        named_if(!mappings.base_color.is_plain(), "base_color", mappings.base_color);
+        named_if(!mappings.normal.is_plain(), "normal", mappings.normal);
+        named_if(!mappings.orm.is_plain(), "orm", mappings.orm);
+        named_if(normal_strength != 1, "normal_strength", normal_strength);
     }
 
     void add(const Scene& scene) {
