@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the pictures of dark-base.md. Run it from the repository's root; it needs ImageMagick.
+# Makes the pictures of diagnose.md. Run it from the repository's root; it needs ImageMagick.
 set -eu
 here=docs/dark-base
 out=$(mktemp -d)

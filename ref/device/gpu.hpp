@@ -44,7 +44,7 @@ private:
     std::shared_ptr<gl::Renderer> renderer_;
 };
 
-/// What a device was seen to do on probe patterns: docs/profiles.md.
+/// What a device was seen to do on probe patterns: docs/reference.md.
 struct Calibration {
     Latitude measured;                           // The worst seen.
     Latitude latitude;                           // The same with a margin, for a profile.

@@ -6,7 +6,7 @@
 
 namespace gt {
 
-/// Known ways to wire the shaders wrongly. docs/faults.md defines each.
+/// Known ways to wire the shaders wrongly. Each shader's page in docs/ defines its own.
 enum class Fault {
     weight_floor_unity,
     lower_height_from_alpha,

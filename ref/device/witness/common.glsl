@@ -1,5 +1,5 @@
 // FAULT_NAME(statement) expands to the statement if that fault is planted, and to nothing otherwise.
-// Read past those lines for the correct shader; docs/faults.md says what each stands for.
+// Read past those lines for the correct shader; the shader's page in docs/ says what each stands for.
 // EACH_LAYER(M) expands to M(0) M(1) ..., since GLSL 3.30 indexes samplers only with constants.
 
 const float pi = 3.14159265358979;

@@ -71,7 +71,7 @@ std::vector<std::string> diagnosis_details(const Diagnosis& diagnosis);
 
 std::string diagnosis_text(const Diagnosis& diagnosis);
 
-/// One object, as `diagnose --json` prints it: docs/diagnose.md.
+/// One object, as `diagnose --json` prints it: docs/reference.md.
 std::string diagnosis_json(const Diagnosis& diagnosis);
 
 }  // namespace gt

@@ -36,7 +36,7 @@ PixelStory inspect_pixel(const Scene& scene, Pixel pixel, const Image& capture, 
 
 std::string story_text(const PixelStory& story);
 
-/// One object, as `inspect --json` prints it: docs/diagnose.md.
+/// One object, as `inspect --json` prints it: docs/reference.md.
 std::string story_json(const PixelStory& story);
 
 }  // namespace gt

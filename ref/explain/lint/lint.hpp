@@ -7,7 +7,7 @@
 #include "image/image.hpp"
 #include "load/load_scene.hpp"
 
-/// Faults in a scene's assets and set-up, found without rendering. docs/lint.md defines each rule.
+/// Faults in a scene's assets and set-up, found without rendering. docs/reference.md defines each rule.
 namespace gt {
 
 struct LintFinding {

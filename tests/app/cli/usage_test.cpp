@@ -14,7 +14,7 @@ using Init = ProgramTest;
 using Render = ProgramTest;
 
 TEST_F(Usage, EachCommandHasAnExampleAndIsInTheManual) {
-    const std::string manual = read_text(source_folder() / "docs/commands.md");
+    const std::string manual = read_text(source_folder() / "docs/reference.md");
     for (const auto& file : std::filesystem::directory_iterator(source_folder() / "ref/app/cli/commands")) {
         const std::string command = file.path().stem();
         EXPECT_THAT(run({command, "--help"}), exits_with(0, "Example:\n  groundtruth " + command));
@@ -52,6 +52,14 @@ TEST_F(Init, WritesScenesThatWorkAtOnce) {
                         exits_with(0, "PASS scene"));
         }
     }
+}
+
+TEST_F(Init, NamedScenesCanBeUsedTogether) {
+    ASSERT_THAT(run({"init", "a", "--name", "dunes"}), exits_with(0));
+    ASSERT_THAT(run({"init", "b", "--name", "rock", "--kind", "rvt"}), exits_with(0));
+    ASSERT_THAT(run({"render", "a", "b", "--out", "o", "--set", "camera.size=[16,9]"}), exits_with(0));
+    EXPECT_EQ(files_in("o"), (Words{"dunes.exr", "dunes.png", "rock.exr", "rock.png"}));
+    EXPECT_THAT(run({"init", "c", "--name", "../up"}), exits_with(2, "plain file name"));
 }
 
 TEST_F(Init, OverwritesNothing) {

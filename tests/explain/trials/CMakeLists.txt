@@ -1,4 +1,4 @@
-# groundtruth_trials makes the tables of docs/diagnose.md. It needs no file beside it.
+# groundtruth_trials makes the figures of docs/evidence.md. It needs no file beside it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(groundtruth_trials ${sources})
 target_link_libraries(groundtruth_trials PRIVATE gt_diagnose gt_device gt_load gt_test_support)

@@ -1,4 +1,4 @@
-# groundtruth_verdicts makes the tables of docs/verdicts.md.
+# groundtruth_verdicts makes the figures of docs/evidence.md.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(groundtruth_verdicts ${sources})
 target_link_libraries(groundtruth_verdicts PRIVATE gt_judge gt_device gt_load gt_test_support)
