@@ -41,7 +41,8 @@ constexpr std::array<ProfileNumber, 15> profile_numbers{{
     {"unorm_write_codes", &Latitude::unorm_write_codes, 255},
     {"srgb_write_codes", &Latitude::srgb_write_codes, 255},
 }};
-static_assert(sizeof(Latitude) == (profile_numbers.size() + 1) * sizeof(double) + sizeof(FunctionLatitude),
+static_assert(sizeof(Latitude) == (profile_numbers.size() + 1) * sizeof(double) + sizeof(FunctionLatitude) +
+                                      sizeof(AnisotropyLatitude),
               "list the new member above");
 
 constexpr std::string_view lod_formula_key = "lod_formula";

@@ -32,24 +32,38 @@ Gradients<Real> quad_gradients(const std::array<Vec2<Real>, 4>& quad) {
 }
 
 /// log2 of the footprint's length (D3D11.3 7.18.11). The reference uses the longer derivative;
-/// intervals use the formula that they are given.
+/// intervals use the formula that they are given. The arguments are the derivatives' dot products.
 template <class Real>
-Real log2_footprint(const Gradients<Real>& g, LodFormula formula) {
-    const Real xx = square(g.ddx.x) + square(g.ddx.y);
-    const Real yy = square(g.ddy.x) + square(g.ddy.y);
+Real log2_footprint(const Real& xx, const Real& yy, const Real& xy, LodFormula formula) {
     Real squared = max(xx, yy);
     if constexpr (is_interval<Real>) {
         if (formula != LodFormula::longer_derivative) {
             // The major axis grows with xx, yy and |xy|, so its extremes lie at their ends.
-            const Real xy = square(g.ddx.x * g.ddy.x + g.ddx.y * g.ddy.y);
+            const Real skew = square(xy);
             const auto major = [](const auto& a, const auto& b, const auto& cc) {
                 return 0.5 * (a + b) + sqrt(0.25 * square(a - b) + cc);
             };
-            squared.hi = major(xx.hi, yy.hi, xy.hi);
-            if (formula == LodFormula::ellipse) squared.lo = major(xx.lo, yy.lo, xy.lo);
+            squared.hi = major(xx.hi, yy.hi, skew.hi);
+            if (formula == LodFormula::ellipse) squared.lo = major(xx.lo, yy.lo, skew.lo);
         }
     }
     return 0.5 * log2(max(squared, Real(1e-300)));
+}
+
+template <class Real>
+Real log2_footprint(const Gradients<Real>& g, LodFormula formula) {
+    return log2_footprint(square(g.ddx.x) + square(g.ddx.y), square(g.ddy.x) + square(g.ddy.y),
+                          g.ddx.x * g.ddy.x + g.ddx.y * g.ddy.y, formula);
+}
+
+/// A level of detail as a device may find it.
+template <class Real>
+Real with_lod_margin(const Real& lod, const Latitude& device) {
+    if constexpr (is_interval<Real>) {
+        return {lod.lo - device.lod_below, lod.hi + device.lod_above};
+    } else {
+        return lod;
+    }
 }
 
 /// Where a pixel reads, in any unit: each sampler scales it to its own texture.
@@ -58,6 +72,7 @@ struct Footprint {
     Vec2<Real> at;
     Gradients<Real> gradients;
     Real log2_length;  // Shared by all the textures read here.
+    bool explicit_gradients = false;
 
     Footprint() = default;
     Footprint(const Vec2<Real>& where, const Gradients<Real>& g, const Latitude& device)

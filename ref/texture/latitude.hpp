@@ -21,6 +21,24 @@ struct FunctionLatitude {
     bool half_precision = false;        // mediump, half and min16float may be computed in 16 bits.
 };
 
+/// How a device filters a footprint that is longer than it is wide.
+enum class AnisotropicFilter {
+    unknown,  // Any weighting of the texels under the footprint.
+    box,      // Taps a texel apart along the ellipse's major axis, as on NVIDIA.
+    ewa,      // A Gaussian over the ellipse, on one level, as in llvmpipe up to Mesa 24.
+    line      // Equal taps along the longer derivative, as in later versions.
+};
+
+/// A named filter, and how far a device's may lie from it.
+struct AnisotropyLatitude {
+    AnisotropicFilter filter = AnisotropicFilter::unknown;
+    double lod_levels = 0;           // Error of its level of detail.
+    double length = 0;               // Relative error of its length.
+    double angle = 0;                // Error of its direction, in radians.
+    double weights = 0;              // What those leave, as a share of greatest - least texel read.
+    bool explicit_gradients = true;  // False if a read with explicit gradients does not follow the filter.
+};
+
 /// What a correct device may do differently from the reference. A profile file holds one, with the
 /// derivation or measurement of each number. The defaults rasterize and sample with no error.
 struct Latitude {
@@ -48,6 +66,7 @@ struct Latitude {
     double srgb_write_codes = 0.5;
 
     FunctionLatitude functions;
+    AnisotropyLatitude anisotropy;
 };
 
 }  // namespace gt

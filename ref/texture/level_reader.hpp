@@ -14,12 +14,17 @@ namespace gt {
 template <std::size_t N>
 using Channels = std::array<int, N>;
 
-/// The columns or rows i and i + 1. The last clamp also keeps a NaN coordinate inside the texture.
+/// The columns or rows i and i + 1. The last clamp also keeps a NaN coordinate inside the texture. A border
+/// is the caller's to put in.
 template <class P>
 std::array<P, 2> address_pair(const P& i, double size, Address address) {
-    if (address == Address::clamp) return {clamp(i, 0, size - 1), clamp(i + 1.0, 0, size - 1)};
-    const P wrapped = clamp(i - floor((i + 0.5) * (1 / size)) * size, 0, size - 1);
-    return {wrapped, select(wrapped < size - 1, wrapped + 1.0, P(0.0))};
+    if (address == Address::clamp || address == Address::border)
+        return {clamp(i, 0, size - 1), clamp(i + 1.0, 0, size - 1)};
+    const double period = address == Address::mirror ? 2 * size : size;
+    const P first = clamp(i - floor((i + 0.5) * (1 / period)) * period, 0, period - 1);
+    const P second = select(first < period - 1, first + 1.0, P(0.0));
+    if (address == Address::wrap) return {first, second};
+    return {min(first, (period - 1) - first), min(second, (period - 1) - second)};
 }
 
 /// RGBA8, the usual format, gathered for all lanes at once. Plain values come as codes from 0 to 255.

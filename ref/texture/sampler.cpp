@@ -7,10 +7,6 @@ Sampler::Sampler(const TextureView& view, Vec2d repeat, int anisotropy)
       scale_{1 / repeat.x, 1 / repeat.y},
       texels_{view.texture->width() / repeat.x, view.texture->height() / repeat.y},
       log2_texels_(log2(texels_.x)),
-      anisotropy_(anisotropy) {
-    const TexelFormat format = view.texture->texels.format;
-    const bool wide = format == TexelFormat::rgba16 || format == TexelFormat::rgba32f;
-    filter_error_ = wide ? view.device->filter_wide : view.device->filter_unorm8;
-}
+      anisotropy_(anisotropy) {}
 
 }  // namespace gt

@@ -29,13 +29,15 @@ public:
         const Real exact = texels_.x == texels_.y ? footprint.log2_length + log2_texels_
                                                   : log2_footprint(footprint.gradients.scaled(texels_),
                                                                    view_.device->lod_formula);
-        return with_lod_margin(exact);
+        return with_lod_margin(exact, *view_.device);
     }
 
-    template <std::size_t N, class Real>
+    /// The bias is a double or a Real.
+    template <std::size_t N, class Real, class Bias = double>
     std::array<Real, N> sample(const Footprint<Real>& footprint, const Channels<N>& channels,
-                               double bias = 0) const {
-        if (anisotropy_ > 1 && !texture().is_constant()) return sample_anisotropic(footprint, channels, bias);
+                               const Bias& bias = 0) const {
+        if (anisotropy_ > 1 && !texture().is_constant())
+            return sample_anisotropic(footprint, channels, Real(bias));
         return sample_level(footprint.at, lod(footprint) + bias, channels);
     }
 
@@ -64,35 +66,27 @@ private:
         return trilinear<ByteReader<false>>(view_, uv, lod, channels);
     }
 
-    template <class Real>
-    Real with_lod_margin(const Real& lod) const {
-        if constexpr (is_interval<Real>) {
-            return {lod.lo - view_.device->lod_below, lod.hi + view_.device->lod_above};
-        } else {
-            return lod;
-        }
-    }
-
     template <class P>
     Interval<P> with_errors(const FilterRange<P>& range, int channel) const {
-        const Latitude& device = *view_.device;
-        if (!texture().srgb || channel == 3) return range.with_error(filter_error_, device.filter_relative);
-        return give_or_take(range.with_error(device.filter_srgb, device.filter_relative), device.srgb_decode);
+        return with_device_errors(range, is_wide(texture().texels.format), texture().srgb && channel < 3,
+                                  *view_.device);
     }
 
     template <std::size_t N, class Real>
     [[gnu::noinline]] std::array<Real, N> sample_anisotropic(const Footprint<Real>& footprint,
-                                                             const Channels<N>& channels, double bias) const {
+                                                             const Channels<N>& channels,
+                                                             const Real& bias) const {
         const Gradients<Real> gradients = footprint.gradients.scaled(texels_);
         const Ellipse<PointOf<Real>> ellipse(gradients, anisotropy_);
         const auto moved = [&](const Vec2<Real>& texels) {
             return footprint.at + Vec2<Real>{texels.x / texels_.x, texels.y / texels_.y};
         };
-        const Real lod = with_lod_margin(Real(ellipse.lod + bias));
+        const Real lod = with_lod_margin(Real(ellipse.lod + bias), *view_.device);
         auto mean = mean_of_taps<N, Real>(
             ellipse, [&](const Vec2<Real>& offset) { return sample_level(moved(offset), lod, channels); });
         if constexpr (is_interval<Real>) {
-            const Real smooth_lod = with_lod_margin(shorter_side_lod(gradients, anisotropy_) + bias);
+            const Real smooth_lod =
+                with_lod_margin(shorter_side_lod(gradients, anisotropy_) + bias, *view_.device);
             stray_from_taps(mean, ellipse, lod, usable_lod(view_, smooth_lod), view_.device->anisotropy_share,
                             [&](const Vec2<Real>& offset, const Real& level) {
                                 return filter(uv(moved(offset)), level, channels);
@@ -105,7 +99,6 @@ private:
     Vec2d scale_;   // Repeats a unit.
     Vec2d texels_;  // Level-0 texels a unit.
     double log2_texels_ = 0;
-    double filter_error_ = 0;
     int anisotropy_ = 1;
 };
 

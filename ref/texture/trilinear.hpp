@@ -6,20 +6,30 @@
 /// Filtering across a mip chain, at a given level of detail. Levels are walked in step for all lanes.
 namespace gt {
 
+/// Wrap, clamp or mirror, along each axis.
+struct Addressing {
+    Address u, v;
+
+    Addressing(Address both = Address::wrap) : u(both), v(both) {}
+    Addressing(Address along_u, Address along_v) : u(along_u), v(along_v) {}
+};
+
 /// A texture and how to read it.
 struct TextureView {
     const Texture* texture = nullptr;
     const Latitude* device = nullptr;
-    Address address = Address::wrap;
+    Addressing address;
     Filter filter = Filter::trilinear;
+    double min_lod = 0;
+    double max_lod = 1000;
 };
 
 template <class Reader, class Real, std::size_t N>
 auto level_corners(const TextureView& view, int level, const Channels<N>& channels) {
     return [&view, level, &channels](const PointOf<Real>& x, const PointOf<Real>& y) {
         const MipLevel& mip = view.texture->texels.levels[level];
-        auto columns = address_pair(x, mip.width, view.address);
-        auto rows = address_pair(y, mip.height, view.address);
+        auto columns = address_pair(x, mip.width, view.address.u);
+        auto rows = address_pair(y, mip.height, view.address.v);
         if (view.filter == Filter::point) {
             columns[1] = columns[0];
             rows[1] = rows[0];
@@ -39,26 +49,41 @@ Vec2<Real> texel_position(const TextureView& view, int level, const Vec2<Real>& 
 
 /// D3D11.3 7.18.10.
 template <class Real>
-Real usable_lod(const TextureView& view, const Real& lod) {
-    const auto last = static_cast<double>(view.texture->texels.levels.size() - 1);
-    return clamp(view.filter == Filter::trilinear ? lod : floor(lod + 0.5), 0, last);
+Real usable_lod(const Real& lod, Filter filter, int levels) {
+    return clamp(filter == Filter::trilinear ? lod : floor(lod + 0.5), 0, levels - 1);
 }
 
-template <class Reader, std::size_t N, class P>
-std::array<P, N> trilinear(const TextureView& view, const Vec2<P>& uv, const P& wanted_lod,
-                           const Channels<N>& channels) {
-    const auto read = [&](int level) {
-        return bilinear<N>(texel_position(view, level, uv), level_corners<Reader, P>(view, level, channels));
-    };
-    const P lod = usable_lod(view, wanted_lod);
+template <class Real>
+Real usable_lod(const TextureView& view, const Real& lod) {
+    return usable_lod(clamp(lod, view.min_lod, view.max_lod), view.filter,
+                      static_cast<int>(view.texture->texels.levels.size()));
+}
+
+/// Exact at both ends, so that a lane's bits do not depend on the levels that others read.
+template <class P>
+P between(const P& finer, const P& coarser, const P& share) {
+    return select(share < 1.0, lerp(finer, coarser, share), coarser);
+}
+
+/// Mixes what `read(level)` gives on the levels around a usable LOD.
+template <std::size_t N, class P, class Read>
+std::array<P, N> mix_levels(const P& lod, const Read& read) {
     std::array<P, N> result{};
     for (int level = static_cast<int>(least_lane(lod));; ++level) {
         const P share = saturate(lod - (level - 1.0));
         const std::array<P, N> value = read(level);
-        for (std::size_t c = 0; c < N; ++c)
-            result[c] = select(share < 1.0, lerp(result[c], value[c], share), value[c]);
+        for (std::size_t c = 0; c < N; ++c) result[c] = between(result[c], value[c], share);
         if (!any(lod > static_cast<double>(level))) break;
     }
+    return result;
+}
+
+template <class Reader, std::size_t N, class P>
+std::array<P, N> trilinear(const TextureView& view, const Vec2<P>& uv, const P& lod,
+                           const Channels<N>& channels) {
+    std::array<P, N> result = mix_levels<N>(usable_lod(view, lod), [&](int level) {
+        return bilinear<N>(texel_position(view, level, uv), level_corners<Reader, P>(view, level, channels));
+    });
     for (P& value : result) value = value * Reader::unit;
     return result;
 }
@@ -86,16 +111,15 @@ std::array<FilterRange<P>, N> level_range(const TextureView& view, int level, co
 }
 
 /// Between two levels the result is linear in the LOD, so its extremes lie at the ends of each stretch.
-template <class Reader, std::size_t N, class P>
-std::array<FilterRange<P>, N> trilinear(const TextureView& view, const Vec2<Interval<P>>& uv,
-                                        const Interval<P>& wanted_lod, const Channels<N>& channels) {
-    const Interval<P> lod = usable_lod(view, wanted_lod);
+/// `read(level, needed)` gives a level's ranges in the lanes that need them.
+template <std::size_t N, class P, class Read>
+std::array<FilterRange<P>, N> mix_levels(const Interval<P>& lod, const Read& read) {
     std::array<FilterRange<P>, N> result{};
     std::array<FilterRange<P>, N> finer{};
     const int first = static_cast<int>(least_lane(lod.lo));
     for (int level = first;; ++level) {
         const auto needed = lod.lo < level + 1.0 && lod.hi > level - 1.0;
-        const auto here = level_range<Reader>(view, level, uv, needed, channels);
+        const auto here = read(level, needed);
         if (level == first) {
             result = here;
         } else {
@@ -104,8 +128,8 @@ std::array<FilterRange<P>, N> trilinear(const TextureView& view, const Vec2<Inte
             const auto skips_finer = !(lod.lo < static_cast<double>(level));
             for (std::size_t c = 0; c < N; ++c) {
                 const auto at = [&](const P& t) {
-                    return Interval<P>(lerp(finer[c].value.lo, here[c].value.lo, t),
-                                       lerp(finer[c].value.hi, here[c].value.hi, t));
+                    return Interval<P>(between(finer[c].value.lo, here[c].value.lo, t),
+                                       between(finer[c].value.hi, here[c].value.hi, t));
                 };
                 const auto merge = [&](Interval<P>& all, const Interval<P>& part, const auto& fresh) {
                     all.lo = select(needed, select(fresh, part.lo, min(all.lo, part.lo)), all.lo);
@@ -118,8 +142,29 @@ std::array<FilterRange<P>, N> trilinear(const TextureView& view, const Vec2<Inte
         if (!any(lod.hi > static_cast<double>(level))) break;
         finer = here;
     }
+    return result;
+}
+
+template <class Reader, std::size_t N, class P>
+std::array<FilterRange<P>, N> trilinear(const TextureView& view, const Vec2<Interval<P>>& uv,
+                                        const Interval<P>& lod, const Channels<N>& channels) {
+    auto result = mix_levels<N>(usable_lod(view, lod), [&](int level, const auto& needed) {
+        return level_range<Reader>(view, level, uv, needed, channels);
+    });
     for (FilterRange<P>& range : result) range = {range.value * Reader::unit, range.texels * Reader::unit};
     return result;
+}
+
+/// Adds the errors of a device's filter and, for an sRGB channel, of its decoder.
+template <class P>
+Interval<P> with_device_errors(const FilterRange<P>& range, bool wide, bool srgb, const Latitude& device) {
+    if (!srgb)
+        return range.with_error(wide ? device.filter_wide : device.filter_unorm8, device.filter_relative);
+    return give_or_take(range.with_error(device.filter_srgb, device.filter_relative), device.srgb_decode);
+}
+
+constexpr bool is_wide(TexelFormat format) {
+    return format == TexelFormat::rgba16 || format == TexelFormat::rgba32f;
 }
 
 }  // namespace gt

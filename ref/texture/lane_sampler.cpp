@@ -1,0 +1,317 @@
+#include "texture/lane_sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/math/few.hpp"
+#include "texture/anisotropic.hpp"
+#include "texture/cube.hpp"
+#include "texture/grid_filter.hpp"
+
+namespace gt {
+namespace {
+
+constexpr int most_layers_visited = 16;
+
+/// The reference reads NaN as 0. A device may read anywhere.
+double tamed(double x) { return std::isnan(x) ? 0 : clamp(x, -largest_coordinate, largest_coordinate); }
+
+Interval<double> tamed(const Interval<double>& x) {
+    if (abs(x.lo) <= largest_coordinate && abs(x.hi) <= largest_coordinate && x.lo <= x.hi) return x;
+    return {
+        x.lo > -largest_coordinate && x.lo < largest_coordinate && x.lo <= x.hi ? x.lo : -largest_coordinate,
+        x.hi > -largest_coordinate && x.hi < largest_coordinate && x.lo <= x.hi ? x.hi : largest_coordinate};
+}
+
+template <class Real>
+TextureQuery<Real> tamed(TextureQuery<Real> query) {
+    for (Real& x : query.at) x = tamed(x);
+    for (auto* three : {&query.ddx, &query.ddy, &query.offset}) {
+        for (Real& x : *three) x = tamed(x);
+    }
+    query.lod = tamed(query.lod);
+    query.reference = tamed(query.reference);
+    return query;
+}
+
+/// Where a read falls on a plane, in a volume or on one face of a cube.
+template <class Real>
+struct Landing {
+    std::array<Real, 3> at, ddx, ddy;
+    int face = 0;
+};
+
+template <class Real>
+Landing<Real> on_face(const TextureQuery<Real>& query, int face) {
+    const CubeFace& axes = cube_faces[face];
+    const auto at = axes.to_face(query.at[0], query.at[1], query.at[2]);
+    const Real out = max(at[2], Real(1e-30));
+    const Vec2<Real> across{clamp(at[0] / out, -1, 1), clamp(at[1] / out, -1, 1)};
+    const auto slope = [&](const std::array<Real, 3>& change) {
+        const auto d = axes.to_face(change[0], change[1], change[2]);
+        // A device may project the quad and then take differences, which divides by the neighbour's distance.
+        const Real distance = max(give_or_take(out, abs(as_interval(d[2])).hi), Real(1e-30));
+        return std::array<Real, 3>{0.5 * (d[0] - across.x * d[2]) / distance,
+                                   0.5 * (d[1] - across.y * d[2]) / distance, 0.0};
+    };
+    // The projection is a float32 division, a product and a sum.
+    const auto place = [](const Real& x) { return give_or_take(0.5 * x + 0.5, 8 * float_unit); };
+    return {{place(across.x), place(across.y), 0.0}, slope(query.ddx), slope(query.ddy), face};
+}
+
+class GridSampler final : public LaneSampler {
+public:
+    GridSampler(const TextureBinding& binding, const SamplerState& state, bool integer,
+                const Latitude& latitude, const TexelSource* source)
+        : LaneSampler(latitude),
+          grid_(binding, state, integer, device(), source),
+          state_(state),
+          swizzle_(binding.swizzle),
+          unbound_(binding.slices.empty() && source == nullptr) {
+        if (binding.shape == TextureShape::array || binding.shape == TextureShape::cube_array)
+            layers_ = grid_.size(0)[2] / (grid_.is_cube() ? 6 : 1);
+        if (integer) {
+            state_.filter = Filter::point;
+            state_.magnify_linear.reset();
+            state_.anisotropy = 1;
+        }
+    }
+
+    std::array<double, 4> read(const ReadOptions& options, const TextureQuery<double>& query) const override {
+        return read_any(options, tamed(query));
+    }
+    std::array<Range, 4> read(const ReadOptions& options, const TextureQuery<Range>& query) const override {
+        return read_any(options, tamed(query));
+    }
+    std::array<double, 2> query_lod(const TextureQuery<double>& query) const override {
+        return lod_pair(tamed(query));
+    }
+    std::array<Range, 2> query_lod(const TextureQuery<Range>& query) const override {
+        return lod_pair(tamed(query));
+    }
+
+    std::array<int, 4> size(int level) const override {
+        if (level < 0 || level >= grid_.levels()) return {0, 0, 0, grid_.levels()};  // As HLSL's resinfo.
+        const std::array<int, 3> extent = grid_.size(level);
+        return {extent[0], extent[1], grid_.is_volume() ? extent[2] : layers_, grid_.levels()};
+    }
+
+private:
+    template <class Real>
+    using Value = std::array<Real, 4>;
+
+    template <class Real>
+    Few<Landing<Real>, 6> landings(const TextureQuery<Real>& query) const {
+        const std::array<Real, 3> at{with_scaling_error(query.at[0]), with_scaling_error(query.at[1]),
+                                     with_scaling_error(query.at[2])};
+        if (!grid_.is_cube()) return {Landing<Real>{at, query.ddx, query.ddy}};
+        if constexpr (is_interval<Real>) {
+            Few<Landing<Real>, 6> faces;
+            for (int face = 0; face < 6; ++face) {
+                const auto seen = cube_faces[face].to_face(at[0], at[1], at[2]);
+                if (seen[2].hi >= max(abs(seen[0]).lo, abs(seen[1]).lo))
+                    faces.push_back(on_face(query, face));
+            }
+            return faces;
+        } else {
+            return {on_face(query, face_towards(at[0], at[1], at[2]))};
+        }
+    }
+
+    template <class Real>
+    Gradients<Real> texel_gradients(const Landing<Real>& landing) const {
+        const std::array<int, 3> extent = grid_.size(0);
+        return Gradients<Real>{{landing.ddx[0], landing.ddx[1]}, {landing.ddy[0], landing.ddy[1]}}.scaled(
+            {1.0 * extent[0], 1.0 * extent[1]});
+    }
+
+    template <class Real>
+    Real isotropic_lod(const Landing<Real>& landing) const {
+        if (!grid_.is_volume())
+            return with_lod_margin(log2_footprint(texel_gradients(landing), device().lod_formula), device());
+        const std::array<int, 3> extent = grid_.size(0);
+        const auto in_texels = [&](const std::array<Real, 3>& d) {
+            return Vec3<Real>{d[0] * (1.0 * extent[0]), d[1] * (1.0 * extent[1]), d[2] * (1.0 * extent[2])};
+        };
+        const Vec3<Real> x = in_texels(landing.ddx);
+        const Vec3<Real> y = in_texels(landing.ddy);
+        const auto squared = [](const Vec3<Real>& v) { return square(v.x) + square(v.y) + square(v.z); };
+        return with_lod_margin(log2_footprint(squared(x), squared(y), dot(x, y), device().lod_formula),
+                               device());
+    }
+
+    /// The reference filters a volume as if anisotropy were off.
+    template <class Real>
+    Real lod_of(const Landing<Real>& landing) const {
+        if (state_.anisotropy == 1) return isotropic_lod(landing);
+        if constexpr (is_interval<Real>) {
+            return isotropic_lod(landing) + Range(-log2(state_.anisotropy), 0.5);
+        } else {
+            if (grid_.is_volume()) return isotropic_lod(landing);
+            return Ellipse<double>(texel_gradients(landing), state_.anisotropy).lod;
+        }
+    }
+
+    template <class Real>
+    std::array<Real, 2> lod_pair(const TextureQuery<Real>& query) const {
+        const auto places = landings(query);
+        Real lod = lod_of(places[0]);
+        if constexpr (is_interval<Real>) {
+            for (const Landing<Real>& landing : places) lod = hull(lod, lod_of(landing));
+        }
+        lod = lod + total_bias(0.0, state_.lod_bias);
+        return {GridFilter<Real>{grid_, state_, device()}.usable(lod), lod};
+    }
+
+    template <class Real>
+    Value<Real> read_any(const ReadOptions& options, const TextureQuery<Real>& query) const {
+        if (unbound_) return {0.0, 0.0, 0.0, 0.0};
+        GridFilter<Real> filter{grid_, state_, device()};
+        if (options.offset && !grid_.is_cube()) filter.offset = query.offset;
+        if (options.kind == ReadKind::fetch) return fetch(filter, query);
+        if (options.compare) {
+            filter.reference = grid_.is_float() ? query.reference : saturate(query.reference);
+            filter.depth_channel = swizzle_[0];
+        }
+
+        const Range layers = as_interval(nearest_layer(query.at[3], layers_));
+        std::optional<Value<Real>> result;
+        for (Landing<Real> landing : landings(query)) {
+            for (auto layer = static_cast<int>(layers.lo); layer <= layers.hi; ++layer) {
+                if (!grid_.is_volume()) landing.at[2] = grid_.is_cube() ? 6.0 * layer + landing.face : layer;
+                const Value<Real> value = options.kind == ReadKind::gather
+                                              ? gather(filter, landing, options.component)
+                                              : sample(filter, landing, options, query.lod);
+                if constexpr (is_interval<Real>) {
+                    if (layers.hi - layers.lo >= most_layers_visited) return any_texel(filter, options);
+                    result = result ? hull(*result, value) : value;
+                } else {
+                    result = value;
+                }
+            }
+        }
+        return result.value_or(Value<Real>{});
+    }
+
+    Value<Range> any_texel(const GridFilter<Range>& filter, const ReadOptions& options) const {
+        Value<Range> value = as_read(filter, filter.compared(grid_.limits()));
+        if (options.kind == ReadKind::gather) value.fill(Range(value[options.component]));
+        return value;
+    }
+
+    /// Swizzles texels that no filter has mixed.
+    template <class Real>
+    Value<Real> as_read(const GridFilter<Real>& filter, const Value<Real>& texel) const {
+        Value<Real> value;
+        for (std::size_t c = 0; c < 4; ++c) {
+            const bool decoded = grid_.is_srgb() && swizzle_[c] < 3 && !filter.reference;
+            value[c] = give_or_take(texel[swizzle_[c]], decoded ? device().srgb_decode : 0);
+        }
+        return value;
+    }
+
+    template <class Real>
+    Value<Real> filtered(const GridFilter<Real>& filter,
+                         const typename GridFilter<Real>::Filtered& mixed) const {
+        Value<Real> value;
+        for (std::size_t c = 0; c < 4; ++c) {
+            const auto& channel = mixed[swizzle_[c]];
+            if constexpr (is_interval<Real>) {
+                const bool colour = !filter.reference;
+                value[c] = std::isfinite(channel.texels.hi - channel.texels.lo)
+                               ? with_device_errors(channel, colour && grid_.is_wide(),
+                                                    colour && grid_.is_srgb() && swizzle_[c] < 3, device())
+                               : Range(-infinite, infinite);
+            } else {
+                value[c] = channel;
+            }
+        }
+        return value;
+    }
+
+    template <class Real>
+    Value<Real> sample(const GridFilter<Real>& filter, const Landing<Real>& landing,
+                       const ReadOptions& options, const Real& lod_or_bias) const {
+        if (options.kind == ReadKind::level)
+            return filtered(filter,
+                            filter.filter(landing.at, named_lod(lod_or_bias + state_.lod_bias, device())));
+        const Real lod = lod_of(landing) + total_bias(lod_or_bias, state_.lod_bias);
+        if (state_.anisotropy == 1) return filtered(filter, filter.filter(landing.at, lod));
+
+        std::array<Real, 3> at = landing.at;
+        if constexpr (is_interval<Real>) {
+            // Any weighting of the texels in a box around the footprint.
+            for (std::size_t k = 0; k < (grid_.is_volume() ? 3 : 2); ++k)
+                at[k] = tamed(give_or_take(at[k], abs(landing.ddx[k]).hi + abs(landing.ddy[k]).hi));
+            auto under = filter.filter(at, lod);
+            for (FilterRange<double>& channel : under) channel.value = channel.texels;
+            return filtered(filter, under);
+        } else {
+            if (grid_.is_volume()) return filtered(filter, filter.filter(at, lod));
+            const std::array<int, 3> extent = grid_.size(0);
+            const Ellipse<double> ellipse(texel_gradients(landing), state_.anisotropy);
+            return mean_of_taps<4, double>(ellipse, [&](const Vec2d& texels) {
+                at[0] = tamed(landing.at[0] + texels.x / extent[0]);
+                at[1] = tamed(landing.at[1] + texels.y / extent[1]);
+                return filtered(filter, filter.filter(at, lod));
+            });
+        }
+    }
+
+    /// The four texels that a bilinear read of level 0 would mix, anticlockwise from (x, y + 1).
+    template <class Real>
+    Value<Real> gather(const GridFilter<Real>& filter, const Landing<Real>& landing, int component) const {
+        const std::array<Real, 3> place = filter.position(0, landing.at, true);
+        constexpr std::array<Vec2d, 4> corners{{{0, 1}, {1, 1}, {1, 0}, {0, 0}}};
+        Value<Real> value;
+        for (std::size_t i = 0; i < 4; ++i) {
+            const std::array<Real, 3> at{floor(place[0]) + corners[i].x, floor(place[1]) + corners[i].y,
+                                         floor(place[2])};
+            value[i] = as_read(filter, filter.texel(0, at))[component];
+        }
+        return value;
+    }
+
+    /// Outside the texture Direct3D gives 0, and OpenGL anything.
+    template <class Real>
+    Value<Real> fetch(const GridFilter<Real>& filter, const TextureQuery<Real>& query) const {
+        std::array<Real, 3> at{query.at[0] + filter.offset[0], query.at[1] + filter.offset[1], 0.0};
+        if (grid_.is_volume()) at[2] = query.at[2] + filter.offset[2];
+        if (layers_ > 1) at[2] = query.at[3];
+        for (Real& x : at) x = floor(x);
+        const Range levels = as_interval(floor(query.lod));
+
+        bool inside = levels.lo >= 0 && levels.hi < grid_.levels();
+        for (std::size_t k = 0; inside && k < 3; ++k) {
+            const Range run = as_interval(at[k]);
+            inside = run.lo >= 0 && run.hi < grid_.size(static_cast<int>(levels.hi))[k];
+        }
+        Value<Real> texel{};
+        if constexpr (is_interval<Real>) {
+            texel.fill({-infinite, infinite});
+            if (!inside) return texel;
+            texel = filter.texel(static_cast<int>(levels.hi), at);
+            for (auto level = static_cast<int>(levels.lo); level < levels.hi; ++level)
+                texel = hull(texel, filter.texel(level, at));
+        } else if (inside) {
+            texel = filter.texel(static_cast<int>(levels.lo), at);
+        }
+        return as_read(filter, texel);
+    }
+
+    TexelGrid grid_;
+    SamplerState state_;
+    std::array<int, 4> swizzle_;
+    int layers_ = 1;
+    bool unbound_;
+};
+
+}  // namespace
+
+std::shared_ptr<const LaneSampler> make_lane_sampler(const TextureBinding& binding, const SamplerState& state,
+                                                     bool integer, const Latitude& device,
+                                                     const TexelSource* source) {
+    return std::make_shared<GridSampler>(binding, state, integer, device, source);
+}
+
+}  // namespace gt
