@@ -7,7 +7,6 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "core/toml/toml_string.hpp"
 
 namespace gt {
 
@@ -49,13 +48,6 @@ std::string TomlFile::text(const toml::table& table, std::string_view key) const
     const toml::node& node = need(table, key);
     if (!node.is_string()) refuse(node, fmt::format("'{}' must be text in quotes", key));
     return node.as_string()->get();
-}
-
-std::string toml_string(std::string_view text) {
-    const toml::value<std::string> value{std::string(text)};
-    std::ostringstream out;
-    out << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
-    return out.str();
 }
 
 }  // namespace gt

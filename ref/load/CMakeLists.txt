@@ -1,5 +1,5 @@
 find_package(assimp REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET GLOBAL libzip)
-groundtruth_module(load PARTS scene generate mesh faf USES scene
+groundtruth_module(load PARTS scene generate mesh faf shader USES scene compile
                    LINKS assimp::assimp nlohmann_json::nlohmann_json PkgConfig::ZIP TBB::tbb)

@@ -16,6 +16,8 @@ class Assets {
 public:
     explicit Assets(std::filesystem::path scene_file) : scene_file_(std::move(scene_file)) {}
 
+    std::filesystem::path folder() const { return scene_file_.parent_path(); }
+
     /// The file that a setting names, relative to the scene.
     std::filesystem::path locate(const Setting& name);
 

@@ -12,6 +12,7 @@
 #include "load/scene/read_mesh.hpp"
 #include "load/scene/read_terrain.hpp"
 #include "load/scene/read_volume.hpp"
+#include "load/shader/read_shader.hpp"
 
 namespace gt {
 namespace {
@@ -23,9 +24,26 @@ void check_top_level(const Setting& root) {
         {"format", "space", "camera", "sun", "sky", "fog", "sampler", "terrain", "volume", "mesh", "faults"});
     root["terrain"]
         .required("a [terrain] table with a technique, a heightmap, an extent and a layer")
-        .allow({"technique", "map", "heightmap", "extent", "height_range", "layer", "transition", "masks",
-                "roughness_multiplier", "map_normal", "atlas", "info", "normal_buffers", "contrast",
-                "rotation", "biplanar_sharpness", "water", "convert_masks", "stand_ins"});
+        .allow({"technique",
+                "map",
+                "heightmap",
+                "extent",
+                "height_range",
+                "layer",
+                "transition",
+                "masks",
+                "roughness_multiplier",
+                "map_normal",
+                "atlas",
+                "info",
+                "normal_buffers",
+                "contrast",
+                "rotation",
+                "biplanar_sharpness",
+                "water",
+                "convert_masks",
+                "stand_ins",
+                "shader"});
 }
 
 void read_sampler(const Setting& settings, Scene& scene) {
@@ -66,7 +84,9 @@ LoadedScene load_document(DocumentNode document, const std::filesystem::path& fi
     const Family family = terrain.technique.family;
     scene.space =
         root["space"].choice({"faf", "unreal"}, family == Family::landscape ? Space::unreal : Space::faf);
-    scene.light = light.value_or(default_light(scene.space, family));
+    // With no technique, the space picks the lighting of what the shader does not draw.
+    if (!root["terrain"]["technique"] && scene.space == Space::unreal) terrain.technique = techniques.back();
+    scene.light = light.value_or(default_light(scene.space, terrain.technique.family));
     read_light(root, scene.light);
     scene.volumes = read_volumes(root["volume"], scene.space, terrain.ground);
 
@@ -74,6 +94,7 @@ LoadedScene load_document(DocumentNode document, const std::filesystem::path& fi
     run_together({[&] { read_surface(root["terrain"], textures, terrain); },
                   [&] { scene.meshes = read_meshes(root["mesh"], textures, scene.space, terrain.ground); }});
     scene.camera = read_camera(root["camera"], scene);
+    read_shaders(root, options, textures, scene);
     assets.report(loaded);
     report_stand_ins(root["terrain"], loaded);
     return loaded;

@@ -11,9 +11,17 @@
 
 namespace gt {
 
+/// Another file in place of a scene's shader: its only one, or else the one of the same name. Keys that the
+/// new file does not declare are ignored.
+struct ShaderSwap {
+    std::filesystem::path file;        // Empty to keep the scene's.
+    std::vector<std::string> defines;  // NAME or NAME=VALUE, over the scene's own.
+};
+
 struct LoadOptions {
     std::vector<std::string> overrides;            // KEY=VALUE, as given to --set.
     std::vector<std::filesystem::path> game_data;  // Folders and .scd or .nx2 archives; the first wins.
+    std::optional<ShaderSwap> swap;                // No effect on a scene with no shader.
 };
 
 struct LoadedScene {

@@ -56,7 +56,20 @@ void check_dotted_keys(std::string_view toml, const std::string& source) {
     }
 }
 
-DocumentNode from_toml(const toml::node& value, const std::string& source, bool numbered, int depth) {
+/// Whose words the keys of a table are. A shader's own names are case-sensitive.
+enum class Keys { ours, shader, names, texture_names };
+
+Keys keys_under(Keys outer, std::string_view key) {
+    if (outer == Keys::names) return outer;
+    if (outer == Keys::ours && key == "shader") return Keys::shader;
+    if (outer != Keys::shader) return Keys::ours;
+    if (key == "textures" || key == "samplers") return Keys::texture_names;
+    return key == "uniforms" || key == "inputs" || key == "outputs" || key.ends_with("defines") ? Keys::names
+                                                                                                : Keys::ours;
+}
+
+DocumentNode from_toml(const toml::node& value, const std::string& source, bool numbered, int depth,
+                       Keys keys) {
     DocumentNode node;
     node.line = numbered ? std::max(static_cast<int>(value.source().begin.line), 1) : 0;
     if (depth > limits::nesting) {
@@ -65,8 +78,10 @@ DocumentNode from_toml(const toml::node& value, const std::string& source, bool 
     if (const auto* table = value.as_table()) {
         std::set<std::string> seen;
         for (const auto& [key, child] : *table) {
-            DocumentNode& added = node.children.emplace_back(from_toml(child, source, numbered, depth + 1));
-            added.key = canonical_key(key.str());
+            const std::string name = keys >= Keys::names ? std::string(key.str()) : canonical_key(key.str());
+            DocumentNode& added = node.children.emplace_back(
+                from_toml(child, source, numbered, depth + 1, keys_under(keys, name)));
+            added.key = name;
             if (!seen.insert(added.key).second) {
                 fail_at(source, added.line, fmt::format("{} is given twice, in two spellings", added.key));
             }
@@ -75,7 +90,7 @@ DocumentNode from_toml(const toml::node& value, const std::string& source, bool 
     } else if (const auto* list = value.as_array()) {
         node.kind = NodeKind::list;
         for (const auto& child : *list)
-            node.children.push_back(from_toml(child, source, numbered, depth + 1));
+            node.children.push_back(from_toml(child, source, numbered, depth + 1, keys));
     } else if (const auto* text = value.as_string()) {
         node.kind = NodeKind::text;
         node.text = text->get();
@@ -99,13 +114,13 @@ std::string_view without_blanks(std::string_view text) {
     return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
-DocumentNode override_value(std::string_view text, const std::string& source) {
+DocumentNode override_value(std::string_view text, const std::string& source, Keys keys) {
     const std::string toml = fmt::format("value = {}", text);
     check_dotted_keys(toml, source);
     try {
-        DocumentNode root = from_toml(toml::parse(toml), source, false, 0);
-        if (root.children.size() != 1) fail_at(source, 0, "one --set takes one value");
-        return std::move(root.children[0]);
+        const toml::table root = toml::parse(toml);
+        if (root.size() != 1) fail_at(source, 0, "one --set takes one value");
+        return from_toml(*root.get("value"), source, false, 1, keys);
     } catch (const toml::parse_error& error) {
         if (text.find_first_of("[{\"'") == 0) fail_at(source, 0, error.description());
     }
@@ -149,6 +164,20 @@ DocumentNode& step_into(DocumentNode& node, std::string_view part, const std::st
     return found != node.children.end() ? *found : node.children.emplace_back(DocumentNode{.key = key});
 }
 
+/// Finds or makes the child that starts `key`, and takes it off. A shader's name may hold dots and brackets.
+DocumentNode& step_into_name(DocumentNode& table, std::string_view& key, Keys keys) {
+    auto found = std::ranges::find_if(table.children, [&](const DocumentNode& child) {
+        const std::string_view rest = key.substr(std::min(child.key.size(), key.size()));
+        return key.starts_with(child.key) && (rest.empty() || rest[0] == '.' || rest[0] == '[');
+    });
+    if (found == table.children.end()) {
+        found = table.children.insert(
+            found, {.key = std::string(keys == Keys::names ? key : key.substr(0, key.find('.')))});
+    }
+    key.remove_prefix(std::min(found->key.size() + 1, key.size()));
+    return *found;
+}
+
 }  // namespace
 
 std::string canonical_key(std::string_view key) {
@@ -163,7 +192,7 @@ DocumentNode parse_document(std::string_view toml, const std::string& file) {
     }
     check_dotted_keys(toml, file);
     try {
-        return from_toml(toml::parse(toml), file, true, 0);
+        return from_toml(toml::parse(toml), file, true, 0, Keys::ours);
     } catch (const toml::parse_error& error) {
         std::string cause(error.description());
         if (cause.find("escape") != std::string::npos || cause.find("unicode") != std::string::npos) {
@@ -181,15 +210,22 @@ void apply_override(DocumentNode& root, std::string_view assignment) {
         fail_at(source, 0, "expected KEY=VALUE, as in camera.size=[1920,1080]");
     }
     check_dotted_keys(key, source);
-    DocumentNode value = override_value(without_blanks(assignment.substr(equals + 1)), source);
 
     DocumentNode* node = &root;
+    Keys keys = Keys::ours;
     while (!key.empty()) {
+        if (keys >= Keys::names && node->kind == NodeKind::table && key[0] != '.') {
+            node = &step_into_name(*node, key, keys);
+            keys = keys_under(keys, node->key);
+            continue;
+        }
         const std::size_t end = std::min(key.find_first_of(".[]"), key.size());
         if (end > 0) node = &step_into(*node, key.substr(0, end), source);
+        if (end > 0 && !list_index(key.substr(0, end))) keys = keys_under(keys, node->key);
         key.remove_prefix(std::min(end + 1, key.size()));
     }
     if (node == &root) fail_at(source, 0, "the key is empty");
+    DocumentNode value = override_value(without_blanks(assignment.substr(equals + 1)), source, keys);
     value.key = node->key;
     *node = std::move(value);
 }

@@ -11,7 +11,7 @@ struct DocumentNode {
     enum class Kind { table, list, text, number, boolean };
 
     Kind kind = Kind::table;
-    std::string key;  // In its table, as canonical_key spells it.
+    std::string key;  // In its table, as canonical_key spells it; a name of a shader's is as written.
     std::string text;
     double number = 0;  // 0 or 1 for a boolean.
     std::vector<DocumentNode> children;

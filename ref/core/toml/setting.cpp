@@ -47,6 +47,17 @@ Setting Setting::child(const DocumentNode* node, std::string_view name) const {
     return result;
 }
 
+Setting Setting::without(std::span<const std::string_view> keys) const {
+    if (!is(ValueKind::table)) return *this;
+    const auto copy = std::make_shared<DocumentNode>(*node_);
+    std::erase_if(copy->children,
+                  [&](const DocumentNode& entry) { return std::ranges::count(keys, entry.key) > 0; });
+    Setting result = *this;
+    result.copy_ = copy;
+    result.node_ = copy.get();
+    return result;
+}
+
 Setting Setting::operator[](std::string_view key) const {
     if (!is(ValueKind::table)) return child(nullptr, key);
     const auto found = std::ranges::find(node_->children, key, &DocumentNode::key);

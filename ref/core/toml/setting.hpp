@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,10 @@ public:
     bool is(DocumentNode::Kind kind) const { return node_ != nullptr && node_->kind == kind; }
     bool overridden() const { return node_ != nullptr && node_->line == 0; }
     const std::string& key() const { return key_; }
+    const std::string& name() const { return node_->key; }  // The last part of a key that is given.
+
+    /// A table less some keys, for a reader that does not know them.
+    Setting without(std::span<const std::string_view> keys) const;
 
     Setting operator[](std::string_view key) const;
 
@@ -74,6 +79,7 @@ private:
     Setting child(const DocumentNode* node, std::string_view name) const;
 
     const DocumentNode* node_;
+    std::shared_ptr<const DocumentNode> copy_;  // Holds the node, after `without`.
     const std::string* file_;
     std::string key_;
     int line_ = 1;  // Of the nearest enclosing value, if this one is not given.

@@ -80,7 +80,7 @@ Technique read_technique(const Setting& name) {
 void read_ground(const Setting& settings, Assets& assets, Terrain& terrain) {
     Heightfield& ground = terrain.ground;
     const bool supplied = !ground.heights.empty();
-    if (!supplied || settings["technique"]) {
+    if ((!supplied && !settings["shader"]) || settings["technique"]) {
         terrain.technique = read_technique(
             settings["technique"].required("a name such as Terrain400 or LandscapeLayerBlend"));
     }

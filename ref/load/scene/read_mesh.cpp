@@ -17,7 +17,7 @@ namespace {
 
 std::shared_ptr<const Model> find_model(const Setting& settings, Assets& assets) {
     settings.allow({"name", "file", "position", "rotation", "scale", "base_color", "normal", "normal_green",
-                    "orm", "material", "roughness_value", "occlusion", "two_sided", "blend"});
+                    "orm", "material", "roughness_value", "occlusion", "two_sided", "blend", "shader"});
     const Setting file =
         settings["file"].required("a glTF, GLB, OBJ or FBX file, or { generate = \"rock\" }");
     if (file.is(DocumentNode::Kind::table)) {

@@ -147,6 +147,9 @@ void read_shader_parameters(const Setting& settings, Terrain& terrain) {
 
 void read_surface(const Setting& settings, TextureReader& textures, Terrain& terrain) {
     read_shader_parameters(settings, terrain);
+    if (settings["shader"] && !settings["layer"] && terrain.layers.empty()) {
+        read_layer(settings["layer"], textures, terrain, terrain.layers.emplace_back());
+    }
     read_layers(settings["layer"], textures, terrain);
     const Family family = terrain.technique.family;
     if (family == Family::landscape) {

@@ -19,6 +19,7 @@ public:
     TexturePtr texture(const Setting& setting, Slot slot, TexturePtr fallback = nullptr);
     TextureChannel channel(const Setting& setting, Slot slot, TextureChannel fallback = {});
 
+    const Scene& scene() const { return scene_; }
     Assets& assets() { return assets_; }
     bool srgb_colours() const { return scene_.terrain.technique.family == Family::landscape; }
 

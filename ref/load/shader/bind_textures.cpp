@@ -1,0 +1,229 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "load/shader/bind.hpp"
+
+namespace gt {
+namespace {
+
+bool is_list_of_textures(const Setting& entry) {
+    return entry.is(DocumentNode::Kind::list) &&
+           !std::ranges::all_of(entry.entries(),
+                                [](const Setting& inner) { return inner.is(DocumentNode::Kind::number); });
+}
+
+/// One texel a vertex: the height from the lowest to the highest, or the world normal, as 0 to 1.
+TexturePtr texture_of_ground(const Scene& scene, bool normal) {
+    const Heightfield& ground = scene.terrain.ground;
+    const auto [low, high] = std::ranges::minmax(ground.heights);
+    std::vector<Texel> values;
+    values.reserve(ground.heights.size());
+    for (int j = 0; j < ground.rows; ++j) {
+        for (int i = 0; i < ground.columns; ++i) {
+            const double height = high > low ? (ground.height(i, j) - low) / (high - low) : 0;
+            const Vec3d n = normal
+                                ? (to_world(scene.space, ground.vertex_normal(i, j)) + Vec3d{1, 1, 1}) * 0.5
+                                : Vec3d{height, height, height};
+            values.push_back({n.x, n.y, n.z, 1});
+        }
+    }
+    return make_texture(normal ? "the terrain's normals" : "the terrain's heights",
+                        encode_texels(TexelFormat::rgba16, ground.columns, ground.rows, values), false);
+}
+
+/// `outer` is the table or list that holds `entry`, or `entry` itself.
+TexturePtr read_slice(const Setting& entry, const Setting& outer, bool effect_srgb, TextureReader& textures) {
+    const bool srgb = entry["srgb"].flag(outer["srgb"].flag(effect_srgb));
+    const Setting form =
+        entry.without(sampler_keys).without(std::to_array<std::string_view>({"srgb", "part"}));
+    TexturePtr texture;
+    if (entry["terrain"]) {
+        form.allow({"terrain"});
+        const bool normal = entry["terrain"].choice({"height", "normal"}, false);
+        texture = textures.assets().textures.get(normal ? "terrain normal" : "terrain height",
+                                                 [&] { return texture_of_ground(textures.scene(), normal); });
+    } else if (entry["generate"]) {
+        const std::string generator = lower_case(entry["generate"].text());
+        constexpr std::array parts{Slot::colour, Slot::normal, Slot::orm};
+        const Slot part = parts[entry["part"].choice({"albedo", "normal", "orm"}, 0)];
+        texture = textures.texture(form, generator == "paint"     ? Slot::mask0
+                                         : generator == "shadows" ? Slot::info
+                                                                  : part);
+    } else {
+        texture = textures.texture(form, Slot::data);
+    }
+    if (texture->srgb == srgb || texture->is_constant() || texture->texels.format == TexelFormat::rgba32f)
+        return texture;
+    return textures.assets().textures.get(fmt::format("srgb {} {}", srgb, form.spelling()), [&] {
+        Texels texels = texture->texels;  // Generated levels are made again, in the other light.
+        const auto stored = static_cast<std::size_t>(std::max(texture->stored_levels, 1));
+        if (stored < texels.levels.size()) texels.bytes.resize(texels.levels[stored].offset);
+        texels.levels.resize(stored);
+        return TexturePtr(make_texture(texture->name, std::move(texels), srgb));
+    });
+}
+
+/// Constants take the others' size, and narrower formats the widest.
+void make_alike(const Setting& entry, std::vector<TexturePtr>& slices) {
+    const auto first = std::ranges::find(slices, false, &Texture::is_constant);
+    if (first == slices.end()) return;
+    const TexturePtr model = *first;
+    TexelFormat format = model->texels.format;
+    for (const TexturePtr& slice : slices) {
+        if (slice->is_constant()) continue;
+        const TexelFormat own = slice->texels.format;
+        if (slice->width() != model->width() || slice->height() != model->height()) {
+            entry.fail(fmt::format("holds {}, of {} x {}, and {}, of {} x {}; all must have one size",
+                                   model->name, model->width(), model->height(), slice->name, slice->width(),
+                                   slice->height()));
+        }
+        if (slice->srgb != model->srgb ||
+            (own != format && (is_block_format(own) || is_block_format(format)))) {
+            entry.fail(
+                fmt::format("holds {} and {}, which differ in block format or in srgb; all must be alike",
+                            model->name, slice->name));
+        }
+        format = std::max(format, own);
+    }
+    for (TexturePtr& slice : slices) {
+        if (!slice->is_constant() && slice->texels.format == format) continue;
+        if (slice->is_constant() && model->srgb)
+            entry.fail("mixes a constant, which is linear, with sRGB files");
+        std::vector<Texel> values;
+        for (int y = 0; y < model->height(); ++y) {
+            for (int x = 0; x < model->width(); ++x)
+                values.push_back(slice->is_constant() ? slice->low : texel_at(slice->texels, 0, x, y));
+        }
+        slice = make_texture(slice->name, encode_texels(format, model->width(), model->height(), values),
+                             model->srgb);
+    }
+}
+
+void check_slices(const Setting& entry, const TextureBinding& binding) {
+    const std::size_t count = binding.slices.size();
+    const bool cube = binding.shape == TextureShape::cube || binding.shape == TextureShape::cube_array;
+    if (binding.shape == TextureShape::flat && count != 1)
+        entry.fail(fmt::format("is a list of {}, but the shader declares one 2D texture", count));
+    if (cube && (count % 6 != 0 || (binding.shape == TextureShape::cube && count != 6) ||
+                 binding.slices[0]->width() != binding.slices[0]->height())) {
+        entry.refuse("a list of six square faces for each cube: +x, -x, +y, -y, +z, -z");
+    }
+}
+
+TextureBinding read_binding(const Binder& binder, const Setting& entry, const TextureDeclaration& declared) {
+    const Scene& scene = binder.textures.scene();
+    TextureBinding binding{.shape = declared.shape};
+    if (declared.used) binding.sampler = default_sampler(scene, binder.shader, declared.name);
+    if (entry["pass"] || entry["ground"]) {
+        entry.without(sampler_keys).allow({entry["pass"] ? "pass" : "ground"});
+        if (declared.shape != TextureShape::flat)
+            entry.fail("is the size of the frame, so the shader must declare a 2D texture");
+        if (entry["pass"]) binding.pass = entry["pass"].text();
+        if (entry["ground"])
+            binding.ground = entry["ground"].choice({"albedo", "normal", "state"}, GroundBuffer::albedo);
+        binding.sampler = read_sampler_state(entry, binding.sampler);
+        return binding;
+    }
+    bool srgb = false;
+    if (const auto state = binder.shader.sampler_states.find(declared.name);
+        state != binder.shader.sampler_states.end()) {
+        const auto value = state->second.values.find("srgbtexture");
+        srgb = value != state->second.values.end() &&
+               (lower_case(value->second) == "true" || value->second == "1");
+    }
+    const Setting list = is_list_of_textures(entry["file"]) ? entry["file"] : entry;
+    if (is_list_of_textures(entry["file"])) entry.without(sampler_keys).allow({"file", "srgb"});
+    const std::vector<Setting> slices = is_list_of_textures(list) ? list.entries() : std::vector{entry};
+    binding.slices.resize(slices.size());
+    for_each_index(static_cast<int>(slices.size()),
+                   [&](int i) { binding.slices[i] = read_slice(slices[i], entry, srgb, binder.textures); });
+    // The slices share one sampler, which any of them may describe.
+    for (const std::string_view key : sampler_keys) {
+        const auto first =
+            std::ranges::find_if(slices, [&](const Setting& slice) { return static_cast<bool>(slice[key]); });
+        for (const Setting& slice : slices) {
+            if (slice[key] && slice[key].spelling() != (*first)[key].spelling())
+                slice[key].refuse("the same for all slices of one texture");
+        }
+    }
+    binding.sampler = read_sampler_state(entry, binding.sampler);
+    for (const Setting& slice : slices) binding.sampler = read_sampler_state(slice, binding.sampler);
+    const bool cube = declared.shape == TextureShape::cube || declared.shape == TextureShape::cube_array;
+    if (cube && slices.size() == 1 && binding.slices[0]->is_constant())
+        binding.slices.resize(6, TexturePtr(binding.slices[0]));
+    make_alike(entry, binding.slices);
+    check_slices(entry, binding);
+    return binding;
+}
+
+/// Whether the entry is for this texture. If so, binds it.
+bool bind_texture(const Binder& binder, const Setting& entry, const TextureDeclaration& declared) {
+    auto& bound = binder.pass.bindings.textures;
+    const auto element = [&](std::size_t i) { return fmt::format("{}[{}]", declared.name, i); };
+    const auto count = static_cast<std::size_t>(declared.elements);
+    for (std::size_t i = 0; i < count && entry.name().starts_with(declared.name); ++i) {
+        if (entry.name() != element(i)) continue;
+        bound[element(i)] = read_binding(binder, entry, declared);
+        return true;
+    }
+    if (entry.name() != declared.name) {
+        // By the effect's texture, for each sampler that reads it and that has no entry of its own.
+        if (entry.name() != texture_key(binder.shader, declared)) return false;
+        if (!declared.used || binder.settings["textures"][declared.name]) return true;
+    }
+    if (count == 0) {
+        bound[declared.name] = read_binding(binder, entry, declared);
+        return true;
+    }
+    const std::vector<Setting> entries = entry.entries();
+    if (entries.size() != count)
+        entry.refuse(fmt::format("a list of {} textures, as the shader declares it", count));
+    for (std::size_t i = 0; i < count; ++i) bound[element(i)] = read_binding(binder, entries[i], declared);
+    return true;
+}
+
+void bind_samplers(const Binder& binder) {
+    const Setting table = binder.settings["samplers"];
+    std::vector<std::string> names;
+    for (const auto* sampler : declarations(binder.shader, &ShaderModule::samplers)) {
+        names.push_back(sampler->name);
+        const Setting entry = table[sampler->name];
+        entry.allow({"address", "filter", "anisotropy", "mips", "bias", "border", "compare"});
+        if (!entry && !(sampler->used && binder.shader.sampler_states.contains(sampler->name))) continue;
+        const SamplerState state =
+            read_sampler_state(entry, default_sampler(binder.textures.scene(), binder.shader, sampler->name));
+        if (sampler->elements == 0) binder.pass.bindings.samplers[sampler->name] = state;
+        for (int i = 0; i < sampler->elements; ++i)
+            binder.pass.bindings.samplers[fmt::format("{}[{}]", sampler->name, i)] = state;
+    }
+    for (const Setting& entry : named_entries(table)) {
+        if (std::ranges::count(names, entry.name()) == 0)
+            binder.refuse_unknown(entry, "separate sampler", names);
+    }
+}
+
+}  // namespace
+
+std::string texture_key(const CompiledShader& shader, const TextureDeclaration& texture) {
+    const auto state = shader.sampler_states.find(texture.name);
+    if (state == shader.sampler_states.end()) return texture.name;
+    const auto named = state->second.values.find("texture");
+    return named == state->second.values.end() ? texture.name : named->second;
+}
+
+void bind_textures(const Binder& binder) {
+    const auto all = declarations(binder.shader, &ShaderModule::textures);
+    std::vector<std::string> names(binder.shader.effect_textures.begin(),
+                                   binder.shader.effect_textures.end());
+    for (const auto* texture : all) names.push_back(texture->name);
+    for (const Setting& entry : named_entries(binder.settings["textures"])) {
+        bool known = binder.shader.effect_textures.contains(entry.name());
+        for (const auto* texture : all) known = bind_texture(binder, entry, *texture) || known;
+        if (!known) binder.refuse_unknown(entry, "texture", names);
+    }
+    bind_samplers(binder);
+}
+
+}  // namespace gt

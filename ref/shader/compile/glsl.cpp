@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "shader/compile/glslang.hpp"
+#include "shader/compile/languages.hpp"
+
+namespace gt::compile {
+namespace {
+
+/// Engines put a version in front of a file that has none. Each of these takes more than the one before.
+constexpr auto likely_versions =
+    std::to_array<std::string_view>({"110", "120", "100", "130", "450 compatibility"});
+
+bool is_vulkans(TokenSpan tokens) {
+    constexpr auto only_vulkans = std::to_array<std::string_view>(
+        {"gl_VertexIndex", "gl_InstanceIndex", "subpassInput", "nonuniformEXT"});
+    for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+        if (std::ranges::count(only_vulkans, tokens[i].text) > 0) return true;
+        if (tokens[i] == "uniform" &&
+            (tokens[i + 1] == "sampler" || tokens[i + 1].text.starts_with("texture")) &&
+            tokens[i + 2].is_name())
+            return true;
+        if (tokens[i] != "layout") continue;
+        for (const Token& word : inside(tokens, i + 1)) {
+            if (word == "set" || word == "push_constant" || word == "constant_id") return true;
+        }
+    }
+    return false;
+}
+
+/// What a compatibility profile joins although the names differ.
+void name_fixed_varyings(ShaderModule& module) {
+    const bool vertex = module.stage == ShaderStage::vertex;
+    for (VaryingDeclaration& varying : vertex ? module.outputs : module.inputs) {
+        if (varying.name == (vertex ? "gl_FrontColor" : "gl_Color")) varying.semantic = "COLOR0";
+        if (varying.name == (vertex ? "gl_FrontSecondaryColor" : "gl_SecondaryColor"))
+            varying.semantic = "COLOR1";
+    }
+}
+
+/// glslang cannot work out some functions of constants, such as transpose, which the language lets a constant
+/// hold.
+SpirvCode translate_glsl(const std::string& root, Language language, ShaderStage stage, Sources& sources) {
+    try {
+        return translate(root, language, stage, "main", sources);
+    } catch (const InputError& error) {
+        const std::string_view message = error.what();
+        if (message.find("non-constant") == std::string_view::npos &&
+            message.find("const initializers") == std::string_view::npos)
+            throw;
+    }
+    sources.drop_float_consts();
+    return translate(root, language, stage, "main", sources);
+}
+
+Stage compile_version(const StageRequest& request, Sources& sources, std::string_view version, bool vulkan) {
+    std::string body = sources.root();
+    if (!request.entry.empty() && request.entry != "main") {
+        body = fmt::format("#define main gt_main\n{}#undef main\nvoid main() {{ {}(); }}\n", body,
+                           request.entry);
+    }
+    int number = 0;
+    std::from_chars(version.data(), version.data() + version.size(), number);
+    const std::string first_line = fmt::format("#version {}\n", version);
+    std::string head = first_line + "#extension GL_GOOGLE_include_directive : enable\n";
+    // SPIR-V has neither this function nor blocks whose layout is left to the driver.
+    head += "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n";
+    if (number >= 140) head += "layout(std140) uniform;\n";
+    if (number >= (version.ends_with("es") ? 310 : 430)) head += "layout(std430) buffer;\n";
+
+    const Tokens tokens =
+        preprocess(head + body, vulkan ? Language::vulkan : Language::glsl, request.stage, sources);
+    vulkan = vulkan || is_vulkans(tokens);
+
+    Stage stage{.module = {.stage = request.stage, .api = vulkan ? Api::vulkan : Api::opengl}};
+    if (!vulkan) stage.module.driver_source = first_line + sources.with_includes(body);
+    reflect(translate_glsl(head + body, vulkan ? Language::vulkan : Language::glsl, request.stage, sources),
+            to_utf8(request.file), stage);
+    record_sources(sources, stage);
+    name_fixed_varyings(stage.module);
+    return stage;
+}
+
+int line_of(std::string_view message) {
+    int line = 0;
+    const std::string_view place = message.substr(0, message.find(": "));
+    const std::string_view digits = place.substr(place.rfind(':') + 1);
+    std::from_chars(digits.data(), digits.data() + digits.size(), line);
+    return line;
+}
+
+}  // namespace
+
+Stage compile_glsl(const StageRequest& request, bool vulkan) {
+    Sources sources(request.source, request.file, request.defines);
+    if (!sources.version().empty()) return compile_version(request, sources, sources.version(), vulkan);
+    if (vulkan) return compile_version(request, sources, "450", true);
+    std::string furthest;
+    for (const std::string_view version : likely_versions) {
+        try {
+            return compile_version(request, sources, version, false);
+        } catch (const InputError& error) {
+            if (furthest.empty() || line_of(error.what()) > line_of(furthest)) furthest = error.what();
+        }
+    }
+    throw InputError(furthest);
+}
+
+}  // namespace gt::compile
