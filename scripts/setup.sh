@@ -10,6 +10,10 @@ build_packages=(
     libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libopengl0
 )
 
+# What `cmake --install` needs.
+# shellcheck disable=SC2034
+installed_targets=(groundtruth groundtruth_library)
+
 step() { printf '\n== %s (at %d:%02d)\n' "$1" $((SECONDS / 60)) $((SECONDS % 60)); }
 
 # install_missing PACKAGE...

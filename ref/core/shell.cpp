@@ -1,6 +1,10 @@
 #include "core/shell.hpp"
 
+#include <fmt/core.h>
+
 #include <string_view>
+
+#include "core/unicode.hpp"
 
 namespace gt {
 namespace {
@@ -21,9 +25,15 @@ bool is_plain(char c) {
 std::string shell_word(const std::string& word) {
     std::string text;
     bool plain = !word.empty();
+    const bool is_utf8 = valid_utf8(word) == word;
     for (const char c : word) {
         plain = plain && is_plain(c);
-        text += c == '\'' ? quoted_quote : std::string_view(&c, 1);
+        // Such a byte, as in a Latin-1 file name, would not survive JSON, a page or a terminal.
+        if (const auto byte = static_cast<unsigned char>(c); byte > 127 && !is_utf8) {
+            text += fmt::format(R"sh('"$(printf '\{:o}')"')sh", byte);
+        } else {
+            text += c == '\'' ? quoted_quote : std::string_view(&c, 1);
+        }
     }
     return plain ? word : '\'' + text + '\'';
 }

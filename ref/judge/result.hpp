@@ -52,6 +52,8 @@ struct SuiteResult {
     std::vector<SceneResult> scenes;
     Shard shard;
     std::string suite;  // A hash of the names of the scenes of all shards.
+    std::vector<std::string>
+        asked;  // The options that make up the question; empty in a result of version 1.0.
     std::vector<std::string> stray_goldens;
     std::vector<std::string> stray_captures;
     std::vector<int> missing_shards;  // After merging: which of shard.count were not given.

@@ -9,27 +9,41 @@
 #include "core/folder_entries.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 #include "exchange/capture/capture.hpp"
 
 namespace gt {
+namespace {
+
+std::string passed_over_note(const ListedCapture& listed) {
+    const auto more = std::ssize(listed.passed_over) - 1;
+    return fmt::format("{} is judged, and not {}{}", to_utf8(listed.path.filename()),
+                       to_utf8(listed.passed_over.front().filename()),
+                       more > 0 ? " or " + counted(more, "other") + " of that name" : "");
+}
+
+}  // namespace
 
 SuiteCaptures match_captures(const std::filesystem::path& path, const std::vector<SceneFile>& scenes) {
     if (!std::filesystem::exists(path)) {
         throw InputError(fmt::format("{}: no such capture or folder of captures", to_utf8(path)));
     }
     std::map<std::string, std::string> names;
-    for (const SceneFile& scene : scenes) names[lower_case(scene.name)] = scene.name;
+    for (const SceneFile& scene : scenes) names[folded_name(scene.name)] = scene.name;
 
     SuiteCaptures captures;
     if (std::filesystem::is_directory(path)) {
-        for (const auto& [name, capture] : list_captures(path)) {
-            const auto scene = names.find(lower_case(name));
+        for (const auto& [name, listed] : list_captures(path)) {
+            const std::filesystem::path& capture = listed.path;
+            const auto scene = names.find(folded_name(name));
             if (scene == names.end()) {
                 captures.strays.push_back(to_utf8(capture.filename()));
             } else if (const auto [first, is_new] = captures.by_scene.try_emplace(scene->second, capture);
                        !is_new) {
                 throw InputError(fmt::format("{} and {} are both captures of '{}'; remove one",
                                              to_utf8(first->second), to_utf8(capture), scene->second));
+            } else if (!listed.passed_over.empty()) {
+                captures.notes[scene->second] = passed_over_note(listed);
             }
         }
     }

@@ -13,6 +13,7 @@ namespace gt {
 struct SuiteCaptures {
     std::map<std::string, std::filesystem::path> by_scene;
     std::vector<std::string> strays;
+    std::map<std::string, std::string> notes;  // For a scene with several captures, which is judged.
 };
 
 /// `path` is a folder of captures named as their scenes, in any letter case, or the capture of an only scene.

@@ -30,6 +30,7 @@ TEST_P(Agreement, TheCaptureIsNearTheReferenceAndInsideItsBounds) {
     EXPECT_LE(error_of(verdict, "normal").median, 1.0);
     EXPECT_LT(error_of(verdict, "object").differing, 1e-4 * scene.camera.width * scene.camera.height);
     EXPECT_EQ(verdict.outside, 0) << verdict.first_layer;
+    EXPECT_EQ(verdict.verdict, Verdict::pass) << "bounds that are too wide hold any capture";
 }
 
 INSTANTIATE_TEST_SUITE_P(Shipped, Agreement, testing::ValuesIn(shipped_names()), [](const auto& scene) {
@@ -46,6 +47,7 @@ protected:
         for (const Fault fault : faults) scene.faults.add(fault);
         const CaptureVerdict verdict = capture_and_judge(gpu(), scene);
         EXPECT_EQ(verdict.outside, 0) << verdict.first_layer;
+        EXPECT_EQ(verdict.verdict, Verdict::pass) << "bounds that are too wide hold any capture";
     }
 };
 

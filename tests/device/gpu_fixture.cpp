@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 
 #include "core/error.hpp"
@@ -22,6 +23,7 @@ void OnGpu::SetUp() {
     try {
         gpu();
     } catch (const DeviceError& error) {
+        if (std::getenv("GROUNDTRUTH_TEST_ALL") != nullptr) FAIL() << error.what();
         GTEST_SKIP() << error.what();
     }
 }

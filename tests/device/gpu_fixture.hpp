@@ -8,7 +8,7 @@
 
 namespace gt::test {
 
-/// Skips the test on a machine with no OpenGL.
+/// Skips the test on a machine with no OpenGL; under scripts/test it fails.
 class OnGpu : public testing::Test {
 protected:
     void SetUp() override;

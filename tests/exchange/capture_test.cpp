@@ -196,8 +196,10 @@ TEST_F(ReadCapture, AFolderOfCapturesIsListedByScene) {
     }
     const auto captures = list_captures(folder.path());
     EXPECT_THAT(captures, ElementsAre(Key("cliff"), Key("dune"), Key("fade"), Key("hill"), Key("rock")));
-    EXPECT_EQ(captures.at("cliff").filename(), "cliff.exr");
-    EXPECT_EQ(captures.at("dune").filename(), "dune.0031.exr");
+    EXPECT_EQ(captures.at("cliff").path.filename(), "cliff.exr");
+    EXPECT_THAT(captures.at("cliff").passed_over, testing::IsEmpty());
+    EXPECT_EQ(captures.at("dune").path.filename(), "dune.0031.exr");
+    EXPECT_THAT(captures.at("dune").passed_over, ElementsAre(folder / "dune.0000.exr"));
     EXPECT_FALSE(is_one_capture(folder.path()));
     EXPECT_TRUE(is_one_capture(folder / "hill"));
 }

@@ -2,8 +2,10 @@
 // are never written again.
 #include <gmock/gmock.h>
 
+#include "app/report/result_json.hpp"
 #include "app/report/shards.hpp"
 #include "core/files.hpp"
+#include "core/json.hpp"
 #include "judge/golden/golden.hpp"
 #include "judge/profile.hpp"
 #include "load/load_scene.hpp"
@@ -26,11 +28,15 @@ TEST(Format1, SceneLoads) {
 TEST(Format1, GoldenIsWholeAndItsLayersAreThoseOfItsScene) {
     ASSERT_TRUE(read_golden(format1("golden")).has_value());
     const Scene scene = load_scene(format1("scene.toml")).scene;
-    // With no hash, the comparison goes on to the layers. A later renderer may differ in the last bits.
+    const GoldenComparison exact = compare_golden(format1("golden"), scene, render(scene, {.hash = true}));
+    EXPECT_EQ(exact.verdict.state, GoldenState::same);
+    EXPECT_TRUE(exact.same_inputs);
+
+    // With no hash, the comparison goes on to the layers.
     const GoldenComparison comparison = compare_golden(format1("golden"), scene, render(scene));
     EXPECT_EQ(comparison.approved.channels.size(), 13U);
     EXPECT_FALSE(comparison.verdict.resized);
-    for (const LayerError& change : comparison.verdict.changes) EXPECT_EQ(change.median, 0) << change.layer;
+    for (const LayerError& change : comparison.verdict.changes) ADD_FAILURE() << change.layer << " differs";
 }
 
 TEST(Format1, ProfileLoads) {
@@ -46,6 +52,11 @@ TEST(Format1, ResultLoads) {
     EXPECT_EQ(result.scenes[0].verdict, Verdict::fail);
     EXPECT_EQ(result.scenes[0].golden->state, GoldenState::same);
     EXPECT_EQ(result.scenes[0].capture->first_layer, "normal");
+
+    // Written again, it may gain keys but loses and changes none.
+    const Json written = Json::parse(result_json(result));
+    for (const Json& edit : Json::diff(Json::parse(read_text(format1("result.json"))), written))
+        EXPECT_EQ(edit.at("op"), "add") << edit.dump();
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include "judge/golden/golden.hpp"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "core/files.hpp"
 #include "judge/golden/approve.hpp"
 #include "judge/golden/folder_swap.hpp"
@@ -99,6 +102,33 @@ TEST(ReplaceFolder, KeepsTheOldOneIfTheNewCannotBeWritten) {
     };
     EXPECT_THAT([&] { replace_folder(folder / "x", fail_midway); }, refuses("disk full"));
     EXPECT_EQ(read_text(folder / "x/a"), "old");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(ReplaceFolder, TwoProcessesTakeTurns) {
+    const TempFolder folder;
+    const auto replace_often = [&](const std::string& text) {
+        for (int round = 0; round < 200; ++round) {
+            replace_folder(folder / "x", [&](const std::filesystem::path& fresh) {
+                for (const char* name : {"a", "b", "c"}) write_text(fresh / name, text);
+                if (read_text(fresh / "a") != text) throw InputError("another process wrote here");
+            });
+        }
+    };
+    const pid_t other = fork();
+    ASSERT_GE(other, 0);
+    bool undisturbed = true;
+    try {
+        replace_often(other == 0 ? "child" : "parent");
+    } catch (const InputError&) {
+        undisturbed = false;
+    }
+    if (other == 0) _exit(undisturbed ? 0 : 1);
+    int status = 0;
+    waitpid(other, &status, 0);
+    EXPECT_TRUE(undisturbed);
+    EXPECT_EQ(status, 0);
+    EXPECT_EQ(read_text(folder / "x/a"), read_text(folder / "x/c"));
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 

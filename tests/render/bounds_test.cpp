@@ -1,8 +1,11 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cmath>
 #include <mutex>
 
 #include "render/handmade.hpp"
+#include "support/instruction_sets.hpp"
 
 namespace gt::test {
 namespace {
@@ -15,8 +18,9 @@ constexpr Latitude near_exact{.snap_pixels = 0.6 / 256,
                               .texel_offset = 1.0 / 256,
                               .anisotropy_share = 0.5};
 
-TEST(Bounds, ContainTheReferenceItself) {
+void expect_bounds_contain_the_reference(const RenderOptions& options, bool every_technique) {
     for (const Technique& technique : techniques) {
+        if (!every_technique && technique.macrotexture_mode != 2) continue;
         Scene scene = with_rock(hills(technique.name));
         scene.volumes[0].storage = static_cast<PageStorage>(technique.macrotexture_mode);
         scene.volumes[0].pool = technique.projected ? 12 : 1024;
@@ -27,11 +31,25 @@ TEST(Bounds, ContainTheReferenceItself) {
             technique.half_range ? static_cast<Filter>(technique.macrotexture_mode) : Filter::trilinear;
         scene.anisotropy = technique.name == "Terrain401" ? 8 : 1;
         const Image frame = render(scene).frame;
-        EXPECT_EQ(pixels_outside(frame, render_bounds(scene, near_exact)), 0) << technique.name;
-        if (technique.macrotexture_mode != 2) continue;
-        EXPECT_EQ(pixels_outside(frame, render_bounds(scene, near_exact, {.simd = false})), 0);
-        EXPECT_EQ(pixels_outside(frame, render_bounds(scene, near_exact, {.widest_kernels = 1})), 0);
+        const Bounds bounds = render_bounds(scene, near_exact, options);
+        EXPECT_EQ(pixels_outside(frame, bounds), 0) << technique.name;
+        // Infinite bounds hold anything. Only slivers and horizons may have them.
+        for (const Channel& high : bounds.high.channels) {
+            const auto unbounded = std::ranges::count_if(high.values, [](float v) { return std::isinf(v); });
+            EXPECT_LT(unbounded, std::ssize(high.values) / 20) << technique.name << ' ' << high.name;
+        }
     }
+}
+
+TEST(Bounds, ContainTheReferenceItself) { expect_bounds_contain_the_reference({}, true); }
+
+TEST(Bounds, ContainItWithoutSimd) { expect_bounds_contain_the_reference({.simd = false}, false); }
+
+using WideBounds = OnInstructionSet;
+INSTANTIATE_TEST_SUITE_P(Sets, WideBounds, wide_instruction_sets(), instruction_set_name);
+
+TEST_P(WideBounds, ContainTheReference) {
+    expect_bounds_contain_the_reference({.widest_kernels = GetParam()}, false);
 }
 
 TEST(Bounds, ContainAFrameWhoseVerticesSnapElsewhere) {

@@ -4,21 +4,23 @@
 #include "core/error.hpp"
 #include "image/frame.hpp"
 #include "render/handmade.hpp"
+#include "support/instruction_sets.hpp"
 
 namespace gt::test {
 namespace {
 
-TEST(Frame, WidePathsMatchScalarBitForBit) {
+using WideFrame = OnInstructionSet;
+INSTANTIATE_TEST_SUITE_P(Sets, WideFrame, wide_instruction_sets(), instruction_set_name);
+
+TEST_P(WideFrame, MatchesScalarBitForBit) {
     for (const Technique& technique : techniques) {
         Scene scene = with_rock(hills(technique.name));
         scene.terrain.water = Water{20, -100, {}, waves(50, 16, {0, 0.2, 0.3, 0}, {0.2, 0.5, 0.7, 1})};
         scene.light.intensity = technique.macrotexture_mode == 1 ? 2.2 : 1.5;
         scene.anisotropy = technique.macrotexture_mode == 2 ? 4 : 1;
         const std::uint64_t scalar = render(scene, {.simd = false, .hash = true}).exact_hash;
-        for (const std::size_t widest : {1, 2}) {
-            EXPECT_EQ(render(scene, {.widest_kernels = widest, .hash = true}).exact_hash, scalar)
-                << technique.name;
-        }
+        EXPECT_EQ(render(scene, {.widest_kernels = GetParam(), .hash = true}).exact_hash, scalar)
+            << technique.name;
     }
 }
 

@@ -31,7 +31,8 @@ Number number_of(const std::string& name, const std::string& text) {
 
 std::filesystem::path path_of(const std::string& name, const std::string& text) {
     if (text.empty()) throw InputError(fmt::format("{} is empty; it must be a path", name));
-    return path_from_utf8(text);
+    // In the commands that we print, a leading dash would make it an option.
+    return path_from_utf8(text.starts_with('-') ? "./" + text : text);
 }
 
 void add_common_flags(CLI::App& app, Context& context) {
@@ -47,6 +48,18 @@ void add_common_flags(CLI::App& app, Context& context) {
     arguments.add("--set", context.overrides, "Override a scene key, as in camera.size=[1920,1080]")
         .value_name("KEY=VALUE");
     arguments.add("--game", context.game_data, "A game folder, .scd or .nx2 to find a map's textures in");
+}
+
+/// After a mistake, reads all the other arguments that can be read.
+void read_what_remains(CLI::App& command) {
+    for (CLI::Option* option : command.get_options()) {
+        if (option->count() == 0 || option->get_callback_run()) continue;
+        try {
+            option->run_callback();
+        } catch (const std::exception&) {
+            continue;  // Only the first mistake is reported.
+        }
+    }
 }
 
 [[noreturn]] void refuse_usage(const CLI::App& app, const CLI::ParseError& error) {
@@ -188,14 +201,26 @@ std::unique_ptr<Command> parse_command_line(int argc, const char* const* argv,
         "Exit status: 0 good; 1 differs, inconclusive, or a fault was found; 2 bad input or usage;\n"
         "3 no OpenGL device. 'groundtruth COMMAND --help' gives a command's options and an example.");
 
+    const auto withdraw_results = [&] {
+        for (std::size_t i = 0; i < entries.size(); ++i) {
+            if (!app.got_subcommand(entries[i].name)) continue;
+            read_what_remains(*app.get_subcommand(entries[i].name));
+            commands[i]->withdraw_results();
+        }
+    };
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
         app.exit(request);
         return nullptr;
     } catch (const CLI::ParseError& error) {
+        withdraw_results();
         refuse_usage(app, error);
+    } catch (const InputError&) {
+        withdraw_results();
+        throw;
     }
+    withdraw_results();
     std::size_t chosen = 0;
     while (!app.got_subcommand(entries.at(chosen).name)) ++chosen;
     return std::move(commands[chosen]);

@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/hash.hpp"
 
 namespace gt::cli {
 namespace {
@@ -42,7 +46,32 @@ Words reproduction(const CheckRequest& request, const SceneResult& result,
     return words;
 }
 
+std::string shader_identity(const std::filesystem::path& file) {
+    try {
+        std::string text = read_text(file);
+        std::erase(text, '\r');
+        ContentHash hash;
+        hash.add_text(text);
+        return hash_text(hash.value());
+    } catch (const InputError&) {
+        return "unreadable";  // Each scene's result gives the cause.
+    }
+}
+
 }  // namespace
+
+Words question_of(const Context& context, const CheckRequest& request) {
+    Words asked;
+    if (!request.golden.empty()) asked.emplace_back("--golden");
+    if (!request.captures.empty()) asked.emplace_back("--captures");
+    for (const std::filesystem::path& file : request.shaders)
+        asked.push_back("--shader " + shader_identity(file));
+    for (const std::string& text : context.overrides) asked.push_back("--set " + text);
+    if (request.max_undecided != CheckRequest().max_undecided)
+        asked.push_back(fmt::format("--max-undecided {}", request.max_undecided));
+    std::ranges::sort(asked);
+    return asked;
+}
 
 std::string inspect_line(const Context& context, const CheckRequest& request, const SceneResult& result,
                          const std::filesystem::path& capture) {

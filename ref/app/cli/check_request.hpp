@@ -20,6 +20,10 @@ struct CheckRequest {
     double max_undecided = JudgeOptions().max_undecided;
 };
 
+/// The options in which all shards of one run must agree. Paths are left out, and so is the profile, since
+/// they may differ between machines; a shader is known by its text.
+std::vector<std::string> question_of(const Context& context, const CheckRequest& request);
+
 /// `inspect` for the scene, without a pixel. `capture` is the scene's own, or empty.
 std::string inspect_line(const Context& context, const CheckRequest& request, const SceneResult& result,
                          const std::filesystem::path& capture);

@@ -82,6 +82,10 @@ public:
     virtual void declare(Arguments& arguments) = 0;
     virtual Status run(Context& context) = 0;
 
+    /// Removes the results that an earlier run left where this one will write, so that they cannot pass for
+    /// its own if it ends early. Called before `run`, and also after a mistake in the arguments.
+    virtual void withdraw_results() const {}
+
     /// If so, Ctrl-C is its usual end and no error.
     virtual bool runs_until_stopped() const { return false; }
 };

@@ -5,6 +5,7 @@
 #include "app/report/result_json.hpp"
 #include "app/report/result_text.hpp"
 #include "app/report/shards.hpp"
+#include "app/report/withdraw.hpp"
 #include "core/files.hpp"
 
 namespace gt::cli {
@@ -15,11 +16,14 @@ void SuiteOutput::declare(Arguments& arguments) {
     arguments.add("--markdown", markdown_file, "Write a Markdown summary").value_name("FILE");
 }
 
+void SuiteOutput::withdraw(bool report_too) const {
+    withdraw_summary(junit_file);
+    withdraw_summary(markdown_file);
+    if (report_too) withdraw_report(report_folder);
+}
+
 std::optional<HtmlReport> SuiteOutput::start_report() const {
     if (report_folder.empty()) return std::nullopt;
-    // If this run is killed, an earlier run's result must not pass for its own.
-    std::error_code ignored;
-    std::filesystem::remove(report_folder / result_file_name, ignored);
     return HtmlReport(report_folder, "check");
 }
 

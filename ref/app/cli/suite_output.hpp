@@ -17,6 +17,9 @@ struct SuiteOutput {
 
     void declare(Arguments& arguments);
 
+    /// For Command::withdraw_results.
+    void withdraw(bool report_too = true) const;
+
     /// Empty without --report.
     std::optional<HtmlReport> start_report() const;
 

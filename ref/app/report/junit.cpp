@@ -7,14 +7,14 @@
 #include <sstream>
 
 #include "app/report/result_text.hpp"
-#include "core/json.hpp"
+#include "core/unicode.hpp"
 
 namespace gt {
 namespace {
 
 /// pugixml escapes markup, but XML 1.0 (section 2.2) has no way at all to hold these.
 std::string xml_characters(const std::string& bytes) {
-    auto text = Json::parse(json_text(bytes)).get<std::string>();  // Now valid UTF-8.
+    std::string text = valid_utf8(bytes);
     std::ranges::replace_if(
         text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
     for (const std::string_view banned : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {

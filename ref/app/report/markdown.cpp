@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/report/result_text.hpp"
+#include "core/unicode.hpp"
 
 namespace gt {
 namespace {
@@ -30,13 +31,20 @@ std::string markdown_summary(const SuiteResult& suite) {
     std::string problems;
     std::string details;
     std::string passes;
+    std::string notes;  // Of passes; the details hold the others'.
     for (const Verdict verdict : {Verdict::fail, Verdict::inconclusive, Verdict::pass}) {
         for (const SceneResult& scene : suite.scenes) {
             if (scene.verdict != verdict) continue;
             (verdict == Verdict::pass ? passes : problems) +=
                 fmt::format("| {} | {} | {} |\n", markdown_literal(scene.name), status_word(scene),
                             markdown_literal(scene.summary));
-            if (verdict != Verdict::pass) details += "\n" + code_block(scene_text(scene));
+            if (verdict != Verdict::pass) {
+                details += "\n" + code_block(scene_text(scene));
+                continue;
+            }
+            for (const std::string& note : scene.notes)
+                notes +=
+                    fmt::format("- Note on {}: {}\n", markdown_literal(scene.name), markdown_literal(note));
         }
     }
     constexpr std::string_view head = "\n| Scene | Verdict | Summary |\n| --- | --- | --- |\n";
@@ -46,9 +54,10 @@ std::string markdown_summary(const SuiteResult& suite) {
         text += fmt::format("{}{}\n<details><summary>Details</summary>\n{}\n</details>\n", head, problems,
                             details);
     }
+    if (!notes.empty()) text += "\n" + notes;
     if (!passes.empty())
         text += fmt::format("\n<details><summary>Passed</summary>\n{}{}\n</details>\n", head, passes);
-    return text;
+    return valid_utf8(text);
 }
 
 }  // namespace gt

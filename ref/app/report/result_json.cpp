@@ -6,6 +6,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "app/report/result_text.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/limits.hpp"
@@ -13,7 +14,8 @@
 namespace gt {
 namespace {
 
-// Each describe() lists a struct's keys once, for both the writer and the reader.
+// Each describe() lists a struct's keys once, for both the writer and the reader. An `added` key is
+// missing from the results of version 1.0.
 
 void describe(auto& key, Pixel& pixel) {
     key("x", pixel.x);
@@ -102,10 +104,12 @@ void describe(auto& key, SuiteResult& suite) {
     key.derived("format", 1);
     key.derived("verdict", verdict_name(suite_verdict(suite)));
     key("suite", suite.suite);
+    key.added("asked", suite.asked);
     key("shard", suite.shard);
     key("missing_shards", suite.missing_shards);
     key("stray_goldens", suite.stray_goldens);
     key("stray_captures", suite.stray_captures);
+    key.derived("notes", suite_notes(suite));
     key("scenes", suite.scenes);
 }
 
@@ -116,6 +120,7 @@ struct ResultWriter {
     Json object = Json::object();
 
     void operator()(const char* name, auto& value) { object[name] = write(value); }
+    void added(const char* name, auto& value) { (*this)(name, value); }
     void derived(const char* name, const auto& value) { object[name] = value; }
 
     static Json write(Verdict& verdict) { return verdict_name(verdict); }
@@ -147,6 +152,9 @@ struct ResultReader {
     const Json& object;
 
     void operator()(const char* name, auto& value) const { read(object.at(name), value); }
+    void added(const char* name, auto& value) const {
+        if (object.contains(name)) (*this)(name, value);
+    }
     void derived(const char* /*name*/, const auto& /*value*/) const {}
 
     template <class Enum>

@@ -94,6 +94,10 @@ std::vector<std::string> suite_notes(const SuiteResult& suite) {
         shards.push_back(fmt::format("{}/{}", shard, suite.shard.count));
     if (!shards.empty())
         notes.push_back("Missing shards, whose scenes were not checked: " + name_list(shards));
+    if (suite.scenes.empty() && suite.missing_shards.empty()) {
+        notes.push_back(fmt::format("Shard {}/{} checked nothing, since there are fewer scenes than shards",
+                                    suite.shard.index, suite.shard.count));
+    }
     if (!suite.stray_goldens.empty()) {
         notes.push_back("Stray goldens, of no scene given: " + name_list(suite.stray_goldens));
     }

@@ -1,6 +1,6 @@
 #include "app/report/shards.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -77,6 +77,12 @@ SuiteResult merge_results(const std::vector<fs::path>& files) {
             throw InputError(fmt::format(
                 "{} and {} are not shards of one run: they differ in {}", to_utf8(files[0]), to_utf8(file),
                 part.suite != merged.suite ? "their scenes" : "the number of shards"));
+        }
+        if (merged.asked.empty()) merged.asked = part.asked;
+        if (!part.asked.empty() && part.asked != merged.asked) {
+            throw InputError(fmt::format(
+                "{} and {} asked different questions: '{}' and '{}'; run every shard with the same options",
+                to_utf8(files[0]), to_utf8(file), fmt::join(merged.asked, " "), fmt::join(part.asked, " ")));
         }
         for (const int index : shards_held(part)) {
             if (given.try_emplace(index, file).second) continue;

@@ -16,8 +16,8 @@ std::vector<std::filesystem::path> find_results(const std::vector<std::filesyste
 
 SuiteResult read_result(const std::filesystem::path& file);
 
-/// Joins the shards of one run, and lists those that are missing. Refuses a shard given twice or from
-/// another suite.
+/// Joins the shards of one run, and lists those that are missing. Refuses a shard given twice, from
+/// another suite, or that asked another question.
 SuiteResult merge_results(const std::vector<std::filesystem::path>& files);
 
 }  // namespace gt

@@ -41,8 +41,14 @@ void adopt_capture_camera(Scene& scene, Capture& capture);
 /// Whether `path` is one capture, as opposed to a folder of them.
 bool is_one_capture(const std::filesystem::path& path);
 
+struct ListedCapture {
+    std::filesystem::path path;
+    std::vector<std::filesystem::path>
+        passed_over;  // Others of that name, but for the picture beside a frame.
+};
+
 /// The captures of a folder by scene name: NAME.exr, NAME.0001.exr, a folder NAME, or failing those a
 /// picture such as NAME.png.
-std::map<std::string, std::filesystem::path> list_captures(const std::filesystem::path& folder);
+std::map<std::string, ListedCapture> list_captures(const std::filesystem::path& folder);
 
 }  // namespace gt

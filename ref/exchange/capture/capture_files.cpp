@@ -93,12 +93,12 @@ bool is_one_capture(const fs::path& path) {
     return std::ranges::any_of(images, named_by_unreal) || (layers > 0 && 2 * layers > std::ssize(images));
 }
 
-std::map<std::string, fs::path> list_captures(const fs::path& folder) {
+std::map<std::string, ListedCapture> list_captures(const fs::path& folder) {
     const auto rank = [](const fs::path& path) {
         if (is_folder(path)) return 1;
         return lower_case(to_utf8(path.extension())) == ".exr" ? 0 : 2;
     };
-    std::map<std::string, fs::path> captures;
+    std::map<std::string, ListedCapture> captures;
     for (const fs::path& path : folder_entries(folder)) {
         const bool whole_folder = is_folder(path);
         if (whole_folder ? folder_images(path).empty() : !is_image_file(path)) continue;
@@ -108,8 +108,11 @@ std::map<std::string, fs::path> list_captures(const fs::path& folder) {
         if (!whole_folder && shot != path && is_present(shot) && has_buffer_dump(shot)) continue;
 
         // Of several frames the last is kept, since pages have had longest to stream in.
-        const auto [entry, added] = captures.emplace(whole_folder ? stem : without_frame_number(stem), path);
-        if (!added && rank(path) <= rank(entry->second)) entry->second = path;
+        ListedCapture& listed = captures[whole_folder ? stem : without_frame_number(stem)];
+        fs::path other = path;
+        if (listed.path.empty() || rank(path) <= rank(listed.path)) std::swap(other, listed.path);
+        const bool is_its_picture = rank(listed.path) < 2 && rank(other) == 2;
+        if (!other.empty() && !is_its_picture) listed.passed_over.push_back(other);
     }
     return captures;
 }

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "core/error.hpp"
+#include "core/file_lock.hpp"
 #include "core/files.hpp"
 
 #ifdef __linux__
@@ -54,7 +57,10 @@ void replace_folder(const fs::path& folder, const std::function<void(const fs::p
     const fs::path fresh = hidden_sibling(folder, "new");
     without_interruption([&] {
         std::string failure;
+        std::optional<FileLock> lock;
         try {
+            if (folder.has_parent_path()) fs::create_directories(folder.parent_path());
+            lock.emplace(hidden_sibling(folder, "lock"));
             fill_and_swap(folder, fresh, fill);
         } catch (const fs::filesystem_error& error) {
             failure = fmt::format("{}: cannot write: {}", to_utf8(folder), error.code().message());
@@ -62,7 +68,7 @@ void replace_folder(const fs::path& folder, const std::function<void(const fs::p
             failure = error.what();
         }
         std::error_code ignored;
-        fs::remove_all(fresh, ignored);
+        if (lock) fs::remove_all(fresh, ignored);
         if (!failure.empty()) throw InputError(failure);
     });
 }

@@ -1,16 +1,14 @@
-find_program(GROUNDTRUTH_NODE node)
-find_program(GROUNDTRUTH_CHROMIUM NAMES chromium chromium-browser google-chrome)
-if(NOT GROUNDTRUTH_NODE OR NOT GROUNDTRUTH_CHROMIUM)
-  message(WARNING "The browser tests need Node.js 18 and Chromium; CTest will list them as not run.")
-endif()
-
+set(runner -P ${CMAKE_CURRENT_SOURCE_DIR}/run.cmake)
 file(GLOB scripts CONFIGURE_DEPENDS *.test.mjs)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
-  add_test(NAME Browser.${name} COMMAND ${GROUNDTRUTH_NODE} ${script})
+  add_test(NAME Browser.${name} COMMAND ${CMAKE_COMMAND} -DSCRIPT=${script} ${runner})
   set_tests_properties(Browser.${name} PROPERTIES LABELS browser TIMEOUT 600
-                       ENVIRONMENT "GROUNDTRUTH=$<TARGET_FILE:groundtruth>;CHROMIUM=${GROUNDTRUTH_CHROMIUM}")
-  if(NOT GROUNDTRUTH_NODE OR NOT GROUNDTRUTH_CHROMIUM)
-    set_tests_properties(Browser.${name} PROPERTIES DISABLED ON)
-  endif()
+                       ENVIRONMENT "GROUNDTRUTH=$<TARGET_FILE:groundtruth>"
+                       SKIP_REGULAR_EXPRESSION "Skipped for want of a browser")
 endforeach()
+
+add_test(NAME Browser.AMissingOneFailsAFullRun COMMAND ${CMAKE_COMMAND} ${runner})
+set_tests_properties(Browser.AMissingOneFailsAFullRun PROPERTIES LABELS browser
+                     ENVIRONMENT "PATH=;GROUNDTRUTH_TEST_ALL=1"
+                     PASS_REGULAR_EXPRESSION "CMake Error.*need Node.js")

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <csignal>
 
 #include "core/files.hpp"
 
@@ -31,6 +33,11 @@ pid_t ProgramTest::start(Words words, const Conditions& conditions) const {
     if (process > 0) return process;
     dup2(creat(out.c_str(), 0600), STDOUT_FILENO);
     dup2(creat(err.c_str(), 0600), STDERR_FILENO);
+    if (std::array<int, 2> ends{}; conditions.closed_pipe && pipe(ends.data()) == 0) {
+        close(ends[0]);
+        dup2(ends[1], STDOUT_FILENO);
+        std::signal(SIGPIPE, SIG_DFL);
+    }
     const rlimit limit{conditions.file_bytes, conditions.file_bytes};
     if (conditions.file_bytes != RLIM_INFINITY) setrlimit(RLIMIT_FSIZE, &limit);
 #ifdef __linux__

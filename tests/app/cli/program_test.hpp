@@ -23,6 +23,7 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);
 struct Conditions {
     rlim_t file_bytes = RLIM_INFINITY;  // Writes past this fail, as on a full disk.
     bool obey_permissions = false;      // Even as root.
+    bool closed_pipe = false;           // As standard output.
 };
 
 /// Runs build/groundtruth in an empty folder of the test's own.

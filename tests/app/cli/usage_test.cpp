@@ -46,6 +46,7 @@ TEST_F(Init, WritesScenesThatWorkAtOnce) {
     for (const std::string kind : {"terrain400", "rvt"}) {
         ASSERT_THAT(run({"init", kind, "--kind", kind}), exits_with(0));
         EXPECT_THAT(run({"render", kind, "--out", "out", "--set", "camera.size=[64,36]"}), exits_with(0));
+        EXPECT_THAT(run({"lint", kind}), exits_with(0));
         if (GT_HAS_GPU == 0) continue;
         for (const char* shader : {"/shader.glsl", "/shader.hlsl"}) {
             EXPECT_THAT(run({"check", kind, "--shader", kind + shader, "--set", "camera.size=[160,90]"}),

@@ -1,1 +1,1 @@
-groundtruth_tests(compare USES compare)
+groundtruth_tests(compare USES compare render)

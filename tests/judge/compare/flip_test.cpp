@@ -2,6 +2,7 @@
 
 #include "image/read.hpp"
 #include "judge/compare/flip_filters.hpp"
+#include "render/kernels.hpp"
 #include "support/images.hpp"
 
 namespace gt::test {
@@ -77,6 +78,7 @@ TEST(Flip, DoesNotShowWhereTilesMeet) {
 }
 
 TEST(Flip, WidePathMatchesBaselineBitForBit) {
+    if (available_kernels().size() == 1) GTEST_SKIP() << "this CPU or build has no wide path";
     const Image a = picture_of([](int x, int y, int c) { return 255 * swirl(x, y, c); }, 75, 30);
     const Image b = picture_of([](int x, int y, int c) { return 255 * swirl(x + 1, y, c); }, 75, 30);
     for (const ToneMapper mapper : {ToneMapper::none, ToneMapper::aces}) {

@@ -60,7 +60,10 @@ public:
         if (!request_.profile.empty()) profile_ = load_profile(request_.profile);
         if (!request_.captures.empty()) captures_ = match_captures(request_.captures, all);
         if (!request_.shaders.empty()) gpu_.emplace();
-        SuiteResult suite{.shard = shard_, .suite = suite_hash(chosen), .stray_captures = captures_.strays};
+        SuiteResult suite{.shard = shard_,
+                          .suite = suite_hash(chosen),
+                          .asked = question_of(context, request_),
+                          .stray_captures = captures_.strays};
         if (!request_.golden.empty()) suite.stray_goldens = stray_goldens(request_.golden, all);
 
         report_ = output_.start_report();
@@ -73,6 +76,8 @@ public:
         }
         return output_.finish(context, suite, report_);
     }
+
+    void withdraw_results() const override { output_.withdraw(); }
 
 private:
     using Progress = std::function<void(double)>;
@@ -121,6 +126,8 @@ private:
                CheckedScene& checked) {
         SceneResult& result = checked.result;
         result.notes = loaded.notes;
+        if (const auto note = captures_.notes.find(result.name); note != captures_.notes.end())
+            result.notes.push_back(note->second);
         refuse_stand_ins(loaded);
         Scene& scene = loaded.scene;
         const bool with_golden = !request_.golden.empty();

@@ -6,6 +6,7 @@
 
 #include "app/cli/capture_request.hpp"
 #include "app/report/diagnosis_entry.hpp"
+#include "app/report/withdraw.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "explain/diagnose/diagnose_gbuffer.hpp"
@@ -67,6 +68,8 @@ public:
         context.say_json(diagnosis_json(diagnosis));
         return diagnosis.finding == Finding::no_fault ? Status::good : Status::differs;
     }
+
+    void withdraw_results() const override { withdraw_report(report_); }
 
 private:
     Diagnosis with_scene(const Context& context, Capture& capture) {

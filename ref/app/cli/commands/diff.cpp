@@ -11,6 +11,7 @@
 #include "app/report/junit.hpp"
 #include "app/report/markdown.hpp"
 #include "app/report/result_text.hpp"
+#include "app/report/withdraw.hpp"
 #include "core/files.hpp"
 #include "judge/compare/diff_pictures.hpp"
 
@@ -87,6 +88,12 @@ public:
         if (!markdown_.empty()) write_text(markdown_, markdown_summary(suite));
         const Tally count = tally(suite);
         return count.errors > 0 ? Status::bad_input : count.failed > 0 ? Status::differs : Status::good;
+    }
+
+    void withdraw_results() const override {
+        withdraw_summary(junit_);
+        withdraw_summary(markdown_);
+        withdraw_report(report_);
     }
 
 private:

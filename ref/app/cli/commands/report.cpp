@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/cli/command.hpp"
 #include "app/cli/suite_output.hpp"
 #include "app/report/check_entry.hpp"
@@ -37,13 +39,26 @@ public:
         return output_.finish(context, suite, report);
     }
 
+    /// A report that is also an input stays, and so does one whose inputs were forgotten.
+    void withdraw_results() const override {
+        const auto holds_report = [this](const std::filesystem::path& input) {
+            const std::filesystem::path& folder = output_.report_folder;
+            return is_same_file(input, folder) || is_same_file(input, folder / "..") ||
+                   is_same_file(input, folder / result_file_name);
+        };
+        output_.withdraw(!inputs_.empty() && std::ranges::none_of(inputs_, holds_report));
+    }
+
 private:
+    static bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+        std::error_code absent;
+        return std::filesystem::equivalent(a, b, absent);
+    }
+
     void refuse_overwriting(const std::vector<std::filesystem::path>& files) const {
         if (output_.report_folder.empty()) return;
         for (const std::filesystem::path& file : files) {
-            std::error_code absent;
-            if (!std::filesystem::equivalent(file, output_.report_folder / result_file_name, absent))
-                continue;
+            if (!is_same_file(file, output_.report_folder / result_file_name)) continue;
             throw InputError(
                 fmt::format("{}: --report would overwrite this shard; name another folder", to_utf8(file)));
         }

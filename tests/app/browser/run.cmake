@@ -1,0 +1,11 @@
+# Runs the browser test SCRIPT. It looks for the programs now, since they may be installed after configuring.
+find_program(node node)
+find_program(chromium NAMES chromium chromium-browser google-chrome)
+if(node AND chromium)
+  set(ENV{CHROMIUM} ${chromium})
+  execute_process(COMMAND ${node} ${SCRIPT} COMMAND_ERROR_IS_FATAL ANY)
+elseif(DEFINED ENV{GROUNDTRUTH_TEST_ALL})
+  message(FATAL_ERROR "The browser tests need Node.js 18 and Chromium.")
+else()
+  message("Skipped for want of a browser: install Node.js 18 and Chromium.")
+endif()

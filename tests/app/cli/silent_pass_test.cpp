@@ -1,0 +1,118 @@
+// Ways in which a run could look green although it judged nothing, or not what the user thought.
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+
+#include "app/cli/program_test.hpp"
+#include "core/files.hpp"
+#include "core/json.hpp"
+#include "core/shell.hpp"
+#include "core/unicode.hpp"
+#include "support/small_scenes.hpp"
+
+namespace gt::test {
+namespace {
+
+/// Two scenes with their goldens, and the reference's own frames as captures.
+class SilentPass : public ProgramTest {
+protected:
+    void SetUp() override {
+        write_text(path("scenes/a.toml"), small_plain);
+        write_text(path("scenes/b.toml"), small_plain);
+        ASSERT_THAT(run({"approve", "scenes", "--golden", "golden"}), exits_with(0));
+        ASSERT_THAT(run({"render", "scenes", "--out", "captures"}), exits_with(0));
+    }
+
+    Outcome run_with_results(Words words, const Conditions& conditions = {}) const {
+        words.insert(words.end(), {"--report", "r", "--junit", "j.xml", "--markdown", "s.md"});
+        return run(words, conditions);
+    }
+
+    void expect_no_result() const {
+        for (const char* file : {"r/result.json", "j.xml", "s.md"})
+            EXPECT_FALSE(std::filesystem::exists(path(file))) << file;
+        EXPECT_THAT(read_text(path("r/entries.js")), testing::Not(testing::HasSubstr("finishReport")));
+        EXPECT_THAT(run({"report", "r"}), exits_with(2, "no result here"));
+    }
+
+    const Words green{"check", "scenes", "--golden", "golden"};
+};
+
+TEST_F(SilentPass, NoEarlierResultSurvivesAnError) {
+    for (const Words& failing : {Words{"check", "gone", "--golden", "golden"},
+                                 Words{"check", "scenes", "--golden", "golden", "--shard", "9/2"},
+                                 Words{"check", "scenes", "--goldn", "golden"}, Words{"report", "gone"},
+                                 Words{"diff", "gone", "captures"}}) {
+        SCOPED_TRACE(shell_line(failing));
+        ASSERT_THAT(run_with_results(green), exits_with(0));
+        ASSERT_THAT(run_with_results(failing), exits_with(2));
+        expect_no_result();
+    }
+}
+
+TEST_F(SilentPass, NoEarlierResultSurvivesAClosedPipe) {
+    ASSERT_THAT(run_with_results(green), exits_with(0));
+    ASSERT_NE(run_with_results(green, {.closed_pipe = true}).status, 0);
+    expect_no_result();
+}
+
+TEST_F(SilentPass, OnlyOurOwnResultsAreWithdrawn) {
+    EXPECT_THAT(run({"check", "--junit", "scenes/a.toml"}), exits_with(2));
+    EXPECT_EQ(read_text(path("scenes/a.toml")), small_plain);
+
+    ASSERT_THAT(run_with_results(green), exits_with(0));
+    EXPECT_THAT(run({"report", "r", "--report", "r"}), exits_with(2, "would overwrite"));
+    EXPECT_THAT(run({"report", "--report", "r"}), exits_with(2));
+    EXPECT_THAT(run({"check", "--help", "--report", "r"}), exits_with(0));
+    EXPECT_THAT(run({"report", "r"}), exits_with(0, "2 passed"));
+}
+
+TEST_F(SilentPass, ShardsThatAskedDifferentQuestionsAreRefused) {
+    ASSERT_THAT(run({"check", "scenes", "--golden", "golden", "--shard", "1/2", "--report", "s/1"}),
+                exits_with(0));
+    for (Words other :
+         {Words{"--captures", "captures"}, Words{"--golden", "golden", "--set", "sun.ambient=0.2"}}) {
+        other.insert(other.begin(), {"check", "scenes", "--shard", "2/2", "--report", "s/2"});
+        ASSERT_THAT(run(other), exits_with(0));
+        EXPECT_THAT(run({"report", "s"}), exits_with(2, "asked different questions"));
+    }
+    ASSERT_THAT(run({"check", "scenes", "--golden", path("golden"), "--shard", "2/2", "--report", "s/2"}),
+                exits_with(0));
+    EXPECT_THAT(run({"report", "s"}), exits_with(0, "2 passed"));
+}
+
+TEST_F(SilentPass, AnEmptyShardSaysSo) {
+    EXPECT_THAT(run({"check", "scenes", "--golden", "golden", "--shard", "3/3"}),
+                exits_with(0, "3/3 checked nothing"));
+    EXPECT_THAT(run({"check", "scenes", "--golden", "golden", "--shard", "3/3", "--json"}),
+                exits_with(0, "3/3 checked nothing"));
+}
+
+TEST_F(SilentPass, ACapturePassedOverIsNotedInTheMarkdownToo) {
+    std::filesystem::copy(path("captures/a.exr"), path("captures/a.0001.exr"));
+    const Outcome outcome = run_with_results({"check", "scenes", "--captures", "captures"});
+    const std::string note = "a.exr is judged, and not a.0001.exr";
+    EXPECT_THAT(outcome, exits_with(0, note));
+    EXPECT_THAT(outcome.out, testing::Not(testing::HasSubstr("b.exr is judged")));
+    EXPECT_THAT(read_text(path("s.md")), testing::HasSubstr(note));
+}
+
+TEST_F(SilentPass, TheNextCommandRunsWhateverTheScenesName) {
+    for (const std::string name : {"-d.toml", "sc\xE8ne.toml"}) {
+        write_text(path(name), small_plain);
+        const Words check{"check", "--golden", "g", "--markdown", "s.md", "--json", "--", name};
+        const Outcome missing = run(check);
+        ASSERT_THAT(missing, exits_with(1));
+        const std::string summary = read_text(path("s.md"));
+        EXPECT_EQ(valid_utf8(summary), summary);
+
+        const std::string approve =
+            Json::parse(missing.out).at("scenes").at(0).at("next").at(1).at("command");
+        const std::string line = shell_line({"cd", path("")}) + " && " + approve + " >/dev/null";
+        EXPECT_EQ(std::system(line.c_str()), 0) << line;
+        EXPECT_THAT(run(check), exits_with(0));
+    }
+}
+
+}  // namespace
+}  // namespace gt::test
