@@ -18,13 +18,16 @@ const EmbeddedFiles& profile_files();
 
 namespace {
 
+constexpr int profile_format = 2;
+
+template <class Owner>
 struct ProfileNumber {
     std::string_view key;
-    double Latitude::*member;
+    double Owner::*member;
     double most;  // Far beyond any device; bounds that wide would say nothing.
 };
 
-constexpr std::array<ProfileNumber, 15> profile_numbers{{
+constexpr std::array<ProfileNumber<Latitude>, 15> profile_numbers{{
     {"snap_pixels", &Latitude::snap_pixels, 1},
     {"float_ulps", &Latitude::float_ulps, 1 << 20},
     {"lod_below", &Latitude::lod_below, 4},
@@ -45,6 +48,16 @@ static_assert(sizeof(Latitude) == (profile_numbers.size() + 1) * sizeof(double) 
                                       sizeof(AnisotropyLatitude),
               "list the new member above");
 
+// Since format 2. A profile of format 1 has their defaults.
+constexpr std::array<ProfileNumber<FunctionLatitude>, 5> function_numbers{{
+    {"divide_steps", &FunctionLatitude::divide_steps, 1 << 20},
+    {"exp2_steps", &FunctionLatitude::exp2_steps, 1 << 20},
+    {"log2_error", &FunctionLatitude::log2_error, 1},
+    {"sin_cos_error", &FunctionLatitude::sin_cos_error, 1},
+    {"inverse_trig_error", &FunctionLatitude::inverse_trig_error, 1},
+}};
+constexpr std::string_view half_precision_key = "half_precision";
+
 constexpr std::string_view lod_formula_key = "lod_formula";
 constexpr std::array<std::string_view, 3> lod_formula_names{"longer_derivative", "ellipse", "either"};
 
@@ -60,6 +73,36 @@ const toml::node& sourced_value(const TomlFile& file, std::string_view key, Prof
         file.refuse(node, fmt::format("the source of '{}' is empty; say how it was found", key));
     profile.sources[std::string(key)] = source;
     return file.need(*table, "value");
+}
+
+template <class Owner, std::size_t count>
+void read_numbers(const TomlFile& file, const std::array<ProfileNumber<Owner>, count>& numbers, Owner& owner,
+                  Profile& profile) {
+    for (const auto& [key, member, most] : numbers) {
+        const toml::node& node = sourced_value(file, key, profile);
+        const double value = node.value<double>().value_or(-1);
+        const bool in_range = value >= 0 && value <= most;
+        if (!in_range) file.refuse(node, fmt::format("{} must be a number from 0 to {}", key, most));
+        owner.*member = value;
+    }
+}
+
+bool read_flag(const TomlFile& file, std::string_view key, Profile& profile) {
+    const toml::node& node = sourced_value(file, key, profile);
+    if (!node.is_boolean()) file.refuse(node, fmt::format("{} must be true or false", key));
+    return node.as_boolean()->get();
+}
+
+void read_functions(const TomlFile& file, Profile& profile) {
+    FunctionLatitude& functions = profile.latitude.functions;
+    if (file.format() == 1) {
+        for (const auto& number : function_numbers)
+            profile.sources[std::string(number.key)] = "Not measured: what Vulkan or Direct3D allows.";
+        profile.sources[std::string(half_precision_key)] = "Not measured.";
+        return;
+    }
+    read_numbers(file, function_numbers, functions, profile);
+    functions.half_precision = read_flag(file, half_precision_key, profile);
 }
 
 std::vector<std::string> read_devices(const TomlFile& file) {
@@ -78,9 +121,13 @@ std::vector<std::string> read_devices(const TomlFile& file) {
 }  // namespace
 
 Profile parse_profile(std::string_view toml, const std::string& file) {
-    const TomlFile parsed(toml, file);
+    const TomlFile parsed(toml, file, profile_format);
     std::vector<std::string_view> keys{"format", "name", "description", "devices", lod_formula_key};
-    for (const ProfileNumber& number : profile_numbers) keys.push_back(number.key);
+    for (const auto& number : profile_numbers) keys.push_back(number.key);
+    if (parsed.format() >= 2) {
+        for (const auto& number : function_numbers) keys.push_back(number.key);
+        keys.push_back(half_precision_key);
+    }
     parsed.allow_only(parsed.root(), keys);
 
     Profile profile{.name = parsed.text(parsed.root(), "name"), .devices = read_devices(parsed)};
@@ -95,15 +142,8 @@ Profile parse_profile(std::string_view toml, const std::string& file) {
     }
     profile.latitude.lod_formula = static_cast<LodFormula>(index);
 
-    for (const ProfileNumber& number : profile_numbers) {
-        const toml::node& node = sourced_value(parsed, number.key, profile);
-        const double value = node.value<double>().value_or(-1);
-        const bool in_range = value >= 0 && value <= number.most;
-        if (!in_range) {
-            parsed.refuse(node, fmt::format("{} must be a number from 0 to {}", number.key, number.most));
-        }
-        profile.latitude.*number.member = value;
-    }
+    read_numbers(parsed, profile_numbers, profile.latitude, profile);
+    read_functions(parsed, profile);
     return profile;
 }
 
@@ -112,15 +152,18 @@ std::string profile_text(const Profile& profile) {
     for (const std::string& device : profile.devices) {
         devices += (devices.empty() ? "" : ", ") + toml_string(device);
     }
-    std::string text = fmt::format("format = 1\nname = {}\ndescription = {}\ndevices = [{}]\n",
-                                   toml_string(profile.name), toml_string(profile.description), devices);
+    std::string text =
+        fmt::format("format = {}\nname = {}\ndescription = {}\ndevices = [{}]\n", profile_format,
+                    toml_string(profile.name), toml_string(profile.description), devices);
     const auto append = [&](std::string_view key, const auto& value) {
         const auto source = profile.sources.find(std::string(key));
         text += fmt::format("\n[{}]\nvalue = {}\nsource = {}\n", key, value,
                             toml_string(source == profile.sources.end() ? "" : source->second));
     };
     append(lod_formula_key, toml_string(lod_formula_names.at(std::size_t(profile.latitude.lod_formula))));
-    for (const ProfileNumber& number : profile_numbers) append(number.key, profile.latitude.*number.member);
+    for (const auto& number : profile_numbers) append(number.key, profile.latitude.*number.member);
+    for (const auto& number : function_numbers) append(number.key, profile.latitude.functions.*number.member);
+    append(half_precision_key, profile.latitude.functions.half_precision);
     return text;
 }
 

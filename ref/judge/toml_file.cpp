@@ -10,7 +10,7 @@
 
 namespace gt {
 
-TomlFile::TomlFile(std::string_view text, std::string file) : file_(std::move(file)) {
+TomlFile::TomlFile(std::string_view text, std::string file, int newest) : file_(std::move(file)) {
     // toml++ recurses once for each dot of a key, so a long file could overflow the stack.
     constexpr std::size_t most_bytes = 16 << 10;
     if (text.size() > most_bytes) {
@@ -21,9 +21,11 @@ TomlFile::TomlFile(std::string_view text, std::string file) : file_(std::move(fi
     } catch (const toml::parse_error& error) {
         throw InputError(fmt::format("{}:{}: {}", file_, error.source().begin.line, error.description()));
     }
-    const toml::node& format = need(root_, "format");
-    if (format.value<double>() != 1.0)
-        refuse(format, "format must be the number 1; this version reads no other");
+    const toml::node& node = need(root_, "format");
+    if (node.is_number() && format() >= 1 && format() <= newest) return;
+    refuse(node,
+           fmt::format("format must be {}; this version reads no other",
+                       newest == 1 ? "the number 1" : fmt::format("a whole number from 1 to {}", newest)));
 }
 
 void TomlFile::refuse(const toml::node& place, std::string_view message) const {

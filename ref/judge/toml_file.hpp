@@ -11,8 +11,10 @@ namespace gt {
 
 class TomlFile {
 public:
-    /// Refuses bad TOML and any format but 1.
-    TomlFile(std::string_view text, std::string file);
+    /// Refuses bad TOML and any format but 1 to `newest`.
+    TomlFile(std::string_view text, std::string file, int newest = 1);
+
+    int format() const { return root_["format"].value_or(0); }
 
     const toml::table& root() const { return root_; }
 

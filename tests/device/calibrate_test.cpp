@@ -17,6 +17,13 @@ void expect_covers(const Latitude& wide, const Latitude& narrow) {
         EXPECT_GE(wide.*member, narrow.*member) << "member " << index;
         ++index;
     }
+    for (const auto member :
+         {&FunctionLatitude::divide_steps, &FunctionLatitude::exp2_steps, &FunctionLatitude::log2_error,
+          &FunctionLatitude::sin_cos_error, &FunctionLatitude::inverse_trig_error}) {
+        EXPECT_GE(wide.functions.*member, narrow.functions.*member) << "member " << index;
+        ++index;
+    }
+    EXPECT_GE(wide.functions.half_precision, narrow.functions.half_precision);
 }
 
 using Calibrate = OnGpu;

@@ -43,6 +43,15 @@ TEST(Profile, SurvivesBeingWrittenWhateverItsTextHolds) {
     EXPECT_EQ(read.latitude.lod_formula, LodFormula::either);
 }
 
+TEST(Profile, Format1HasTheSpecificationsFunctionsAndFormat2ItsOwn) {
+    const Profile old = load_profile(to_utf8(source_folder() / "tests/fixtures/format1/profile.toml"));
+    EXPECT_EQ(parse_profile(profile_text(old), "p.toml").latitude.functions.sin_cos_error, 0.0008);
+
+    const Profile later = load_profile(to_utf8(source_folder() / "tests/fixtures/format2/profile.toml"));
+    EXPECT_LT(later.latitude.functions.sin_cos_error, 1e-5);
+    EXPECT_TRUE(later.latitude.functions.half_precision);
+}
+
 TEST(Profile, ANumberNeedsItsSource) {
     Profile profile = load_profile("generic");
     profile.sources.erase("texel_offset");
@@ -56,7 +65,10 @@ TEST(Profile, BadInputNamesFileLineAndCause) {
     const auto parsing = [](std::string_view before, std::string_view after) {
         return [=] { parse_profile(generic_with(before, after), "p.toml"); };
     };
-    EXPECT_THAT(parsing("format = 1", "format = 2"), refuses("p.toml:1: format must be the number 1"));
+    EXPECT_THAT(parsing("format = 2", "format = 3"),
+                refuses("p.toml:1: format must be a whole number from 1 to 2"));
+    EXPECT_THAT(parsing("[exp2_steps]", "[exp2_step]"), refuses("did you mean 'exp2_steps'"));
+    EXPECT_THAT(parsing("value = false", "value = 1"), refuses("must be true or false"));
     EXPECT_THAT(parsing("[snap_pixels]", "[snap_pixel]"), refuses("did you mean 'snap_pixels'"));
     for (const char* value : {"value = nan", "value = -1", "value = inf", "value = \"1\""}) {
         EXPECT_THAT(parsing("value = 0.125", value),

@@ -29,11 +29,18 @@ class Bench {
 public:
     Bench(Context& context, unsigned seed) : context_(&context), seed_(seed) {}
 
+    Context& context() const { return *context_; }
+
     /// Uniform in [low, high).
     double random(double low = 0, double high = 1);
 
     std::vector<Float4> sample(const std::vector<Probe>& probes, Lookup lookup, const Object& texture,
                                const Object& sampler) const;
+
+    /// The value of a vec4 in GLSL for each of `arguments`, which it reads as `p`.
+    std::vector<Float4> compute(const std::vector<Float4>& arguments, const char* expression) const {
+        return run(arguments, arguments, expression, {}, GL_RGBA32F);
+    }
 
     /// What a target of that format holds after the values are drawn to it, with no curve undone.
     std::vector<Float4> write(const std::vector<Float4>& values, GLenum format) const;

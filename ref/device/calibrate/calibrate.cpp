@@ -39,6 +39,7 @@ public:
         filtering();
         anisotropy();
         writes();
+        functions();
         return result_;
     }
 
@@ -144,6 +145,23 @@ private:
                "random values drawn to 8-bit and 16-bit targets");
         record("srgb_write_codes", &Latitude::srgb_write_codes, measure_write(bench_, GL_SRGB8_ALPHA8),
                "random values drawn to an sRGB target");
+    }
+
+    void functions() {
+        const FunctionLatitude worst = measure_functions(bench_);
+        result_.measured.functions = result_.latitude.functions = worst;
+        const auto widen = [&](const char* name, double FunctionLatitude::*member, std::string_view probes) {
+            result_.latitude.functions.*member = rounded_up(worst.*member * sampling_margin);
+            result_.sources[name] =
+                fmt::format("Measured {:.3g} at worst, plus a fifth: {}.", worst.*member, probes);
+        };
+        widen("divide_steps", &FunctionLatitude::divide_steps, "quotients and roots over 60 octaves");
+        widen("exp2_steps", &FunctionLatitude::exp2_steps, "arguments from -64 to 64");
+        widen("log2_error", &FunctionLatitude::log2_error, "arguments over 128 octaves, most of them near 1");
+        widen("sin_cos_error", &FunctionLatitude::sin_cos_error, "angles of up to 65,536 radians");
+        widen("inverse_trig_error", &FunctionLatitude::inverse_trig_error,
+              "asin, acos, and atan of one and two arguments");
+        result_.sources["half_precision"] = "Measured: mediump squares in a shader of OpenGL ES.";
     }
 
     Bench bench_;

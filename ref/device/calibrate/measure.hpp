@@ -40,4 +40,6 @@ ErrorLines measure_blocks(Bench& bench, const Latitude& allowed);
 /// In codes of GL_RGBA8, GL_R16 or GL_SRGB8_ALPHA8.
 double measure_write(Bench& bench, GLenum format);
 
+FunctionLatitude measure_functions(Bench& bench);
+
 }  // namespace gt::gl
