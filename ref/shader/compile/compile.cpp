@@ -20,24 +20,35 @@ Language language_of(const std::filesystem::path& file) {
 CompiledShader compile_shader(const ShaderSource& source) {
     using namespace compile;
     CompiledShader compiled;
-    const auto run = [&](const StageRequest& request, Api api) {
+    bool has_vertex = !source.vertex.empty() || !source.vertex_entry.empty();
+    const auto run = [&](const StageRequest& request, std::optional<Api> api) {
         const Language language = source.language.value_or(language_of(request.file));
-        if (language == Language::spirv) return read_spirv(request, api);
-        return compile_glsl(request, language == Language::vulkan ||
-                                         (request.stage == ShaderStage::vertex && api == Api::vulkan));
-    };
-    const auto finish = [&](Stage stage) {
+        Stage stage = language == Language::hlsl ? compile_hlsl(request, api, compiled)
+                      : language == Language::spirv
+                          ? read_spirv(request, api.value_or(Api::vulkan))
+                          : compile_glsl(request, language == Language::vulkan || api == Api::vulkan);
+        has_vertex = has_vertex || (stage.names_vertex_stage && source.technique_vertex);
         compiled.blocks.merge(stage.blocks);
         compiled.files.merge(stage.files);
         return std::make_shared<const ShaderModule>(std::move(stage.module));
     };
     compiled.pixel =
-        finish(run({source, ShaderStage::pixel, source.file, source.entry, source.defines}, Api::vulkan));
-    if (!source.vertex.empty() || !source.vertex_entry.empty()) {
-        compiled.vertex =
-            finish(run({source, ShaderStage::vertex, source.vertex.empty() ? source.file : source.vertex,
-                        source.vertex_entry, source.vertex_defines.value_or(source.defines)},
-                       compiled.pixel->api));
+        run({source, ShaderStage::pixel, source.file, source.entry, source.defines}, std::nullopt);
+    if (!has_vertex) return compiled;
+
+    const std::filesystem::path& file = source.vertex.empty() ? source.file : source.vertex;
+    if (!source.language &&
+        (language_of(file) == Language::hlsl) != (language_of(source.file) == Language::hlsl)) {
+        throw InputError(fmt::format("{} and {} are in different languages; both stages must be in one",
+                                     to_utf8(file), to_utf8(source.file)));
+    }
+    compiled.vertex = run({source, ShaderStage::vertex, file, source.vertex_entry,
+                           source.vertex_defines.value_or(source.defines)},
+                          compiled.pixel->api);
+    if (compiled.vertex->api == Api::vulkan && compiled.pixel->api == Api::opengl && !source.language) {
+        ShaderSource vulkan = source;  // Only the vertex stage showed it.
+        vulkan.language = Language::vulkan;
+        return compile_shader(vulkan);
     }
     return compiled;
 }

@@ -62,6 +62,14 @@ ShaderModulePtr compile_text(std::string_view text, const std::filesystem::path&
 
 Language language_of(const std::filesystem::path& file);
 
+/// What an HLSL file offers for `entry` and for `technique`.
+struct EntryPoints {
+    std::vector<std::string> functions;
+    std::vector<std::string> techniques;
+};
+
+EntryPoints entry_points(const ShaderSource& source);
+
 namespace limits {
 inline constexpr std::size_t shader_source_bytes = std::size_t{4} << 20;  // With includes in place.
 inline constexpr std::size_t shader_tokens = 1'000'000;                   // With macros expanded.

@@ -11,6 +11,7 @@ struct Stage {
     std::map<std::string, std::vector<double>> initial;  // Initialisers that the SPIR-V does not hold.
     std::set<std::string, std::less<>> blocks;
     std::set<std::filesystem::path> files;
+    bool names_vertex_stage = false;  // Its technique does.
 };
 
 /// Validates `code`, stores it in the stage's module and lists what it declares. The module's stage and API
