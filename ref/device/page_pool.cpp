@@ -8,10 +8,24 @@
 namespace gt::gl {
 namespace {
 
-constexpr std::array<GLenum, 3> exact_formats{GL_RGBA32F, GL_RGBA32F, GL_R32F};
-constexpr std::array<GLenum, 3> unorm_formats{GL_SRGB8_ALPHA8, GL_RGBA8, GL_R16};
-constexpr std::array<GLenum, 2> block_formats{GL_COMPRESSED_SRGB_S3TC_DXT1_EXT,
-                                              GL_COMPRESSED_RGBA_S3TC_DXT5_EXT};
+/// Colour, normal and height, and for YCoCg the rest. Heights are never compressed.
+std::vector<GLenum> page_formats(PageContent content, PageStorage storage) {
+    const bool ycocg = content == PageContent::ycocg;
+    std::vector<GLenum> formats{GL_RGBA32F, GL_RGBA32F, GL_R32F, GL_RGBA32F};
+    if (storage == PageStorage::unorm8)
+        formats = {GLenum(ycocg ? GL_RGBA8 : GL_SRGB8_ALPHA8), GL_RGBA8, GL_R16, GL_RGBA8};
+    if (storage == PageStorage::bc) {
+        formats = {GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, GL_NONE,
+                   GL_COMPRESSED_RGB_S3TC_DXT1_EXT};
+        if (content == PageContent::specular) formats[0] = GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT;
+        if (ycocg) {
+            formats[0] = GL_COMPRESSED_RGBA_S3TC_DXT5_EXT;
+            formats[1] = GL_COMPRESSED_RG_RGTC2;
+        }
+    }
+    formats.resize(ycocg ? 4 : 3);
+    return formats;
+}
 
 int divide_up(int a, int b) { return (a + b - 1) / b; }
 
@@ -23,11 +37,13 @@ PagePool::PagePool(const Volume& volume, int slots)
       slots_per_layer_(divide_up(slots, device_limit(GL_MAX_ARRAY_TEXTURE_LAYERS))),
       layers_(divide_up(slots, slots_per_layer_)) {
     check_texture_size("the page pool", side_, side_ * slots_per_layer_);
-    for (const GLenum format : volume.storage == PageStorage::exact ? exact_formats : unorm_formats) {
+    const bool blocks = volume.storage == PageStorage::bc;
+    for (const GLenum format : page_formats(volume.content, blocks ? PageStorage::unorm8 : volume.storage))
         drawn_.push_back(allocate(format));
-    }
-    if (volume.storage == PageStorage::bc) {
-        for (const GLenum format : block_formats) compressed_.push_back(allocate(format));
+    if (!blocks) return;
+    const std::vector<GLenum> formats = page_formats(volume.content, volume.storage);
+    for (std::size_t i = 0; i < formats.size(); ++i) {
+        if (formats[i] != GL_NONE) compressed_.emplace(i, allocate(formats[i]));
     }
 }
 
@@ -61,12 +77,12 @@ void PagePool::begin_page(int slot, int inset) const {
 
 void PagePool::finish() const {
     const int height = side_ * slots_per_layer_;
-    for (std::size_t i = 0; i < compressed_.size(); ++i) {
+    for (const auto& [i, blocks] : compressed_) {
         std::vector<std::uint32_t> texels(static_cast<std::size_t>(side_) * static_cast<std::size_t>(height) *
                                           static_cast<std::size_t>(layers_));
         glBindTexture(GL_TEXTURE_2D_ARRAY, drawn_[i].id());
         glGetTexImage(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
-        glBindTexture(GL_TEXTURE_2D_ARRAY, compressed_[i].id());
+        glBindTexture(GL_TEXTURE_2D_ARRAY, blocks.id());
         glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, side_, height, layers_, GL_RGBA, GL_UNSIGNED_BYTE,
                         texels.data());
     }
@@ -75,11 +91,13 @@ void PagePool::finish() const {
 
 Uniforms PagePool::uniforms() const {
     const auto read = [&](std::size_t i) {
-        return BoundTexture{(i < compressed_.size() ? compressed_ : drawn_)[i].id(), 0, GL_TEXTURE_2D_ARRAY};
+        return BoundTexture{(compressed_.contains(i) ? compressed_.at(i) : drawn_[i]).id(), 0,
+                            GL_TEXTURE_2D_ARRAY};
     };
     return {{"colour_pool", read(0)},
             {"normal_pool", read(1)},
             {"height_pool", read(2)},
+            {"specular_pool", read(drawn_.size() > 3 ? 3 : 1)},
             {"slots_per_layer", slots_per_layer_}};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <map>
 #include <vector>
 
 #include "device/objects.hpp"
@@ -34,7 +34,7 @@ private:
     int layers_;
     Object framebuffer_{Kind::framebuffer};
     std::vector<Object> drawn_;
-    std::vector<Object> compressed_;  // Read in place of the first two, if there are any.
+    std::map<std::size_t, Object> compressed_;  // Read in place of the drawn one of that index.
 };
 
 }  // namespace gt::gl

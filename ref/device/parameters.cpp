@@ -106,10 +106,20 @@ Uniforms terrain_uniforms(const Terrain& terrain, Textures& textures) {
 
 Uniforms mesh_uniforms(const Mesh& mesh, Textures& textures) {
     const Blend& blend = mesh.blend;
+    const auto& [colour, normal, orm] = mesh.mappings;
+    const auto u = [](const TextureMapping& m) { return Uniform{m.along_u.x, m.along_v.x, m.offset.x}; };
+    const auto v = [](const TextureMapping& m) { return Uniform{m.along_u.y, m.along_v.y, m.offset.y}; };
     return {{"object", mesh.object},
-            {"base_color", textures.tiled(mesh.base_color)},
-            {"normal_map", textures.tiled(mesh.normal)},
-            {"orm", textures.tiled(mesh.orm)},
+            {"base_color", textures.tiled(mesh.base_color, colour.address)},
+            {"normal_map", textures.tiled(mesh.normal, normal.address)},
+            {"orm", textures.tiled(mesh.orm, orm.address)},
+            {"texture_u[0]", u(colour)},
+            {"texture_v[0]", v(colour)},
+            {"texture_u[1]", u(normal)},
+            {"texture_v[1]", v(normal)},
+            {"texture_u[2]", u(orm)},
+            {"texture_v[2]", v(orm)},
+            {"normal_strength", mesh.normal_strength},
             {"normal_green", green_sign(mesh.green_up)},
             {"roughness_value", mesh.roughness_value},
             {"use_occlusion", mesh.occlusion},

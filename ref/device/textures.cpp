@@ -128,11 +128,25 @@ Object make_sampler(Filter filter, GLenum address, int anisotropy) {
 }
 
 Textures::Textures(Filter filter, int anisotropy)
-    : tiled_(make_sampler(filter, GL_REPEAT, anisotropy)),
+    : filter_(filter),
+      anisotropy_(anisotropy),
+      tiled_(make_sampler(filter, GL_REPEAT, anisotropy)),
       wrapped_(make_sampler(Filter::trilinear, GL_REPEAT)),
       clamped_(make_sampler(Filter::trilinear, GL_CLAMP_TO_EDGE)),
       unfiltered_(make_sampler(Filter::point, GL_REPEAT)) {
     glSamplerParameteri(unfiltered_.id(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+}
+
+BoundTexture Textures::tiled(const TexturePtr& texture, const std::array<Address, 2>& address) {
+    const auto mode = [](Address a) {
+        return a == Address::wrap ? GL_REPEAT : a == Address::mirror ? GL_MIRRORED_REPEAT : GL_CLAMP_TO_EDGE;
+    };
+    if (!addressed_.contains(address)) {
+        const auto made =
+            addressed_.emplace(address, make_sampler(filter_, mode(address[0]), anisotropy_)).first;
+        glSamplerParameteri(made->second.id(), GL_TEXTURE_WRAP_T, mode(address[1]));
+    }
+    return bind(texture, 0, addressed_.at(address));
 }
 
 BoundTexture Textures::bind(const TexturePtr& texture, int red, const Object& sampler) {

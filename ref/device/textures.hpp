@@ -6,7 +6,7 @@
 
 #include "device/objects.hpp"
 #include "device/uniforms.hpp"
-#include "texture/texture.hpp"
+#include "texture/binding.hpp"
 
 namespace gt::gl {
 
@@ -26,6 +26,7 @@ public:
 
     /// Layer and mesh textures: wrapped, with the scene's filter.
     BoundTexture tiled(const TexturePtr& texture) { return bind(texture, 0, tiled_); }
+    BoundTexture tiled(const TexturePtr& texture, const std::array<Address, 2>& address);
 
     /// Map-wide textures: trilinear.
     BoundTexture wrapped(const TexturePtr& texture) { return bind(texture, 0, wrapped_); }
@@ -41,6 +42,9 @@ private:
     /// Null reads as 0.
     BoundTexture bind(const TexturePtr& texture, int red, const Object& sampler);
 
+    Filter filter_;
+    int anisotropy_;
+    std::map<std::array<Address, 2>, Object> addressed_;
     Object tiled_, wrapped_, clamped_, unfiltered_;
     std::map<std::pair<TexturePtr, int>, Object> uploaded_;
 };

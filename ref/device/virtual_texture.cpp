@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <set>
 
 #include "device/textures.hpp"
@@ -9,8 +10,12 @@
 namespace gt::gl {
 namespace {
 
-/// The least power of two at or above the side's share of `tile_count`.
+/// The least power of two at or above the side's share of `tile_count`, or the nearest by ratio.
 int pages_along(const Volume& volume, double side) {
+    if (volume.rounded_grid) {
+        const double halvings = std::round(std::log2(max(volume.size.x, volume.size.y) / side));
+        return std::max(static_cast<int>(volume.tile_count / std::exp2(halvings)), 1);
+    }
     const double share = volume.tile_count * (side / max(volume.size.x, volume.size.y));
     int pages = 1;
     while (pages < share) pages *= 2;
@@ -36,6 +41,10 @@ VirtualTexture::VirtualTexture(const Volume& volume, Space space, int index)
                  {"volume_floor", volume.origin.z},
                  {"volume_height", volume.size.z},
                  {"clamp_height", volume.clamp_height},
+                 {"page_content", static_cast<int>(volume.content)},
+                 {"normal_zero", volume.normal_zero},
+                 {"level_anisotropy", volume.level_anisotropy},
+                 {"level_noise", volume.level_noise},
                  {"page_table", BoundTexture{table_.id()}}};
 }
 

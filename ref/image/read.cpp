@@ -20,21 +20,22 @@ bool has_signature(ByteView bytes, std::string_view signature) {
 bool is_exr(ByteView bytes) { return has_signature(bytes, "v/1\x01"); }
 
 TexelFile decode_texel_file(ByteView bytes, const std::string& name, int largest_side) {
+    using std::string_view_literals::operator""sv;
     if (bytes.empty()) throw InputError("the file is empty");
     if (has_signature(bytes, "\x89PNG")) return decode_png(bytes, largest_side);
     if (has_signature(bytes, "DDS ")) return decode_dds(bytes, largest_side);
     if (has_signature(bytes, "\xFF\xD8\xFF")) return decode_jpeg(bytes, largest_side);
     if (has_signature(bytes, "BM")) return decode_bmp(bytes, largest_side);
+    if (has_signature(bytes, "\xABKTX 20")) return decode_ktx2(bytes, largest_side);
+    for (const std::string_view tiff : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
+        if (has_signature(bytes, tiff)) return decode_tiff(bytes, largest_side);
+    }
     if (has_signature(bytes, "version https://git-lfs")) {
         throw InputError("this is a Git LFS pointer, not the image; run `git lfs pull`");
     }
-    constexpr std::string_view accepted = "PNG, JPEG, TGA, BMP, EXR and DDS are read";
-    constexpr auto others = std::to_array<std::array<std::string_view, 2>>({{"#?", "Radiance HDR"},
-                                                                            {"GIF8", "GIF"},
-                                                                            {"II*", "TIFF"},
-                                                                            {"RIFF", "WebP"},
-                                                                            {"\xABKTX", "KTX"},
-                                                                            {"8BPS", "PSD"}});
+    constexpr std::string_view accepted = "PNG, JPEG, TGA, BMP, TIFF, EXR, DDS and KTX2 are read";
+    constexpr auto others = std::to_array<std::array<std::string_view, 2>>(
+        {{"#?", "Radiance HDR"}, {"GIF8", "GIF"}, {"RIFF", "WebP"}, {"\xABKTX", "KTX 1"}, {"8BPS", "PSD"}});
     for (const auto& [signature, format] : others) {
         if (has_signature(bytes, signature))
             throw InputError(fmt::format("{} is not supported; {}", format, accepted));
@@ -82,8 +83,8 @@ auto naming_errors(const std::string& name, Decode decode) {
 }  // namespace
 
 bool is_image_file(const std::filesystem::path& path) {
-    constexpr std::array<std::string_view, 7> extensions{".png", ".jpg", ".jpeg", ".tga",
-                                                         ".bmp", ".exr", ".dds"};
+    constexpr auto extensions = std::to_array<std::string_view>(
+        {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".tif", ".tiff", ".exr", ".dds", ".ktx2"});
     return std::ranges::count(extensions, lower_case(to_utf8(path.extension()))) > 0;
 }
 

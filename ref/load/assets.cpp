@@ -38,7 +38,7 @@ TexturePtr Assets::file_texture(const std::filesystem::path& file, bool srgb, in
     std::error_code error;
     const std::string key = fmt::format("file {} {} {}", srgb, width, to_utf8(weakly_canonical(file, error)));
     return textures.get(key, [&] {
-        Texels texels = read_any_texels(file, width, limits::image_side);
+        Texels texels = is_raw_file(file) ? read_raw(file, {.width = width}) : read_texels(file);
         const bool encoded = srgb && texels.format != TexelFormat::rgba32f;
         return make_texture(to_utf8(file.lexically_normal()), std::move(texels), encoded);
     });
@@ -59,11 +59,6 @@ void Assets::report(LoadedScene& loaded) const {
         if (file != scene_file_) loaded.files.push_back(file);
     }
     loaded.notes.insert(loaded.notes.end(), notes_.begin(), notes_.end());
-}
-
-Texels read_any_texels(const std::filesystem::path& file, int width, int largest_side) {
-    return is_raw_file(file) ? read_raw(file, {.width = width}, largest_side)
-                             : read_texels(file, largest_side);
 }
 
 }  // namespace gt

@@ -44,7 +44,4 @@ private:
     std::set<std::string> notes_;
 };
 
-/// An image file, or headerless 16-bit samples if it ends in .r16 or .raw.
-Texels read_any_texels(const std::filesystem::path& file, int width, int largest_side);
-
 }  // namespace gt

@@ -29,6 +29,7 @@ void check_top_level(const Setting& root) {
                 "heightmap",
                 "extent",
                 "height_range",
+                "vertex_normals",
                 "layer",
                 "transition",
                 "masks",

@@ -58,8 +58,14 @@ Materials::Materials(const Scene& of, const Latitude& latitude)
         }
         layers.push_back(samplers);
     }
-    for (const Mesh& mesh : scene.meshes)
-        meshes.push_back({tiled(mesh.base_color, 1), tiled(mesh.normal, 1), tiled(mesh.orm, 1)});
+    const auto on_mesh = [&](const TexturePtr& texture, const TextureMapping& mapping) {
+        return Sampler({texture.get(), &device, {mapping.address[0], mapping.address[1]}, scene.filter},
+                       {1, 1}, scene.anisotropy);
+    };
+    for (const Mesh& mesh : scene.meshes) {
+        meshes.push_back({on_mesh(mesh.base_color, mesh.mappings.base_color),
+                          on_mesh(mesh.normal, mesh.mappings.normal), on_mesh(mesh.orm, mesh.mappings.orm)});
+    }
     if (family == Family::landscape) return;
 
     masks = {map_wide(terrain.masks[0], Address::clamp), map_wide(terrain.masks[1], Address::clamp)};

@@ -77,6 +77,7 @@ void shade_page(const Materials& m, const Interpolator<Real>& in, ShadedWriter<R
     out.put_computed(normal.x);
     out.put_computed(normal.y);
     out.put_computed(terrain.surface.roughness);
+    out.put_computed(normal.z);
 }
 
 template <class Real>

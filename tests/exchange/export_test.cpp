@@ -46,6 +46,34 @@ TEST_F(Export, UnrealsFiguresGiveBackEveryHeight) {
     }
 }
 
+TEST_F(Export, TheTerrainsMeshAndHeightRangeAreTheGroundThatWeDraw) {
+    for (const Scene& scene : {rock_on_slope(), three_layers()}) {
+        const Heightfield& ground = scene.terrain.ground;
+        const Json terrain = exported(scene)["terrain"];
+        const double sample = texel_at(read_raw(folder / "heightmap.r16"), 0, 3, 2)[0];
+        const double low = terrain["height_range"][0];
+        const double span = terrain["height_range"][1].get<double>() - low;
+        EXPECT_NEAR(low + sample * span, ground.height(3, 2), 0.5 * span / 65535);
+
+        const std::string toml =
+            "[terrain]\ntechnique = 'Terrain400'\nheightmap = 0\nextent = 1\nlayer = [{}]\n"
+            "[[mesh]]\nposition = [0, 0, 0]\nfile = " +
+            terrain["mesh"].dump();
+        const char* space = scene.space == Space::faf ? "space=faf" : "space=unreal";
+        const auto mesh =
+            parse_scene(toml, folder / "back.toml", {.overrides = {space}}).scene.meshes.at(0).geometry;
+        ASSERT_EQ(mesh->triangles.size(), 2U * (ground.columns - 1) * (ground.rows - 1));
+        for (const auto& [i, j, k] : mesh->triangles) {
+            const Vec3d a = mesh->vertices[i].position;
+            const Vec3d b = mesh->vertices[j].position;
+            const Vec3d c = mesh->vertices[k].position;
+            const auto middle = to_ground(scene.space, (a + b + c) * (1.0 / 3));
+            EXPECT_NEAR(middle.z, ground.height_at({middle.x, middle.y}), 1e-6 * ground.extent.x);
+            EXPECT_GT(to_ground(scene.space, cross(b - a, c - a)).z, 0);
+        }
+    }
+}
+
 TEST_F(Export, DdsFilesHoldTheVeryMipsThatWeSample) {
     const Scene scene = three_layers();
     const Json terrain = exported(scene)["terrain"];

@@ -1,1 +1,2 @@
-groundtruth_tests(image USES compare LINKS PkgConfig::OPENEXR PkgConfig::DEFLATE PkgConfig::STB)
+groundtruth_tests(image USES compare LINKS PkgConfig::OPENEXR PkgConfig::DEFLATE PkgConfig::STB
+                  PkgConfig::TIFF PkgConfig::ZSTD)

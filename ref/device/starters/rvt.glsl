@@ -82,7 +82,10 @@ void page_writer() {
 uniform sampler2D base_color;
 uniform sampler2D normal_map;
 uniform sampler2D orm;
+uniform vec3 texture_u[3];  // The transforms that a model file gives those three.
+uniform vec3 texture_v[3];
 uniform float normal_green;
+uniform float normal_strength;
 uniform float roughness_value;
 uniform bool use_occlusion;
 uniform float fade_start;
@@ -97,10 +100,13 @@ uniform sampler2D ground_albedo;  // Colour and roughness.
 uniform sampler2D ground_normal;  // World normal and height.
 uniform sampler2D ground_state;   // 1 if the mesh blends and a volume covers the pixel; the noise.
 
+vec2 uv_of(int map) { return vec2(dot(texture_u[map], vec3(v_uv, 1.0)), dot(texture_v[map], vec3(v_uv, 1.0))); }
+
 void mesh_material() {
-    vec2 m = texture(orm, v_uv).rg;
-    vec4 albedo = vec4(texture(base_color, v_uv).rgb, roughness_value * m.g);
-    vec3 t = decode_normal(texture(normal_map, v_uv), normal_green);
+    vec2 m = texture(orm, uv_of(2)).rg;
+    vec4 albedo = vec4(texture(base_color, uv_of(0)).rgb, roughness_value * m.g);
+    vec3 t = decode_normal(texture(normal_map, uv_of(1)), normal_green);
+    t.xy *= normal_strength;
     vec3 normal = normalize(mat3(v_tangent, v_bitangent, v_normal) * t);
     float fade = 0.0;
 

@@ -87,7 +87,10 @@ Page page_writer(float3 offset : TEXCOORD0, float3 vertexNormal : TEXCOORD1)
 sampler2D base_color;
 sampler2D normal_map;
 sampler2D orm;
+float3 texture_u[3];  // The transforms that a model file gives those three.
+float3 texture_v[3];
 float normal_green;
+float normal_strength;
 float roughness_value;
 bool use_occlusion;
 float fade_start;
@@ -120,11 +123,17 @@ struct Surface
     float4 occlusion : COLOR2;
 };
 
+float2 UvOf(int map, float2 uv)
+{
+    return float2(dot(texture_u[map], float3(uv, 1)), dot(texture_v[map], float3(uv, 1)));
+}
+
 Surface mesh_material(MeshPixel p)
 {
-    float2 m = tex2D(orm, p.uv).rg;
-    float4 albedo = float4(tex2D(base_color, p.uv).rgb, roughness_value * m.g);
-    float3 t = DecodeNormal(tex2D(normal_map, p.uv), normal_green);
+    float2 m = tex2D(orm, UvOf(2, p.uv)).rg;
+    float4 albedo = float4(tex2D(base_color, UvOf(0, p.uv)).rgb, roughness_value * m.g);
+    float3 t = DecodeNormal(tex2D(normal_map, UvOf(1, p.uv)), normal_green);
+    t.xy *= normal_strength;
     float3 normal = normalize(t.x * p.tangent + t.y * p.bitangent + t.z * p.normal);
     float fade = 0;
 

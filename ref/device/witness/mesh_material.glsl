@@ -4,6 +4,9 @@ uniform sampler2D base_color;
 uniform sampler2D normal_map;
 uniform sampler2D orm;
 uniform float normal_green;  // -1 for a green-up map.
+uniform float normal_strength;
+uniform vec3 texture_u[3];  // Colour, normal and ORM: the rows of their transforms.
+uniform vec3 texture_v[3];
 uniform float roughness_value;
 uniform bool use_occlusion;
 
@@ -13,14 +16,17 @@ in vec2 v_uv;
 
 vec3 tangent_to_world(vec3 t) { return unit(mat3(v_tangent, v_bitangent, v_normal) * t); }
 
+vec2 uv_of(int map) { return vec3(v_uv, 1.0) * mat2x3(texture_u[map], texture_v[map]); }
+
 Surface pure_mesh() {
-    vec3 t = hemisphere((2.0 * texture(normal_map, v_uv).rg - 1.0) * vec2(1.0, normal_green));
+    vec3 t = hemisphere((2.0 * texture(normal_map, uv_of(1)).rg - 1.0) * vec2(1.0, normal_green));
+    t.xy *= normal_strength;
     FAULT_NORMAL_GREEN_FLIPPED(t.y = -t.y);
     vec3 normal = tangent_to_world(t);
     FAULT_MESH_NORMAL_TANGENT(normal = unit(to_world(t)));
 
-    vec2 m = texture(orm, v_uv).rg;
-    return Surface(texture(base_color, v_uv).rgb, roughness_value * m.g, normal, use_occlusion ? m.r : 1.0, 0.0);
+    vec2 m = texture(orm, uv_of(2)).rg;
+    return Surface(texture(base_color, uv_of(0)).rgb, roughness_value * m.g, normal, use_occlusion ? m.r : 1.0, 0.0);
 }
 
 #if BLEND

@@ -3,6 +3,7 @@
 #include "common.glsl"
 #include "position.glsl"
 #include "terrain.glsl"
+#include "page_content.glsl"
 
 uniform float volume_floor;
 uniform float volume_height;
@@ -11,9 +12,10 @@ uniform float tile_size;
 uniform float page_border;
 uniform sampler2D user_page[2];
 
-layout(location = 0) out vec4 page_colour;  // The target encodes sRGB.
+layout(location = 0) out vec4 page_colour;  // The target encodes sRGB, unless it holds YCoCg.
 layout(location = 1) out vec4 page_normal;
 layout(location = 2) out vec4 page_height;
+layout(location = 3) out vec4 page_specular;
 
 void main() {
     float ground = ground_position().z;
@@ -29,11 +31,23 @@ void main() {
     float height = ground;
 #endif
 
-    page_colour = saturate(vec4(albedo.rgb, 1.0));
-    page_normal = saturate(vec4(albedo.a, 0.5 * normal.y + 0.5, 0.0, 0.5 * normal.x + 0.5));
+    vec3 colour = saturate(albedo.rgb);
+    vec2 xy = saturate((normal_zero * normal.xy + normal_zero) / 255.0);
+    page_specular = vec4(0.5, saturate(albedo.a), step(0.0, normal.z), 1.0);
+    if (page_content == content_ycocg) {
+        vec3 ycocg = colour * mat3(0.25, 0.5, 0.25, 0.5, 0.0, -0.5, -0.25, 0.5, -0.25) + ycocg_offset;
+        page_colour = vec4(ycocg.yz, 0.0, ycocg.x);
+        page_normal = vec4(xy, 0.0, 1.0);
+    } else if (page_content == content_specular) {
+        page_colour = vec4(colour, xy.x);
+        page_normal = vec4(page_specular.rgb, xy.y);
+    } else {
+        page_colour = vec4(colour, 1.0);
+        page_normal = vec4(page_specular.g, xy.y, 0.0, xy.x);
+    }
     page_height = vec4(saturate((height - volume_floor) / volume_height));
-    FAULT_COLOUR_PAGES_EMPTY(page_colour = vec4(0.0));
-    FAULT_NORMAL_PAGES_EMPTY(page_normal = vec4(0.0));
+    FAULT_COLOUR_PAGES_EMPTY(page_colour *= vec4(0.0, 0.0, 0.0, page_content == content_specular));
+    FAULT_NORMAL_PAGES_EMPTY(page_normal = page_specular = vec4(0.0); if (page_content == content_specular) page_colour.a = 0.0);
     FAULT_HEIGHT_PAGES_EMPTY(page_height = vec4(0.0));
 
     if (!clamp_height && (ground < volume_floor || ground > volume_floor + volume_height)) discard;

@@ -1,8 +1,11 @@
 // The Runtime Virtual Texture Sample node.
 
+#include "page_content.glsl"
+
 uniform usampler2D page_table;  // A page's slot in the pool plus 1, or 0 if it is not resident.
 uniform sampler2DArray colour_pool;
 uniform sampler2DArray normal_pool;
+uniform sampler2DArray specular_pool;  // The normal pool, where there is none.
 uniform sampler2DArray height_pool;
 uniform int slots_per_layer;
 uniform float page_border;
@@ -37,9 +40,21 @@ Ground sample_ground() {
     vec3 at = vec3(texel / side, slot / slots_per_layer);
     at.y = (at.y + float(slot % slots_per_layer)) / float(slots_per_layer);
 
-    vec3 colour = textureLod(colour_pool, at, 0.0).rgb;
+    vec4 first = textureLod(colour_pool, at, 0.0);
+    vec4 second = textureLod(normal_pool, at, 0.0);
+    vec4 third = textureLod(specular_pool, at, 0.0);
+    vec3 colour = first.rgb;
+    vec2 xy = vec2(first.a, second.a);
+    if (page_content == content_ycocg) {
+        colour = saturate(mat3(1, 1, 1, 1, 0, -1, -1, 1, -1) * (first.arg - ycocg_offset));
+        xy = second.rg;
+    } else if (page_content == content_roughness) {
+        xy = second.ag;
+        third.gb = vec2(second.r, 1.0);
+    }
     FAULT_COLOUR_SRGB_TWICE(colour = srgb_to_linear(colour));
-    vec4 stored = textureLod(normal_pool, at, 0.0);
+    vec3 normal = hemisphere(255.0 * xy / normal_zero - 1.0);
+    if (third.b < 0.5) normal.z = -normal.z;
     float height = volume_floor + volume_height * textureLod(height_pool, at, 0.0).r;
-    return Ground(colour, stored.r, to_world(hemisphere(2.0 * stored.ag - 1.0)), height);
+    return Ground(colour, third.g, to_world(normal), height);
 }

@@ -6,6 +6,8 @@ uniform int bound_volume;
 uniform ivec2 page_count;  // At level 0.
 uniform int top_level;
 uniform float tile_size;
+uniform float level_anisotropy;
+uniform float level_noise;
 
 vec2 volume_uv(int i) { return vec4(v_offset, 1.0) * mat2x4(volume_u[i], volume_v[i]); }
 
@@ -30,7 +32,10 @@ int wanted_level() {
     mat2x3 axes = mat2x3(volume_u[bound_volume].xyz, volume_v[bound_volume].xyz);
     vec2 dx = dFdx(v_offset) * axes * vec2(page_count) * tile_size;
     vec2 dy = dFdy(v_offset) * axes * vec2(page_count) * tile_size;
-    float lod = 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)), 1e-30));
+    vec2 lods = 0.5 * log2(max(vec2(dot(dx, dx), dot(dy, dy)), 1e-30));
+    float anisotropy_bias = min(abs(lods.x - lods.y), log2(level_anisotropy));
+    float noise = fract(dot(floor(gl_FragCoord.xy), vec2(97.0, 59.0) / 128.0));  // Any pattern will do.
+    float lod = max(lods.x, lods.y) - anisotropy_bias + level_noise * (2.0 * noise - 1.0);
     FAULT_PAGES_COARSE(lod += 2.0);
     return int(clamp(floor(lod + 0.5), 0.0, float(top_level)));
 }

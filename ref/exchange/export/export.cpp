@@ -20,11 +20,18 @@ const char* word_for(Enum value, std::initializer_list<const char*> words) {
     return words.begin()[static_cast<std::size_t>(value)];
 }
 
+/// Channels in the order of their bytes.
+const char* dds_format_word(const Texture& texture) {
+    return word_for(texture.texels.format, {"bgra8", "rgba16", "rgba32f", "bc1", "bc2", "bc3", "bc4", "bc5"});
+}
+
 Json texture_json(const TexturePtr& texture, const std::string& name, ExportFolder& folder) {
     if (!texture) return nullptr;
     if (texture->is_constant()) return {{"constant", texture->low}};
-    return {
-        {"png", folder.png(*texture, name)}, {"dds", folder.dds(*texture, name)}, {"srgb", texture->srgb}};
+    return {{"png", folder.png(*texture, name)},
+            {"dds", folder.dds(*texture, name)},
+            {"dds_format", dds_format_word(*texture)},
+            {"srgb", texture->srgb}};
 }
 
 Json channel_json(const TextureChannel& source, const std::string& name, ExportFolder& folder) {
@@ -32,6 +39,7 @@ Json channel_json(const TextureChannel& source, const std::string& name, ExportF
     if (source.texture->is_constant()) return {{"constant", source.texture->low[source.channel]}};
     return {{"png", folder.grey_png(source, name)},
             {"dds", folder.dds(*source.texture, name)},
+            {"dds_format", dds_format_word(*source.texture)},
             {"dds_channel", word_for(source.channel, {"r", "g", "b", "a"})}};
 }
 
@@ -135,6 +143,10 @@ Json terrain_json(const Scene& scene, ExportFolder& folder) {
              {"heightmap", "heightmap.r16"},
              {"vertices", {terrain.ground.columns, terrain.ground.rows}},
              {"extent", {terrain.ground.extent.x, terrain.ground.extent.y}},
+             {"height_range", {figures.height_range.x, figures.height_range.y}},
+             {"cell_diagonal", {{0, 0}, {1, 1}}},
+             {"vertex_normals", word_for(terrain.ground.normals, {"central", "unreal"})},
+             {"mesh", export_terrain_gltf(scene, folder) ? Json("terrain.gltf") : Json()},
              {"unreal_landscape",
               {{"location_cm", triple_json(figures.location)},
                {"scale", triple_json(figures.scale)},
@@ -159,6 +171,8 @@ Json volume_json(const Volume& volume, Space space) {
             {"tile_size", volume.tile_size},
             {"border", volume.border},
             {"storage", word_for(volume.storage, {"exact", "unorm8", "bc"})},
+            {"content", word_for(volume.content, {"roughness", "specular", "ycocg"})},
+            {"level_anisotropy", volume.level_anisotropy},
             {"world_to_uvw",
              {row(volume.u_axis(), volume.size.x),
               row(volume.v_axis(), volume.size.y),
@@ -174,6 +188,7 @@ Json mesh_json(const Mesh& mesh, const std::string& node, ExportFolder& folder) 
             {"base_color", texture_json(mesh.base_color, node + "_base_color", folder)},
             {"normal", texture_json(mesh.normal, node + "_normal", folder)},
             {"normal_green", mesh.green_up ? "up" : "down"},
+            {"normal_strength", mesh.normal_strength},
             {"orm", texture_json(mesh.orm, node + "_orm", folder)},
             {"roughness_value", mesh.roughness_value},
             {"occlusion", mesh.occlusion},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numbers>
 
 #include "core/json.hpp"
@@ -64,12 +65,18 @@ public:
         add_node({{"name", name}, {"mesh", index}, {"translation", {centre.x, centre.y, centre.z}}});
     }
 
-    void finish() {
+    void add_terrain(const MeshGeometry& geometry) {
+        const Json primitives = Json::array({add_geometry(geometry, {})});
+        add_node({{"name", "terrain"},
+                  {"mesh", append("meshes", {{"name", "terrain"}, {"primitives", primitives}})}});
+    }
+
+    void finish(const std::string& stem) {
         if (!buffer_.empty()) {
-            folder_.write("scene.bin", buffer_);
-            append("buffers", {{"uri", "scene.bin"}, {"byteLength", buffer_.size()}});
+            folder_.write(stem + ".bin", buffer_);
+            append("buffers", {{"uri", stem + ".bin"}, {"byteLength", buffer_.size()}});
         }
-        folder_.write("scene.gltf", json_text(root_));
+        folder_.write(stem + ".gltf", json_text(root_));
     }
 
 private:
@@ -136,10 +143,29 @@ private:
         return primitive;
     }
 
-    Json texture_link(const std::string& file) {
-        const auto [entry, is_new] = textures_.try_emplace(file);
-        if (is_new) entry->second = append("textures", {{"source", append("images", {{"uri", file}})}});
-        return {{"index", entry->second}};
+    Json texture_link(const std::string& file, const TextureMapping& mapping) {
+        const auto [entry, is_new] = images_.try_emplace(file);
+        if (is_new) entry->second = append("images", {{"uri", file}});
+        Json texture{{"source", entry->second}};
+        if (mapping.address != TextureMapping{}.address) {
+            const auto mode = [](Address a) {
+                return a == Address::wrap ? 10497 : a == Address::mirror ? 33648 : 33071;
+            };
+            texture["sampler"] = append(
+                "samplers", {{"wrapS", mode(mapping.address[0])}, {"wrapT", mode(mapping.address[1])}});
+        }
+        Json link{{"index", append("textures", texture)}};
+        if (mapping.moves()) {
+            // Model files give only a scale and then a turn, so the two axes are perpendicular.
+            const auto& [u, v, offset, address] = mapping;
+            const double turn = u.x != 0 || u.y != 0 ? std::atan2(-u.y, u.x) : std::atan2(v.x, v.y);
+            link["extensions"]["KHR_texture_transform"] = {
+                {"offset", {offset.x, offset.y}},
+                {"rotation", turn},
+                {"scale", {std::hypot(u.x, u.y), v.x * std::sin(turn) + v.y * std::cos(turn)}}};
+            root_["extensionsUsed"] = Json::array({"KHR_texture_transform"});
+        }
+        return link;
     }
 
     std::size_t add_material(const Mesh& mesh, const std::string& name) {
@@ -149,18 +175,22 @@ private:
             pbr["baseColorFactor"] = {saturate(colour.low[0]), saturate(colour.low[1]),
                                       saturate(colour.low[2]), 1};
         } else {
-            pbr["baseColorTexture"] = texture_link(folder_.png(colour, name + "_base_color"));
+            pbr["baseColorTexture"] =
+                texture_link(folder_.png(colour, name + "_base_color"), mesh.mappings.base_color);
         }
         pbr["roughnessFactor"] =
             saturate(mesh.roughness_value * (mesh.orm->is_constant() ? mesh.orm->low[1] : 1));
         if (!mesh.orm->is_constant()) {
-            pbr["metallicRoughnessTexture"] = texture_link(folder_.png(*mesh.orm, name + "_orm"));
+            pbr["metallicRoughnessTexture"] =
+                texture_link(folder_.png(*mesh.orm, name + "_orm"), mesh.mappings.orm);
             if (mesh.occlusion) material["occlusionTexture"] = pbr["metallicRoughnessTexture"];
         }
         if (!mesh.normal->is_constant()) {
             material["normalTexture"] = texture_link(
                 mesh.green_up ? folder_.png(*mesh.normal, name + "_normal")
-                              : folder_.green_flipped_png(*mesh.normal, name + "_normal_green_up"));
+                              : folder_.green_flipped_png(*mesh.normal, name + "_normal_green_up"),
+                mesh.mappings.normal);
+            if (mesh.normal_strength != 1) material["normalTexture"]["scale"] = mesh.normal_strength;
         }
         material["pbrMetallicRoughness"] = pbr;
         return append("materials", material);
@@ -170,10 +200,48 @@ private:
     ExportFolder& folder_;
     Json root_;
     Bytes buffer_;
-    std::map<std::string, std::size_t> textures_;
+    std::map<std::string, std::size_t> images_;
 };
 
+MeshGeometry terrain_geometry(const Heightfield& ground, Space space) {
+    MeshGeometry geometry;
+    for (int j = 0; j < ground.rows; ++j) {
+        for (int i = 0; i < ground.columns; ++i) {
+            const auto normal = ground.vertex_normal(i, j);
+            const auto tangent = normalize(Vec3<double, Ground>{normal.z, 0, -normal.x});
+            geometry.vertices.push_back({to_world(space, ground.vertex(i, j)),
+                                         to_world(space, normal),
+                                         to_world(space, tangent),
+                                         to_world(space, cross(normal, tangent)),
+                                         {i / (ground.columns - 1.0), j / (ground.rows - 1.0)}});
+            if (i == 0 || j == 0) continue;
+            const auto last = static_cast<std::uint32_t>(geometry.vertices.size() - 1);
+            const std::uint32_t above = last - ground.columns;
+            geometry.triangles.push_back({above - 1, above, last});
+            geometry.triangles.push_back({above - 1, last, last - 1});
+        }
+    }
+    if (space == Space::faf) {  // Swapping y and z turns the winding over.
+        for (auto& triangle : geometry.triangles) std::swap(triangle[1], triangle[2]);
+    }
+    return geometry;
+}
+
 }  // namespace
+
+bool export_terrain_gltf(const Scene& scene, ExportFolder& folder) {
+    constexpr std::size_t most_vertices = 2'000'000;  // At 72 bytes each.
+    if (scene.terrain.ground.heights.size() > most_vertices) {
+        folder.note(
+            fmt::format("a terrain of over {} vertices gets no terrain.gltf; build it from heightmap.r16",
+                        most_vertices));
+        return false;
+    }
+    GltfWriter writer(scene, folder);
+    writer.add_terrain(terrain_geometry(scene.terrain.ground, scene.space));
+    writer.finish("terrain");
+    return true;
+}
 
 void export_gltf(const Scene& scene, ExportFolder& folder) {
     GltfWriter writer(scene, folder);
@@ -182,7 +250,7 @@ void export_gltf(const Scene& scene, ExportFolder& folder) {
         if (!scene.meshes[i].geometry->triangles.empty())
             writer.add_mesh(scene.meshes[i], fmt::format("mesh{}", i));
     }
-    writer.finish();
+    writer.finish("scene");
 }
 
 }  // namespace gt

@@ -30,6 +30,7 @@ LandscapeFigures export_heightmap(const Scene& scene, ExportFolder& folder) {
     LandscapeFigures figures{{0, 0, cm * (lowest + 32768 * step)},
                              {cm * ground.extent.x / (ground.columns - 1),
                               cm * ground.extent.y / (ground.rows - 1), cm * 128 * step}};
+    figures.height_range = {lowest, lowest + 65535 * step};
     Bytes samples(2 * ground.heights.size());
     for (std::size_t i = 0; i < ground.heights.size(); ++i) {
         const double code = std::round((ground.heights[i] - lowest) / step);

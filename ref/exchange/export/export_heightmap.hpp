@@ -10,6 +10,7 @@ struct LandscapeFigures {
     Vec3d location;
     Vec3d scale;
     double largest_rounding = 0;
+    Vec2d height_range;  // What the samples 0 and 65535 stand for, in the scene's units.
 };
 
 /// heightmap.r16, and the heightmap.json that gives Unreal its size.

@@ -14,7 +14,7 @@ constexpr std::string_view accepted = "uncompressed, half, float, BC1 to BC5 and
 
 struct DxgiRow {
     std::uint32_t number;
-    std::string_view name;  // Of an uncompressed format, it spells out the fields from the lowest bit up.
+    std::string_view name;
     Coding coding;
 };
 
@@ -177,9 +177,12 @@ Format dxgi_format(std::uint32_t number) {
         throw InputError(fmt::format("{} is not supported; {}",
                                      bc6h ? "BC6H" : fmt::format("DXGI format {}", number), accepted));
     }
-    Format format{
-        .name = std::string(row->name), .coding = row->coding, .srgb = row->name.ends_with("_SRGB")};
-    if (row->name.starts_with("BC")) {
+    return named_format(row->name, row->coding);
+}
+
+Format named_format(std::string_view name, Coding coding) {
+    Format format{.name = std::string(name), .coding = coding, .srgb = name.ends_with("_SRGB")};
+    if (name.starts_with("BC")) {
         describe_blocks(format);
     } else {
         spell_out_fields(format);

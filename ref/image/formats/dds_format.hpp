@@ -2,12 +2,14 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "image/texels/texels.hpp"
+#include "image/formats/decoders.hpp"
 
-/// The headers and pixel formats of Microsoft's "Programming Guide for DDS".
+/// The headers and pixel formats of Microsoft's "Programming Guide for DDS". KTX2 stores the same pixels.
 namespace gt::dds {
 
 constexpr std::uint32_t four_cc(std::string_view code) {
@@ -74,5 +76,17 @@ struct Format {
 /// These throw InputError, with the format's name if it has one, for a format that we do not read.
 Format dx9_format(const PixelFormat& format);
 Format dxgi_format(std::uint32_t number);
+
+/// From a name in DXGI's style, which for an uncompressed format spells out the fields from the lowest bit
+/// up.
+Format named_format(std::string_view name, Coding coding);
+
+/// The size of each of `count` levels, or of one if that is 0. Refuses more than a whole chain.
+std::vector<MipLevel> level_sizes(int width, int height, std::uint32_t count);
+std::size_t stored_bytes(const Format& format, const MipLevel& level);
+
+/// `stored` holds each level's stored_bytes.
+TexelFile unpack_levels(const Format& format, std::span<const MipLevel> sizes,
+                        std::span<const ByteView> stored);
 
 }  // namespace gt::dds

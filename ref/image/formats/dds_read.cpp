@@ -32,11 +32,6 @@ bool has_blocks(const dds::Format& format) {
            format.coding == Coding::bc7;
 }
 
-std::size_t stored_bytes(const dds::Format& format, const MipLevel& level) {
-    return format.bytes * (has_blocks(format) ? blocks_across(level.width) * blocks_across(level.height)
-                                              : static_cast<std::size_t>(level.width) * level.height);
-}
-
 TexelFormat format_in_memory(const dds::Format& format) {
     const auto all_have = [&](int bits) {
         return std::ranges::all_of(format.fields,
@@ -166,6 +161,46 @@ std::vector<std::string> swizzle_notes(const dds::Header& header) {
 
 }  // namespace
 
+std::vector<MipLevel> dds::level_sizes(int width, int height, std::uint32_t count) {
+    const auto whole_chain =
+        static_cast<std::uint32_t>(std::bit_width(static_cast<unsigned>(std::max(width, height))));
+    if (count > whole_chain) {
+        throw InputError(fmt::format("the header gives {} mip levels; a {} x {} texture has at most {}",
+                                     count, width, height, whole_chain));
+    }
+    std::vector<MipLevel> sizes{{width, height}};
+    for (std::uint32_t i = 1; i < count; ++i)
+        sizes.push_back({std::max(width >> i, 1), std::max(height >> i, 1)});
+    return sizes;
+}
+
+std::size_t dds::stored_bytes(const Format& format, const MipLevel& level) {
+    return format.bytes * (has_blocks(format) ? blocks_across(level.width) * blocks_across(level.height)
+                                              : static_cast<std::size_t>(level.width) * level.height);
+}
+
+TexelFile dds::unpack_levels(const Format& format, std::span<const MipLevel> sizes,
+                             std::span<const ByteView> stored) {
+    TexelFile file{.grey = format.grey};
+    Texels& texels = file.texels;
+    texels.format = format_in_memory(format);
+    std::size_t in_memory = 0;
+    for (const MipLevel& size : sizes) {
+        texels.levels.push_back({size.width, size.height, in_memory});
+        in_memory += level_bytes(texels.format, size.width, size.height);
+    }
+    texels.bytes.resize(in_memory);
+    for (std::size_t i = 0; i < sizes.size(); ++i) unpack_level(format, stored[i], texels.levels[i], texels);
+
+    for (int c = 0; c < 4; ++c) file.precision[c] = field_precision(format.coding, format.fields[c].bits);
+    file.transfer = format.srgb ? Transfer::srgb : Transfer::linear;
+    const bool unorm = file.precision[0].kind == Precision::Kind::unorm;
+    file.basis = format.srgb ? TransferBasis::stated
+                 : unorm     ? TransferBasis::unknown
+                             : TransferBasis::customary;
+    return file;
+}
+
 TexelFile decode_dds(ByteView bytes, int largest_side) {
     require_bytes(bytes, sizeof(dds::Header), "a DDS header");
     const auto header = load_le<dds::Header>(bytes.data());
@@ -180,40 +215,21 @@ TexelFile decode_dds(ByteView bytes, int largest_side) {
     refuse_other_shapes(header, extension);
     const dds::Format format = dx10 ? dds::dxgi_format(extension.format) : dds::dx9_format(header.format);
     require_image_size(header.width, header.height, 4, largest_side);
-    const auto whole_chain =
-        static_cast<std::uint32_t>(std::bit_width(std::max(header.width, header.height)));
-    if (header.levels > whole_chain) {
-        throw InputError(fmt::format("the header gives {} mip levels; a {} x {} texture has at most {}",
-                                     header.levels, header.width, header.height, whole_chain));
-    }
-
-    TexelFile file{.format = "DDS, " + format.name, .grey = format.grey, .notes = swizzle_notes(header)};
-    Texels& texels = file.texels;
-    texels.format = format_in_memory(format);
+    const auto sizes =
+        dds::level_sizes(static_cast<int>(header.width), static_cast<int>(header.height), header.levels);
     std::size_t in_file = at;
-    std::size_t in_memory = 0;
-    for (std::uint32_t i = 0; i < std::max(header.levels, 1U); ++i) {
-        const MipLevel level{std::max(static_cast<int>(header.width >> i), 1),
-                             std::max(static_cast<int>(header.height >> i), 1), in_memory};
-        texels.levels.push_back(level);
-        in_file += stored_bytes(format, level);
-        in_memory += level_bytes(texels.format, level.width, level.height);
-    }
+    for (const MipLevel& level : sizes) in_file += stored_bytes(format, level);
     require_bytes(bytes, in_file,
                   fmt::format("a {} x {} {} DDS with {} mip level(s)", header.width, header.height,
-                              format.name, texels.levels.size()));
-    texels.bytes.resize(in_memory);
-    for (const MipLevel& level : texels.levels) {
-        unpack_level(format, bytes.subspan(at, stored_bytes(format, level)), level, texels);
-        at += stored_bytes(format, level);
+                              format.name, sizes.size()));
+    std::vector<ByteView> stored;
+    for (const MipLevel& level : sizes) {
+        stored.push_back(bytes.subspan(at, stored_bytes(format, level)));
+        at += stored.back().size();
     }
-
-    for (int c = 0; c < 4; ++c) file.precision[c] = field_precision(format.coding, format.fields[c].bits);
-    file.transfer = format.srgb ? Transfer::srgb : Transfer::linear;
-    const bool unorm = file.precision[0].kind == Precision::Kind::unorm;
-    file.basis = format.srgb ? TransferBasis::stated
-                 : unorm     ? TransferBasis::unknown
-                             : TransferBasis::customary;
+    TexelFile file = unpack_levels(format, sizes, stored);
+    file.format = "DDS, " + format.name;
+    file.notes = swizzle_notes(header);
     return file;
 }
 

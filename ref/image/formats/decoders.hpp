@@ -27,6 +27,8 @@ TexelFile decode_jpeg(ByteView bytes, int largest_side);
 TexelFile decode_bmp(ByteView bytes, int largest_side);
 TexelFile decode_tga(ByteView bytes, int largest_side);
 TexelFile decode_dds(ByteView bytes, int largest_side);
+TexelFile decode_ktx2(ByteView bytes, int largest_side);
+TexelFile decode_tiff(ByteView bytes, int largest_side);
 ImageFile decode_exr(ByteView bytes, bool with_extras, int largest_side);
 
 /// Grey or RGB, with or without alpha, for 1 to 4 `channels` of one depth.

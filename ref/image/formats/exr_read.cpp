@@ -183,12 +183,31 @@ ImageFile read_exr_parts(ByteView bytes, bool with_extras, int largest_side) {
     return out;
 }
 
+/// The format wants channels in the order of their names, and OpenEXR takes their data to be so. Godot 3's
+/// save_exr lists and stores B, G, R, A, which puts each one's values under the name before its own.
+void mend_godot_order(ByteView bytes, ImageFile& file) {
+    using std::string_view_literals::operator""sv;
+    constexpr std::string_view list = "channels\0chlist\0\x49\0\0\0"sv;
+    constexpr std::size_t entry = 18;  // A one-letter name, and its type and sampling.
+    const std::string_view header(reinterpret_cast<const char*>(bytes.data()) + 8, bytes.size() - 8);
+    if (!header.starts_with(list) || file.image.channels.size() != 4) return;
+    for (std::size_t c = 0; c < 4; ++c) {
+        if (header[list.size() + c * entry] != "BGRA"[c] || file.image.find({&"BGRA"[c], 1}) == nullptr)
+            return;
+    }
+    for (const char* name : {"B", "G", "R"})
+        std::swap(file.image.find("A")->values, file.image.find(name)->values);
+    file.notes.emplace_back("its channels are out of order, as Godot 3 writes them; they are read as listed");
+}
+
 }  // namespace
 
 ImageFile decode_exr(ByteView bytes, bool with_extras, int largest_side) {
     check_attribute_sizes(bytes);
     try {
-        return read_exr_parts(bytes, with_extras, largest_side);
+        ImageFile file = read_exr_parts(bytes, with_extras, largest_side);
+        mend_godot_order(bytes, file);
+        return file;
     } catch (const Iex::BaseExc& error) {
         throw InputError(fmt::format("truncated or damaged EXR: {}", error.what()));
     }

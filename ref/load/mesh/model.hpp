@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "core/files.hpp"
 #include "scene/mesh.hpp"
 
 namespace gt {
@@ -13,6 +15,8 @@ class Assets;
 
 /// Reads one of a file's own textures. It is called only if the scene gives no other.
 using TextureLoader = std::function<TexturePtr(bool srgb)>;
+TextureLoader file_texture_loader(Assets& assets, std::filesystem::path folder, std::string name);
+TextureLoader embedded_texture_loader(Assets& assets, std::string name, Bytes bytes);
 
 /// Triangles that share a material, with every node transform applied. y is up and the unit is the metre.
 struct ModelPart {
@@ -24,6 +28,9 @@ struct ModelPart {
     double roughness_factor = 0.8;
     TextureLoader base_color, normal, roughness, occlusion;  // Each may be empty.
     int roughness_channel = 1;
+    MeshMappings mappings;
+    double normal_strength = 1;
+    std::set<std::string> unapplied;  // What the material asks for and our mesh material cannot do.
 };
 
 struct Model {
@@ -50,6 +57,13 @@ void append_transformed(MeshGeometry& target, const MeshGeometry& geometry, cons
 void make_faceted(MeshGeometry& geometry);
 
 /// Tangents along +u and bitangents along +v. A vertex on a seam between mirrored halves is split.
-void generate_tangents(MeshGeometry& geometry);
+void generate_tangents(MeshGeometry& geometry, const TextureMapping& normal_map = {});
+
+/// Whether two textures are read at the same coordinates.
+bool same_transform(const TextureMapping& a, const TextureMapping& b);
+
+/// A transform that all of a part's textures share goes into its vertices, where a scene's own textures and
+/// shaders meet it too. Quantised files keep their coordinates' scale in one.
+void apply_shared_transform(ModelPart& part);
 
 }  // namespace gt

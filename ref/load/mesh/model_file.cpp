@@ -1,7 +1,8 @@
 #include <assimp/DefaultIOSystem.h>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <assimp/Importer.hpp>
@@ -12,33 +13,49 @@
 #include "core/text.hpp"
 #include "image/read.hpp"
 #include "load/assets.hpp"
+#include "load/mesh/assimp_material.hpp"
 #include "load/mesh/model.hpp"
 #include "load/mesh/model_gltf.hpp"
 
 namespace gt {
 namespace {
 
-/// Notes the buffers and material libraries that a model pulls in.
+/// Notes the material libraries that a model pulls in, and the options in them that Assimp drops.
 class RecordingFiles : public Assimp::DefaultIOSystem {
 public:
-    explicit RecordingFiles(Assets& assets) : assets_(assets) {}
+    RecordingFiles(Assets& assets, std::set<std::string>& unapplied)
+        : assets_(assets), unapplied_(unapplied) {}
 
     Assimp::IOStream* Open(const char* name, const char* mode) override {
         const auto file = path_from_utf8(name);
         if (std::error_code error; !std::filesystem::is_regular_file(file, error)) return nullptr;
         assets_.record(file);
+        const std::string library = lower_case(to_utf8(file.extension())) == ".mtl" ? read_text(file) : "";
+        for (const char* option : {"-s", "-o", "-bm"}) {
+            if (library.find(fmt::format(" {} ", option)) != std::string::npos)
+                unapplied_.insert(fmt::format("a texture's {} option", option));
+        }
         return DefaultIOSystem::Open(name, mode);
     }
 
 private:
     Assets& assets_;
+    std::set<std::string>& unapplied_;
 };
 
-struct ModelSource {
-    const std::filesystem::path& file;
-    const aiScene& scene;
-    Assets& assets;
-    bool gltf;
+class FilesInMemory : public Assimp::DefaultIOSystem {
+public:
+    explicit FilesInMemory(const std::map<std::string, Bytes>& files) : files_(files) {}
+
+    bool Exists(const char* name) const override { return files_.contains(name); }
+    Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
+        const auto file = files_.find(name);
+        return file == files_.end() ? nullptr
+                                    : new Assimp::MemoryIOStream(file->second.data(), file->second.size());
+    }
+
+private:
+    const std::map<std::string, Bytes>& files_;
 };
 
 struct ModelInstance {
@@ -50,77 +67,7 @@ Vec3d from_assimp(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
 bool is_direction(const Vec3d& v) { return std::isfinite(length(v)) && length(v) > 1e-12; }
 
-/// glTF names its images by URI.
-std::string percent_decoded(std::string_view uri) {
-    std::string text;
-    for (std::size_t i = 0; i < uri.size(); ++i) {
-        unsigned code = 0;
-        const bool escaped = uri[i] == '%' && i + 2 < uri.size() &&
-                             std::from_chars(&uri[i + 1], &uri[i + 2] + 1, code, 16).ptr == &uri[i + 2] + 1;
-        text += escaped ? static_cast<char>(code) : uri[i];
-        if (escaped) i += 2;
-    }
-    return text;
-}
-
-/// Exporters write paths of the artist's own disk. If one leads nowhere, the file is sought beside the model.
-std::string local_name(const std::string& path) {
-    const bool absolute = path.find_first_of("/\\") == 0 || path.find(':') == 1;
-    std::error_code error;
-    if (!absolute || std::filesystem::exists(path_from_utf8(path), error)) return path;
-    return path.substr(path.find_last_of("/\\") + 1);
-}
-
-TextureLoader texture_loader(const ModelSource& source, const aiMaterial& material, aiTextureType type) {
-    aiString reference;
-    if (material.GetTexture(type, 0, &reference) != AI_SUCCESS) return {};
-    Assets* assets = &source.assets;
-    const aiTexture* embedded = source.scene.GetEmbeddedTexture(reference.C_Str());
-    if (embedded == nullptr) {
-        const std::string name =
-            source.gltf ? percent_decoded(reference.C_Str()) : local_name(reference.C_Str());
-        return [assets, name, folder = source.file.parent_path()](bool srgb) {
-            return assets->file_texture(assets->locate(folder, name), srgb);
-        };
-    }
-    // These formats embed whole image files; Assimp then gives their length as the width.
-    const auto* first = reinterpret_cast<const std::uint8_t*>(embedded->pcData);
-    const std::string name = fmt::format("{}#{}", to_utf8(source.file), reference.C_Str());
-    return [assets, name, bytes = Bytes(first, first + embedded->mWidth)](bool srgb) {
-        return assets->textures.get(fmt::format("embedded {} {}", srgb, name),
-                                    [&] { return make_texture(name, decode_texels(bytes, name), srgb); });
-    };
-}
-
-ModelPart part_for(const ModelSource& source, const aiMaterial& material) {
-    ModelPart part{.material = material.GetName().C_Str()};
-    part.base_color = texture_loader(source, material, aiTextureType_DIFFUSE);
-    part.normal = texture_loader(source, material, aiTextureType_NORMALS);
-    part.roughness = texture_loader(source, material, aiTextureType_DIFFUSE_ROUGHNESS);
-    part.occlusion = texture_loader(source, material, aiTextureType_LIGHTMAP);
-    part.roughness_channel = source.gltf ? 1 : 0;
-
-    // In glTF a factor multiplies its texture. In OBJ and FBX the texture takes its place.
-    if (aiColor4D c; material.Get(AI_MATKEY_COLOR_DIFFUSE, c) == AI_SUCCESS) {
-        part.colour_factor = {c.r, c.g, c.b, 1};
-    }
-    if (part.base_color && !source.gltf) part.colour_factor = {1, 1, 1, 1};
-    if (float factor = 1; source.gltf || part.roughness) {
-        if (source.gltf) material.Get(AI_MATKEY_ROUGHNESS_FACTOR, factor);
-        part.roughness_factor = factor;
-    }
-    const Texel& c = part.colour_factor;
-    if (!std::isfinite(c[0] + c[1] + c[2] + part.roughness_factor)) {
-        throw InputError(fmt::format("{}: material {} has a factor that is not finite", to_utf8(source.file),
-                                     part.material));
-    }
-    int two_sided = 0;
-    material.Get(AI_MATKEY_TWOSIDED, two_sided);
-    part.two_sided = two_sided != 0;
-    return part;
-}
-
-MeshGeometry geometry_of(const aiMesh& mesh) {
+MeshGeometry geometry_of(const aiMesh& mesh, const TextureMapping& normal_map) {
     MeshGeometry geometry;
     bool normals = mesh.HasNormals();
     bool tangents = normals && mesh.HasTangentsAndBitangents();
@@ -144,43 +91,120 @@ MeshGeometry geometry_of(const aiMesh& mesh) {
         geometry.triangles.push_back({face.mIndices[0], face.mIndices[1], face.mIndices[2]});
     }
     if (!normals) make_faceted(geometry);
-    if (!tangents) generate_tangents(geometry);
+    if (!tangents) generate_tangents(geometry, normal_map);
     return geometry;
 }
 
-std::vector<ModelInstance> instances_of(const ModelSource& source) {
+std::vector<ModelInstance> instances_of(const aiScene& scene, const std::string& name) {
     std::vector<ModelInstance> instances;
     std::int64_t triangles = 0;
-    std::vector<std::pair<const aiNode*, Affine>> nodes{{source.scene.mRootNode, {}}};
+    std::vector<std::pair<const aiNode*, Affine>> nodes{{scene.mRootNode, {}}};
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const aiNode& node = *nodes[i].first;
         const aiMatrix4x4& m = node.mTransformation;
         const Affine transform = nodes[i].second.after(
             {{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}, {m.a4, m.b4, m.c4}});
         for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
-            instances.push_back({source.scene.mMeshes[index], transform});
+            instances.push_back({scene.mMeshes[index], transform});
             triangles += instances.back().mesh->mNumFaces;
         }
         for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
             nodes.emplace_back(child, transform);
     }
     if (triangles > limits::mesh_triangles) {
-        throw InputError(fmt::format("{}: {} triangles; the limit is {}", to_utf8(source.file), triangles,
-                                     limits::mesh_triangles));
+        throw InputError(
+            fmt::format("{}: {} triangles; the limit is {}", name, triangles, limits::mesh_triangles));
     }
     return instances;
 }
 
-void note_fbx_units(const ModelSource& source) {
-    const aiMetadata* metadata = source.scene.mMetaData;
+/// From an FBX file's own axes and unit to y up and metres. Later Assimps put this in the root themselves.
+aiMatrix4x4 fbx_root(const aiScene& scene, const std::string& name, Assets& assets) {
+    aiMatrix4x4 root;
+    if (scene.mMetaData == nullptr) return root;
     float centimetres = 100;
-    if (metadata == nullptr || !metadata->Get("UnitScaleFactor", centimetres) || centimetres == 100) return;
-    source.assets.note(
-        fmt::format("{} is read as metres but declares a unit of {} cm; scale = {} follows the file",
-                    to_utf8(source.file), centimetres, centimetres / 100));
+    scene.mMetaData->Get("UnitScaleFactor", centimetres);
+    constexpr std::array<std::string_view, 3> roles{"Coord", "Up", "Front"};
+    for (unsigned row = 0; row < 3; ++row) {
+        auto axis = static_cast<std::int32_t>(row);
+        std::int32_t sign = 1;
+        scene.mMetaData->Get(fmt::format("{}Axis", roles[row]), axis);
+        scene.mMetaData->Get(fmt::format("{}AxisSign", roles[row]), sign);
+        for (int column = 0; column < 3; ++column)
+            root[row][column] = column != axis ? 0 : sign < 0 ? -centimetres / 100 : centimetres / 100;
+    }
+    if (!std::isnormal(root.Determinant())) {
+        throw InputError(
+            fmt::format("{}: its GlobalSettings must give three different axes and a unit above 0", name));
+    }
+    if (centimetres != 100) {
+        assets.note(
+            fmt::format("{} declares a unit of {} cm, which is applied; scale = {:g} would read it as metres",
+                        name, centimetres, 100 / centimetres));
+    }
+    return root;
+}
+
+void list_unapplied(const aiScene& scene, std::set<std::string>& unapplied) {
+    if (scene.HasAnimations()) unapplied.insert("animation");
+    for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
+        if (mesh->HasVertexColors(0)) unapplied.insert("vertex colours");
+        if (mesh->HasBones()) unapplied.insert("skinning");
+        if (mesh->mNumAnimMeshes > 0) unapplied.insert("morph targets");
+        if ((mesh->mPrimitiveTypes & (aiPrimitiveType_POINT | aiPrimitiveType_LINE)) != 0)
+            unapplied.insert("points and lines");
+    }
+}
+
+void check_numbers(const ModelPart& part, const std::string& name) {
+    const Texel& c = part.colour_factor;
+    double sum = abs(c[0]) + abs(c[1]) + abs(c[2]) + abs(part.roughness_factor) + abs(part.normal_strength);
+    for (const TextureMapping& m : {part.mappings.base_color, part.mappings.normal, part.mappings.orm}) {
+        for (const Vec2d& v : {m.along_u, m.along_v, m.offset}) sum += abs(v.x) + abs(v.y);
+    }
+    if (sum <= limits::coordinate) return;
+    throw InputError(fmt::format("{}: material {} has a factor that is not finite, or is over {}", name,
+                                 part.material, limits::coordinate));
+}
+
+/// One part for each material that is drawn.
+std::vector<ModelPart> parts_of(const aiScene& scene, const std::string& name,
+                                const std::function<ModelPart(const aiMaterial&)>& read_material) {
+    std::map<unsigned, ModelPart> parts;
+    for (const auto& [mesh, transform] : instances_of(scene, name)) {
+        const auto [entry, is_new] = parts.try_emplace(mesh->mMaterialIndex);
+        ModelPart& part = entry->second;
+        if (is_new) part = read_material(*scene.mMaterials[mesh->mMaterialIndex]);
+        const MeshGeometry geometry = geometry_of(*mesh, part.mappings.normal);
+        if (geometry.triangles.empty()) continue;
+        append_transformed(part.geometry, geometry, transform);
+        if (!mesh->HasTextureCoords(0)) part.has_uvs = false;
+    }
+    std::vector<ModelPart> drawn;
+    for (auto& [material, part] : parts) {
+        check_numbers(part, name);
+        apply_shared_transform(part);
+        if (!part.geometry.triangles.empty()) drawn.push_back(std::move(part));
+    }
+    if (drawn.empty()) throw InputError(fmt::format("{}: the file holds no triangles", name));
+    return drawn;
 }
 
 }  // namespace
+
+TextureLoader file_texture_loader(Assets& assets, std::filesystem::path folder, std::string name) {
+    return [&assets, folder = std::move(folder), name = std::move(name)](bool srgb) {
+        return assets.file_texture(assets.locate(folder, name), srgb);
+    };
+}
+
+TextureLoader embedded_texture_loader(Assets& assets, std::string name, Bytes bytes) {
+    return [&assets, name = std::move(name),
+            bytes = std::make_shared<const Bytes>(std::move(bytes))](bool srgb) {
+        return assets.textures.get(fmt::format("embedded {} {}", srgb, name),
+                                   [&] { return make_texture(name, decode_texels(*bytes, name), srgb); });
+    };
+}
 
 Model read_model(const std::filesystem::path& file, Assets& assets) {
     const std::string name = to_utf8(file);
@@ -189,31 +213,34 @@ Model read_model(const std::filesystem::path& file, Assets& assets) {
     if (!gltf && extension != ".obj" && extension != ".fbx") {
         throw InputError(fmt::format("{}: a mesh must be a .gltf, .glb, .obj or .fbx file", name));
     }
-    if (gltf) check_gltf_structure(file);
-    Assimp::Importer importer;
-    importer.SetIOHandler(new RecordingFiles(assets));  // The importer owns it.
+    const PlainGltf plain = gltf ? read_plain_gltf(file, assets) : PlainGltf{};
+    std::set<std::string> unapplied = plain.unapplied;
+    Assimp::Importer importer;  // It owns its handler.
+    if (gltf) {
+        importer.SetIOHandler(new FilesInMemory(plain.files));
+    } else {
+        importer.SetIOHandler(new RecordingFiles(assets, unapplied));
+    }
     // OBJ and FBX come as separate corners, which must be joined to share a generated tangent.
     const unsigned join = gltf ? 0U : unsigned{aiProcess_JoinIdenticalVertices};
-    const aiScene* scene =
-        importer.ReadFile(name, aiProcess_ValidateDataStructure | aiProcess_Triangulate | join);
+    const aiScene* scene = importer.ReadFile(gltf ? PlainGltf::name : name,
+                                             aiProcess_ValidateDataStructure | aiProcess_Triangulate | join);
     if (scene == nullptr || scene->mRootNode == nullptr) {
         throw InputError(fmt::format("{}: {}", name, importer.GetErrorString()));
     }
-    const ModelSource source{file, *scene, assets, gltf};
-    note_fbx_units(source);
+    if (extension == ".fbx") scene->mRootNode->mTransformation = fbx_root(*scene, name, assets);
 
-    std::map<unsigned, ModelPart> parts;
-    for (const auto& [mesh, transform] : instances_of(source)) {
-        const MeshGeometry geometry = geometry_of(*mesh);
-        if (geometry.triangles.empty()) continue;
-        const unsigned material = mesh->mMaterialIndex;
-        if (!parts.contains(material)) parts[material] = part_for(source, *scene->mMaterials[material]);
-        append_transformed(parts[material].geometry, geometry, transform);
-        if (!mesh->HasTextureCoords(0)) parts[material].has_uvs = false;
-    }
-    if (parts.empty()) throw InputError(fmt::format("{}: the file holds no triangles", name));
-    Model model;
-    for (auto& [material, part] : parts) model.parts.push_back(std::move(part));
+    Model model{parts_of(*scene, name, [&](const aiMaterial& material) {
+        if (!gltf) return assimp_material(file, *scene, material, assets);
+        const aiString number = material.GetName();  // Assimp's own default material has none.
+        std::size_t index = plain.materials.size() - 1;
+        std::from_chars(number.C_Str(), number.C_Str() + number.length, index);
+        return plain.materials.at(index);
+    })};
+    list_unapplied(*scene, unapplied);
+    for (ModelPart& part : model.parts) unapplied.merge(part.unapplied);
+    if (!unapplied.empty())
+        assets.note(fmt::format("{} asks for what we do not apply: {}", name, fmt::join(unapplied, "; ")));
     return model;
 }
 

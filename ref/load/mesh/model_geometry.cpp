@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "load/mesh/model.hpp"
@@ -10,11 +11,12 @@ Vec3d any_perpendicular(const Vec3d& normal) {
 }
 
 /// The directions in which u and v grow across a triangle; zero if its texture coordinates have no area.
-std::pair<Vec3d, Vec3d> uv_directions(const MeshVertex& a, const MeshVertex& b, const MeshVertex& c) {
+std::pair<Vec3d, Vec3d> uv_directions(const MeshVertex& a, const MeshVertex& b, const MeshVertex& c,
+                                      const TextureMapping& mapping) {
     const Vec3d edge1 = b.position - a.position;
     const Vec3d edge2 = c.position - a.position;
-    const Vec2d step1 = b.uv - a.uv;
-    const Vec2d step2 = c.uv - a.uv;
+    const Vec2d step1 = mapping.step(b.uv - a.uv);
+    const Vec2d step2 = mapping.step(c.uv - a.uv);
     const double area = step1.x * step2.y - step2.x * step1.y;
     const double sign = area > 0 ? 1 : area < 0 ? -1 : 0;
     return {normalize(edge1 * step2.y - edge2 * step1.y) * sign,
@@ -56,14 +58,14 @@ void make_faceted(MeshGeometry& geometry) {
     geometry.vertices = std::move(corners);
 }
 
-void generate_tangents(MeshGeometry& geometry) {
+void generate_tangents(MeshGeometry& geometry, const TextureMapping& normal_map) {
     std::vector<MeshVertex>& vertices = geometry.vertices;
     for (MeshVertex& vertex : vertices) vertex.tangent = {};
     std::vector<int> handedness(vertices.size(), 0);
     std::vector<std::uint32_t> twin(vertices.size(), 0);  // The copy with the other handedness, if not 0.
     for (auto& triangle : geometry.triangles) {
         const auto [along_u, along_v] =
-            uv_directions(vertices[triangle[0]], vertices[triangle[1]], vertices[triangle[2]]);
+            uv_directions(vertices[triangle[0]], vertices[triangle[1]], vertices[triangle[2]], normal_map);
         if (length(along_u) == 0) continue;
         for (std::uint32_t& index : triangle) {
             const int hand = dot(cross(vertices[index].normal, along_u), along_v) > 0 ? 1 : -1;
@@ -86,6 +88,26 @@ void generate_tangents(MeshGeometry& geometry) {
         v.tangent = length(in_plane) > 1e-9 ? normalize(in_plane) : any_perpendicular(v.normal);
         v.bitangent = cross(v.normal, v.tangent) * (handedness[i] > 0 ? 1.0 : -1.0);
     }
+}
+
+bool same_transform(const TextureMapping& a, const TextureMapping& b) {
+    const auto numbers = [](const TextureMapping& m) {
+        return std::array{m.along_u.x, m.along_u.y, m.along_v.x, m.along_v.y, m.offset.x, m.offset.y};
+    };
+    return numbers(a) == numbers(b);
+}
+
+void apply_shared_transform(ModelPart& part) {
+    std::vector<TextureMapping*> used;
+    if (part.base_color) used.push_back(&part.mappings.base_color);
+    if (part.normal) used.push_back(&part.mappings.normal);
+    if (part.roughness || part.occlusion) used.push_back(&part.mappings.orm);
+    if (used.empty() || !used[0]->moves()) return;
+    const TextureMapping shared = *used[0];
+    if (!std::ranges::all_of(used, [&](const TextureMapping* m) { return same_transform(*m, shared); }))
+        return;
+    for (MeshVertex& vertex : part.geometry.vertices) vertex.uv = shared.step(vertex.uv) + shared.offset;
+    for (TextureMapping* mapping : used) *mapping = {.address = mapping->address};
 }
 
 }  // namespace gt

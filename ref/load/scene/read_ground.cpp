@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
+#include "image/raw.hpp"
+#include "image/read.hpp"
 #include "load/generate/generate_heightmap.hpp"
 #include "load/scene/read_terrain.hpp"
 
@@ -12,23 +15,8 @@ namespace {
 /// Flat ground is still a grid, so that what is computed per vertex varies over it as in a game.
 constexpr int flat_side = 33;
 
-Heightfield heightmap_from_file(const Setting& setting, Assets& assets) {
-    const bool table = setting.is(DocumentNode::Kind::table);
-    if (table) setting.allow({"file", "generate", "channel", "width"});
-    const auto file = assets.locate(table ? setting["file"].required("a path, or use generate") : setting);
-    const int channel = read_channel_name(setting["channel"], 0);
-    const int width = setting["width"].whole(0, 2, limits::heightmap_side);
-    Texels texels;
-    try {
-        texels = read_any_texels(file, width, limits::heightmap_side);
-    } catch (const InputError& error) {
-        setting.fail(fmt::format("cannot be read: {}", error.what()));
-    }
+Heightfield heights_of(const Texels& texels, int channel) {
     Heightfield map{.columns = texels.levels[0].width, .rows = texels.levels[0].height};
-    if (std::min(map.columns, map.rows) < 2) {
-        setting.fail(fmt::format("has {} x {} samples; each side must have 2 to {}", map.columns, map.rows,
-                                 limits::heightmap_side));
-    }
     map.heights.resize(static_cast<std::size_t>(map.columns) * map.rows);
     for_each_index(map.rows, [&](int j) {
         for (int i = 0; i < map.columns; ++i) {
@@ -36,6 +24,66 @@ Heightfield heightmap_from_file(const Setting& setting, Assets& assets) {
         }
     });
     return map;
+}
+
+/// The mean step between samples, as a share of their range: a third for noise. 1 if they cannot be heights.
+double jaggedness(const std::vector<double>& heights) {
+    if (!std::ranges::all_of(heights, [](double h) { return abs(h) <= limits::coordinate; })) return 1;
+    double steps = 0;
+    for (std::size_t i = 1; i < heights.size(); ++i) steps += abs(heights[i] - heights[i - 1]);
+    const auto [lowest, highest] = std::ranges::minmax(heights);
+    return steps == 0 ? 0 : steps / static_cast<double>(heights.size()) / (highest - lowest);
+}
+
+void check_byte_order(const Setting& setting, const std::filesystem::path& file, RawLayout layout,
+                      const Heightfield& map, Assets& assets) {
+    const double as_read = jaggedness(map.heights);
+    if (as_read < 0.1) return;
+    layout.big_endian = !layout.big_endian;
+    if (jaggedness(heights_of(read_raw(file, layout, limits::heightmap_side), 0).heights) > as_read / 3)
+        return;
+    const std::string advice = fmt::format(
+        "is noise as read, but smooth in the other byte order; write heightmap = {{ file = {}, byte_order = "
+        "\"{}\" }}",
+        (setting["file"] ? setting["file"] : setting).spelling(), layout.big_endian ? "big" : "little");
+    if (as_read == 1) setting.fail(advice);
+    assets.note(fmt::format("{} {}", to_utf8(file), advice));
+}
+
+Heightfield heightmap_from_file(const Setting& setting, Assets& assets) {
+    const bool table = setting.is(DocumentNode::Kind::table);
+    if (table) setting.allow({"file", "generate", "channel", "width", "byte_order"});
+    const auto file = assets.locate(table ? setting["file"].required("a path, or use generate") : setting);
+    const int channel = read_channel_name(setting["channel"], 0);
+    const bool raw = is_raw_file(file);
+    const RawLayout layout{setting["width"].whole(0, 2, limits::heightmap_side),
+                           setting["byte_order"].choice({"little", "big"}, false)};
+    if (setting["byte_order"] && !raw) setting["byte_order"].fail("is only for .r16, .raw and .r32 files");
+    Heightfield map;
+    try {
+        map = heights_of(
+            raw ? read_raw(file, layout, limits::heightmap_side) : read_texels(file, limits::heightmap_side),
+            channel);
+    } catch (const InputError& error) {
+        setting.fail(fmt::format("cannot be read: {}", error.what()));
+    }
+    if (std::min(map.columns, map.rows) < 2) {
+        setting.fail(fmt::format("has {} x {} samples; each side must have 2 to {}", map.columns, map.rows,
+                                 limits::heightmap_side));
+    }
+    if (raw) check_byte_order(setting, file, layout, map, assets);
+    return map;
+}
+
+/// Terrain tools write float files in metres. A range from 0 to a metre, in either unit, reads them so.
+void note_world_heights(const Heightfield& map, Vec2d range, Assets& assets) {
+    const auto [lowest, highest] = std::ranges::minmax(map.heights);
+    if ((lowest >= 0 && highest <= 1) || range.y - range.x == 1 || (range.x == 0 && range.y == 100)) return;
+    assets.note(fmt::format(
+        "the heightmap's values run from {:g} to {:g}, not within 0 to 1, so height_range puts the ground's "
+        "top at "
+        "{:g}; height_range = [0, 1] takes them as world heights, and [0, 100] turns metres into centimetres",
+        lowest, highest, range.x + highest * (range.y - range.x)));
 }
 
 /// Heights before `height_range`, with no extent.
@@ -101,8 +149,11 @@ void read_ground(const Setting& settings, Assets& assets, Terrain& terrain) {
             range.required("the heights that 0 and 1 in the heightmap stand for, as in [0, 64]");
         }
         ground = read_heightmap(heightmap, assets);
+        if (heightmap.is(DocumentNode::Kind::text) || heightmap["file"])
+            note_world_heights(ground, range.range(usual_range), assets);
         spread_heights(ground, heightmap, range.range(usual_range));
     }
+    ground.normals = settings["vertex_normals"].choice({"central", "unreal"}, VertexNormals::central);
     ground.extent = extent;
 }
 

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "image/frame.hpp"
+#include "image/transfer.hpp"
 #include "load/generate/bake.hpp"
 #include "load/generate/generate_model.hpp"
 #include "load/mesh/placement.hpp"
@@ -17,7 +19,8 @@ namespace {
 
 std::shared_ptr<const Model> find_model(const Setting& settings, Assets& assets) {
     settings.allow({"name", "file", "position", "rotation", "scale", "base_color", "normal", "normal_green",
-                    "orm", "material", "roughness_value", "occlusion", "two_sided", "blend", "shader"});
+                    "orm", "material", "roughness_value", "occlusion", "two_sided", "uv_format", "blend",
+                    "shader"});
     const Setting file =
         settings["file"].required("a glTF, GLB, OBJ or FBX file, or { generate = \"rock\" }");
     if (file.is(DocumentNode::Kind::table)) {
@@ -112,15 +115,36 @@ void add_own_textures(Mesh& mesh, const ModelPart& part, TextureReader& textures
                                               make);
     };
     if (!mesh.base_color) {
+        mesh.mappings.base_color = part.mappings.base_color;
         mesh.base_color = once("colour", [&] {
             if (!part.base_color) return constant_texture(part.colour_factor);
             return scaled_texture(part.base_color(textures.srgb_colours()), part.colour_factor);
         });
     }
-    if (!mesh.orm) mesh.orm = once("orm", [&] { return own_orm(part); });
+    if (!mesh.orm) {
+        mesh.mappings.orm = part.mappings.orm;
+        mesh.orm = once("orm", [&] { return own_orm(part); });
+    }
     if (!mesh.normal) {
+        mesh.mappings.normal = part.mappings.normal;
+        mesh.normal_strength = part.normal_strength;
         mesh.green_up = static_cast<bool>(part.normal);
         mesh.normal = part.normal ? part.normal(false) : flat_normal_map();
+    }
+}
+
+/// Engines keep texture coordinates in half floats unless told otherwise. Most round; Godot 3 truncates.
+void narrow_uvs(const Setting& format, MeshGeometry& geometry) {
+    const int choice = format.choice({"float", "half", "half-truncated"}, 0);
+    if (choice == 0) return;
+    for (MeshVertex& vertex : geometry.vertices) {
+        for (double* value : {&vertex.uv.x, &vertex.uv.y}) {
+            if (abs(*value) > 65504)
+                format.fail(fmt::format("cannot hold the texture coordinate {}", *value));
+            const double step = step_at({.bits = 10}, *value);
+            const double steps = static_cast<float>(*value) / step;
+            *value = step * (choice == 1 ? std::nearbyint(steps) : std::trunc(steps));
+        }
     }
 }
 
@@ -137,6 +161,7 @@ std::shared_ptr<const MeshGeometry> placed_geometry(const Setting& settings, con
                             limits::coordinate));
         }
     }
+    narrow_uvs(settings["uv_format"], *geometry);
     return geometry;
 }
 
@@ -158,6 +183,11 @@ std::vector<Mesh> read_mesh_entry(const Setting& settings, const Model& model, c
         mesh.green_up = read_green_up(settings["normal_green"], mesh.green_up);
         mesh.two_sided = settings["two_sided"].flag(part.two_sided);
         mesh.geometry = placed_geometry(settings, part, placement);
+        if (part.occlusion && !settings["occlusion"]) {
+            textures.assets().note(
+                fmt::format("{} has an occlusion texture, which only occlusion = true applies",
+                            read_mesh_name(settings)));
+        }
         if (!part.has_uvs &&
             !(mesh.base_color->is_constant() && mesh.normal->is_constant() && mesh.orm->is_constant())) {
             textures.assets().note(

@@ -11,7 +11,8 @@ namespace {
 
 Volume read_volume(const Setting& settings, Space space, const Heightfield& ground) {
     settings.allow({"origin", "size", "yaw", "tile_count", "tile_size", "border", "pool", "storage",
-                    "outside_height", "level"});
+                    "outside_height", "level", "content", "normal_zero", "grid", "level_anisotropy",
+                    "level_noise"});
     const auto [lowest, highest] = std::ranges::minmax(ground.heights);
     const double margin = units_per_metre(space);
     const GroundVector usual_origin{0, 0, lowest - margin};
@@ -30,6 +31,13 @@ Volume read_volume(const Setting& settings, Space space, const Heightfield& grou
     volume.storage = settings["storage"].choice({"exact", "unorm8", "bc"}, volume.storage);
     volume.clamp_height = settings["outside_height"].choice({"clip", "clamp"}, false);
     volume.stochastic_level = settings["level"].choice({"nearest", "stochastic"}, false);
+    // A mask is a channel that our mesh material does not read.
+    const int content = settings["content"].choice({"roughness", "specular", "ycocg", "ycocg-mask"}, 0);
+    volume.content = std::min(PageContent{content}, PageContent::ycocg);
+    volume.normal_zero = settings["normal_zero"].number(volume.normal_zero, 127, 127.5);
+    volume.rounded_grid = settings["grid"].choice({"floor", "round"}, false);
+    volume.level_anisotropy = settings["level_anisotropy"].whole(volume.level_anisotropy, 1, 16);
+    volume.level_noise = settings["level_noise"].number(volume.level_noise, 0, 1);
     return volume;
 }
 

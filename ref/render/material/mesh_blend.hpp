@@ -37,6 +37,15 @@ struct VolumeLookup {
     }
 };
 
+template <class Real>
+Real page_lod(const Gradients<Real>& texels, int anisotropy) {
+    const Real longer = log2_footprint(texels, LodFormula::longer_derivative);
+    if (anisotropy == 1) return longer;
+    const Real shorter =
+        min(square(texels.ddx.x) + square(texels.ddx.y), square(texels.ddy.x) + square(texels.ddy.y));
+    return max(0.5 * log2(max(shorter, Real(1e-300))), longer - log2(1.0 * anisotropy));
+}
+
 /// Calls visit(index, lookup) for each volume that is the first to cover some lane.
 template <class Real, class Visit>
 void for_each_covering_volume(const Materials& m, std::span<const PageGrid> grids,
@@ -60,7 +69,7 @@ void for_each_covering_volume(const Materials& m, std::span<const PageGrid> grid
         };
         const Gradients<Real> texels =
             Gradients<Real>{step(position.ddx), step(position.ddy)}.scaled(grid.resolution(0));
-        const Real lod = give_or_take(log2_footprint(texels, LodFormula::longer_derivative), 1e-4);
+        const Real lod = give_or_take(page_lod(texels, grid.volume().level_anisotropy), 1e-4);
         visit(index, VolumeLookup<Real>{{uv, lod + (m.has(Fault::pages_coarse) ? 2.0 : 0.0)}, used});
     }
 }
@@ -100,6 +109,7 @@ template <class Real>
 Surface<Real, World> read_ground(const Materials& m, const VolumeLookup<Real>& lookup, unsigned lanes,
                                  PageReader<SingleOf<Real>>& pages) {
     std::array<Lanes<Real>, surface_channels> read{};
+    read[6].fill(1.0);
     lookup.for_each_lane(lanes, [&](std::size_t lane, const auto& where) {
         const auto values = pages.surface(where);
         for (std::size_t c = 0; c < surface_channels; ++c) read[c][lane] = values[c];
@@ -107,7 +117,8 @@ Surface<Real, World> read_ground(const Materials& m, const VolumeLookup<Real>& l
     Rgb<Real> colour{join<Real>(read[0]), join<Real>(read[1]), join<Real>(read[2])};
     if (m.has(Fault::colour_srgb_twice))
         colour = each(colour, [](const Real& c) { return srgb_to_linear(c); });
-    const Vec3<Real, Tangent> as_written = decode_rg_normal(join<Real>(read[3]), join<Real>(read[4]), false);
+    Vec3<Real, Tangent> as_written = decode_rg_normal(join<Real>(read[3]), join<Real>(read[4]), false);
+    as_written.z = select(join<Real>(read[6]) < 0.5, -as_written.z, as_written.z);
     return {colour, to_world(m.scene.space, relabel<Ground>(as_written)), join<Real>(read[5])};
 }
 
@@ -131,6 +142,20 @@ Surface<Real, World> blend_surfaces(const Materials& m, const Blend& blend, cons
 }
 
 template <class Real>
+Footprint<Real> mapped(const Footprint<Real>& uv, const TextureMapping& mapping, const Latitude& device) {
+    if (!mapping.moves()) return uv;
+    const auto moved = [&](double along_u, double along_v, double offset) {
+        const Real size = abs(uv.at.x * along_u) + abs(uv.at.y * along_v) + abs(offset);
+        return give_or_take(uv.at.x * along_u + uv.at.y * along_v + offset,
+                            as_interval(size).hi * (device.float_ulps * float_unit));
+    };
+    return {{moved(mapping.along_u.x, mapping.along_v.x, mapping.offset.x),
+             moved(mapping.along_u.y, mapping.along_v.y, mapping.offset.y)},
+            {mapping.step(uv.gradients.ddx), mapping.step(uv.gradients.ddy)},
+            device};
+}
+
+template <class Real>
 MeshSurface<Real> own_surface(const Materials& m, std::size_t index, const Interpolator<Real>& in,
                               const TangentFrame<Real, World>& frame, const auto& probe) {
     const Mesh& mesh = m.scene.meshes[index];
@@ -138,12 +163,13 @@ MeshSurface<Real> own_surface(const Materials& m, std::size_t index, const Inter
     const Varying<Real> u = in.varying(field::uv);
     const Varying<Real> v = in.varying(field::uv + 3);
     const Footprint<Real> footprint({u.value, v.value}, {{u.ddx, v.ddx}, {u.ddy, v.ddy}}, m.device);
+    const auto at = [&](const TextureMapping& mapping) { return mapped(footprint, mapping, m.device); };
 
-    const auto [r, g, b, alpha] = samplers.base_color.sample(footprint, rgba);
-    const auto [x, y] = samplers.normal.sample(footprint, Channels<2>{0, 1});
-    const auto [occlusion, roughness] = samplers.orm.sample(footprint, Channels<2>{0, 1});
-    const Vec3<Real, Tangent> detail =
-        decode_rg_normal(x, y, mesh.green_up != m.has(Fault::normal_green_flipped));
+    const auto [r, g, b, alpha] = samplers.base_color.sample(at(mesh.mappings.base_color), rgba);
+    const auto [x, y] = samplers.normal.sample(at(mesh.mappings.normal), Channels<2>{0, 1});
+    const auto [occlusion, roughness] = samplers.orm.sample(at(mesh.mappings.orm), Channels<2>{0, 1});
+    Vec3<Real, Tangent> detail = decode_rg_normal(x, y, mesh.green_up != m.has(Fault::normal_green_flipped));
+    detail = {detail.x * mesh.normal_strength, detail.y * mesh.normal_strength, detail.z};
     const Vec3<Real> normal = m.has(Fault::mesh_normal_tangent)
                                   ? normalize(to_world(m.scene.space, relabel<Ground>(detail)))
                                   : frame.apply(detail);
@@ -154,7 +180,7 @@ MeshSurface<Real> own_surface(const Materials& m, std::size_t index, const Inter
     if (probe.active()) {
         probe.stage("mesh");
         probe("uv", footprint.at);
-        probe("lod", samplers.base_color.lod(footprint));
+        probe("lod", samplers.base_color.lod(at(mesh.mappings.base_color)));
         probe("mesh_colour", own.surface.colour);
         probe("mesh_roughness", own.surface.roughness);
         probe("detail_normal", detail);

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <limits>
+#include <numbers>
 
 namespace gt {
 
@@ -13,7 +14,9 @@ PageGrid::PageGrid(const Volume& volume) : volume_(volume) {
 
     const auto pages_along = [&](double side) {
         const double share = side / max(volume.size.x, volume.size.y);
-        return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(volume.tile_count * share))));
+        // round(x) is floor(x + 1/2), and half a level is a factor of the root of 2.
+        const double wanted = volume.tile_count * share / (volume.rounded_grid ? std::numbers::sqrt2 : 1);
+        return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(wanted))));
     };
     columns_ = pages_along(volume.size.x);
     rows_ = pages_along(volume.size.y);

@@ -53,8 +53,8 @@ public:
     /// The levels that a LOD asks for: the nearest, or for a range of LODs a range.
     template <class Value>
     Interval<double> levels(const Value& lod) const {
-        return as_interval(
-            clamp(floor(give_or_take(lod, volume_.stochastic_level ? 0.5 : 0.0) + 0.5), 0, top_level_));
+        const double slack = (volume_.stochastic_level ? 0.5 : 0.0) + volume_.level_noise;
+        return as_interval(clamp(floor(give_or_take(lod, slack) + 0.5), 0, top_level_));
     }
 
     PageId page_at(int level, double u, double v) const {

@@ -1,5 +1,6 @@
 #include "render/rvt/page_reader.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "texture/bilinear.hpp"
@@ -76,11 +77,16 @@ Value PageReader<Value>::height(const PageLookup<Value>& lookup) {
 template <class Value>
 std::array<Value, surface_channels> PageReader<Value>::surface(const PageLookup<Value>& lookup) {
     const Latitude& device = texture_.device();
-    const bool exact = texture_.grid().volume().storage == PageStorage::exact;
-    const double colour = exact ? device.filter_wide : device.filter_srgb;
+    const Volume& volume = texture_.grid().volume();
+    const bool exact = volume.storage == PageStorage::exact;
+    const bool srgb = !exact && !holds_ycocg(volume);
     const double other = exact ? device.filter_wide : device.filter_unorm8;
-    auto values = filter<surface_channels>(lookup, {colour, colour, colour, other, other, other});
-    for (std::size_t c = 0; c < 3 && !exact; ++c) values[c] = give_or_take(values[c], device.srgb_decode);
+    const double colour = srgb ? device.filter_srgb : other;
+    auto values = filter<surface_channels>(lookup, {colour, colour, colour, other, other, other, other});
+    for (std::size_t c = 0; c < 3 && srgb; ++c) values[c] = give_or_take(values[c], device.srgb_decode);
+    if (holds_ycocg(volume)) std::ranges::copy(rgb_of_ycocg(values[0], values[1], values[2]), values.begin());
+    for (const std::size_t c : {3, 4}) values[c] = values[c] * (127.5 / volume.normal_zero);
+    if (volume.content == PageContent::roughness) values[6] = 1.0;
     return values;
 }
 
@@ -105,14 +111,19 @@ void PageReader<Value>::trace(const PageLookup<double>& lookup, const Probe& pro
     const double height = middle(texture_.template texel<1>(page, nearest(at.x), nearest(at.y))[0]);
     const bool exact = grid.volume().storage == PageStorage::exact;
     const auto code = [exact](double value, double top) { return exact ? value : floor(value * top + 0.5); };
-    const Rgb<double> colour{middle(texel[0]), middle(texel[1]), middle(texel[2])};
+    const Rgb<double> stored{middle(texel[0]), middle(texel[1]), middle(texel[2])};
+    const bool ycocg = holds_ycocg(grid.volume());
+    const auto [r, g, b] = rgb_of_ycocg(stored.x, stored.y, stored.z);
+    const Rgb<double> colour = ycocg ? Rgb<double>{r, g, b} : stored;
     const Vec2d normal{middle(texel[3]), middle(texel[4])};
-    probe("stored_colour", each(colour, [&](double c) { return code(exact ? c : linear_to_srgb(c), 255); }));
+    const double normal_scale = 255 / grid.volume().normal_zero;
+    probe("stored_colour",
+          each(stored, [&](double c) { return code(exact || ycocg ? c : linear_to_srgb(c), 255); }));
     probe("stored_normal", Vec2d{code(normal.x, 255), code(normal.y, 255)});
     probe("stored_roughness", code(middle(texel[5]), 255));
     probe("stored_height", code(height, 65535));
     probe("decoded_colour", colour);
-    probe("decoded_normal_xy", Vec2d{2 * normal.x - 1, 2 * normal.y - 1});
+    probe("decoded_normal_xy", Vec2d{normal_scale * normal.x - 1, normal_scale * normal.y - 1});
     probe("decoded_height", grid.volume().origin.z + height * grid.volume().size.z);
 }
 

@@ -14,7 +14,8 @@ public:
     /// In world units.
     Value height(const PageLookup<Value>& lookup);
 
-    /// Linear R, G and B, the normal's x and y in [0, 1], and roughness.
+    /// Linear R, G and B, the normal's (x + 1) / 2 and (y + 1) / 2, roughness, and over a half if z is
+    /// positive.
     std::array<Value, surface_channels> surface(const PageLookup<Value>& lookup);
 
     /// Reports the page, its level and the nearest texel, as stored and as decoded.

@@ -71,20 +71,43 @@ Range round_to_srgb(const Range& linear, const Latitude& device) {
 double decode_code(double stored) { return srgb_table()[static_cast<std::size_t>(stored * 255 + 0.5)]; }
 Range decode_code(const Range& stored) { return {decode_code(stored.lo), decode_code(stored.hi)}; }
 
-/// Colour as BC1; roughness, normal y, 0 and normal x as BC3.
-void compress(Block<double, surface_channels>& block, const Latitude& /*device*/) {
-    std::vector<Texel> colours;
-    std::vector<Texel> others;
-    for (const auto& [r, g, b, x, y, roughness] : block) {
-        colours.push_back({r, g, b, 1});
-        others.push_back({roughness, y, 0, x});
-    }
-    const Texels bc1 = encode_texels(TexelFormat::bc1, block_side, block_side, colours);
-    const Texels bc3 = encode_texels(TexelFormat::bc3, block_side, block_side, others);
-    for (int i = 0; i < block_side * block_side; ++i) {
-        const Texel colour = texel_at(bc1, 0, i % block_side, i / block_side);
-        const Texel other = texel_at(bc3, 0, i % block_side, i / block_side);
-        block[i] = {colour[0], colour[1], colour[2], other[3], other[1], other[0]};
+struct PagePlace {
+    std::size_t texture;
+    std::size_t component;
+};
+
+struct PageLayout {
+    std::size_t textures;
+    std::array<TexelFormat, 3> formats;
+    std::size_t channels;
+    std::array<PagePlace, surface_channels> places;
+};
+
+/// The formats are Epic's. The order within a texture is assumed, as is all of the first layout.
+const PageLayout& page_layout(PageContent content) {
+    using enum TexelFormat;
+    static constexpr std::array<PageLayout, 3> layouts{
+        {{2, {bc1, bc3}, 6, {{{0, 0}, {0, 1}, {0, 2}, {1, 3}, {1, 1}, {1, 0}}}},
+         {2, {bc3, bc3}, 7, {{{0, 0}, {0, 1}, {0, 2}, {0, 3}, {1, 3}, {1, 1}, {1, 2}}}},
+         {3, {bc3, bc5, bc1}, 7, {{{0, 3}, {0, 0}, {0, 1}, {1, 0}, {1, 1}, {2, 1}, {2, 2}}}}}};
+    return layouts.at(static_cast<std::size_t>(content));
+}
+
+void compress(Block<double, surface_channels>& block, const PageLayout& layout, const Latitude& /*device*/) {
+    for (std::size_t texture = 0; texture < layout.textures; ++texture) {
+        // Red, where no channel of ours takes it, is the constant specular of 0.5.
+        std::vector<Texel> values(block_texels, Texel{128.0 / 255, 0, 0, 1});
+        const auto for_each_value = [&](const auto& visit) {
+            for (std::size_t c = 0; c < layout.channels; ++c) {
+                for (int i = 0; layout.places[c].texture == texture && i < block_side * block_side; ++i)
+                    visit(block[i][c], values[i][layout.places[c].component]);
+            }
+        };
+        for_each_value([](double ours, double& packed) { packed = ours; });
+        const Texels blocks = encode_texels(layout.formats[texture], block_side, block_side, values);
+        for (int i = 0; i < block_side * block_side; ++i)
+            values[i] = texel_at(blocks, 0, i % block_side, i / block_side);
+        for_each_value([](double& ours, double packed) { ours = packed; });
     }
 }
 
@@ -92,25 +115,57 @@ void compress(Block<double, surface_channels>& block, const Latitude& /*device*/
 /// range, plus one endpoint step, plus a quarter of the widest range among the channels that share its
 /// endpoints: a line fitted through the texels can overshoot in one channel. A device's decoder then adds its
 /// own error.
-void compress(Block<Range, surface_channels>& block, const Latitude& device) {
-    constexpr std::array<double, surface_channels> endpoint_step{1.0 / 31,  1.0 / 63, 1.0 / 31,
-                                                                 1.0 / 255, 1.0 / 63, 1.0 / 31};
-    constexpr std::array<int, surface_channels> endpoints{0, 0, 0, 1, 2, 2};
+void compress(Block<Range, surface_channels>& block, const PageLayout& layout, const Latitude& device) {
+    std::array<double, surface_channels> endpoint_step{};
+    std::array<std::size_t, surface_channels> endpoints{};  // Equal for channels that share them.
+    for (std::size_t c = 0; c < layout.channels; ++c) {
+        const auto [texture, component] = layout.places[c];
+        const bool alone = component == 3 || layout.formats[texture] == TexelFormat::bc5;
+        endpoint_step[c] = alone ? 1.0 / 255 : component == 1 ? 1.0 / 63 : 1.0 / 31;
+        endpoints[c] = alone ? layout.formats.size() + c : texture;
+    }
     for (const int corner : {0, 4, 4 * block_side, 4 * block_side + 4}) {
         const auto texel = [&](int i) -> auto& { return block[corner + i % 4 + i / 4 * block_side]; };
         std::array<Range, surface_channels> range = texel(0);
-        std::array<double, 3> widest{};
-        for (std::size_t c = 0; c < surface_channels; ++c) {
+        std::array<double, 3 + surface_channels> widest{};
+        for (std::size_t c = 0; c < layout.channels; ++c) {
             for (int i = 1; i < 16; ++i) range[c] = hull(range[c], texel(i)[c]);
             widest[endpoints[c]] = max(widest[endpoints[c]], range[c].hi - range[c].lo);
         }
-        for (std::size_t c = 0; c < surface_channels; ++c) {
+        for (std::size_t c = 0; c < layout.channels; ++c) {
             const Range encoded = give_or_take(range[c], endpoint_step[c] + widest[endpoints[c]] / 4);
             range[c] = saturate(give_or_take(
                 encoded, device.block_absolute + device.block_relative * (encoded.hi - encoded.lo)));
         }
         for (int i = 0; i < 16; ++i) texel(i) = range;
     }
+}
+
+/// What goes to the page's targets, before they clamp and round it.
+template <class Value>
+std::array<Value, surface_channels> packed_surface(std::array<Value, surface_channels> surface,
+                                                   const Volume& volume) {
+    if (holds_ycocg(volume)) {
+        const Value r = saturate(surface[0]);
+        const Value g = saturate(surface[1]);
+        const Value b = saturate(surface[2]);
+        surface[0] = 0.25 * (r + 2.0 * g + b);
+        surface[1] = 0.5 * (r - b) + chroma_zero;
+        surface[2] = 0.25 * (2.0 * g - r - b) + chroma_zero;
+    }
+    for (const std::size_t c : {3, 4}) surface[c] = (0.5 * surface[c] + 0.5) * (volume.normal_zero / 127.5);
+    surface[6] = select(surface[6] < 0.0, Value(0.0), Value(1.0));
+    return surface;
+}
+
+template <class Value>
+Value rounded_channel(const Value& value, std::size_t channel, const Volume& volume, const Latitude& device) {
+    if (volume.storage == PageStorage::exact) return value;
+    if (channel < 3 && !holds_ycocg(volume)) return round_to_srgb(value, device);
+    // An engine's chroma may have another zero, and so other steps.
+    if (is_interval<Value> && (channel == 1 || channel == 2))
+        return saturate(give_or_take(value, device.unorm_write_codes / 255));
+    return quantize(value, 255, device.unorm_write_codes);
 }
 
 }  // namespace
@@ -134,23 +189,17 @@ Block<Value, surface_channels> store_surfaces(const WrittenBlock<Value>& written
                                               Faults faults, const Latitude& device) {
     Block<Value, surface_channels> block{};
     for (std::size_t i = 0; i < block_texels; ++i) {
+        const auto packed = packed_surface(written[i].surface, volume);
         for (std::size_t c = 0; c < surface_channels; ++c) {
             if (faults.has(c < 3 ? Fault::colour_pages_empty : Fault::normal_pages_empty)) continue;
-            const Value& value = written[i].surface[c];
-            const Value kept =
-                or_cleared(written[i], c == 3 || c == 4 ? 0.5 * value + 0.5 : value, volume, device);
-            if (volume.storage == PageStorage::exact) {
-                block[i][c] = kept;
-            } else {
-                block[i][c] =
-                    c < 3 ? round_to_srgb(kept, device) : quantize(kept, 255, device.unorm_write_codes);
-            }
+            block[i][c] =
+                rounded_channel(or_cleared(written[i], packed[c], volume, device), c, volume, device);
         }
     }
-    if (volume.storage == PageStorage::exact) return block;
-
     const bool blocks = volume.storage == PageStorage::bc;
-    if (blocks) compress(block, device);
+    if (blocks) compress(block, page_layout(volume.content), device);
+    if (volume.storage == PageStorage::exact || holds_ycocg(volume)) return block;
+
     for (auto& texel : block) {
         for (std::size_t c = 0; c < 3; ++c)
             texel[c] = blocks ? srgb_to_linear(texel[c]) : decode_code(texel[c]);

@@ -42,6 +42,29 @@ TEST(PageStorage, ColourIsRoundedOnTheSrgbSide) {
     EXPECT_EQ(stored[4], 0);
 }
 
+TEST(PageGrid, ARoundedAspectHalvesTheShortSideFromTheRootOfTwo) {
+    const auto rows = [](double aspect, bool rounded) {
+        return PageGrid({.size = {aspect, 1, 1}, .tile_count = 16, .rounded_grid = rounded}).rows(0);
+    };
+    EXPECT_EQ(rows(1.41, true), 16);
+    EXPECT_EQ(rows(1.42, true), 8);
+    EXPECT_EQ(rows(1.99, false), 16);
+    EXPECT_EQ(rows(100, true), 1);
+}
+
+TEST(PageStorage, YcocgIsLinearAndZeroCanHaveTheCode127) {
+    WrittenBlock<double> written;
+    written[0] = {.drawn = true, .surface = {1, 0.4, 0.2, 0, 1, 0.3, -0.1}};
+    const auto stored = store_surfaces(
+        written, {.size = {1, 1, 1}, .content = PageContent::ycocg, .normal_zero = 127}, {}, {})[0];
+    EXPECT_NEAR(stored[0] * 255, 127.5, 0.501);        // (1 + 0.8 + 0.2) / 4
+    EXPECT_DOUBLE_EQ(stored[1], (128.0 + 102) / 255);  // (1 - 0.2) / 2
+    EXPECT_NEAR(stored[2] * 255, 128 - 25.5, 0.501);   // (0.8 - 1 - 0.2) / 4
+    EXPECT_DOUBLE_EQ(stored[3], 127.0 / 255);
+    EXPECT_DOUBLE_EQ(stored[4], 254.0 / 255);
+    EXPECT_EQ(stored[6], 0);
+}
+
 TEST(Residency, WholeLevelsEnterThePoolCoarsestFirst) {
     const auto finest_with = [](int pool) {
         const PageGrid grid({.size = {1, 1, 1}, .tile_count = 4, .pool = pool});
