@@ -33,11 +33,12 @@ function(groundtruth_module name)
   endif()
 endfunction()
 
-# groundtruth_tests(NAME [USES module...] [LINKS library...])
-# Makes the program test_NAME from the .cpp files of the calling folder.
+# groundtruth_tests(NAME [PARTS folder...] [USES module...] [LINKS library...])
+# Makes the program test_NAME from the .cpp files of the calling folder and of its PARTS.
 function(groundtruth_tests name)
-  cmake_parse_arguments(arg "" "" "USES;LINKS" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(arg "" "" "PARTS;USES;LINKS" ${ARGN})
+  list(TRANSFORM arg_PARTS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${arg_PARTS})
   add_executable(test_${name} ${sources})
   list(TRANSFORM arg_USES PREPEND gt_)
   target_link_libraries(test_${name} PRIVATE ${arg_USES} ${arg_LINKS} gt_test_support GTest::gmock

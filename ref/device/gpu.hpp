@@ -30,7 +30,7 @@ public:
     /// Drivers finish compiling during the first call, so time later ones.
     void draw();
 
-    /// The last frame drawn: frame_channels in order, and the device's name in device_attribute.
+    /// The last frame drawn: built_in_channels in order, and the device's name in device_attribute.
     Image read() const;
 
     int pages_drawn() const;

@@ -48,11 +48,10 @@ Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene, const C
       sky_(scene.light.sky),
       skip_page_borders_(scene.faults.has(Fault::page_border_missing)),
       defines_(scene_defines(scene)),
-      textures_(scene.filter, scene.anisotropy),
       terrain_(scene.terrain.ground, scene.space),
       view_(View::of_camera(camera_, scene_box(scene, terrain_.box()), context_->depth_from_zero())),
-      shared_uniforms_(scene_uniforms(scene)),
-      terrain_uniforms_(terrain_uniforms(scene.terrain, textures_)),
+      shared_uniforms_(to_uniforms(scene_bindings(scene), textures_)),
+      terrain_uniforms_(to_uniforms(terrain_bindings(scene), textures_)),
       depth_(blank_texture(GL_DEPTH_COMPONENT32F, camera_.width, camera_.height)),
       frame_(screen_target(float_formats(frame_outputs.size()))) {
     shared_uniforms_.merge(view_.uniforms());
@@ -67,8 +66,8 @@ Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene, const C
 void Renderer::add_meshes(const Scene& scene) {
     // Last first: of two at the same depth the later drawn shows, and that should be the earlier listed.
     for (auto mesh = scene.meshes.rbegin(); mesh != scene.meshes.rend(); ++mesh) {
-        meshes_.push_back({Geometry(*mesh->geometry), mesh_uniforms(*mesh, textures_), mesh->two_sided,
-                           mesh->blend.enabled && !scene.volumes.empty()});
+        meshes_.push_back({Geometry(*mesh->geometry), to_uniforms(mesh_bindings(scene, *mesh), textures_),
+                           mesh->two_sided, mesh->blend.enabled && !scene.volumes.empty()});
     }
 }
 
@@ -265,7 +264,7 @@ Image Renderer::read() const {
     context_->make_current();
     Image frame{camera_.width, camera_.height};
     frame.attributes[std::string(device_attribute)] = context_->name();
-    for (const std::string_view name : frame_channels) frame.add(std::string(name));
+    for (const std::string_view name : built_in_channels) frame.add(std::string(name));
     for (std::size_t i = 0; i < frame_outputs.size(); ++i) {
         const auto pixels = frame_.read(i);
         for (std::size_t c = 0; c < 4; ++c) {

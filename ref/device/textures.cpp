@@ -127,36 +127,32 @@ Object make_sampler(Filter filter, GLenum address, int anisotropy) {
     return sampler;
 }
 
-Textures::Textures(Filter filter, int anisotropy)
-    : filter_(filter),
-      anisotropy_(anisotropy),
-      tiled_(make_sampler(filter, GL_REPEAT, anisotropy)),
-      wrapped_(make_sampler(Filter::trilinear, GL_REPEAT)),
-      clamped_(make_sampler(Filter::trilinear, GL_CLAMP_TO_EDGE)),
-      unfiltered_(make_sampler(Filter::point, GL_REPEAT)) {
+Textures::Textures() : unfiltered_(make_sampler(Filter::point, GL_REPEAT)) {
     glSamplerParameteri(unfiltered_.id(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
 }
 
-BoundTexture Textures::tiled(const TexturePtr& texture, const std::array<Address, 2>& address) {
-    const auto mode = [](Address a) {
-        return a == Address::wrap ? GL_REPEAT : a == Address::mirror ? GL_MIRRORED_REPEAT : GL_CLAMP_TO_EDGE;
-    };
-    if (!addressed_.contains(address)) {
-        const auto made =
-            addressed_.emplace(address, make_sampler(filter_, mode(address[0]), anisotropy_)).first;
-        glSamplerParameteri(made->second.id(), GL_TEXTURE_WRAP_T, mode(address[1]));
-    }
-    return bind(texture, 0, addressed_.at(address));
-}
-
-BoundTexture Textures::bind(const TexturePtr& texture, int red, const Object& sampler) {
+BoundTexture Textures::bind(const TextureBinding& binding) {
+    const TexturePtr texture = binding.slices.empty() ? nullptr : binding.slices[0];
+    const int red = binding.swizzle[0];
     auto found = uploaded_.find({texture, red});
     if (found == uploaded_.end()) {
         found = uploaded_.emplace(std::pair(texture, red), upload(texture.get())).first;
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_R, GL_RED + red);
     }
+    const SamplerState& state = binding.sampler;
+    const std::tuple key(state.filter, state.address[0], state.address[1], state.anisotropy);
+    if (!samplers_.contains(key)) {
+        const auto mode = [](Address a) {
+            return a == Address::wrap     ? GL_REPEAT
+                   : a == Address::mirror ? GL_MIRRORED_REPEAT
+                                          : GL_CLAMP_TO_EDGE;
+        };
+        const auto made =
+            samplers_.emplace(key, make_sampler(state.filter, mode(state.address[0]), state.anisotropy));
+        glSamplerParameteri(made.first->second.id(), GL_TEXTURE_WRAP_T, mode(state.address[1]));
+    }
     const bool constant = texture == nullptr || texture->is_constant();
-    return {found->second.id(), constant ? unfiltered_.id() : sampler.id()};
+    return {found->second.id(), constant ? unfiltered_.id() : samplers_.at(key).id()};
 }
 
 }  // namespace gt::gl

@@ -5,10 +5,10 @@
 #include <initializer_list>
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/math/vec.hpp"
+#include "scene/built_in_bindings.hpp"
 
 namespace gt::gl {
 
@@ -36,9 +36,5 @@ struct Uniform {
 
 /// By the name a shader uses. An array has one entry for each element.
 using Uniforms = std::map<std::string, Uniform, std::less<>>;
-
-inline std::string element(std::string_view array, std::size_t index) {
-    return std::string(array) + '[' + std::to_string(index) + ']';
-}
 
 }  // namespace gt::gl

@@ -32,14 +32,13 @@ struct Precision {
     int bits = 23;  // Of the mantissa (23 float, 10 half), or of the whole normalised integer.
 };
 
-/// The curve that stored values carry.
-enum class Transfer { linear, srgb };
+/// The curve that stored values carry. A channel's is one of the first two; the others befall captures.
+enum class Transfer { linear, srgb, gamma22, inverse_srgb };
 
 /// A form in which values were once held: value = scale * (stored, its curve undone) + offset.
 struct Encoding {
-    enum class Curve { none, srgb, gamma22, inverse_srgb };
     Precision precision;
-    Curve curve = Curve::none;
+    Transfer curve = Transfer::linear;
     double scale = 1;
     double offset = 0;
 };

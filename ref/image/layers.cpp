@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "image/frame.hpp"
+
 namespace gt {
 namespace {
 
@@ -36,6 +38,12 @@ std::vector<ImageLayer> layers_of(const Image& image) {
     }
     for (ImageLayer& layer : layers) std::ranges::sort(layer.channels, {}, component_order);
     return layers;
+}
+
+bool is_colour(const ImageLayer& layer) {
+    if (layer.name == "lit" || layer.name == "albedo") return true;
+    return layer_kind(layer.name) == LayerKind::colour && layer.channels.size() == 3 &&
+           component_of(layer.channels[0]->name) == "R";
 }
 
 ImageLayer find_layer(const Image& image, std::string_view name) {

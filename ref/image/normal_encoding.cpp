@@ -58,9 +58,9 @@ UnitLengthTest test_unit_length(const ImageLayer& layer) {
     const std::vector<StoredVector> sample = sample_vectors(layer);
     if (sample.empty()) return {};
     UnitLengthTest best{std::nullopt, std::numeric_limits<double>::infinity()};
-    using enum Encoding::Curve;
+    using enum Transfer;
     const Precision p = layer.channels[0]->precision;
-    for (const Encoding& encoding : {Encoding{p}, Encoding{p, none, 2, -1}, Encoding{p, srgb, 2, -1},
+    for (const Encoding& encoding : {Encoding{p}, Encoding{p, linear, 2, -1}, Encoding{p, srgb, 2, -1},
                                      Encoding{p, gamma22, 2, -1}, Encoding{p, inverse_srgb, 2, -1}}) {
         // On flat ground gamma 2.2 differs from sRGB by less than one code, so the rarer must win clearly.
         const double handicap = encoding.curve == gamma22 ? 0.001 : 0;

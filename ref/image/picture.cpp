@@ -7,7 +7,9 @@
 #include <cmath>
 #include <limits>
 
+#include <tuple>
 #include "core/error.hpp"
+#include "image/frame.hpp"
 #include "image/layers.hpp"
 #include "image/transfer.hpp"
 
@@ -43,11 +45,12 @@ Shade object_shade(float object) {
 
 DisplayRange display_range(const Image& frame, std::string_view layer) {
     const ImageLayer found = find_layer(frame, layer);
-    if (layer == "normal" && !found.channels.empty() &&
+    const LayerKind kind = layer_kind(layer);
+    if (kind == LayerKind::direction && !found.channels.empty() &&
         found.channels[0]->precision.kind != Precision::Kind::unorm) {
         return {-1, 1};
     }
-    if (layer != "depth" && layer != "position" && layer != "Z") return {};
+    if (kind != LayerKind::distance && layer != "Z") return {};
     DisplayRange range{0, std::numeric_limits<double>::min()};
     for (const Channel* channel : found.channels) {
         for (const double value : channel->values) {
@@ -62,9 +65,10 @@ Image layer_picture(const Image& frame, std::string_view layer) {
 }
 
 Image layer_picture(const Image& frame, std::string_view layer, DisplayRange range) {
-    const std::vector<const Channel*> channels = find_layer(frame, layer).channels;
+    const ImageLayer found = find_layer(frame, layer);
+    const std::vector<const Channel*>& channels = found.channels;
     if (channels.empty()) throw InputError(fmt::format("the image has no layer named {}", layer));
-    if (layer == "object") {
+    if (layer_kind(layer) == LayerKind::label) {
         return paint(frame.width, frame.height,
                      [&](std::size_t i) { return object_shade(channels[0]->values[i]); });
     }
@@ -73,7 +77,7 @@ Image layer_picture(const Image& frame, std::string_view layer, DisplayRange ran
         Channel& channel = shown.emplace_back(*channels[c]);
         for (float& value : channel.values)
             value = static_cast<float>((value - range.low) / (range.high - range.low));
-        if (layer == "lit" || layer == "albedo") make_srgb(channel);
+        if (is_colour(found)) make_srgb(channel);
     }
     return paint(frame.width, frame.height, [&](std::size_t i) {
         const float first = shown[0].values[i];
@@ -82,12 +86,16 @@ Image layer_picture(const Image& frame, std::string_view layer, DisplayRange ran
     });
 }
 
-Image frame_picture(const Image& frame) {
-    for (const std::string_view layer : {"lit", "albedo"}) {
-        if (!find_layer(frame, layer).channels.empty()) return layer_picture(frame, layer);
-    }
-    return layer_picture(frame, layer_of(frame.channels.at(0).name));
+std::string main_layer(const Image& frame) {
+    const auto rank = [](const ImageLayer& layer) {
+        return std::tuple(layer.name != "lit", layer.name != "albedo", !is_colour(layer),
+                          layer.name.ends_with("alpha"), layer_kind(layer.name));
+    };
+    const std::vector<ImageLayer> layers = layers_of(frame);
+    return layers.empty() ? "lit" : std::ranges::min_element(layers, {}, rank)->name;
 }
+
+Image frame_picture(const Image& frame) { return layer_picture(frame, main_layer(frame)); }
 
 Image heat_picture(const Plane& values, int width, int height, double full_scale) {
     static constexpr std::array<Shade, 5> stops{

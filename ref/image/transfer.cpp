@@ -6,21 +6,19 @@
 #include <cmath>
 #include <utility>
 
+#include "core/math/functions.hpp"
+
 namespace gt {
 namespace {
 
-// D3D11.3 3.2.3.7 and 3.2.3.8.
-double without_srgb(double c) { return c > 0.04045 ? std::pow((c + 0.055) / 1.055, 2.4) : c / 12.92; }
-double with_srgb(double c) { return c > 0.0031308 ? 1.055 * std::pow(c, 1 / 2.4) - 0.055 : c * 12.92; }
-
-double apply_curve(Encoding::Curve curve, bool undo, double c) {
-    if (curve == Encoding::Curve::none) return c;
-    if (curve == Encoding::Curve::gamma22)
-        return std::copysign(std::pow(std::abs(c), undo ? 2.2 : 1 / 2.2), c);
-    return undo == (curve == Encoding::Curve::srgb) ? without_srgb(c) : with_srgb(c);
+double apply_curve(Transfer curve, bool undo, double c) {
+    if (curve == Transfer::linear) return c;
+    if (curve == Transfer::gamma22)
+        return std::isnan(c) ? c : std::copysign(power(std::abs(c), undo ? 2.2 : 1 / 2.2), c);
+    return undo == (curve == Transfer::srgb) ? srgb_to_linear(c) : linear_to_srgb(c);
 }
 
-void bend_channel(Channel& channel, Transfer wanted, double (*bend)(double)) {
+void bend_channel(Channel& channel, Transfer wanted, double (*bend)(const double&)) {
     if (std::exchange(channel.transfer, wanted) == wanted) return;
     Plane& values = channel.values;
     tbb::parallel_for(std::size_t{0}, values.size(),
@@ -29,8 +27,8 @@ void bend_channel(Channel& channel, Transfer wanted, double (*bend)(double)) {
 
 }  // namespace
 
-void make_linear(Channel& channel) { bend_channel(channel, Transfer::linear, without_srgb); }
-void make_srgb(Channel& channel) { bend_channel(channel, Transfer::srgb, with_srgb); }
+void make_linear(Channel& channel) { bend_channel(channel, Transfer::linear, srgb_to_linear<double>); }
+void make_srgb(Channel& channel) { bend_channel(channel, Transfer::srgb, linear_to_srgb<double>); }
 
 double decode_value(const Encoding& encoding, double stored) {
     return encoding.scale * apply_curve(encoding.curve, true, stored) + encoding.offset;

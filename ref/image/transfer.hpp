@@ -4,7 +4,7 @@
 
 #include "image/image.hpp"
 
-/// Curves for pictures, captures and comparisons. They use the C library's pow, so no frame may rest on them.
+/// Curves for pictures, captures and comparisons.
 namespace gt {
 
 /// These do nothing to a channel that already carries the wanted curve.

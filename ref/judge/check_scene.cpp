@@ -10,6 +10,7 @@
 #include "image/write.hpp"
 #include "judge/golden/golden.hpp"
 #include "judge/layer_error.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -34,12 +35,12 @@ std::string capture_summary(const CaptureVerdict& capture, const JudgeOptions& o
 }
 
 /// The error shown as the hottest colour. Fixed where it can be, so that pictures can be compared.
-double full_scale(const Image& reference, std::string_view layer) {
-    if (layer == "depth" || layer == "position") {
-        const DisplayRange range = display_range(reference, layer);
+double full_scale(const Image& reference, const FrameLayer& layer) {
+    if (layer.kind == LayerKind::distance) {
+        const DisplayRange range = display_range(reference, layer.name);
         return std::max(range.high - range.low, 1e-6) / 1000;
     }
-    return layer == "normal" ? 10 : 16.0 / 255;
+    return layer.kind == LayerKind::direction ? 10 : 16.0 / 255;
 }
 
 }  // namespace
@@ -80,6 +81,9 @@ void check_golden(CheckedScene& checked, const Scene& scene, const std::filesyst
 void check_capture(CheckedScene& checked, const Scene& scene, const Profile& profile,
                    const JudgeOptions& options) {
     checked.latitude = profile.latitude;
+    if (holds_weights(checked.capture) && !holds_weights(checked.reference.frame))
+        checked.reference.frame = render(scene, {.simd = options.simd, .weights = true}).frame;
+    checked.layers = judged_layers(scene, checked.reference.frame, checked.capture);
     checked.judgement = judge(scene, checked.reference.frame, checked.capture, profile.latitude, options);
     const CaptureVerdict& verdict = checked.judgement.verdict;
     const Plane& objects = checked.reference.frame.find("object")->values;
@@ -100,12 +104,12 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
 
 void write_difference_pictures(const CheckedScene& checked, const std::filesystem::path& folder) {
     const Image& reference = checked.reference.frame;
-    for (const FrameLayer& layer : layers_held(checked.capture)) {
+    for (std::size_t k = 0; k < checked.layers.size(); ++k) {
+        const FrameLayer& layer = checked.layers[k];
         Image picture = heat_picture(frame_errors(reference, checked.capture, layer), reference.width,
-                                     reference.height, full_scale(reference, layer.name));
-        const std::uint8_t bit = layer_bit(layer.name);
+                                     reference.height, full_scale(reference, layer));
         for (std::size_t i = 0; i < picture.pixels(); ++i) {
-            if ((checked.judgement.outside[i] & bit) == 0) continue;
+            if (checked.judgement.outside[k][i] == 0) continue;
             picture.channels[0].values[i] = 0;
             picture.channels[1].values[i] = 1;
             picture.channels[2].values[i] = 1;

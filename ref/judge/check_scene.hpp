@@ -18,6 +18,7 @@ struct CheckedScene {
     Image golden;   // Its layers, if the reference differs from it.
     Image capture;  // No channels if none was judged.
     Latitude latitude;
+    std::vector<FrameLayer> layers;  // Those judged.
     Judgement judgement;
 };
 

@@ -11,14 +11,13 @@
 #include "judge/compare/regions.hpp"
 #include "judge/layer_error.hpp"
 #include "judge/layer_tally.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 
 void refuse_unfit_capture(const Scene& scene, const Image& capture) {
-    if (layers_held(capture).empty()) {
-        throw InputError(
-            "the capture has no layer to judge; it needs one of object, depth, position, fade, "
-            "albedo, normal, roughness and lit");
+    if (layers_held(frame_layout(scene, true), capture).empty()) {
+        throw InputError("the capture has no layer to judge; it needs one of " + frame_layout(scene).names());
     }
     if (capture.width != scene.camera.width || capture.height != scene.camera.height) {
         throw InputError(
@@ -30,14 +29,14 @@ void refuse_unfit_capture(const Scene& scene, const Image& capture) {
 
 namespace {
 
-/// One capture's pass over the bounds. Tiles do not overlap, so threads share the two planes.
+/// One capture's pass over the bounds. Tiles do not overlap, so threads share the planes.
 class Trial {
 public:
-    Trial(const Image& reference, const Image& capture)
+    Trial(const Scene& scene, const Image& reference, const Image& capture)
         : capture_(&capture),
-          layers_(layers_held(capture)),
-          outside_(capture.pixels()),
-          first_excess_(capture.pixels()) {
+          layers_(judged_layers(scene, reference, capture)),
+          outside_(layers_.size(), PixelMask(capture.pixels())),
+          first_excess_(capture.pixels(), 0.0F) {
         for (const FrameLayer& layer : layers_) blank_.emplace_back(layer, reference, capture);
     }
 
@@ -45,12 +44,11 @@ public:
         std::vector<LayerTally>& tallies = tallies_.local();
         if (tallies.empty()) tallies = blank_;
         for (std::size_t k = 0; k < layers_.size(); ++k) {
-            const std::uint8_t bit = layer_bit(layers_[k].name);
             for (int y = 0; y < tile.low.height; ++y) {
                 for (int x = 0; x < tile.low.width; ++x) {
                     const std::size_t index = capture_->index(corner.x + x, corner.y + y);
                     const double amount = tallies[k].add(index, tile, tile.low.index(x, y));
-                    if (amount > 0) mark(index, bit, amount);
+                    if (amount > 0) mark(k, index, amount);
                 }
             }
         }
@@ -70,9 +68,8 @@ public:
     /// Fills in where the k-th judged layer fails. No earlier layer may fail anywhere.
     void locate(std::size_t k, const std::function<Bounds(std::span<const Pixel>)>& bounds_of,
                 CaptureVerdict& verdict) {
-        const std::uint8_t bit = layer_bit(layers_[k].name);
-        for (std::size_t i = 0; i < outside_.size(); ++i) {
-            if ((outside_[i] & bit) == 0) first_excess_[i] = 0;
+        for (std::size_t i = 0; i < first_excess_.size(); ++i) {
+            if (outside_[k][i] == 0) first_excess_[i] = 0;
         }
         const std::vector<Region> regions =
             find_regions(first_excess_, capture_->width, 0, RegionOrder::largest, 5);
@@ -87,35 +84,37 @@ public:
         verdict.worst_region = {regions[0].corner, regions[0].width, regions[0].height, regions[0].pixels};
     }
 
-    std::vector<std::uint8_t>& outside() { return outside_; }
+    std::int64_t pixels_outside() const {
+        return std::ranges::count_if(first_excess_, [](float amount) { return amount > 0; });
+    }
+    std::vector<PixelMask>& outside() { return outside_; }
 
 private:
-    void mark(std::size_t index, std::uint8_t bit, double amount) {
-        if (outside_[index] == 0) {
+    void mark(std::size_t k, std::size_t index, double amount) {
+        outside_[k][index] = 1;
+        if (first_excess_[index] == 0)
             first_excess_[index] = std::max(static_cast<float>(amount), std::numeric_limits<float>::min());
-        }
-        outside_[index] |= bit;
     }
 
     const Image* capture_;
     std::vector<FrameLayer> layers_;
     std::vector<LayerTally> blank_;
     tbb::enumerable_thread_specific<std::vector<LayerTally>> tallies_;
-    std::vector<std::uint8_t> outside_;
-    Plane first_excess_;  // Of the first layer in which the pixel fails; unset where none does.
+    std::vector<PixelMask> outside_;
+    Plane first_excess_;  // Of the first layer in which the pixel fails; 0 where none does.
 };
 
 }  // namespace
 
-std::uint8_t layer_bit(std::string_view layer) {
-    const auto index = std::ranges::find(frame_layers, layer, &FrameLayer::name) - frame_layers.begin();
-    return static_cast<std::uint8_t>(1U << index);
+std::vector<FrameLayer> judged_layers(const Scene& scene, const Image& reference, const Image& capture) {
+    return layers_held(frame_layout(scene, holds_weights(reference)), capture);
 }
 
 double excess(const Channel& captured, std::size_t index, ValueRange bounds) {
     const double value = captured.values[index];
-    if (!std::isfinite(value)) return std::numeric_limits<double>::infinity();
+    constexpr double infinity = std::numeric_limits<double>::infinity();
     if (value >= bounds.low && value <= bounds.high) return 0;
+    if (!std::isfinite(value)) return bounds.low == -infinity && bounds.high == infinity ? 0 : infinity;
     const ValueRange truth = true_range(captured, index);
     return std::max({0.0, bounds.low - truth.high, truth.low - bounds.high});
 }
@@ -123,12 +122,13 @@ double excess(const Channel& captured, std::size_t index, ValueRange bounds) {
 Judgement judge(const Scene& scene, const Image& reference, const Image& capture, const Latitude& latitude,
                 const JudgeOptions& options) {
     refuse_unfit_capture(scene, capture);
-    Trial trial(reference, capture);
-    stream_bounds(scene, latitude, {.simd = options.simd, .progress = options.progress},
+    const bool weights = holds_weights(reference) && holds_weights(capture);
+    Trial trial(scene, reference, capture);
+    stream_bounds(scene, latitude, {.simd = options.simd, .weights = weights, .progress = options.progress},
                   [&trial](Pixel corner, const Bounds& tile) { trial.add_tile(corner, tile); });
 
     CaptureVerdict verdict{.layers = trial.layer_verdicts(reference)};
-    verdict.outside = std::ranges::count_if(trial.outside(), [](std::uint8_t bits) { return bits != 0; });
+    verdict.outside = trial.pixels_outside();
     for (const LayerVerdict& layer : verdict.layers) {
         verdict.undecided = std::max(verdict.undecided, layer.undecided);
         verdict.margin = std::min(verdict.margin, layer.margin);
@@ -138,7 +138,8 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
         std::size_t first = 0;
         while (verdict.layers[first].outside == 0) ++first;
         const auto bounds_of = [&](std::span<const Pixel> pixels) {
-            return render_bounds(scene, latitude, {.simd = options.simd, .pixels = pixels});
+            return render_bounds(scene, latitude,
+                                 {.simd = options.simd, .pixels = pixels, .weights = weights});
         };
         trial.locate(first, bounds_of, verdict);
     } else if (verdict.undecided > options.max_undecided) {
@@ -149,11 +150,8 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
 
 Image outside_image(const Judgement& judgement, int width, int height) {
     Image image{.width = width, .height = height};
-    for (const LayerVerdict& layer : judgement.verdict.layers) {
-        const std::uint8_t bit = layer_bit(layer.name());
-        std::ranges::transform(judgement.outside, image.add(layer.name()).values.begin(),
-                               [bit](std::uint8_t bits) { return (bits & bit) != 0 ? 1.0F : 0.0F; });
-    }
+    for (std::size_t k = 0; k < judgement.outside.size(); ++k)
+        std::ranges::copy(judgement.outside[k], image.add(judgement.verdict.layers[k].name()).values.begin());
     return image;
 }
 

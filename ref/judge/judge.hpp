@@ -4,17 +4,19 @@
 #include <functional>
 #include <vector>
 
-#include "exchange/capture/true_range.hpp"
+#include "image/frame.hpp"
 #include "image/image.hpp"
+#include "image/true_range.hpp"
 #include "judge/verdict.hpp"
 #include "scene/scene.hpp"
 #include "texture/latitude.hpp"
 
-/// A capture against the bounds. A capture is of the camera's size and holds any of frame_channels.
+/// A capture against the bounds. A capture is of the camera's size and holds any of the frame's channels.
 namespace gt {
 
 /// How far the captured value is outside `bounds` once its file's rounding is allowed for: 0 if it is
-/// inside, and infinite if it is NaN or infinite. A pixel fails if this is above 0 for any channel.
+/// inside, and infinite if it is NaN or infinite and outside. Bounds that are open at both ends hold
+/// anything, NaN too. A pixel fails if this is above 0 for any channel.
 double excess(const Channel& captured, std::size_t index, ValueRange bounds);
 
 struct JudgeOptions {
@@ -23,18 +25,21 @@ struct JudgeOptions {
     std::function<void(double)> progress;
 };
 
+using PixelMask = std::vector<std::uint8_t>;
+
 struct Judgement {
     CaptureVerdict verdict;
-    std::vector<std::uint8_t> outside;  // For each pixel, the layer_bit of each layer that fails.
+    std::vector<PixelMask> outside;  // For each of the verdict's layers, the pixels that fail.
 };
 
-/// 1 << i for frame_layers[i].
-std::uint8_t layer_bit(std::string_view layer);
+/// The layers that `judge` holds against their bounds: those of the scene that both images have.
+std::vector<FrameLayer> judged_layers(const Scene& scene, const Image& reference, const Image& capture);
 
 /// Throws InputError for a capture of the wrong size or with no layer to judge. `judge` starts with it.
 void refuse_unfit_capture(const Scene& scene, const Image& capture);
 
-/// `reference` is the scene's rendered frame. Bounds are made a tile at a time and not kept.
+/// `reference` is the scene's rendered frame, with its weights if the capture's are to be judged.
+/// Bounds are made a tile at a time and not kept.
 Judgement judge(const Scene& scene, const Image& reference, const Image& capture, const Latitude& latitude,
                 const JudgeOptions& options = {});
 

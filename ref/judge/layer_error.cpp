@@ -8,11 +8,11 @@
 
 namespace gt {
 
-std::vector<FrameLayer> layers_held(const Image& image) {
+std::vector<FrameLayer> layers_held(const FrameLayout& layout, const Image& image) {
     std::vector<FrameLayer> held;
-    for (const FrameLayer& layer : frame_layers) {
+    for (const FrameLayer& layer : layout.layers()) {
         const auto is_held = [&](std::string_view name) { return image.find(name) != nullptr; };
-        if (std::ranges::any_of(layer.channels(), is_held)) held.push_back(layer);
+        if (std::ranges::any_of(layer.channels, is_held)) held.push_back(layer);
     }
     return held;
 }
@@ -20,14 +20,15 @@ std::vector<FrameLayer> layers_held(const Image& image) {
 Plane frame_errors(const Image& reference, const Image& other, const FrameLayer& layer) {
     ImageLayer expected;
     ImageLayer actual;
-    for (const std::string_view name : layer.channels()) {
+    for (const std::string_view name : layer.channels) {
         if (other.find(name) == nullptr) continue;
         expected.channels.push_back(reference.find(name));
         actual.channels.push_back(other.find(name));
     }
-    if (layer.name == "normal" && actual.channels.size() == 3) return angle_plane(expected, actual);
+    if (layer.kind == LayerKind::direction && actual.channels.size() == 3)
+        return angle_plane(expected, actual);
     Plane errors = error_plane(expected, actual);
-    if (layer.name == "object") {
+    if (layer.kind == LayerKind::label) {
         std::ranges::replace_if(
             errors, [](float error) { return error > 0 && std::isfinite(error); }, 1.0F);
     }
@@ -42,7 +43,7 @@ LayerError layer_error(const Image& reference, const Image& other, const FrameLa
         if (objects[i] != sky_object && std::isfinite(errors[i])) surface_errors.add(errors[i]);
     }
     const ErrorSummary summary = summarise_errors(errors);
-    return {.layer = std::string(layer.name),
+    return {.layer = layer.name,
             .differing = summary.differing,
             .max = summary.max,
             .mean = summary.mean,

@@ -10,7 +10,7 @@
 namespace gt {
 
 /// The layers of a frame of which the image holds any channel.
-std::vector<FrameLayer> layers_held(const Image& image);
+std::vector<FrameLayer> layers_held(const FrameLayout& layout, const Image& image);
 
 /// Each pixel's error, as LayerError defines it; infinite where `other` is NaN or infinite.
 Plane frame_errors(const Image& reference, const Image& other, const FrameLayer& layer);

@@ -13,13 +13,12 @@ namespace {
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 
 /// The half-width past which a layer's bounds say nothing.
-double widest_half_width(std::string_view layer) {
+double widest_half_width(LayerKind kind) {
     // At a silhouette these span two surfaces and are still exact about each; only no bound at all is too
     // wide.
-    if (layer == "object" || layer == "depth" || layer == "position")
-        return std::numeric_limits<double>::max();
+    if (kind == LayerKind::label || kind == LayerKind::distance) return std::numeric_limits<double>::max();
     // A cone of 10 degrees spans sin 10 either way along an axis across it.
-    return layer == "normal" ? sin_degrees(10) : 16.0 / 255;
+    return kind == LayerKind::direction ? sin_degrees(10) : 16.0 / 255;
 }
 
 ValueRange bounds_at(const Bounds& bounds, std::size_t channel, std::size_t index) {
@@ -45,12 +44,10 @@ double room_used(ValueRange bounds, ValueRange truth, double expected) {
 }  // namespace
 
 LayerTally::LayerTally(const FrameLayer& layer, const Image& reference, const Image& capture)
-    : objects_(&reference.find("object")->values),
-      is_normal_(layer.name == "normal"),
-      widest_(widest_half_width(layer.name)) {
-    for (std::size_t channel = layer.first; channel < layer.first + layer.count; ++channel) {
-        const Channel* captured = capture.find(frame_channels[channel]);
-        if (captured != nullptr) sources_.push_back({channel, captured, &reference.channels[channel].values});
+    : objects_(&reference.find("object")->values), kind_(layer.kind), widest_(widest_half_width(layer.kind)) {
+    for (std::size_t c = 0; c < layer.channels.size(); ++c) {
+        if (const Channel* captured = capture.find(layer.channels[c]))
+            sources_.push_back({layer.first + c, captured, &reference.find(layer.channels[c])->values});
     }
 }
 
@@ -62,7 +59,10 @@ double LayerTally::add(std::size_t index, const Bounds& bounds, std::size_t in_b
         const ValueRange range = bounds_at(bounds, source.channel, in_bounds);
         const double captured = source.captured->values[index];
         worst = std::max(worst, excess(*source.captured, index, range));
-        if (!std::isfinite(captured)) continue;
+        if (!std::isfinite(captured)) {
+            if (excess(*source.captured, index, range) == 0) widest = unbounded;
+            continue;
+        }
         const ValueRange truth = true_range(*source.captured, index);
         widest = std::max(widest, half_width(range, truth, captured));
         used = std::max(used, room_used(range, truth, (*source.expected)[index]));
@@ -101,7 +101,8 @@ LayerVerdict LayerTally::verdict() const {
     return {.outside = outside_,
             .not_finite = not_finite_,
             .undecided = static_cast<double>(undecided_) / static_cast<double>(objects_->size()),
-            .median_half_width = is_normal_ ? atan2_degrees(half, sqrt(max(1 - half * half, 0))) : half,
+            .median_half_width =
+                kind_ == LayerKind::direction ? atan2_degrees(half, sqrt(max(1 - half * half, 0))) : half,
             .margin = 1 - room_used_.quantile(0.99)};
 }
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "exchange/capture/true_range.hpp"
 #include "image/frame.hpp"
+#include "image/true_range.hpp"
 #include "judge/histogram.hpp"
 #include "judge/verdict.hpp"
 #include "render/render.hpp"
@@ -29,14 +29,14 @@ public:
 
 private:
     struct Source {
-        std::size_t channel;  // In frame_channels.
+        std::size_t channel;  // In the frame.
         const Channel* captured;
         const Plane* expected;
     };
 
     std::vector<Source> sources_;
     const Plane* objects_;
-    bool is_normal_;
+    LayerKind kind_;
     double widest_;  // The half-width above which a pixel is undecided.
 
     std::int64_t outside_ = 0;

@@ -9,8 +9,8 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "core/toml/setting.hpp"
 #include "core/toml/toml_string.hpp"
-#include "judge/toml_file.hpp"
 
 namespace gt {
 
@@ -62,88 +62,55 @@ constexpr std::string_view lod_formula_key = "lod_formula";
 constexpr std::array<std::string_view, 3> lod_formula_names{"longer_derivative", "ellipse", "either"};
 
 /// The `value` of the table `key`, whose `source` goes into the profile.
-const toml::node& sourced_value(const TomlFile& file, std::string_view key, Profile& profile) {
-    const toml::node& node = file.need(file.root(), key);
-    const toml::table* table = node.as_table();
-    if (table == nullptr)
-        file.refuse(node, fmt::format("'{}' must be a table with a value and a source", key));
-    file.allow_only(*table, std::array<std::string_view, 2>{"value", "source"});
-    const std::string source = file.text(*table, "source");
-    if (source.empty())
-        file.refuse(node, fmt::format("the source of '{}' is empty; say how it was found", key));
+Setting sourced_value(const Setting& root, std::string_view key, Profile& profile) {
+    const Setting table = root[key];
+    table.required("a table with a value and a source").allow({"value", "source"});
+    const std::string source = table["source"].prose();
+    if (source.empty()) table["source"].fail("is empty; say how the value was found");
     profile.sources[std::string(key)] = source;
-    return file.need(*table, "value");
+    return table["value"].required("the device's figure");
 }
 
 template <class Owner, std::size_t count>
-void read_numbers(const TomlFile& file, const std::array<ProfileNumber<Owner>, count>& numbers, Owner& owner,
+void read_numbers(const Setting& root, const std::array<ProfileNumber<Owner>, count>& numbers, Owner& owner,
                   Profile& profile) {
-    for (const auto& [key, member, most] : numbers) {
-        const toml::node& node = sourced_value(file, key, profile);
-        const double value = node.value<double>().value_or(-1);
-        const bool in_range = value >= 0 && value <= most;
-        if (!in_range) file.refuse(node, fmt::format("{} must be a number from 0 to {}", key, most));
-        owner.*member = value;
-    }
+    for (const auto& [key, member, most] : numbers)
+        owner.*member = sourced_value(root, key, profile).number(0, 0, most);
 }
 
-bool read_flag(const TomlFile& file, std::string_view key, Profile& profile) {
-    const toml::node& node = sourced_value(file, key, profile);
-    if (!node.is_boolean()) file.refuse(node, fmt::format("{} must be true or false", key));
-    return node.as_boolean()->get();
-}
-
-void read_functions(const TomlFile& file, Profile& profile) {
+void read_functions(const Setting& root, int format, Profile& profile) {
     FunctionLatitude& functions = profile.latitude.functions;
-    if (file.format() == 1) {
+    if (format == 1) {
         for (const auto& number : function_numbers)
             profile.sources[std::string(number.key)] = "Not measured: what Vulkan or Direct3D allows.";
         profile.sources[std::string(half_precision_key)] = "Not measured.";
         return;
     }
-    read_numbers(file, function_numbers, functions, profile);
-    functions.half_precision = read_flag(file, half_precision_key, profile);
-}
-
-std::vector<std::string> read_devices(const TomlFile& file) {
-    const toml::node* node = file.root().get("devices");
-    if (node == nullptr) return {};
-    constexpr std::string_view complaint = R"('devices' must be a list of names, such as ["llvmpipe"])";
-    if (!node->is_array()) file.refuse(*node, complaint);
-    std::vector<std::string> devices;
-    for (const toml::node& device : *node->as_array()) {
-        if (!device.is_string()) file.refuse(device, complaint);
-        devices.push_back(device.as_string()->get());
-    }
-    return devices;
+    read_numbers(root, function_numbers, functions, profile);
+    functions.half_precision = sourced_value(root, half_precision_key, profile).flag(false);
 }
 
 }  // namespace
 
 Profile parse_profile(std::string_view toml, const std::string& file) {
-    const TomlFile parsed(toml, file, profile_format);
+    const DocumentNode document = parse_document(toml, file);
+    const Setting root(document, file);
+    const int format = root["format"].required("the format's number").whole(1, 1, profile_format);
     std::vector<std::string_view> keys{"format", "name", "description", "devices", lod_formula_key};
     for (const auto& number : profile_numbers) keys.push_back(number.key);
-    if (parsed.format() >= 2) {
+    if (format >= 2) {
         for (const auto& number : function_numbers) keys.push_back(number.key);
         keys.push_back(half_precision_key);
     }
-    parsed.allow_only(parsed.root(), keys);
+    root.allow(keys);
 
-    Profile profile{.name = parsed.text(parsed.root(), "name"), .devices = read_devices(parsed)};
-    if (parsed.root().contains("description"))
-        profile.description = parsed.text(parsed.root(), "description");
-
-    const toml::node& formula = sourced_value(parsed, lod_formula_key, profile);
-    const auto index =
-        std::ranges::find(lod_formula_names, lower_case(formula.value_or(""))) - lod_formula_names.begin();
-    if (index == std::ssize(lod_formula_names)) {
-        parsed.refuse(formula, R"(lod_formula must be "longer_derivative", "ellipse" or "either")");
-    }
-    profile.latitude.lod_formula = static_cast<LodFormula>(index);
-
-    read_numbers(parsed, profile_numbers, profile.latitude, profile);
-    read_functions(parsed, profile);
+    Profile profile{.name = root["name"].required("the profile's name").prose()};
+    profile.description = root["description"].prose();
+    for (const Setting& device : root["devices"].entries()) profile.devices.push_back(device.prose());
+    profile.latitude.lod_formula =
+        static_cast<LodFormula>(sourced_value(root, lod_formula_key, profile).choice(lod_formula_names, 0));
+    read_numbers(root, profile_numbers, profile.latitude, profile);
+    read_functions(root, format, profile);
     return profile;
 }
 

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "core/unicode.hpp"
 #include "exchange/capture/capture.hpp"
+#include "exchange/capture/capture_files.hpp"
 
 namespace gt {
 namespace {

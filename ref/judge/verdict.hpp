@@ -15,8 +15,8 @@ enum class Verdict { pass, inconclusive, fail };
 
 std::string_view verdict_name(Verdict verdict);
 
-/// A layer's distance from the reference. A pixel's is that of its worst channel; for normals, the angle in
-/// degrees; for `object`, 0 or 1. NaN and infinity are left out, and so is the sky from the median.
+/// A layer's distance from the reference. A pixel's is that of its worst channel; for a direction, the angle
+/// in degrees; for a label, 0 or 1. NaN and infinity are left out, and so is the sky from the median.
 struct LayerError {
     std::string layer;
     std::int64_t differing = 0;  // Pixels, NaN and infinity included.
@@ -30,7 +30,7 @@ struct LayerVerdict {
     std::int64_t outside = 0;      // Pixels, NaN and infinity included.
     std::int64_t not_finite = 0;   // Pixels.
     double undecided = 0;          // Share of the frame whose bounds are too wide to say anything.
-    double median_half_width = 0;  // Sky left out; degrees for normals.
+    double median_half_width = 0;  // Sky left out; degrees for a direction.
 
     /// The share of the room between reference and bound that 99 % of the pixels leave unused.
     double margin = 1;

@@ -1,7 +1,9 @@
 #include <limits>
 
+#include "render/frame_image.hpp"
 #include "render/pipeline.hpp"
 #include "render/tiles.hpp"
+#include "render/window.hpp"
 
 namespace gt {
 namespace {
@@ -13,9 +15,10 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& window, Bounds& bounds) {
     const Rect& rect = pipeline.bins().tile(tile).rect;
     const Scene& scene = pipeline.geometry().scene();
-    std::array<float*, frame_channels.size()> low{};
-    std::array<float*, frame_channels.size()> high{};
-    for (std::size_t c = 0; c < frame_channels.size(); ++c) {
+    const std::vector<double> sky = sky_values(pipeline.layout(), scene.light);
+    std::vector<float*> low(sky.size());
+    std::vector<float*> high(sky.size());
+    for (std::size_t c = 0; c < sky.size(); ++c) {
         low[c] = bounds.low.channels[c].values.data();
         high[c] = bounds.high.channels[c].values.data();
         for (int y = rect.top; y < rect.bottom; ++y) {
@@ -32,7 +35,6 @@ void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& 
     };
 
     const Cover& cover = pipeline.cover(tile);
-    const auto sky = sky_values(scene.light);
     window.for_each_run(cover.sky, [&](std::size_t /*first*/, std::size_t count, std::size_t at) {
         for (std::size_t c = 0; c < sky.size(); ++c) {
             for (std::size_t i = 0; i < count; ++i) include(c, at + i, sky[c], sky[c]);
@@ -43,11 +45,11 @@ void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& 
         const int owner = pipeline.geometry().owner(cover.triangles[fragment.triangle].id);
         const int object = owner == Geometry::terrain ? terrain_object : scene.meshes[owner].object;
         include(0, at, object, object);
-        for (std::size_t c = 1; c < frame_channels.size(); ++c) include(c, at, -infinity, infinity);
+        for (std::size_t c = 1; c < sky.size(); ++c) include(c, at, -infinity, infinity);
     }
     pipeline.shade(cover.fragments, [&](std::span<const Fragment> fragments, const Shaded& shaded) {
         window.for_each_run(fragments, [&](std::size_t first, std::size_t count, std::size_t at) {
-            for (std::size_t c = 0; c < frame_channels.size(); ++c) {
+            for (std::size_t c = 0; c < sky.size(); ++c) {
                 for (std::size_t i = 0; i < count; ++i)
                     include(c, at + i, shaded.low[c][first + i], shaded.high[c][first + i]);
             }
@@ -59,9 +61,8 @@ void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& 
 const Bounds& draw_bounds_apart(BoundsPipeline& pipeline, std::size_t tile) {
     thread_local Bounds own;
     const Rect& rect = pipeline.bins().tile(tile).rect;
-    if (own.low.width != rect.width() || own.low.height != rect.height()) {
-        own = {blank_frame(rect.width(), rect.height()), blank_frame(rect.width(), rect.height())};
-    }
+    for (Image* side : {&own.low, &own.high})
+        fit_frame(*side, pipeline.layout(), rect.width(), rect.height());
     draw_bounds_tile(pipeline, tile, {{rect.left, rect.top}, rect.width()}, own);
     return own;
 }
@@ -69,8 +70,10 @@ const Bounds& draw_bounds_apart(BoundsPipeline& pipeline, std::size_t tile) {
 }  // namespace
 
 Bounds render_bounds(const Scene& scene, const Latitude& latitude, const RenderOptions& options) {
-    BoundsPipeline pipeline(scene, latitude, chosen_kernels(options), options.pixels);
-    Bounds bounds{blank_frame(scene.camera, options), blank_frame(scene.camera, options)};
+    BoundsPipeline pipeline(scene, latitude, chosen_kernels(options), options.pixels, options.weights);
+    Bounds bounds;
+    for (Image* side : {&bounds.low, &bounds.high})
+        fit_frame(*side, pipeline.layout(), scene.camera, options);
     for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> places) {
         if (places.empty()) {
             draw_bounds_tile(pipeline, tile, {{0, 0}, scene.camera.width}, bounds);
@@ -89,7 +92,7 @@ void stream_bounds(const Scene& scene, const Latitude& latitude, const RenderOpt
                    const std::function<void(Pixel corner, const Bounds& tile)>& visit) {
     RenderOptions whole = options;
     whole.pixels = {};
-    BoundsPipeline pipeline(scene, latitude, chosen_kernels(whole), {});
+    BoundsPipeline pipeline(scene, latitude, chosen_kernels(whole), {}, whole.weights);
     for_each_tile(pipeline.bins(), whole, [&](std::size_t tile, std::span<const std::size_t> /*places*/) {
         const Rect& rect = pipeline.bins().tile(tile).rect;
         visit({rect.left, rect.top}, draw_bounds_apart(pipeline, tile));

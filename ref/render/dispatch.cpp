@@ -1,6 +1,8 @@
 #include <vector>
 
+#include <algorithm>
 #include "render/kernels.hpp"
+#include "render/render.hpp"
 
 namespace gt {
 
@@ -16,6 +18,11 @@ std::span<const Kernels* const> available_kernels() {
         return list;
     }();
     return kernels;
+}
+
+const Kernels& chosen_kernels(const RenderOptions& options) {
+    const auto kernels = available_kernels();
+    return *kernels[options.simd ? std::min(options.widest_kernels, kernels.size() - 1) : 0];
 }
 
 }  // namespace gt

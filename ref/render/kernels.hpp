@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "image/frame.hpp"
 #include "render/attributes.hpp"
@@ -12,9 +13,10 @@
 namespace gt {
 
 struct Materials;
+struct RenderOptions;
 
 enum class Pass {
-    frame,         // Gives frame_channels.
+    frame,         // Gives the frame's channels.
     page_height,   // Gives the terrain's height.
     page_surface,  // Gives the height, then surface_channels.
     feedback       // Gives each mesh pixel's page lookups to a callback.
@@ -24,9 +26,9 @@ inline constexpr std::size_t batch_size = 128;
 
 /// Each channel's values for a batch of fragments. Exact passes fill only `low`.
 struct Shaded {
-    using Table = std::array<std::array<double, batch_size>, frame_channels.size()>;
-    alignas(64) Table low;
-    alignas(64) Table high;
+    struct alignas(64) Row : std::array<double, batch_size> {};
+    std::vector<Row> low;
+    std::vector<Row> high;
 };
 
 /// Fragments of one material. Value is double or Interval<double>.
@@ -34,7 +36,8 @@ template <class Value>
 struct ShadeJob {
     const Materials* materials = nullptr;
     Pass pass = Pass::frame;
-    int owner = -1;  // As Geometry::owner.
+    int owner = -1;           // As Geometry::owner.
+    std::size_t weights = 0;  // The channel of weight.0, or 0 if the frame has none.
     std::span<const Fragment> fragments;
     std::span<const Attributes> attributes;
     std::span<const PageGrid> grids;
@@ -60,5 +63,7 @@ const Kernels& kernels_avx512();
 
 /// Those that this CPU can run, slowest first. The first is scalar and runs anywhere.
 std::span<const Kernels* const> available_kernels();
+
+const Kernels& chosen_kernels(const RenderOptions& options);
 
 }  // namespace gt

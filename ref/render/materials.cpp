@@ -1,15 +1,9 @@
 #include "render/materials.hpp"
 
+#include "scene/built_in_bindings.hpp"
+
 namespace gt {
 namespace {
-
-Faults applicable_faults(const Scene& scene) {
-    Faults faults;
-    for (const Fault fault : all_faults()) {
-        if (scene.faults.has(fault) && fault_applies(scene, fault)) faults.add(fault);
-    }
-    return faults;
-}
 
 SplatSettings wired_splat(double transition, Faults faults) {
     double t =
@@ -31,52 +25,42 @@ Materials::Materials(const Scene& of, const Latitude& latitude)
     : scene(of),
       terrain(of.terrain),
       device(latitude),
-      faults(applicable_faults(of)),
+      faults(applied_faults(of)),
       sun(sun_of(of.light)),
       splat(wired_splat(terrain.transition, faults)),
       macrotexture_mode((terrain.technique.macrotexture_mode + (has(Fault::macrotexture_mode) ? 1 : 0)) % 3) {
-    const auto tiled = [&](const TexturePtr& texture, double repeat) {
-        return Sampler({texture.get(), &device, Address::wrap, scene.filter}, {repeat, repeat},
-                       scene.anisotropy);
-    };
-    const auto map_wide = [&](const TexturePtr& texture, Address address) {
-        return Sampler({texture.get(), &device, address}, terrain.ground.extent);
-    };
-
-    const Family family = terrain.technique.family;
-    for (const Layer& layer : terrain.layers) {
-        const bool own_normal_scale = family == Family::terrain200 && layers.empty();
-        LayerSamplers samplers{tiled(layer.albedo, layer.scale),
-                               tiled(layer.normal, own_normal_scale ? layer.normal_scale : layer.scale),
-                               {},
-                               {},
-                               log2(layer.scale),
-                               log2(layer.normal_scale)};
-        if (family == Family::landscape) {
-            samplers.roughness = tiled(layer.roughness.texture, layer.scale);
-            samplers.weight = map_wide(layer.weight.texture, Address::clamp);
-        }
-        layers.push_back(samplers);
-    }
-    const auto on_mesh = [&](const TexturePtr& texture, const TextureMapping& mapping) {
-        return Sampler({texture.get(), &device, {mapping.address[0], mapping.address[1]}, scene.filter},
-                       {1, 1}, scene.anisotropy);
+    // One repeat of a texture spans `repeat` of the units that a kernel reads it in.
+    const auto sampler = [&](const Bindings& table, const std::string& name, Vec2d repeat = {1, 1}) {
+        const auto found = table.textures.find(name);
+        if (found == table.textures.end() || found->second.slices.empty()) return Sampler();
+        const SamplerState& state = found->second.sampler;
+        return Sampler(
+            {found->second.slices[0].get(), &device, {state.address[0], state.address[1]}, state.filter},
+            repeat, state.anisotropy);
     };
     for (const Mesh& mesh : scene.meshes) {
-        meshes.push_back({on_mesh(mesh.base_color, mesh.mappings.base_color),
-                          on_mesh(mesh.normal, mesh.mappings.normal), on_mesh(mesh.orm, mesh.mappings.orm)});
+        const Bindings table = mesh_bindings(scene, mesh);
+        meshes.push_back({sampler(table, "base_color"), sampler(table, "normal_map"), sampler(table, "orm")});
     }
-    if (family == Family::landscape) return;
 
-    masks = {map_wide(terrain.masks[0], Address::clamp), map_wide(terrain.masks[1], Address::clamp)};
-    map_normal = map_wide(terrain.map_normal, Address::wrap);
-    info = map_wide(terrain.info, Address::wrap);
-    atlas = Sampler({terrain.atlas.get(), &device, Address::wrap}, {1, 1});
-    if (terrain.water) {
-        if (terrain.water->depth.texture)
-            water_depth = map_wide(terrain.water->depth.texture, Address::clamp);
-        water_ramp = Sampler({terrain.water->ramp.get(), &device, Address::clamp}, {1, 1});
+    const Bindings table = terrain_bindings(scene);
+    const Vec2d extent = terrain.ground.extent;
+    for (std::size_t j = 0; j < terrain.layers.size(); ++j) {
+        const Layer& layer = terrain.layers[j];
+        const bool own_normal_scale = terrain.technique.family == Family::terrain200 && j == 0;
+        const double normal_repeat = own_normal_scale ? layer.normal_scale : layer.scale;
+        layers.push_back({sampler(table, element("layer_albedo", j), {layer.scale, layer.scale}),
+                          sampler(table, element("layer_normal", j), {normal_repeat, normal_repeat}),
+                          sampler(table, element("layer_roughness", j), {layer.scale, layer.scale}),
+                          sampler(table, element("layer_weight", j), extent), log2(layer.scale),
+                          log2(layer.normal_scale)});
     }
+    masks = {sampler(table, "masks[0]", extent), sampler(table, "masks[1]", extent)};
+    map_normal = sampler(table, "map_normal", extent);
+    info = sampler(table, "info", extent);
+    atlas = sampler(table, "atlas");
+    water_depth = sampler(table, "water_depth", extent);
+    water_ramp = sampler(table, "water_ramp");
 }
 
 }  // namespace gt

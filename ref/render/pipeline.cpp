@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "render/feedback.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 
@@ -17,7 +18,7 @@ struct Pipeline<Value>::Workspace {
     std::vector<int> owner_of_slot;
     std::vector<Fragment> sorted;
     std::vector<std::uint32_t> ids;
-    std::unique_ptr<Shaded> shaded = std::make_unique<Shaded>();
+    Shaded shaded;
 };
 
 template <class Value>
@@ -28,8 +29,10 @@ typename Pipeline<Value>::Workspace& Pipeline<Value>::frame_workspace() {
 
 template <class Value>
 Pipeline<Value>::Pipeline(const Scene& scene, const Latitude& device, const Kernels& kernels,
-                          std::span<const Pixel> pixels)
+                          std::span<const Pixel> pixels, bool weights)
     : kernels_(kernels),
+      layout_(frame_layout(scene, weights)),
+      weights_channel_(layout_.channels().back() == "weight.7" ? layout_.find("weight")->first : 0),
       materials_(scene, device),
       geometry_(scene),
       projection_(scene.camera, is_interval<Value> ? &device : nullptr),
@@ -96,6 +99,10 @@ void Pipeline<Value>::run(ShadeJob<Value> job, std::span<const Fragment> fragmen
         std::ranges::stable_sort(work.sorted, {}, owner);
     }
 
+    const std::size_t rows = std::max(layout_.channels().size(), built_in_channels.size());
+    work.shaded.low.resize(rows);
+    work.shaded.high.resize(rows);
+
     job.materials = &materials_;
     job.attributes = work.attributes;
     job.grids = grids_;
@@ -104,16 +111,18 @@ void Pipeline<Value>::run(ShadeJob<Value> job, std::span<const Fragment> fragmen
         job.owner = owner(rest[0]);
         const std::span<const Fragment> batch = rest.first(std::min(rest.size(), batch_size));
         job.fragments = {batch.begin(), std::ranges::upper_bound(batch, job.owner, {}, owner)};
-        kernels_.shade(job, *work.shaded);
-        sink(job.fragments, *work.shaded);
+        for (std::size_t c = built_in_channels.size(); c < rows; ++c)
+            work.shaded.low[c] = work.shaded.high[c] = {};
+        kernels_.shade(job, work.shaded);
+        sink(job.fragments, work.shaded);
     }
 }
 
 template <class Value>
 void Pipeline<Value>::shade(std::span<const Fragment> fragments, const Sink& sink, Recorder* recorder) {
     std::vector<PageReader<Value>> readers(textures_.begin(), textures_.end());
-    run({.pass = Pass::frame, .readers = readers, .recorder = recorder}, fragments, projection_,
-        frame_workspace(), sink);
+    run({.pass = Pass::frame, .weights = weights_channel_, .readers = readers, .recorder = recorder},
+        fragments, projection_, frame_workspace(), sink);
 }
 
 template <class Value>

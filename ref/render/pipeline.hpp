@@ -16,10 +16,11 @@ class Pipeline {
 public:
     using Sink = std::function<void(std::span<const Fragment>, const Shaded&)>;
 
-    /// Only the listed pixels are wanted, or all if there are none.
+    /// Only the listed pixels are wanted, or all if there are none. `weights` is as in RenderOptions.
     Pipeline(const Scene& scene, const Latitude& device, const Kernels& kernels,
-             std::span<const Pixel> pixels);
+             std::span<const Pixel> pixels, bool weights = false);
 
+    const FrameLayout& layout() const { return layout_; }
     const Geometry& geometry() const { return geometry_; }
     const Bins& bins() const { return bins_; }
     VirtualTexture<Value>& virtual_texture(std::size_t volume) { return textures_[volume]; }
@@ -28,7 +29,8 @@ public:
     /// What a tile's wanted pixels see. Valid until this thread's next call.
     const Cover& cover(std::size_t tile) const;
 
-    /// Shades some fragments of this thread's cover, in batches of one material.
+    /// Shades some fragments of this thread's cover, in batches of one material. The sink gets a row for each
+    /// of the layout's channels.
     void shade(std::span<const Fragment> fragments, const Sink& sink, Recorder* recorder = nullptr);
 
 private:
@@ -43,6 +45,8 @@ private:
     void settle_residency();
 
     const Kernels& kernels_;
+    FrameLayout layout_;
+    std::size_t weights_channel_;
     Materials materials_;
     Geometry geometry_;
     Projection projection_;

@@ -1,6 +1,7 @@
 #include "render/probe_channels.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "render/pipeline.hpp"
 #include "render/tiles.hpp"

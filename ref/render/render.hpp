@@ -24,6 +24,9 @@ struct RenderOptions {
     /// name holds, 0 where a pixel does not compute it. "weight" gives the eight final layer weights.
     std::vector<std::string> probes;
 
+    /// Adds a built-in terrain's layer weights to a frame or to bounds, as a layer that can be judged.
+    bool weights = false;
+
     bool hash = false;
 
     /// Called with the share done, from one thread at a time. It may throw to stop the work.
@@ -31,17 +34,17 @@ struct RenderOptions {
 };
 
 struct Rendered {
-    Image frame;                   // frame_channels in order, then the probes.
-    std::uint64_t exact_hash = 0;  // Of the doubles behind frame_channels, if asked for.
+    Image frame;                   // The channels of the scene's frame_layout, then the probes.
+    std::uint64_t exact_hash = 0;  // Of the doubles behind them, less weights and probes, if asked for.
     int pages_requested = 0;
 };
 
 Rendered render(const Scene& scene, const RenderOptions& options = {});
 
-/// The same, in the memory of an earlier frame of this size that had no probes.
+/// The same, in the memory of an earlier frame, if it has this size and these channels.
 Rendered render(const Scene& scene, const RenderOptions& options, Image frame);
 
-/// Both hold frame_channels in order. A pixel that nothing can be said of has infinite bounds.
+/// Both hold the frame's channels. A pixel that nothing can be said of has infinite bounds.
 /// They leave out the rounding of the capture's own file format.
 struct Bounds {
     Image low;

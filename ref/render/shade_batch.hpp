@@ -16,6 +16,8 @@ class ShadedWriter {
 public:
     ShadedWriter(Shaded& out, std::size_t at) : out_(out), at_(at) {}
 
+    void skip_to(std::size_t channel) { channel_ = channel; }
+
     /// A value that carries all its error already.
     void put(const Real& value) {
         if constexpr (is_interval<Real>) {
@@ -95,6 +97,7 @@ void shade_frame(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>& 
     Surface<Real, World> surface;
     Rgb<Real> lit;
     Real fade = 0.0;
+    PerLayer<Real> weights;
     if (job.owner >= 0) {
         const MeshSurface<Real> mesh = mesh_material(m, static_cast<std::size_t>(job.owner), in, position,
                                                      job.grids, job.readers, probe);
@@ -105,7 +108,8 @@ void shade_frame(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>& 
         fade = mesh.fade;
         lit = light_surface(scene, m.sun, surface, exposure, probe);
     } else {
-        const TerrainPoint<Real> point(position, in.place_in_quad(), m.device);
+        TerrainPoint<Real> point(position, in.place_in_quad(), m.device);
+        if (job.weights > 0) point.weights = &weights;
         const Surface<Real, Ground> ground =
             terrain_material(m, in, point, m.terrain.exact_normal_buffers, probe).surface;
         surface = {ground.colour, to_world(scene.space, ground.normal), ground.roughness};
@@ -124,6 +128,8 @@ void shade_frame(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>& 
     out.put_computed(surface.normal);
     out.put_computed(surface.roughness);
     out.put_computed(apply_fog(scene.light, lit, depth, probe));
+    out.skip_to(job.weights);
+    for (const Real& weight : weights) out.put_computed(weight);
 }
 
 template <class Real>

@@ -1,5 +1,5 @@
+#include "render/frame_image.hpp"
 #include "render/pipeline.hpp"
-#include "render/tiles.hpp"
 
 namespace gt {
 namespace {
@@ -25,7 +25,7 @@ std::vector<TraceValue> trace_pixel(const Scene& scene, Pixel pixel) {
     TraceRecorder recorder;
     const Probe probe(&recorder);
 
-    auto result = sky_values(scene.light);
+    auto result = sky_values(pipeline.layout(), scene.light);
     if (!cover.fragments.empty()) {
         const Geometry& geometry = pipeline.geometry();
         const std::uint32_t id = cover.triangles[cover.fragments[0].triangle].id;
@@ -41,12 +41,12 @@ std::vector<TraceValue> trace_pixel(const Scene& scene, Pixel pixel) {
     }
 
     probe.stage("result");
-    for (const FrameLayer& layer : frame_layers) {
-        const bool colour = layer.name == "albedo" || layer.name == "lit";
-        const std::string_view space = layer.count == 1 ? ""
-                                       : colour         ? space_name<Colour>
+    for (const FrameLayer& layer : pipeline.layout().layers()) {
+        const std::size_t count = layer.channels.size();
+        const std::string_view space = count < 3        ? ""
+                                       : layer.is_rgb() ? space_name<Colour>
                                                         : space_name<World>;
-        recorder.record(layer.name, std::span(result).subspan(layer.first, layer.count), space);
+        recorder.record(layer.name, std::span(result).subspan(layer.first, count), space);
     }
     return std::move(recorder.trace);
 }

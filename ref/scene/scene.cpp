@@ -29,6 +29,14 @@ bool fault_applies(const Scene& scene, Fault fault) {
     }
 }
 
+Faults applied_faults(const Scene& scene) {
+    Faults faults;
+    for (const Fault fault : all_faults()) {
+        if (scene.faults.has(fault) && fault_applies(scene, fault)) faults.add(fault);
+    }
+    return faults;
+}
+
 std::vector<Volume> placed_volumes(const Scene& scene) {
     std::vector<Volume> volumes = scene.volumes;
     const bool misses = scene.faults.has(Fault::volume_misses_mesh);

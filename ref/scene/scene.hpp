@@ -33,6 +33,9 @@ struct Scene {
 /// Whether the scene runs the code that a fault changes. It may still not show.
 bool fault_applies(const Scene& scene, Fault fault);
 
+/// Those of the scene's faults that apply to it.
+Faults applied_faults(const Scene& scene);
+
 /// The scene's volumes, misplaced if one of the two volume faults is on.
 std::vector<Volume> placed_volumes(const Scene& scene);
 

@@ -13,9 +13,9 @@ constexpr double float_error = 1e-5;  // A few dozen float32 operations on value
 
 TEST_F(Capture, HoldsEveryFrameChannelAndNamesTheDevice) {
     const Image frame = gpu().capture(flat_terrain());
-    ASSERT_EQ(frame.channels.size(), frame_channels.size());
-    for (std::size_t i = 0; i < frame_channels.size(); ++i)
-        EXPECT_EQ(frame.channels[i].name, frame_channels[i]);
+    ASSERT_EQ(frame.channels.size(), built_in_channels.size());
+    for (std::size_t i = 0; i < built_in_channels.size(); ++i)
+        EXPECT_EQ(frame.channels[i].name, built_in_channels[i]);
     EXPECT_THAT(frame.attributes.at(std::string(device_attribute)), testing::HasSubstr(", OpenGL "));
 }
 

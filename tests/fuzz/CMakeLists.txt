@@ -12,8 +12,8 @@ endif()
 
 # Only the parsers of ref/judge: all of it would bring in the renderer, which is slow to build.
 set(judge ${PROJECT_SOURCE_DIR}/ref/judge)
-add_library(fuzz_check_parsers STATIC ${judge}/golden/golden_toml.cpp ${judge}/profile.cpp ${judge}/toml_file.cpp)
-target_link_libraries(fuzz_check_parsers PRIVATE gt_core PkgConfig::TOMLPLUSPLUS)
+add_library(fuzz_check_parsers STATIC ${judge}/golden/golden_toml.cpp ${judge}/profile.cpp)
+target_link_libraries(fuzz_check_parsers PRIVATE gt_core)
 groundtruth_embed(fuzz_check_parsers profile_files ${PROJECT_SOURCE_DIR}/profiles/generic.toml)
 groundtruth_flags(fuzz_check_parsers)
 

@@ -1,2 +1,2 @@
-groundtruth_tests(image USES compare LINKS PkgConfig::OPENEXR PkgConfig::DEFLATE PkgConfig::STB
-                  PkgConfig::TIFF PkgConfig::ZSTD)
+groundtruth_tests(image PARTS formats texels USES compare
+                  LINKS PkgConfig::OPENEXR PkgConfig::DEFLATE PkgConfig::STB PkgConfig::TIFF PkgConfig::ZSTD)

@@ -1,1 +1,1 @@
-groundtruth_tests(judge USES report LINKS pugixml::pugixml TBB::tbb)
+groundtruth_tests(judge PARTS golden USES report LINKS TBB::tbb)

@@ -47,11 +47,11 @@ TEST_F(Judge, TheReferencePassesWithAllItsMargin) {
     EXPECT_EQ(result.verdict, Verdict::pass);
     EXPECT_EQ(result.outside, 0);
     EXPECT_EQ(result.margin, 1);
-    EXPECT_EQ(result.layers.size(), frame_layers.size());
+    EXPECT_EQ(result.layers.size(), built_in_layers.size());
 }
 
 TEST_F(Judge, OneValueOfAnyChannelFails) {
-    for (const std::string_view channel : frame_channels) {
+    for (const std::string_view channel : built_in_channels) {
         capture = reference;
         at(channel, 33, 7) += 1;
         const CaptureVerdict result = verdict();
@@ -77,7 +77,7 @@ TEST_F(Judge, TheBoundsThemselvesPassAndTheNextFloatFails) {
     EXPECT_EQ(verdict().outside, 1);
 }
 
-TEST_F(Judge, NanAndInfinityFailEvenWhereNothingIsKnown) {
+TEST_F(Judge, NanAndInfinityFailUnlessNothingIsKnown) {
     at("albedo.R", 1, 1) = std::numeric_limits<float>::quiet_NaN();
     at("albedo.B", 9, 1) = std::numeric_limits<float>::infinity();
     keep_only("albedo");
@@ -85,7 +85,9 @@ TEST_F(Judge, NanAndInfinityFailEvenWhereNothingIsKnown) {
     EXPECT_EQ(verdict().outside, 2);
 
     constexpr double infinity = std::numeric_limits<double>::infinity();
-    EXPECT_GT(excess(*capture.find("albedo.B"), capture.index(9, 1), {-infinity, infinity}), 0);
+    EXPECT_GT(excess(*capture.find("albedo.R"), capture.index(1, 1), {0, infinity}), 0);
+    EXPECT_EQ(excess(*capture.find("albedo.R"), capture.index(1, 1), {-infinity, infinity}), 0);
+    EXPECT_EQ(excess(*capture.find("albedo.B"), capture.index(9, 1), {-infinity, infinity}), 0);
     EXPECT_EQ(excess(*capture.find("albedo.B"), capture.index(8, 1), {-infinity, infinity}), 0);
 }
 

@@ -56,8 +56,7 @@ TEST(Profile, ANumberNeedsItsSource) {
     Profile profile = load_profile("generic");
     profile.sources.erase("texel_offset");
     const TempFolder folder;
-    EXPECT_THAT([&] { write_profile(folder / "p.toml", profile); },
-                refuses("source of 'texel_offset' is empty"));
+    EXPECT_THAT([&] { write_profile(folder / "p.toml", profile); }, refuses("texel_offset.source is empty"));
     EXPECT_FALSE(std::filesystem::exists(folder / "p.toml"));
 }
 
@@ -66,16 +65,14 @@ TEST(Profile, BadInputNamesFileLineAndCause) {
         return [=] { parse_profile(generic_with(before, after), "p.toml"); };
     };
     EXPECT_THAT(parsing("format = 2", "format = 3"),
-                refuses("p.toml:1: format must be a whole number from 1 to 2"));
-    EXPECT_THAT(parsing("[exp2_steps]", "[exp2_step]"), refuses("did you mean 'exp2_steps'"));
-    EXPECT_THAT(parsing("value = false", "value = 1"), refuses("must be true or false"));
-    EXPECT_THAT(parsing("[snap_pixels]", "[snap_pixel]"), refuses("did you mean 'snap_pixels'"));
+                refuses("p.toml:1: format is 3; it must be from 1 to 2"));
+    EXPECT_THAT(parsing("[exp2_steps]", "[exp2_step]"), refuses("did you mean exp2_steps"));
+    EXPECT_THAT(parsing("value = false", "value = 1"), refuses("half_precision.value is 1"));
+    EXPECT_THAT(parsing("[snap_pixels]", "[snap_pixel]"), refuses("did you mean snap_pixels"));
     for (const char* value : {"value = nan", "value = -1", "value = inf", "value = \"1\""}) {
-        EXPECT_THAT(parsing("value = 0.125", value),
-                    refuses("p.toml:11: snap_pixels must be a number from 0"));
+        EXPECT_THAT(parsing("value = 0.125", value), refuses("p.toml:11: snap_pixels.value is"));
     }
-    EXPECT_THAT([] { parse_profile("format = 1\nname = 'x'", "p.toml"); },
-                refuses("'lod_formula' is missing"));
+    EXPECT_THAT([] { parse_profile("format = 1\nname = 'x'", "p.toml"); }, refuses("lod_formula is missing"));
 }
 
 TEST(Profile, AKeyOfThousandsOfPartsIsRefused) {

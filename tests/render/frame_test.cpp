@@ -51,7 +51,7 @@ TEST(Frame, ChosenPixelsAndTracesAgreeWithTheFrame) {
     const Image row = render(scene, {.pixels = pixels}).frame;
     for (int i = 0; i < row.width; ++i) {
         const auto trace = trace_pixel(scene, pixels[i]);
-        for (const FrameLayer& layer : frame_layers) {
+        for (const BuiltInLayer& layer : built_in_layers) {
             for (std::size_t c = 0; c < layer.count; ++c) {
                 const float expected = at(frame, layer.channels()[c], pixels[i].x, pixels[i].y);
                 EXPECT_EQ(at(row, layer.channels()[c], i, 0), expected);

@@ -14,9 +14,9 @@
 namespace groundtruth {
 namespace {
 
-const gt::FrameLayer& layer_named(std::string_view name) {
+const gt::BuiltInLayer& layer_named(std::string_view name) {
     const std::string wanted = gt::lower_case(name);
-    for (const gt::FrameLayer& layer : gt::frame_layers) {
+    for (const gt::BuiltInLayer& layer : gt::built_in_layers) {
         if (layer.name == wanted) return layer;
     }
     throw Error(
@@ -27,7 +27,7 @@ const gt::FrameLayer& layer_named(std::string_view name) {
 
 /// The layer's channels, with their values as the buffer holds them.
 template <class Value>
-std::vector<gt::Channel> unpack(const gt::Image& image, const gt::FrameLayer& layer,
+std::vector<gt::Channel> unpack(const gt::Image& image, const gt::BuiltInLayer& layer,
                                 std::span<const Value> values, const Layout& layout) {
     const std::size_t stride = layout.stride == 0 ? layer.count : std::size_t(std::max(layout.stride, 0));
     if (layout.offset < 0 || std::size_t(layout.offset) + layer.count > stride) {
@@ -54,14 +54,14 @@ std::vector<gt::Channel> unpack(const gt::Image& image, const gt::FrameLayer& la
     return channels;
 }
 
-/// Keeps the channels in the order of frame_channels.
+/// Keeps the channels in the order of built_in_channels.
 void put_channels(gt::Image& image, std::vector<gt::Channel> channels) {
     for (gt::Channel& channel : channels) {
         std::erase_if(image.channels, [&](const gt::Channel& old) { return old.name == channel.name; });
         image.channels.push_back(std::move(channel));
     }
     std::ranges::sort(image.channels, {}, [](const gt::Channel& channel) {
-        return std::ranges::find(gt::frame_channels, channel.name);
+        return std::ranges::find(gt::built_in_channels, channel.name);
     });
 }
 
@@ -114,7 +114,7 @@ Frame& Frame::set_layer(std::string_view name, std::span<const float> values, co
 }
 
 Frame& Frame::set_layer(std::string_view name, std::span<const std::uint8_t> values, const Layout& layout) {
-    const gt::FrameLayer& layer = layer_named(name);
+    const gt::BuiltInLayer& layer = layer_named(name);
     if (layout.half) throw Error("Layout::half is for floats, not bytes");
     if (layer.name == "depth" || layer.name == "position") {
         throw Error(fmt::format("bytes cannot hold {}; give floats", layer.name));
@@ -122,7 +122,7 @@ Frame& Frame::set_layer(std::string_view name, std::span<const std::uint8_t> val
     std::vector<gt::Channel> channels = unpack(data_->image, layer, values, layout);
     const bool is_normal = layer.name == "normal";
     const gt::Encoding encoding{.precision = {gt::Precision::Kind::unorm, 8},
-                                .curve = layout.srgb ? gt::Encoding::Curve::srgb : gt::Encoding::Curve::none,
+                                .curve = layout.srgb ? gt::Transfer::srgb : gt::Transfer::linear,
                                 .scale = is_normal ? 2.0 : 1.0,
                                 .offset = is_normal ? -1.0 : 0.0};
     if (layer.name != "object") {

@@ -9,6 +9,7 @@
 #include "judge/golden/golden.hpp"
 #include "judge/golden/scene_picture.hpp"
 #include "judge/layer_error.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -29,7 +30,7 @@ void add_capture_facts(ReportEntry& entry, const SceneResult& result, const Capt
         entry.facts.push_back(
             {layer.name(), fmt::format("{} outside, {:.1f}% undecided, max error {:.3g}{}",
                                        grouped(layer.outside), 100 * layer.undecided, layer.error.max,
-                                       layer.name() == "normal" ? " degrees" : "")});
+                                       layer_kind(layer.name()) == LayerKind::direction ? " degrees" : "")});
     }
     entry.first_layer = capture.first_layer;
     for (const Offender& offender : capture.worst) entry.worst_pixels.push_back(offender.pixel);
@@ -57,11 +58,11 @@ void add_capture_entry(HtmlReport& report, ReportEntry entry, const Scene& scene
 /// The reference is rounded as the golden was, so that every difference shown is a change.
 void add_golden_entry(HtmlReport& report, ReportEntry entry, const Scene& scene, const CheckedScene& checked,
                       const GoldenVerdict& golden) {
-    const Image now = golden_layers(checked.reference.frame);
+    const Image now = golden_layers(scene, checked.reference.frame);
     Image changed{.width = now.width, .height = now.height};
     if (!golden.changes.empty()) {
-        for (const FrameLayer& layer : layers_held(now)) {
-            changed.add(std::string(layer.name)).values = frame_errors(now, checked.golden, layer);
+        for (const FrameLayer& layer : layers_held(frame_layout(scene), now)) {
+            changed.add(layer.name).values = frame_errors(now, checked.golden, layer);
         }
         entry.images.outside = &changed;
         entry.first_layer = golden.changes.front().layer;

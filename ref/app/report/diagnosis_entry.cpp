@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "judge/golden/scene_picture.hpp"
 #include "judge/judge.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -32,7 +33,7 @@ ReportEntry diagnosis_entry(const std::string& name, const Diagnosis& diagnosis,
 void add_with_reference(HtmlReport& report, ReportEntry entry, const Scene& scene, const Latitude& latitude,
                         bool simd) {
     Image capture = *entry.images.actual.image;
-    Image reference = render(scene, {.simd = simd}).frame;
+    Image reference = render(scene, {.simd = simd, .weights = holds_weights(capture)}).frame;
     const Judgement judgement = judge(scene, reference, capture, latitude, {.simd = simd});
     const Image outside = outside_image(judgement, capture.width, capture.height);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "app/report/plane_packing.hpp"
+#include "core/text.hpp"
+#include "image/frame.hpp"
 
 namespace gt {
 namespace {
@@ -55,8 +57,14 @@ Json layer_json(const ComparedImages& images, const std::string& name, const Pla
         add_side("expected", {name, {map}});
         return json;
     }
-    add_side("expected", layer_if_any(images.expected.image, name));
-    add_side("actual", layer_if_any(images.actual.image, name));
+    const ImageLayer expected = layer_if_any(images.expected.image, name);
+    const ImageLayer actual = layer_if_any(images.actual.image, name);
+    // Other programs' files may have "ViewLayer.Normal", or a depth called Z.
+    const std::string own_name = lower_case(name.substr(name.rfind('.') + 1));
+    json["kind"] = kind_name(layer_kind(own_name == "z" ? "depth" : own_name));
+    json["rgb"] = is_colour(expected) || is_colour(actual);
+    add_side("expected", expected);
+    add_side("actual", actual);
     if (const Channel* outside = channel_if_any(images.outside, name)) {
         const auto failing = std::ranges::count_if(outside->values, [](float value) { return value > 0; });
         json["failing"] = failing;

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "image/frame.hpp"
 
 namespace gt {
 namespace {
+
+bool in_degrees(std::string_view layer) { return layer_kind(layer) == LayerKind::direction; }
 
 std::string layer_table(const CaptureVerdict& capture) {
     constexpr std::string_view row = "\n  {:<13}{:>10}{:>11}{:>11}{:>11}{:>12}{:>11}{:>8}";
@@ -13,11 +16,11 @@ std::string layer_table(const CaptureVerdict& capture) {
     std::string table = fmt::format(row, "layer", "outside", "max error", "mean", "median", "half-width",
                                     "undecided", "margin");
     for (const LayerVerdict& layer : capture.layers) {
-        table +=
-            fmt::format(row, layer.name() == "normal" ? "normal (deg)" : layer.name(), grouped(layer.outside),
-                        figure(layer.error.max), figure(layer.error.mean), figure(layer.error.median),
-                        figure(layer.median_half_width), fmt::format("{:.1f}%", 100 * layer.undecided),
-                        layer.outside > 0 ? "-" : fmt::format("{:.0f}%", 100 * layer.margin));
+        table += fmt::format(row, layer.name() + (in_degrees(layer.name()) ? " (deg)" : ""),
+                             grouped(layer.outside), figure(layer.error.max), figure(layer.error.mean),
+                             figure(layer.error.median), figure(layer.median_half_width),
+                             fmt::format("{:.1f}%", 100 * layer.undecided),
+                             layer.outside > 0 ? "-" : fmt::format("{:.0f}%", 100 * layer.margin));
     }
     return table;
 }
@@ -36,7 +39,7 @@ std::string_view status_word(const SceneResult& scene) {
 
 std::string layer_error_text(const LayerError& error) {
     return fmt::format("{}: {}, by at most {:.3g}{}", error.layer, counted(error.differing, "pixel"),
-                       error.max, error.layer == "normal" ? " degrees" : "");
+                       error.max, in_degrees(error.layer) ? " degrees" : "");
 }
 
 std::string region_text(const FailedRegion& region) {

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "image/frame.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -69,7 +69,7 @@ Image take_probes(const Scene& scene, Image& frame) {
         }
     }
     take_pages(scene, frame, probes);
-    frame.channels.resize(frame_channels.size());
+    frame.channels.resize(frame_layout(scene).channels().size());
     return probes;
 }
 

@@ -18,7 +18,7 @@ struct ProbeLayer {
 /// For RenderOptions::probes.
 std::vector<std::string> viewer_probes();
 
-/// Takes the probes' channels out of `frame`, which keeps frame_channels. Those that say nothing of this
+/// Takes the probes' channels out of `frame`, which keeps the scene's own. Those that say nothing of this
 /// scene are dropped, and page and level become -1 where no page is read.
 Image take_probes(const Scene& scene, Image& frame);
 

@@ -24,7 +24,8 @@ void ViewSession::read() {
     auto input = std::make_unique<ViewedInput>(ViewedInput{std::move(loaded.scene)});
     std::string device;
     if (!options_.capture.empty()) {
-        Capture capture = read_capture(options_.capture, {.layer_table = options_.layer_table});
+        Capture capture =
+            read_capture(options_.capture, {.layer_table = options_.layer_table, .scene = &input->scene});
         adopt_capture_camera(input->scene, capture);
         refuse_unfit_capture(input->scene, capture.image);
         loaded.notes.insert(loaded.notes.end(), capture.assumptions.begin(), capture.assumptions.end());

@@ -6,8 +6,8 @@
 #include "app/view/probe_layers.hpp"
 #include "core/error.hpp"
 #include "explain/diagnose/pixel_story.hpp"
-#include "image/frame.hpp"
 #include "judge/golden/scene_picture.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -34,6 +34,8 @@ ViewedFrame::ViewedFrame(const ViewedInput& input, std::optional<Fault> fault, b
 ViewedFrame::Drawn ViewedFrame::draw(const Scene& scene) const {
     Drawn drawn{render(scene, {.simd = simd_, .probes = viewer_probes()}).frame};
     drawn.probes = take_probes(scene, drawn.frame);
+    if (input_.capture && holds_weights(*input_.capture))
+        drawn.frame = render(scene, {.simd = simd_, .weights = true}).frame;
     mark_display_curve(scene, drawn.frame);
     return drawn;
 }
@@ -52,13 +54,13 @@ ComparedImages ViewedFrame::images() const {
 
 std::string ViewedFrame::description_json() const {
     Json layers = Json::array();
-    for (const FrameLayer& each : frame_layers) {
-        const std::string name(each.name);
+    for (const ImageLayer& each : layers_of(expected_.frame)) {
+        const std::string& name = each.name;
         Json layer = layer_json(images(), name, plane_name);
         // A capture is in the reference's units, but stays unmarked: its rounding depends on its curve.
         if (layer.contains("actual")) layer["actual"]["srgb"] = layer["expected"]["srgb"];
         for (const char* role : {"low", "high"}) {
-            layer[role] = side_json(find_layer(expected_.frame, name), role, plane_name);
+            layer[role] = side_json(each, role, plane_name);
         }
         layers.push_back(layer);
     }
@@ -97,7 +99,9 @@ const Plane& ViewedFrame::plane(std::string_view name) {
     } else if (role == "outside") {
         holders = {&outside_};
     } else if (role == "low" || role == "high") {
-        if (!bounds_) bounds_ = render_bounds(judged_scene(), input_.latitude, {.simd = simd_});
+        if (!bounds_)
+            bounds_ = render_bounds(judged_scene(), input_.latitude,
+                                    {.simd = simd_, .weights = holds_weights(expected_.frame)});
         holders = {role == "low" ? &bounds_->low : &bounds_->high};
     }
     for (const Image* image : holders) {

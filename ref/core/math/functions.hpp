@@ -45,16 +45,27 @@ Real smoothstep(const Real& x) {
     return t * t * (3.0 - 2.0 * t);
 }
 
-/// D3D11.3 3.2.3.7.
+/// The sRGB curve, a straight toe and then a power: D3D11.3 3.2.3.7 and 3.2.3.8.
+struct SrgbCurve {
+    static constexpr double toe_slope = 12.92;
+    static constexpr double toe_end_linear = 0.0031308;
+    static constexpr double toe_end_stored = 0.04045;
+    static constexpr double offset = 0.055;
+    static constexpr double scale = 1.055;
+    static constexpr double exponent = 2.4;
+};
+
 template <class Real>
 Real srgb_to_linear(const Real& c) {
-    return select(c > 0.04045, power((c + 0.055) / 1.055, 2.4), c / 12.92);
+    using S = SrgbCurve;
+    return select(c > S::toe_end_stored, power((c + S::offset) / S::scale, S::exponent), c / S::toe_slope);
 }
 
-/// D3D11.3 3.2.3.8.
 template <class Real>
 Real linear_to_srgb(const Real& c) {
-    return select(c > 0.0031308, 1.055 * power(c, 1.0 / 2.4) - 0.055, c * 12.92);
+    using S = SrgbCurve;
+    return select(c > S::toe_end_linear, S::scale * power(c, 1.0 / S::exponent) - S::offset,
+                  c * S::toe_slope);
 }
 
 }  // namespace gt

@@ -87,7 +87,7 @@ std::vector<Setting> Setting::children() const {
     return result;
 }
 
-void Setting::allow(std::initializer_list<std::string_view> keys) const {
+void Setting::allow(std::span<const std::string_view> keys) const {
     if (node_ == nullptr) return;
     if (!is(ValueKind::table)) refuse(fmt::format("a table with some of the keys {}", listed_words(keys)));
     for (const DocumentNode& entry : node_->children) {
@@ -113,6 +113,12 @@ std::string Setting::text() const {
     if (!is(ValueKind::text) || node_->text.empty() || node_->text.find('\0') != std::string::npos) {
         refuse("a name in quotes");
     }
+    return node_->text;
+}
+
+std::string Setting::prose() const {
+    if (node_ == nullptr) return {};
+    if (!is(ValueKind::text)) refuse("text in quotes");
     return node_->text;
 }
 

@@ -14,7 +14,7 @@
 
 namespace gt {
 
-/// A key of a scene file, given or not. Each reader returns `fallback` if it is not given, and throws
+/// A key of a TOML file, given or not. Each reader returns `fallback` if it is not given, and throws
 /// InputError with the file, the line and what would be accepted if its value does not fit.
 class Setting {
 public:
@@ -39,13 +39,15 @@ public:
     std::vector<Setting> children() const;
 
     /// Refuses a value that is not a table, or that has any other key.
-    void allow(std::initializer_list<std::string_view> keys) const;
+    void allow(std::span<const std::string_view> keys) const;
+    void allow(std::initializer_list<std::string_view> keys) const { allow(std::span(keys)); }
 
     /// Refuses a key that is not given. `what` ends the sentence "give ...".
     const Setting& required(std::string_view what) const;
 
     bool flag(bool fallback) const;
-    std::string text() const;
+    std::string text() const;   // Not empty.
+    std::string prose() const;  // Any text; empty if not given.
     double number(double fallback, double low = -limits::coordinate, double high = limits::coordinate) const;
     double positive(double fallback) const;
     int whole(int fallback, int low, int high) const;

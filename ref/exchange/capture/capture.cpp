@@ -11,7 +11,8 @@
 #include "exchange/capture/decode_layer.hpp"
 #include "exchange/capture/header_camera.hpp"
 #include "exchange/capture/layer_names.hpp"
-#include "exchange/capture/true_range.hpp"
+#include "image/true_range.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -33,29 +34,16 @@ std::vector<std::string> other_names(const Sources& sources, const std::vector<S
     return names;
 }
 
-CaptureOrigin origin_of(const Sources& sources) {
-    const auto unreal_key = sources.attributes.lower_bound("unreal/");
-    const bool unreal_header =
-        unreal_key != sources.attributes.end() && unreal_key->first.starts_with("unreal/");
-    const auto any = [&](auto test) { return std::ranges::any_of(sources.list, test, &Source::name); };
-    const auto is_pass = [](const std::string& name) {
-        const std::string key = name_key(name);  // HighResShot has a buffer that ends in FinalImage.
-        return key.find("finalimage") != std::string::npos && !key.ends_with("finalimage");
-    };
-    if (unreal_header || any(is_pass)) return CaptureOrigin::movie_render_queue;
-    return any([](const std::string& name) { return guess_layer(name).unreal; })
-               ? CaptureOrigin::high_res_shot
-               : CaptureOrigin::other;
-}
-
 /// Null if the capture lacks the layer.
 Source* find_source(Sources& sources, const LayerTable& table, std::string_view layer,
                     const std::string& place) {
     const LayerRule& rule = table.rule(layer);
     std::vector<Source*> found;
     for (Source& source : sources.list) {
-        const LayerGuess guess = guess_layer(source.name);
-        const bool guessed = guess.layer == layer && !guess.unknown_unit;
+        const LayerGuess guess = guess_layer(source.name, table.layout);
+        // Nothing but their channels' names says which weights a file holds.
+        const bool numbered = table.layout.find(layer)->channels[0].ends_with(".0");
+        const bool guessed = guess.layer == layer && !guess.unknown_unit && (source.in_frame || !numbered);
         if (rule.from.empty() ? guessed : is_named(source.name, rule.from)) found.push_back(&source);
     }
     if (found.size() > 1) {
@@ -109,7 +97,10 @@ void flip_rows(Image& image) {
 Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions& options) {
     const std::string place = to_utf8(path);
     const auto table_file = options.layer_table.empty() ? nearby_layer_table(path) : options.layer_table;
-    LayerTable table = table_file.empty() ? LayerTable{} : read_layer_table(table_file);
+    const FrameLayout layout =
+        options.scene != nullptr ? frame_layout(*options.scene, true) : built_in_layout();
+    const std::vector<FrameLayer>& layers = layout.layers();
+    LayerTable table = table_file.empty() ? LayerTable{layout} : read_layer_table(table_file, layout);
     Sources sources = read_sources(capture_files(path), table);
 
     Capture capture{.image = {sources.width, sources.height, {}, sources.attributes}};
@@ -118,9 +109,9 @@ Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions
         device != sources.attributes.end()) {
         capture.device = device->second;
         if (options.layer_table.empty())
-            table = {};  // It is ours, and a table that lies beside it is for others.
+            table = {layout};  // It is ours, and a table that lies beside it is for others.
     }
-    const CaptureOrigin origin = origin_of(sources);
+    const CaptureOrigin origin = origin_of(sources, layout);
     capture.from_engine = table.engine.value_or(origin != CaptureOrigin::other);
     if (origin != CaptureOrigin::other) {
         assumptions.push_back(fmt::format("{} is read as Unreal's {}", place,
@@ -132,7 +123,7 @@ Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions
 
     const bool without_lit = capture.from_engine && !table.rules.contains("lit");
     std::vector<Source*> used;
-    for (const FrameLayer& layer : frame_layers) {
+    for (const FrameLayer& layer : layers) {
         const bool skip = table.rule(layer.name).skip || (layer.name == "lit" && without_lit);
         used.push_back(skip ? nullptr : find_source(sources, table, layer.name, place));
     }
@@ -144,8 +135,7 @@ Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions
         Source source{used[i]->name, used[i]->file,
                       needed_again ? std::vector(used[i]->channels) : std::move(used[i]->channels),
                       used[i]->in_frame};
-        DecodedLayer layer =
-            decode_layer(frame_layers[i], std::move(source), table.rule(frame_layers[i].name), origin);
+        DecodedLayer layer = decode_layer(layers[i], std::move(source), table.rule(layers[i].name), origin);
         std::ranges::move(layer.channels, std::back_inserter(capture.image.channels));
         if (!layer.assumption.empty()) assumptions.push_back(std::move(layer.assumption));
         capture.gamma_encoded_normals = capture.gamma_encoded_normals || layer.curved_normals;
@@ -156,13 +146,14 @@ Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions
         "judges it";
     if (capture.image.channels.empty()) {
         throw InputError(fmt::format(
-            "{}: no layer to judge among {}; name images albedo, normal, roughness or depth, or map them in "
-            "a layers.toml{}{}",
-            place, listed(other_names(sources)), without_lit ? "; " : "", without_lit ? lit_note : ""));
+            "{}: no layer to judge among {}; name images as the layers {}, or map them in a layers.toml{}{}",
+            place, listed(other_names(sources)), layout.names(), without_lit ? "; " : "",
+            without_lit ? lit_note : ""));
     }
     if (without_lit) assumptions.emplace_back(lit_note);
-    if (capture.image.find("depth") == nullptr &&
-        std::ranges::any_of(sources.list, [](const Source& s) { return guess_layer(s.name).unknown_unit; })) {
+    if (capture.image.find("depth") == nullptr && std::ranges::any_of(sources.list, [&](const Source& s) {
+            return guess_layer(s.name, layout).unknown_unit;
+        })) {
         assumptions.emplace_back(
             "SceneDepth is not judged, since its unit is not documented; give `from` and `scale` for depth "
             "in a layer table");

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,11 +16,13 @@ struct Scene;
 struct ReadCaptureOptions {
     /// Maps layer names, axes and encodings. If empty, a layers.toml in or beside the capture is used.
     std::filesystem::path layer_table;
+
+    const Scene* scene = nullptr;  // Whose layers are looked for. With none, those of the built-in materials.
 };
 
 struct Capture {
-    /// Some of frame_channels, in that order, decoded: linear, with signed normals and 0 for the sky.
-    /// true_range (engine/true_range.hpp) says how far the file's format may have moved a value.
+    /// Some of the frame's channels, decoded: linear, with signed normals and 0 for the sky.
+    /// true_range (image/true_range.hpp) says how far the file's format may have moved a value.
     Image image;
     std::string device;                    // Empty if the file names none.
     std::optional<Camera> camera;          // From the header, in Unreal's space.
@@ -37,18 +38,5 @@ Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions
 /// If the capture has a camera and the scene is in Unreal's space, the scene takes that camera.
 /// Adds to the capture's assumptions, so call it before printing those.
 void adopt_capture_camera(Scene& scene, Capture& capture);
-
-/// Whether `path` is one capture, as opposed to a folder of them.
-bool is_one_capture(const std::filesystem::path& path);
-
-struct ListedCapture {
-    std::filesystem::path path;
-    std::vector<std::filesystem::path>
-        passed_over;  // Others of that name, but for the picture beside a frame.
-};
-
-/// The captures of a folder by scene name: NAME.exr, NAME.0001.exr, a folder NAME, or failing those a
-/// picture such as NAME.png.
-std::map<std::string, ListedCapture> list_captures(const std::filesystem::path& folder);
 
 }  // namespace gt

@@ -9,7 +9,6 @@
 #include "core/files.hpp"
 #include "core/folder_entries.hpp"
 #include "core/text.hpp"
-#include "exchange/capture/capture.hpp"
 #include "exchange/capture/layer_names.hpp"
 #include "image/read.hpp"
 

@@ -24,21 +24,29 @@ Channel* channel_lettered(Source& source, char letter) {
     return found == source.channels.end() ? nullptr : &*found;
 }
 
+/// A file need not have a fourth channel, nor every weight.
 std::vector<Channel*> usual_channels(const FrameLayer& layer, Source& source) {
-    for (const std::string_view letters : {"RGB", "XYZ"}) {
-        std::vector<Channel*> found;
-        for (const char letter : letters.substr(0, layer.count))
-            found.push_back(channel_lettered(source, letter));
+    const std::size_t count = layer.channels.size();
+    std::vector<Channel*> found;
+    if (source.in_frame && count > 4) {
+        for (Channel& channel : source.channels) found.push_back(&channel);
+        return found;
+    }
+    for (const std::string_view letters : {"RGBA", "XYZW"}) {
+        found.clear();
+        for (const char letter : letters.substr(0, count)) found.push_back(channel_lettered(source, letter));
+        if (count == 4 && found.back() == nullptr) found.pop_back();
         if (std::ranges::count(found, nullptr) == 0) return found;
     }
     Channel* only = source.channels.data();
     const bool one_value = source.channels.size() == (channel_lettered(source, 'A') != nullptr ? 2 : 1);
     if (one_value && only == channel_lettered(source, 'A')) ++only;
-    const bool grey_colour = only->name == "Y" && (layer.name == "albedo" || layer.name == "lit");
-    if (one_value && (layer.count == 1 || grey_colour)) return std::vector<Channel*>(layer.count, only);
+    if (one_value && count == 1) return {only};
+    if (one_value && only->name == "Y" && layer.is_rgb()) return {only, only, only};
     throw InputError(fmt::format("{}: {} needs {}", source.label(), layer.name,
-                                 layer.count == 1 ? "one channel; choose it with `channels` in a layer table"
-                                                  : "the channels R, G and B, or X, Y and Z"));
+                                 count == 1   ? "one channel; choose it with `channels` in a layer table"
+                                 : count == 2 ? "the channels R and G, or X and Y"
+                                              : "the channels R, G and B, or X, Y and Z"));
 }
 
 std::vector<Channel> take_channels(const FrameLayer& layer, Source& source, const LayerRule& rule) {
@@ -68,7 +76,7 @@ Reading read_as_normals(const std::vector<Channel>& channels) {
     const UnitLengthTest test = test_unit_length({"normal", {channels.data(), &channels[1], &channels[2]}});
     const Precision precision = channels[0].precision;
     if (!test.encoding) {
-        return {is_unorm(precision) ? Encoding{precision, Encoding::Curve::none, 2, -1} : Encoding{precision},
+        return {is_unorm(precision) ? Encoding{precision, Transfer::linear, 2, -1} : Encoding{precision},
                 "assumed: no encoding gives unit vectors"};
     }
     const bool lost_signs = is_unorm(precision) && test.encoding->offset == 0;
@@ -83,17 +91,17 @@ Reading usual_reading(const FrameLayer& layer, const Source& source, const std::
     const bool stated = rule.curve || rule.scale || rule.offset;
     Reading reading{{precision}, stated ? "from the layer table" : "assumed"};
     Encoding& encoding = reading.encoding;
-    if (layer.name == "normal") {
+    if (layer.kind == LayerKind::direction) {
         if (!stated && !source.in_frame) return read_as_normals(channels);
-        if (is_unorm(precision) || rule.curve.value_or(Encoding::Curve::none) != Encoding::Curve::none) {
-            encoding = {precision, Encoding::Curve::none, 2, -1};
+        if (is_unorm(precision) || rule.curve.value_or(Transfer::linear) != Transfer::linear) {
+            encoding = {precision, Transfer::linear, 2, -1};
         }
-    } else if (layer.name == "albedo" || layer.name == "lit" || origin == CaptureOrigin::movie_render_queue) {
+    } else if (layer.is_rgb() || origin == CaptureOrigin::movie_render_queue) {
         // Movie Render Queue puts the sRGB curve on every pass that it saves as PNG, JPEG or BMP.
-        if (channels[0].transfer == Transfer::srgb) encoding.curve = Encoding::Curve::srgb;
+        if (channels[0].transfer == Transfer::srgb) encoding.curve = Transfer::srgb;
     }
-    if (layer.name == "object" && is_unorm(precision)) encoding.scale = 1 / step_at(precision, 0);
-    if ((layer.name == "depth" || layer.name == "position") && is_unorm(precision) && !rule.scale) {
+    if (layer.kind == LayerKind::label && is_unorm(precision)) encoding.scale = 1 / step_at(precision, 0);
+    if (layer.kind == LayerKind::distance && is_unorm(precision) && !rule.scale) {
         throw InputError(
             fmt::format("{}: an integer image does not say what {} its values stand for; save it as EXR, "
                         "or give `scale` and `offset` in a layer table",
@@ -102,15 +110,6 @@ Reading usual_reading(const FrameLayer& layer, const Source& source, const std::
     encoding = {precision, rule.curve.value_or(encoding.curve), rule.scale.value_or(encoding.scale),
                 rule.offset.value_or(encoding.offset)};
     return reading;
-}
-
-/// Unreal's default G-buffer as it is commonly described; we have found no statement of it by Epic.
-std::optional<Encoding> unreal_gbuffer(std::string_view layer) {
-    constexpr auto unorm = Precision::Kind::unorm;
-    if (layer == "normal") return Encoding{{unorm, 10}, Encoding::Curve::none, 2, -1};
-    if (layer == "albedo") return Encoding{{unorm, 8}, Encoding::Curve::srgb};
-    if (layer == "roughness") return Encoding{{unorm, 8}};
-    return std::nullopt;
 }
 
 std::string describe_encoding(const Encoding& encoding) {
@@ -147,27 +146,29 @@ DecodedLayer decode_layer(const FrameLayer& layer, Source source, const LayerRul
     const Encoding& found = reading.encoding;
     const auto gbuffer =
         rule.gbuffer || origin == CaptureOrigin::other ? rule.gbuffer : unreal_gbuffer(layer.name);
-    const bool as_stored = found.curve == Encoding::Curve::none && found.scale == 1 && found.offset == 0 &&
+    const bool as_stored = found.curve == Transfer::linear && found.scale == 1 && found.offset == 0 &&
                            rule.channels.empty() && !gbuffer;
+    const bool source_names_hold = source.in_frame && layer.channels.size() > 4;
     std::string picks;
-    for (std::size_t c = 0; c < layer.count; ++c) {
+    for (std::size_t c = 0; c < out.channels.size(); ++c) {
         Channel& channel = out.channels[c];
-        channel.name = layer.channels()[c];
+        if (!source_names_hold) channel.name = layer.channels[c];
         channel.transfer = Transfer::linear;
         if (as_stored) continue;
         const double sign = !rule.channels.empty() && rule.channels[c].negated ? -1 : 1;
         if (!rule.channels.empty())
             picks += fmt::format("{}{}{}", c == 0 ? ", channels " : " ", sign < 0 ? "-" : "",
                                  rule.channels[c].letter);
-        channel.history.push_back({channel.precision, found.curve, sign * found.scale, sign * found.offset});
+        const auto curve = c == 3 && layer.is_rgb() ? Transfer::linear : found.curve;  // Alpha has none.
+        channel.history.push_back({channel.precision, curve, sign * found.scale, sign * found.offset});
         if (gbuffer) channel.history.push_back(*gbuffer);
     }
-    if (!as_stored) decode_values(out.channels, layer.name == "normal");
-    if (layer.name == "object" && is_unorm(found.precision)) {
+    if (!as_stored) decode_values(out.channels, layer.kind == LayerKind::direction);
+    if (layer.kind == LayerKind::label && is_unorm(found.precision)) {
         for (float& value : out.channels[0].values) value = std::round(value);
     }
 
-    out.curved_normals = layer.name == "normal" && found.curve != Encoding::Curve::none;
+    out.curved_normals = layer.kind == LayerKind::direction && found.curve != Transfer::linear;
     const bool frame_colour = source.name == "lit" && found.precision.kind == Precision::Kind::floating;
     if (!as_stored || !(source.in_frame || frame_colour)) {
         out.assumption = fmt::format("{} is {}{}: {} ({})", layer.name, source.label(), picks,

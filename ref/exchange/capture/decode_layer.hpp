@@ -5,11 +5,10 @@
 
 #include "exchange/capture/layer_table.hpp"
 #include "exchange/capture/sources.hpp"
+#include "exchange/capture/unreal_forms.hpp"
 #include "image/frame.hpp"
 
 namespace gt {
-
-enum class CaptureOrigin { other, high_res_shot, movie_render_queue };
 
 struct DecodedLayer {
     std::vector<Channel> channels;

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "core/error.hpp"
+#include "core/math/angle.hpp"
 #include "exchange/capture/capture.hpp"
 #include "load/mesh/placement.hpp"
 #include "scene/scene.hpp"
@@ -84,8 +85,7 @@ void adopt_capture_camera(Scene& scene, Capture& capture) {
     Camera camera = *capture.camera;
     camera.near_plane = scene.camera.near_plane;
     const double moved = length(camera.position - scene.camera.position);
-    const double turned = atan2_degrees(length(cross(camera.forward, scene.camera.forward)),
-                                        dot(camera.forward, scene.camera.forward));
+    const double turned = degrees_between(camera.forward, scene.camera.forward);
     capture.assumptions.push_back(fmt::format(
         "the scene is drawn at {} x {} with the header's camera, {:.2f} cm and {:.3f} degrees from its own",
         camera.width, camera.height, moved, turned));

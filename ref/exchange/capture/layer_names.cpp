@@ -3,7 +3,6 @@
 #include <array>
 
 #include "core/text.hpp"
-#include "image/frame.hpp"
 
 namespace gt {
 
@@ -16,10 +15,11 @@ std::string name_key(std::string_view name) {
     return key;
 }
 
-LayerGuess guess_layer(std::string_view name) {
+LayerGuess guess_layer(std::string_view name, const FrameLayout& layout) {
+    if (const FrameLayer* layer = layout.find(name)) return {layer->name};
     const std::string key = name_key(name);
-    for (const FrameLayer& layer : frame_layers) {
-        if (key == layer.name) return {layer.name};
+    for (const FrameLayer& layer : layout.layers()) {
+        if (key == name_key(layer.name)) return {layer.name};
     }
     if (key == "normals") return {"normal"};
 
@@ -36,8 +36,8 @@ LayerGuess guess_layer(std::string_view name) {
         if (key.ends_with(ending)) return {layer, true};
     }
     if (key.ends_with("scenedepth") || key.ends_with("scenedepthworldunits")) return {"depth", true, true};
-    for (const FrameLayer& layer : frame_layers) {
-        if (key.ends_with("finalimage" + std::string(layer.name))) return {layer.name, true};
+    for (const FrameLayer& layer : layout.layers()) {
+        if (key.ends_with("finalimage" + name_key(layer.name))) return {layer.name, true};
     }
     return {};
 }

@@ -18,20 +18,18 @@ std::vector<ChannelPick> read_channel_picks(const Setting& setting, std::size_t 
             {"r", "g", "b", "a", "x", "y", "z", "-r", "-g", "-b", "-a", "-x", "-y", "-z"}, 0);
         picks.push_back({"RGBAXYZ"[choice % 7], choice >= 7});
     }
-    if (picks.size() != count)
-        setting.refuse(count == 1 ? R"(one channel, such as "a")"
-                                  : R"(three channels, such as ["r", "b", "-g"])");
+    if (count == 4 ? picks.size() != 3 && picks.size() != 4 : picks.size() != count) {
+        setting.refuse(count == 1   ? R"(one channel, such as "a")"
+                       : count == 3 ? R"(three channels, such as ["r", "b", "-g"])"
+                                    : "a list of " + std::to_string(count) + " channels");
+    }
     return picks;
 }
 
 Encoding read_gbuffer(const Setting& setting, bool normal) {
     using enum Precision::Kind;
-    constexpr std::array<Encoding, 6> formats{{{},
-                                               {{floating, 10}},
-                                               {{unorm, 8}},
-                                               {{unorm, 10}},
-                                               {{unorm, 16}},
-                                               {{unorm, 8}, Encoding::Curve::srgb}}};
+    constexpr std::array<Encoding, 6> formats{
+        {{}, {{floating, 10}}, {{unorm, 8}}, {{unorm, 10}}, {{unorm, 16}}, {{unorm, 8}, Transfer::srgb}}};
     Encoding format = formats.at(
         setting.choice<std::size_t>({"float", "half", "unorm8", "unorm10", "unorm16", "srgb8"}, 0));
     if (normal && format.precision.kind == unorm) {
@@ -47,13 +45,14 @@ LayerRule read_rule(const Setting& setting, const FrameLayer& layer) {
     setting.allow({"from", "channels", "curve", "scale", "offset", "gbuffer"});
     LayerRule rule;
     if (setting["from"]) rule.from = setting["from"].text();
-    if (setting["channels"]) rule.channels = read_channel_picks(setting["channels"], layer.count);
+    if (setting["channels"]) rule.channels = read_channel_picks(setting["channels"], layer.channels.size());
     if (setting["curve"])
-        rule.curve = setting["curve"].choice({"linear", "srgb", "gamma2.2"}, Encoding::Curve::none);
+        rule.curve = setting["curve"].choice({"linear", "srgb", "gamma2.2"}, Transfer::linear);
     if (setting["scale"]) rule.scale = setting["scale"].number(1);
     if (rule.scale == 0.0) setting["scale"].refuse("a number other than 0");
     if (setting["offset"]) rule.offset = setting["offset"].number(0);
-    if (setting["gbuffer"]) rule.gbuffer = read_gbuffer(setting["gbuffer"], layer.name == "normal");
+    if (setting["gbuffer"])
+        rule.gbuffer = read_gbuffer(setting["gbuffer"], layer.kind == LayerKind::direction);
     return rule;
 }
 
@@ -65,17 +64,22 @@ const LayerRule& LayerTable::rule(std::string_view layer) const {
     return found == rules.end() ? none : found->second;
 }
 
-LayerTable read_layer_table(const std::filesystem::path& path) {
-    LayerTable table{.file = to_utf8(path)};
+LayerTable read_layer_table(const std::filesystem::path& path, const FrameLayout& layout) {
+    LayerTable table{.layout = layout, .file = to_utf8(path)};
     const DocumentNode document = parse_document(read_text(path), table.file);
     const Setting root(document, table.file);
-    root.allow({"format", "engine", "flip_vertically", "sky_depth", "object", "depth", "position", "fade",
-                "albedo", "normal", "roughness", "lit"});
+    // One table may serve a folder of scenes, of which not all have each of the frame's own layers.
+    std::vector<std::string_view> keys{"format", "engine", "flip_vertically", "sky_depth"};
+    for (const BuiltInLayer& layer : built_in_layers) keys.push_back(layer.name);
+    for (const FrameLayer& layer : layout.layers()) {
+        if (built_in_layout().find(layer.name) == nullptr) keys.emplace_back(layer.name);
+    }
+    root.allow(keys);
     root["format"].whole(1, 1, 1);
     table.engine = root["engine"].flag(true);
     table.flip_vertically = root["flip_vertically"].flag(false);
     table.sky_depth = root["sky_depth"].positive(table.sky_depth);
-    for (const FrameLayer& layer : frame_layers) {
+    for (const FrameLayer& layer : layout.layers()) {
         if (const Setting setting = root[layer.name])
             table.rules.emplace(layer.name, read_rule(setting, layer));
     }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "image/frame.hpp"
 #include "image/image.hpp"
 
 namespace gt {
@@ -20,7 +21,7 @@ struct LayerRule {
     bool skip = false;
     std::string from;  // The end of a file's name, without the extension, or of an EXR layer's.
     std::vector<ChannelPick> channels;
-    std::optional<Encoding::Curve> curve;
+    std::optional<Transfer> curve;
     std::optional<double> scale;
     std::optional<double> offset;
     std::optional<Encoding> gbuffer;  // The render target that the values passed through before the file.
@@ -28,7 +29,8 @@ struct LayerRule {
 
 /// A layers.toml. docs/engines.md gives the keys.
 struct LayerTable {
-    std::string file;  // Empty if there is no table.
+    FrameLayout layout = built_in_layout();  // The layers to look for.
+    std::string file;                        // Empty if there is no table.
     std::optional<bool> engine;
     bool flip_vertically = false;
     double sky_depth = 1e7;  // 100 km in centimetres.
@@ -37,7 +39,7 @@ struct LayerTable {
     const LayerRule& rule(std::string_view layer) const;
 };
 
-LayerTable read_layer_table(const std::filesystem::path& path);
+LayerTable read_layer_table(const std::filesystem::path& path, const FrameLayout& layout);
 
 /// Whether a file or layer called `name` is what `from` asks for.
 bool is_named(std::string_view name, std::string_view from);

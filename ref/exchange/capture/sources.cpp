@@ -29,7 +29,7 @@ std::vector<Path> files_worth_reading(const std::vector<Path>& files, const Laye
     bool any_buffer = false;
     for (const Path& file : files) {
         const std::string stem = to_utf8(file.stem());
-        const LayerGuess guess = guess_layer(stem);
+        const LayerGuess guess = guess_layer(stem, table.layout);
         const bool has_exr_twin = !is_exr_file(file) && std::ranges::any_of(files, [&](const Path& other) {
             return is_exr_file(other) && other.stem() == file.stem();
         });
@@ -61,12 +61,13 @@ std::vector<Source> split_into_sources(Image& image, const Path& path, const Lay
         auto source = std::ranges::find(sources, group, &Source::name);
         if (source == sources.end())
             source = sources.insert(source, {group, to_utf8(path.filename()), {}, !group.empty()});
-        source->in_frame = source->in_frame && std::ranges::count(frame_channels, channel.name) > 0;
+        source->in_frame = source->in_frame && std::ranges::count(table.layout.channels(), channel.name) > 0;
         source->channels.push_back(std::move(channel));
     }
     const std::string stem = to_utf8(path.stem());
     const bool alone = sources.size() == 1 && !image.attributes.contains(std::string(device_attribute));
-    const bool stem_counts = !only_file || !guess_layer(stem).layer.empty() || table_names(table, stem);
+    const bool stem_counts =
+        !only_file || !guess_layer(stem, table.layout).layer.empty() || table_names(table, stem);
     for (Source& source : sources) {
         if (source.name.empty()) source.name = alone && stem_counts ? stem : "lit";
     }

@@ -25,7 +25,7 @@ Suspect layer_suspect(Slip slip, MistakeForms forms) {
             const Bounds bounds = witness.bounds(base, sample.pixels);
             Hypothesis hypothesis = base;
             std::vector<std::string> layers;
-            for (std::size_t layer = 0; layer < frame_layers.size(); ++layer) {
+            for (std::size_t layer = 0; layer < built_in_layers.size(); ++layer) {
                 double least = clear_gain * layer_misfit(witness, base.layers[layer], layer, sample, bounds);
                 bool taken = false;
                 for (const LayerMistakes& form : forms(base.layers[layer], layer)) {
@@ -35,7 +35,7 @@ Suspect layer_suspect(Slip slip, MistakeForms forms) {
                     hypothesis.layers[layer] = form;
                     taken = true;
                 }
-                if (taken) layers.emplace_back(frame_layers[layer].name);
+                if (taken) layers.emplace_back(built_in_layers[layer].name);
             }
             if (layers.empty()) return std::nullopt;
             hypothesis.causes.push_back(cause_of(slip));
@@ -57,7 +57,7 @@ std::vector<LayerMistakes> swap_forms(LayerMistakes known, std::size_t /*layer*/
 std::vector<LayerMistakes> gamma_forms(LayerMistakes known, std::size_t layer) {
     std::vector<LayerMistakes> forms;
     if (layer < layer_number("fade")) return forms;
-    for (const Gamma gamma : gamma_curves) {
+    for (const Transfer gamma : gamma_curves) {
         known.gamma = gamma;
         forms.push_back(known);
     }

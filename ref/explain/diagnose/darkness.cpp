@@ -113,7 +113,7 @@ std::optional<Darkness> darkness_of_capture(const Witness& witness, const Scene&
                                             const Hypothesis& cause, const MeshBase& base) {
     if (base.pixels.empty()) return std::nullopt;
     Image actual = witness.expected(cause, base.pixels, {"occlusion"});
-    for (std::size_t channel = first_channel("albedo"); channel < frame_channels.size(); ++channel) {
+    for (std::size_t channel = first_channel("albedo"); channel < built_in_channels.size(); ++channel) {
         for (std::size_t i = 0; witness.has(channel) && i < base.pixels.size(); ++i) {
             actual.channels[channel].values[i] = static_cast<float>(
                 witness.captured_value(cause.layers[layer_holding(channel)], channel, base.pixels[i]));
@@ -145,7 +145,7 @@ double undrawn_share(const Witness& witness, const Scene& scene, const MeshBase&
     const Image frame = witness.expected({.scene = scene}, base.pixels, {"ground_colour"});
     double undrawn = 0;
     for (std::size_t i = 0; i < base.pixels.size(); ++i) {
-        undrawn += length(vector_at(frame, frame_channels.size(), i)) == 0 ? 1 : 0;
+        undrawn += length(vector_at(frame, built_in_channels.size(), i)) == 0 ? 1 : 0;
     }
     return undrawn / static_cast<double>(base.pixels.size());
 }

@@ -1,18 +1,50 @@
 #include "explain/diagnose/diagnose.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "explain/diagnose/explain.hpp"
 #include "judge/judge.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
+namespace {
+
+bool has_shader(const Scene& scene) {
+    return !scene.terrain.shader.empty() ||
+           std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.shader.empty(); });
+}
+
+/// For what no known fault of the built-in materials can account for.
+Diagnosis without_suspects(const CaptureVerdict& verdict) {
+    if (verdict.outside == 0)
+        return {.finding = Finding::no_fault,
+                .answer = "No fault: every pixel is within its bounds.",
+                .outside = 0};
+    const Pixel worst = verdict.worst.front().pixel;
+    return {.finding = Finding::unexplained,
+            .answer = fmt::format("Unexplained: the first layer to differ is {}; inspect pixel {},{}.",
+                                  verdict.first_layer, worst.x, worst.y),
+            .outside = verdict.outside};
+}
+
+}  // namespace
 
 Diagnosis diagnose(const Scene& scene, const Image& capture, const Latitude& latitude,
                    const DiagnoseOptions& options) {
     Scene correct = scene;
     correct.faults = {};
-    const Image reference = render(correct, {.simd = options.simd}).frame;
+    const Image reference = render(correct, {.simd = options.simd, .weights = holds_weights(capture)}).frame;
     const Judgement judgement = judge(correct, reference, capture, latitude, {.simd = options.simd});
+    const bool only_weights = judgement.verdict.outside > 0 &&
+                              std::ranges::all_of(judgement.verdict.layers, [](const LayerVerdict& layer) {
+                                  return layer.outside == 0 || layer.name() == "weight";
+                              });
+    if (has_shader(scene) || only_weights) return without_suspects(judgement.verdict);
+
     const Witness witness(capture, latitude, options.simd);
-    const Strata strata(reference, judgement.outside);
+    const Strata strata(reference, judgement);
     const Inquiry inquiry{correct, witness, judgement.verdict, strata, find_base(correct, reference)};
 
     Diagnosis diagnosis = judgement.verdict.outside == 0 ? explain_pass(inquiry) : explain_failure(inquiry);

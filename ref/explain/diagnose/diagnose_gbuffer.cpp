@@ -13,7 +13,7 @@ namespace gt {
 namespace {
 
 /// The share of the ground's normals that are of unit length once `gamma` is undone.
-double unit_share(const GBuffer& gbuffer, Gamma gamma) {
+double unit_share(const GBuffer& gbuffer, Transfer gamma) {
     constexpr double slack = 0.03;  // An 8-bit sRGB code near white is 0.018 of a component.
     double unit = 0;
     double all = 0;
@@ -32,12 +32,13 @@ bool blame_capture(const GBuffer& gbuffer, Diagnosis& diagnosis) {
         diagnosis.answer = "No ground can be found in the capture: aim at where a mesh meets the ground.";
         return true;
     }
-    const double as_stored = unit_share(gbuffer, Gamma::none);
+    const double as_stored = unit_share(gbuffer, Transfer::linear);
     if (as_stored > 0.9) return false;
     diagnosis.evidence.push_back(
         fmt::format("Of the ground's normals, {} are of unit length.", share_text(as_stored)));
 
-    const Gamma gamma = std::ranges::max(gamma_curves, {}, [&](Gamma g) { return unit_share(gbuffer, g); });
+    const Transfer gamma =
+        std::ranges::max(gamma_curves, {}, [&](Transfer g) { return unit_share(gbuffer, g); });
     const double undone = unit_share(gbuffer, gamma);
     if (undone <= 0.9) {
         diagnosis.answer =

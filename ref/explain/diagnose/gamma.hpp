@@ -3,24 +3,19 @@
 #include <array>
 #include <string_view>
 
-#include "core/math/functions.hpp"
+#include "image/transfer.hpp"
 
 namespace gt {
 
-/// A display curve that a capture should not carry.
-enum class Gamma { none, srgb, power_2_2 };
+/// The display curves that a capture may carry by mistake.
+inline constexpr std::array gamma_curves{Transfer::srgb, Transfer::gamma22};
 
-inline constexpr std::array gamma_curves{Gamma::srgb, Gamma::power_2_2};
+inline std::string_view gamma_name(Transfer gamma) { return gamma == Transfer::srgb ? "sRGB" : "gamma 2.2"; }
 
-inline std::string_view gamma_name(Gamma gamma) { return gamma == Gamma::srgb ? "sRGB" : "gamma 2.2"; }
-
-inline double undo_gamma(Gamma gamma, double value) {
-    if (gamma == Gamma::none) return value;
-    return gamma == Gamma::srgb ? srgb_to_linear(value) : power(value, 2.2);
-}
+inline double undo_gamma(Transfer gamma, double value) { return decode_value({.curve = gamma}, value); }
 
 /// A normal reaches its render target, and so the curve, as (n + 1) / 2.
-inline double undo_normal_gamma(Gamma gamma, double component) {
+inline double undo_normal_gamma(Transfer gamma, double component) {
     return 2 * undo_gamma(gamma, (component + 1) / 2) - 1;
 }
 

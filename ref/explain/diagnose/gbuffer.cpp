@@ -18,7 +18,7 @@ namespace {
 class LayerReader {
 public:
     LayerReader(const Image* image, std::string_view name) {
-        const FrameLayer& layer = *std::ranges::find(frame_layers, name, &FrameLayer::name);
+        const BuiltInLayer& layer = *std::ranges::find(built_in_layers, name, &BuiltInLayer::name);
         for (const std::string_view channel : layer.channels()) {
             channels_.push_back(image == nullptr ? nullptr : image->find(channel));
         }

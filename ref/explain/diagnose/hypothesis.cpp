@@ -49,7 +49,7 @@ void allow_for_nan(Bounds& bounds) {
         const bool surely_terrain = least_object == terrain_object && most_object == terrain_object;
         const bool maybe_terrain = least_object <= terrain_object && most_object >= terrain_object;
         if (!maybe_terrain && bounds.high.channels[first_channel("fade")].values[i] <= 0) continue;
-        for (std::size_t channel = first_channel("albedo"); channel < frame_channels.size(); ++channel) {
+        for (std::size_t channel = first_channel("albedo"); channel < built_in_channels.size(); ++channel) {
             const bool lost = surely_terrain && layer_holding(channel) == layer_number("albedo");
             bounds.low.channels[channel].values[i] = lost ? NAN : -infinity;
             bounds.high.channels[channel].values[i] = lost ? NAN : infinity;
@@ -70,12 +70,12 @@ void average_fours(Image& image) {
 
 bool is_normal(std::size_t channel) { return layer_holding(channel) == layer_number("normal"); }
 
-double undo_curve(Gamma gamma, std::size_t channel, double value) {
+double undo_curve(Transfer gamma, std::size_t channel, double value) {
     return is_normal(channel) ? undo_normal_gamma(gamma, value) : undo_gamma(gamma, value);
 }
 
 /// Encoders clamp, so the range is open at black and at white.
-ValueRange undo_curve(Gamma gamma, std::size_t channel, ValueRange range) {
+ValueRange undo_curve(Transfer gamma, std::size_t channel, ValueRange range) {
     constexpr double pow_error =
         1e-5;  // A float32 pow is good to about 2^-21, and undoing it multiplies that.
     constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -90,7 +90,8 @@ ValueRange undo_curve(Gamma gamma, std::size_t channel, ValueRange range) {
 
 Witness::Witness(const Image& capture, const Latitude& latitude, bool simd)
     : capture_(&capture), latitude_(latitude), simd_(simd) {
-    std::ranges::transform(frame_channels, channels_.begin(), [&](auto name) { return capture.find(name); });
+    std::ranges::transform(built_in_channels, channels_.begin(),
+                           [&](auto name) { return capture.find(name); });
 }
 
 Image Witness::expected(const Hypothesis& hypothesis, std::span<const Pixel> pixels,
@@ -115,7 +116,7 @@ Bounds Witness::bounds(const Hypothesis& hypothesis, std::span<const Pixel> pixe
 
 std::pair<const Channel*, std::size_t> Witness::locate(const LayerMistakes& mistakes, std::size_t channel,
                                                        Pixel pixel) const {
-    const FrameLayer& layer = frame_layers[layer_holding(channel)];
+    const BuiltInLayer& layer = built_in_layers[layer_holding(channel)];
     const std::size_t opposite = 2 * layer.first + layer.count - 1 - channel;
     return {channels_[mistakes.swapped && has(opposite) ? opposite : channel],
             capture_->index(pixel.x, mistakes.flipped ? capture_->height - 1 - pixel.y : pixel.y)};
@@ -125,7 +126,7 @@ ValueRange Witness::captured(const LayerMistakes& mistakes, std::size_t channel,
     const auto [stored, index] = locate(mistakes, channel, pixel);
     if (!std::isfinite(stored->values[index])) return {NAN, NAN};
     const ValueRange range = true_range(*stored, index);
-    return mistakes.gamma == Gamma::none ? range : undo_curve(mistakes.gamma, channel, range);
+    return mistakes.gamma == Transfer::linear ? range : undo_curve(mistakes.gamma, channel, range);
 }
 
 double Witness::captured_value(const LayerMistakes& mistakes, std::size_t channel, Pixel pixel) const {

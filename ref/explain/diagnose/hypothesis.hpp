@@ -5,10 +5,11 @@
 #include <span>
 #include <vector>
 
-#include "exchange/capture/true_range.hpp"
+#include "core/math/functions.hpp"
 #include "explain/diagnose/diagnosis.hpp"
 #include "explain/diagnose/gamma.hpp"
 #include "image/frame.hpp"
+#include "image/true_range.hpp"
 #include "render/render.hpp"
 
 namespace gt {
@@ -17,13 +18,13 @@ namespace gt {
 struct LayerMistakes {
     bool flipped = false;
     bool swapped = false;  // The first and third channels.
-    Gamma gamma = Gamma::none;
+    Transfer gamma = Transfer::linear;
 };
 
 /// One account of how a capture came about.
 struct Hypothesis {
     Scene scene;
-    std::array<LayerMistakes, frame_layers.size()> layers{};
+    std::array<LayerMistakes, built_in_layers.size()> layers{};
     Pixel shift;             // Of the picture, in half pixels: -1, 0 or 1.
     bool resampled = false;  // The shift came from copying the frame through a bilinear filter.
     std::vector<Cause> causes;
@@ -40,7 +41,7 @@ public:
     /// Both ends are NaN where the value must be.
     Bounds bounds(const Hypothesis& hypothesis, std::span<const Pixel> pixels) const;
 
-    /// `channel` indexes frame_channels.
+    /// `channel` indexes built_in_channels.
     bool has(std::size_t channel) const { return channels_[channel] != nullptr; }
 
     /// What the shader may have written, if `mistakes` befell the channel's layer afterwards.
@@ -56,20 +57,20 @@ private:
     const Image* capture_;
     Latitude latitude_;
     bool simd_;
-    std::array<const Channel*, frame_channels.size()> channels_{};
+    std::array<const Channel*, built_in_channels.size()> channels_{};
 };
 
-/// Indices into frame_layers and frame_channels.
+/// Indices into built_in_layers and built_in_channels.
 constexpr std::size_t layer_number(std::string_view name) {
-    return static_cast<std::size_t>(std::ranges::find(frame_layers, name, &FrameLayer::name) -
-                                    frame_layers.begin());
+    return static_cast<std::size_t>(std::ranges::find(built_in_layers, name, &BuiltInLayer::name) -
+                                    built_in_layers.begin());
 }
 constexpr std::size_t first_channel(std::string_view layer) {
-    return frame_layers[layer_number(layer)].first;
+    return built_in_layers[layer_number(layer)].first;
 }
 constexpr std::size_t layer_holding(std::size_t channel) {
     std::size_t layer = 0;
-    while (channel >= frame_layers[layer].first + frame_layers[layer].count) ++layer;
+    while (channel >= built_in_layers[layer].first + built_in_layers[layer].count) ++layer;
     return layer;
 }
 

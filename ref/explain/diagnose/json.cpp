@@ -44,6 +44,7 @@ Json cause_json(const Cause& cause) {
 
 Json layer_json(const LayerComparison& layer) {
     Json object{{"layer", layer.layer},
+                {"channels", layer.channels},
                 {"expected", numbers_json(layer.expected)},
                 {"low", numbers_json(layer.low)},
                 {"high", numbers_json(layer.high)}};

@@ -6,6 +6,7 @@
 #include "explain/diagnose/scene_fit.hpp"
 #include "explain/diagnose/suspects.hpp"
 #include "explain/diagnose/wording.hpp"
+#include "render/shade/transition.hpp"
 
 namespace gt {
 namespace {
@@ -60,16 +61,15 @@ Cause mistyped_cause(Slip slip, const std::vector<FittedValue>& fitted) {
 
 std::optional<Hypothesis> transition_suspect(const Hypothesis& base, const Witness& witness,
                                              const Sample& sample) {
-    constexpr double floor = 0.001;  // The shader's own.
     if (base.scene.faults.has(Fault::transition_high)) return std::nullopt;
     const double given = base.scene.terrain.transition;
     const SceneNumbers numbers{
         .parameters = {{.positive = true, .scale = 1.5, .scan = {-4, -2, -1, 1, 2, 4, 6}}},
-        .given = {{max(given, floor)}},
+        .given = {{max(given, transition_floor)}},
         .assign = [](const GroupValues& values, Scene& scene) { scene.terrain.transition = values[0][0]; },
         .group_of = [](const SamplePoint&) { return std::size_t{0}; }};
     const SceneFit fit(base, witness, sample, numbers);
-    const GroupValues found{{max(fit.solve()[0][0], floor)}};
+    const GroupValues found{{max(fit.solve()[0][0], transition_floor)}};
     if (found == numbers.given) return std::nullopt;
     Hypothesis hypothesis = fit.with(found);
     hypothesis.causes.push_back(mistyped_cause(

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "image/frame.hpp"
 #include "judge/judge.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -39,23 +39,29 @@ PixelStory inspect_pixel(const Scene& scene, Pixel pixel, const Image& capture, 
                                      capture.width, capture.height, scene.camera.width, scene.camera.height));
     }
     PixelStory story = inspect_pixel(scene, pixel);
-    const Bounds bounds = render_bounds(scene, latitude, {.pixels = {&pixel, 1}});
+    const RenderOptions options{.pixels = {&pixel, 1}, .weights = holds_weights(capture)};
+    const Bounds bounds = render_bounds(scene, latitude, options);
     const std::size_t index = capture.index(pixel.x, pixel.y);
-    for (const FrameLayer& layer : frame_layers) {
-        const auto result = std::ranges::find_if(
-            story.trace, [&](const TraceValue& v) { return v.stage == "result" && v.name == layer.name; });
-        LayerComparison comparison{.layer = std::string(layer.name), .expected = result->values};
-        const bool held =
-            std::ranges::all_of(layer.channels(), [&](auto name) { return capture.find(name) != nullptr; });
-        for (std::size_t channel = layer.first; channel < layer.first + layer.count; ++channel) {
-            const ValueRange range{bounds.low.channels[channel].values[0],
-                                   bounds.high.channels[channel].values[0]};
+    const FrameLayout layout = frame_layout(scene, options.weights);
+    for (const FrameLayer& layer : layout.layers()) {
+        const auto result = std::find_if(story.trace.rbegin(), story.trace.rend(),
+                                         [&](const TraceValue& v) { return v.name == layer.name; });
+        const bool held = std::ranges::any_of(
+            layer.channels, [&](const auto& name) { return capture.find(name) != nullptr; });
+        LayerComparison comparison{.layer = layer.name};
+        for (std::size_t c = 0; c < layer.channels.size(); ++c) {
+            const Channel* captured = capture.find(layer.channels[c]);
+            if (held && captured == nullptr) continue;
+            const ValueRange range{bounds.low.channels[layer.first + c].values[0],
+                                   bounds.high.channels[layer.first + c].values[0]};
+            comparison.channels.push_back(layer.channels[c]);
+            // Only a pixel of the terrain has weights in its trace.
+            comparison.expected.push_back(result == story.trace.rend() ? 0 : result->values[c]);
             comparison.low.push_back(range.low);
             comparison.high.push_back(range.high);
             if (!held) continue;
-            const Channel& captured = *capture.find(frame_channels[channel]);
-            comparison.captured.push_back(captured.values[index]);
-            comparison.outside |= excess(captured, index, range) > 0;
+            comparison.captured.push_back(captured->values[index]);
+            comparison.outside |= excess(*captured, index, range) > 0;
         }
         if (comparison.outside && story.first_difference.empty()) story.first_difference = layer.name;
         story.layers.push_back(comparison);

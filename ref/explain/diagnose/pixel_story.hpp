@@ -12,6 +12,7 @@ namespace gt {
 /// One layer of one pixel. The lists have an entry for each of the layer's channels.
 struct LayerComparison {
     std::string layer;
+    std::vector<std::string> channels;
     std::vector<double> expected, low, high;
     std::vector<double> captured;  // Empty if the capture has no such layer to judge.
     bool outside = false;

@@ -1,16 +1,18 @@
 #include "explain/diagnose/sample.hpp"
 
-#include <bit>
+#include <algorithm>
 #include <numeric>
 
 #include "core/math/pcg3d.hpp"
 #include "explain/diagnose/hypothesis.hpp"
+#include "judge/judge.hpp"
 
 namespace gt {
 namespace {
 
 // A zone has a group for each layer that can be the first to fail, and a last for the pixels that pass.
-constexpr std::size_t groups_in_zone = frame_layers.size() + 1;
+constexpr std::size_t groups_in_zone = built_in_layers.size() + 1;
+constexpr std::uint8_t passing = groups_in_zone - 1;
 constexpr std::size_t zone_count = 5;
 
 // Pixels are drawn in clumps, since each place that is touched costs a block of an RVT page.
@@ -34,9 +36,18 @@ Sample Sample::thinned(std::size_t count) const {
     return pick(all, count);
 }
 
-Strata::Strata(const Image& reference, std::span<const std::uint8_t> outside)
-    : reference_(&reference), outside_(outside), sizes_(zone_count * groups_in_zone) {
-    for (std::size_t i = 0; i < outside.size(); ++i) ++sizes_[group_of(i)];
+Strata::Strata(const Image& reference, const Judgement& judgement)
+    : reference_(&reference),
+      first_failing_(reference.pixels(), passing),
+      sizes_(zone_count * groups_in_zone) {
+    for (std::size_t k = 0; k < judgement.outside.size(); ++k) {
+        // A layer that is not built in gets the number of the pixels that pass.
+        const auto group = static_cast<std::uint8_t>(layer_number(judgement.verdict.layers[k].name()));
+        for (std::size_t i = 0; i < first_failing_.size(); ++i) {
+            if (judgement.outside[k][i] != 0) first_failing_[i] = std::min(first_failing_[i], group);
+        }
+    }
+    for (std::size_t i = 0; i < first_failing_.size(); ++i) ++sizes_[group_of(i)];
 }
 
 std::size_t Strata::group_of(std::size_t pixel) const {
@@ -45,24 +56,22 @@ std::size_t Strata::group_of(std::size_t pixel) const {
     Zone zone = reference_->channels[fade].values[pixel] > 0 ? Zone::band : Zone::top;
     if (reference_->channels[fade].values[pixel] > 0.9) zone = Zone::foot;
     if (object < first_mesh_object) zone = object == sky_object ? Zone::sky : Zone::terrain;
-    return static_cast<std::size_t>(zone) * groups_in_zone +
-           static_cast<std::size_t>(std::countr_zero(outside_[pixel]));
+    return static_cast<std::size_t>(zone) * groups_in_zone + first_failing_[pixel];
 }
 
 Sample Strata::draw(std::size_t each, std::uint32_t seed) const {
-    constexpr std::size_t passing_sky = groups_in_zone - 1;
     Sample sample;
     for (int y = 0; y < reference_->height; ++y) {
         for (int x = 0; x < reference_->width; ++x) {
             const std::size_t i = reference_->index(x, y);
             const std::size_t group = group_of(i);
-            const std::size_t wanted = group == passing_sky ? each / 8 + 1 : each;
+            const std::size_t wanted = group == passing ? each / 8 + 1 : each;  // The sky is zone 0.
             const double weight = max(static_cast<double>(sizes_[group]) / static_cast<double>(wanted), 1.0);
             const std::uint32_t lot = pcg3d({static_cast<std::uint32_t>(x / clump_side),
                                              static_cast<std::uint32_t>(y / clump_side), seed})[0];
             if (lot * weight >= 0x1p32) continue;
-            sample.add({x, y},
-                       {weight, static_cast<int>(reference_->channels[0].values[i]), outside_[i] != 0});
+            sample.add({x, y}, {weight, static_cast<int>(reference_->channels[0].values[i]),
+                                first_failing_[i] != passing});
         }
     }
     return sample;
@@ -70,7 +79,7 @@ Sample Strata::draw(std::size_t each, std::uint32_t seed) const {
 
 std::size_t Strata::failing(Zone zone) const {
     const auto groups =
-        std::span(sizes_).subspan(static_cast<std::size_t>(zone) * groups_in_zone, frame_layers.size());
+        std::span(sizes_).subspan(static_cast<std::size_t>(zone) * groups_in_zone, built_in_layers.size());
     return std::accumulate(groups.begin(), groups.end(), zone == Zone::band ? failing(Zone::foot) : 0);
 }
 

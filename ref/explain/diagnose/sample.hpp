@@ -8,6 +8,8 @@
 
 namespace gt {
 
+struct Judgement;
+
 /// The last three are of meshes. The foot is the lowest tenth of the fade band: a far thinner band lies in
 /// it.
 enum class Zone : std::uint8_t { sky, terrain, foot, band, top };
@@ -36,8 +38,8 @@ struct Sample {
 /// keeps a small symptom from drowning in a large one, or in the pixels that pass.
 class Strata {
 public:
-    /// Both must outlive this. `outside` is a Judgement's.
-    Strata(const Image& reference, std::span<const std::uint8_t> outside);
+    /// `reference` must outlive this.
+    Strata(const Image& reference, const Judgement& judgement);
 
     /// About `each` pixels of every group, or all of a smaller one. Each seed draws others.
     Sample draw(std::size_t each, std::uint32_t seed) const;
@@ -49,7 +51,7 @@ private:
     std::size_t group_of(std::size_t pixel) const;
 
     const Image* reference_;
-    std::span<const std::uint8_t> outside_;
+    std::vector<std::uint8_t> first_failing_;  // For each pixel, its group within its zone.
     std::vector<std::size_t> sizes_;
 };
 

@@ -11,7 +11,7 @@ SceneFit::SceneFit(const Hypothesis& base, const Witness& witness, const Sample&
     : base_(&base), witness_(&witness), sample_(&sample), numbers_(&numbers), few_(sample.thinned(600)) {
     constexpr double finest = 0.5 / 255;
     const Bounds bounds = witness.bounds(base, few_.pixels);
-    for (std::size_t channel = first_channel("fade"); channel < frame_channels.size(); ++channel) {
+    for (std::size_t channel = first_channel("fade"); channel < built_in_channels.size(); ++channel) {
         if (!witness.has(channel)) continue;
         for (std::size_t i = 0; i < few_.pixels.size(); ++i) {
             const double value =

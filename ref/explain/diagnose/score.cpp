@@ -16,8 +16,8 @@ double soft_error(double error) {
 double point_misfit(const Witness& witness, const LayerMistakes& mistakes, std::size_t layer, Pixel pixel,
                     const Bounds& bounds, std::size_t point) {
     double worst = 0;
-    for (std::size_t k = 0; k < frame_layers[layer].count; ++k) {
-        const std::size_t channel = frame_layers[layer].first + k;
+    for (std::size_t k = 0; k < built_in_layers[layer].count; ++k) {
+        const std::size_t channel = built_in_layers[layer].first + k;
         if (!witness.has(channel)) continue;
         const ValueRange captured = witness.captured(mistakes, channel, pixel);
         const double low = bounds.low.channels[channel].values[point];
@@ -40,7 +40,7 @@ std::vector<double> point_misfits(const Witness& witness, const Hypothesis& hypo
     const Bounds bounds = witness.bounds(hypothesis, sample.pixels);
     std::vector<double> misfits(sample.pixels.size());
     for (std::size_t i = 0; i < misfits.size(); ++i) {
-        for (std::size_t layer = 0; layer < frame_layers.size(); ++layer) {
+        for (std::size_t layer = 0; layer < built_in_layers.size(); ++layer) {
             misfits[i] += point_misfit(witness, hypothesis.layers[layer], layer, sample.pixels[i], bounds, i);
         }
     }
@@ -83,7 +83,7 @@ double mean_distance(const Witness& witness, const Hypothesis& hypothesis, const
     const Image expected = witness.expected(hypothesis, sample.pixels);
     double sum = 0;
     double weights = 0;
-    for (std::size_t channel = 0; channel < frame_channels.size(); ++channel) {
+    for (std::size_t channel = 0; channel < built_in_channels.size(); ++channel) {
         if (!witness.has(channel)) continue;
         const LayerMistakes& mistakes = hypothesis.layers[layer_holding(channel)];
         for (std::size_t i = 0; i < sample.pixels.size(); ++i) {

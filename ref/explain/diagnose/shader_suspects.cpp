@@ -5,6 +5,7 @@
 
 #include "explain/diagnose/advice.hpp"
 #include "explain/diagnose/suspects.hpp"
+#include "render/shade/transition.hpp"
 
 namespace gt {
 namespace {
@@ -31,7 +32,7 @@ Hypothesis with_fault(Hypothesis hypothesis, Fault fault) {
     hypothesis.scene.faults.add(fault);
     Cause cause = cause_of(fault);
     if (fault == Fault::transition_high) {
-        const double transition = max(hypothesis.scene.terrain.transition, 0.001);
+        const double transition = max(hypothesis.scene.terrain.transition, transition_floor);
         cause.fitted = {{.key = "transition", .in_scene = {transition}, .in_capture = {1.1 * transition}}};
         cause.symptom += fmt::format(" ({:.4g}, where the scene has {:.4g})", 1.1 * transition, transition);
     }

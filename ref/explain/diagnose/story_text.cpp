@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "explain/diagnose/pixel_story.hpp"
-#include "image/frame.hpp"
 
 namespace gt {
 namespace {
@@ -31,13 +30,12 @@ std::string comparison_text(const PixelStory& story) {
     std::string text =
         fmt::format("\n{:<13}{:>14}{:>14}{:>14}{:>14}\n", "capture", "expected", "low", "high", "captured");
     for (const LayerComparison& layer : story.layers) {
-        const auto names = std::ranges::find(frame_layers, layer.layer, &FrameLayer::name)->channels();
+        const std::vector<std::string>& names = layer.channels;
         for (std::size_t k = 0; k < names.size(); ++k) {
-            text +=
-                fmt::format("  {:<11}{:>14.7g}{:>14.7g}{:>14.7g}{:>14}",
-                            layer.layer == "lit" ? fmt::format("lit {}", names[k]) : std::string(names[k]),
-                            layer.expected[k], layer.low[k], layer.high[k],
-                            layer.captured.empty() ? "-" : fmt::format("{:.7g}", layer.captured[k]));
+            text += fmt::format("  {:<11}{:>14.7g}{:>14.7g}{:>14.7g}{:>14}",
+                                layer.layer == "lit" ? fmt::format("lit {}", names[k]) : names[k],
+                                layer.expected[k], layer.low[k], layer.high[k],
+                                layer.captured.empty() ? "-" : fmt::format("{:.7g}", layer.captured[k]));
             if (k == 0 && layer.outside) {
                 text += layer.layer == story.first_difference ? "  <- first to disagree" : "  <- disagrees";
             }

@@ -90,7 +90,7 @@ void atlas_padding(const TexturePtr& atlas, const std::vector<AtlasCell>& cells,
 
 /// The generator fills a missing input with 127, and filled it with 0 before mid-2025.
 void empty_cell(const Terrain& terrain, const AtlasCell& cell, const FloatGrid& values, Findings& findings) {
-    const auto [low, high] = std::ranges::minmax(values.cells);
+    const auto [low, high] = std::ranges::minmax(values.values);
     const bool zero = high < atlas_tolerance / 2;
     const bool filler = !terrain.atlas->is_constant() && terrain.atlas->name != generated_atlas_name &&
                         max(abs(low - 127.0 / 255), abs(high - 127.0 / 255)) < atlas_tolerance;
@@ -132,12 +132,12 @@ void aliasing_roughness(const Terrain& terrain, const AtlasCell& cell, const Flo
             }
         };
         double mean = 0;
-        each_texel([&](int x, int y) { mean += values.at(x, y); });
+        each_texel([&](int x, int y) { mean += values(x, y); });
         mean /= (rows.last - rows.first) * (columns.last - columns.first);
         each_texel([&](int x, int y) {
-            const double deviation = abs(values.at(x, y) - mean);
-            variance += square(deviation) / static_cast<double>(values.cells.size());
-            if (deviation > tolerated_shimmer) deviations.at(x, y) = static_cast<float>(deviation);
+            const double deviation = abs(values(x, y) - mean);
+            variance += square(deviation) / static_cast<double>(values.values.size());
+            if (deviation > tolerated_shimmer) deviations(x, y) = static_cast<float>(deviation);
         });
     }
     const double shimmer = sqrt(variance);

@@ -10,17 +10,17 @@ namespace gt {
 FloatGrid make_grid(int width, int height, const std::function<double(Vec2d)>& value) {
     FloatGrid field(width, height);
     tbb::parallel_for(0, height, [&](int y) {
-        for (int x = 0; x < width; ++x) field.at(x, y) = static_cast<float>(value(field.centre(x, y)));
+        for (int x = 0; x < width; ++x) field(x, y) = static_cast<float>(value(field.centre(x, y)));
     });
     return field;
 }
 
 double share_above_zero(const FloatGrid& field) {
-    const auto count = std::ranges::count_if(field.cells, [](float value) { return value > 0; });
-    return static_cast<double>(count) / static_cast<double>(field.cells.size());
+    const auto count = std::ranges::count_if(field.values, [](float value) { return value > 0; });
+    return static_cast<double>(count) / static_cast<double>(field.values.size());
 }
 
-double largest(const FloatGrid& field) { return std::ranges::max(field.cells); }
+double largest(const FloatGrid& field) { return std::ranges::max(field.values); }
 
 Texel nearest_texel(const Texture& texture, Vec2d uv) {
     if (texture.is_constant()) return texture.low;
@@ -38,7 +38,7 @@ CellRange cell_range(int index, int parts, int count) {
 Grid<Texel> cell_means(const Texture& texture, int width, int height, int level) {
     Grid<Texel> means(width, height);
     if (texture.is_constant()) {
-        std::ranges::fill(means.cells, texture.low);
+        std::ranges::fill(means.values, texture.low);
         return means;
     }
     const MipLevel& size = texture.texels.levels[static_cast<std::size_t>(level)];
@@ -46,7 +46,7 @@ Grid<Texel> cell_means(const Texture& texture, int width, int height, int level)
         const CellRange rows = cell_range(y, height, size.height);
         for (int x = 0; x < width; ++x) {
             const CellRange columns = cell_range(x, width, size.width);
-            Texel& mean = means.at(x, y);
+            Texel& mean = means(x, y);
             for (int j = rows.first; j < rows.last; ++j) {
                 for (int i = columns.first; i < columns.last; ++i) {
                     const Texel texel = texel_at(texture.texels, level, i, j);

@@ -1,34 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
-#include <vector>
 
-#include "core/math/vec.hpp"
+#include "core/grid.hpp"
 #include "texture/texture.hpp"
 
 namespace gt {
-
-/// Cells over a texture or a piece of ground, row by row.
-template <class Value>
-struct Grid {
-    int width = 0;
-    int height = 0;
-    std::vector<Value> cells;
-
-    Grid(int columns, int rows) : width(columns), height(rows), cells(index(0, rows)) {}
-
-    Value& at(int x, int y) { return cells[index(x, y)]; }
-    const Value& at(int x, int y) const { return cells[index(x, y)]; }
-
-    /// From 0 to 1 across the grid.
-    Vec2d centre(int x, int y) const { return {(x + 0.5) / width, (y + 0.5) / height}; }
-
-private:
-    std::size_t index(int x, int y) const {
-        return static_cast<std::size_t>(y) * static_cast<std::size_t>(width) + static_cast<std::size_t>(x);
-    }
-};
 
 /// A measure of a fault in each cell; 0 where there is none.
 using FloatGrid = Grid<float>;

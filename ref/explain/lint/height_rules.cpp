@@ -22,7 +22,7 @@ struct AlphaRange {
 AlphaRange alpha_range(const Texture& texture) {
     const FloatGrid alpha =
         make_grid(texture.width(), texture.height(), [&](Vec2d uv) { return nearest_texel(texture, uv)[3]; });
-    const auto [low, high] = std::ranges::minmax(alpha.cells);
+    const auto [low, high] = std::ranges::minmax(alpha.values);
     return {low, high};
 }
 
@@ -55,10 +55,10 @@ void differing_alpha(const Layer& layer, std::size_t j, Findings& findings) {
     const Grid<Texel> in_albedo = cell_means(albedo, gaps.width, gaps.height);
     const Grid<Texel> in_normal = cell_means(normal, gaps.width, gaps.height);
     double mean_gap = 0;
-    for (std::size_t i = 0; i < gaps.cells.size(); ++i) {
-        const double gap = abs(in_albedo.cells[i][3] - in_normal.cells[i][3]);
-        mean_gap += gap / static_cast<double>(gaps.cells.size());
-        gaps.cells[i] = gap > alpha_tolerance ? static_cast<float>(gap) : 0;
+    for (std::size_t i = 0; i < gaps.values.size(); ++i) {
+        const double gap = abs(in_albedo.values[i][3] - in_normal.values[i][3]);
+        mean_gap += gap / static_cast<double>(gaps.values.size());
+        gaps.values[i] = gap > alpha_tolerance ? static_cast<float>(gap) : 0;
     }
     if (mean_gap <= alpha_tolerance) return;
     findings.push_back({.rule = "alpha-mismatch",

@@ -39,7 +39,7 @@ struct NormalLayout {
 
     MapNormal read(const Grid<Texel>& texels, int x, int y) const {
         const Texel& texel =
-            texels.at(flip_columns ? texels.width - 1 - x : x, flip_rows ? texels.height - 1 - y : y);
+            texels(flip_columns ? texels.width - 1 - x : x, flip_rows ? texels.height - 1 - y : y);
         const double first = to_signed(texel[red_for_alpha ? 0 : 3]);
         const double second = to_signed(texel[1]);
         const double along_x = (swap ? second : first) * (reverse_x ? -1 : 1);
@@ -74,7 +74,7 @@ Grid<MapNormal> heightmap_normals(const Heightfield& ground, int width, int heig
                 }
             }
             const auto mean = sum * (1.0 / ((rows.last - rows.first) * (columns.last - columns.first)));
-            normals.at(x, y) = upright_normal(mean.x, mean.y);
+            normals(x, y) = upright_normal(mean.x, mean.y);
         }
     }
     return normals;
@@ -84,7 +84,7 @@ double squared_misfit(const Grid<Texel>& stored, const Grid<MapNormal>& truth, c
     double sum = 0;
     for (int y = 0; y < truth.height; ++y) {
         for (int x = 0; x < truth.width; ++x) {
-            const MapNormal gap = layout.read(stored, x, y) - truth.at(x, y);
+            const MapNormal gap = layout.read(stored, x, y) - truth(x, y);
             sum += dot(gap, gap);
         }
     }
@@ -125,10 +125,10 @@ void lint_map_normal(const FafSubject& subject, Findings& findings) {
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x) {
             const MapNormal read = NormalLayout{}.read(stored, x, y);
-            const double degrees = degrees_between(read, truth.at(x, y));
+            const double degrees = degrees_between(read, truth(x, y));
             if (degrees <= agreeing_degrees) continue;
-            tilted.at(x, y) = static_cast<float>(degrees);
-            wrong.at(x, y) = rank_axes(read).major != rank_axes(truth.at(x, y)).major ? 1 : 0;
+            tilted(x, y) = static_cast<float>(degrees);
+            wrong(x, y) = rank_axes(read).major != rank_axes(truth(x, y)).major ? 1 : 0;
         }
     }
     const double tilted_share = share_above_zero(tilted);

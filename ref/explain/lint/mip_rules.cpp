@@ -13,7 +13,7 @@ namespace {
 /// linear light in place of stored values moves the mean of ordinary terrain textures by well under this.
 constexpr double tolerated_drift = 0.15;
 
-Texel level_mean(const Texture& texture, int level) { return cell_means(texture, 1, 1, level).at(0, 0); }
+Texel level_mean(const Texture& texture, int level) { return cell_means(texture, 1, 1, level)(0, 0); }
 
 /// The stored levels side by side, colour above alpha, with a red bar over `marked`.
 Image chain_picture(const Texture& texture, int marked) {

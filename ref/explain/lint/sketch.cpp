@@ -28,7 +28,7 @@ FloatGrid pooled(const FloatGrid& field, int width, int height) {
             const CellRange columns = cell_range(x, width, field.width);
             for (int j = rows.first; j < rows.last; ++j) {
                 for (int i = columns.first; i < columns.last; ++i)
-                    result.at(x, y) = std::max(result.at(x, y), field.at(i, j));
+                    result(x, y) = std::max(result(x, y), field(i, j));
             }
         }
     }
@@ -74,13 +74,13 @@ std::function<Image()> field_picture(const FloatGrid& field, Vec2d size,
         const double most = largest(marks);
         Image picture = sketch(size, [&](Vec2d uv) {
             const double mark =
-                marks.at(static_cast<int>(uv.x * marks.width), static_cast<int>(uv.y * marks.height));
+                marks(static_cast<int>(uv.x * marks.width), static_cast<int>(uv.y * marks.height));
             return mix(backdrop(uv), fault_red, mark > 0 ? 0.3 + 0.45 * mark / most : 0.0);
         });
         const bool easy_to_miss = share_above_zero(marks) < 0.002;
         for (int y = 0; easy_to_miss && y < marks.height; ++y) {
             for (int x = 0; x < marks.width; ++x) {
-                if (marks.at(x, y) > 0) put_dot(picture, marks.centre(x, y), fault_red, 3);
+                if (marks(x, y) > 0) put_dot(picture, marks.centre(x, y), fault_red, 3);
             }
         }
         return picture;

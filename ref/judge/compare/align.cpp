@@ -52,7 +52,7 @@ Stack stack_of(AlignSide& side, std::string_view label) {
 std::string layer_named_by(const std::string& file_stem) {
     const std::string stem = lower_case(file_stem);
     if (stem.ends_with("normal") || stem.ends_with("normals")) return "normal";
-    return std::ranges::count(frame_layers, stem, &FrameLayer::name) > 0 ? stem : "";
+    return std::ranges::count(built_in_layers, stem, &BuiltInLayer::name) > 0 ? stem : "";
 }
 
 /// A plain picture stands for the layer that a file's name, the user, or the other image's only layer names.
@@ -233,7 +233,8 @@ Alignment align_images(AlignSide a, AlignSide b, const std::vector<std::string>&
     const auto is_alpha = [](const AlignedLayer& layer) { return layer.name.ends_with("alpha"); };
     // As a shader comes to them, so that the first to differ is nearest the cause.
     std::ranges::stable_sort(out.layers, {}, [&](const AlignedLayer& layer) {
-        return std::pair(is_alpha(layer), std::ranges::find(frame_layers, layer.name, &FrameLayer::name));
+        return std::pair(is_alpha(layer),
+                         std::ranges::find(built_in_layers, layer.name, &BuiltInLayer::name));
     });
     const bool alpha_alone = std::ranges::all_of(out.layers, is_alpha) &&
                              out.layers.size() < std::max(in_a.layers.size(), in_b.layers.size());

@@ -8,9 +8,9 @@
 #include <cassert>
 #include <cmath>
 #include <limits>
-#include <numbers>
 #include <numeric>
 #include <span>
+#include "core/math/angle.hpp"
 
 namespace gt {
 namespace {
@@ -109,11 +109,10 @@ float angle_between(const std::array<double, 3>& a, const std::array<double, 3>&
     const double along = a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
     if (!std::isfinite(along)) return not_finite_error;
     if (a == b) return 0;
-    const std::array<double, 3> across{a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
-                                       a[0] * b[1] - a[1] * b[0]};
-    const double sine = std::sqrt(across[0] * across[0] + across[1] * across[1] + across[2] * across[2]);
-    if (sine == 0 && along == 0) return 180;
-    return static_cast<float>(std::atan2(sine, along) * 180 / std::numbers::pi);  // acos is blind near 0.
+    const Vec3d u{a[0], a[1], a[2]};
+    const Vec3d v{b[0], b[1], b[2]};
+    if (dot(u, u) == 0 || dot(v, v) == 0) return 180;
+    return static_cast<float>(degrees_between(u, v));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "core/math/functions.hpp"
 #include "judge/compare/flip_tile.hpp"
 #include "judge/compare/float_batch.hpp"
 
@@ -46,8 +47,11 @@ inline Floats linear_light(const Floats& stored, Transfer transfer) {
     const auto usable = stored > Floats(0.0F) && stored <= Floats(std::numeric_limits<float>::max());
     const Floats c = xsimd::select(usable, stored, Floats(0.0F));
     if (transfer == Transfer::linear) return c;
-    const Floats base = (xsimd::min(c, Floats(1e6F)) + 0.055F) * (1 / 1.055F);
-    return xsimd::select(c > Floats(0.04045F), binary_exp(binary_log(base) * 2.4F), c * (1 / 12.92F));
+    const Floats base =
+        (xsimd::min(c, Floats(1e6F)) + float{SrgbCurve::offset}) * (1 / float{SrgbCurve::scale});
+    return xsimd::select(c > Floats(float{SrgbCurve::toe_end_stored}),
+                         binary_exp(binary_log(base) * float{SrgbCurve::exponent}),
+                         c * (1 / float{SrgbCurve::toe_slope}));
 }
 
 inline Triple tone_map(ToneMapper mapper, Triple c, float gain) {

@@ -96,9 +96,9 @@ private:
     static double bend(const Transform& t, double value) {
         switch (t.curve) {
             case Curve::srgb_added:
-                return encode_value({.curve = Encoding::Curve::srgb}, value);
+                return encode_value({.curve = Transfer::srgb}, value);
             case Curve::srgb_removed:
-                return decode_value({.curve = Encoding::Curve::srgb}, value);
+                return decode_value({.curve = Transfer::srgb}, value);
             case Curve::power:
                 return std::pow(std::max(value, 0.0), t.exponent);
             default:

@@ -17,6 +17,7 @@
 #include "judge/golden/scene_hash.hpp"
 #include "judge/golden/scene_picture.hpp"
 #include "judge/layer_error.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -55,10 +56,10 @@ void refuse_foreign_files(const fs::path& golden) {
 
 /// The step to which a layer is rounded. Goldens live in git, and noisy low bits do not compress. A power of
 /// two keeps each value exact.
-float golden_step(const Plane& values, std::string_view layer) {
-    if (layer == "object") return 1;
-    if (layer == "normal") return 1.0F / 32;
-    if (layer != "depth") return 1.0F / 128;
+float golden_step(const Plane& values, LayerKind kind) {
+    if (kind == LayerKind::label) return 1;
+    if (kind == LayerKind::direction) return 1.0F / 32;
+    if (kind == LayerKind::colour) return 1.0F / 128;
     int exponent = 0;
     std::frexp(std::ranges::max(values), &exponent);
     return std::ldexp(1.0F, std::max(exponent, -100) - 10);
@@ -104,13 +105,14 @@ std::optional<GoldenHashes> read_golden(const fs::path& golden) {
     return hashes;
 }
 
-Image golden_layers(const Image& frame) {
+Image golden_layers(const Scene& scene, const Image& frame) {
     Image layers{.width = frame.width, .height = frame.height};
-    for (const FrameLayer& layer : frame_layers) {
+    const FrameLayout layout = frame_layout(scene);
+    for (const FrameLayer& layer : layout.layers()) {
         if (layer.name == "position") continue;  // It follows from the depth.
-        for (const std::string_view name : layer.channels()) {
+        for (const std::string_view name : layer.channels) {
             Plane& values = layers.channels.emplace_back(*frame.find(name)).values;
-            const float step = golden_step(values, layer.name);
+            const float step = golden_step(values, layer.kind);
             for (float& value : values) value = std::round(value / step) * step + 0.0F;  // -0 as 0.
         }
     }
@@ -128,12 +130,12 @@ GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, cons
     }
     comparison.verdict.state =
         comparison.same_inputs ? GoldenState::renderer_changed : GoldenState::scene_changed;
-    const Image now = golden_layers(rendered.frame);
+    const Image now = golden_layers(scene, rendered.frame);
     comparison.approved = read_layers(current_folder(golden) / layers_file, now);
     comparison.verdict.resized =
         now.width != comparison.approved.width || now.height != comparison.approved.height;
     if (comparison.verdict.resized) return comparison;
-    for (const FrameLayer& layer : layers_held(now)) {
+    for (const FrameLayer& layer : layers_held(frame_layout(scene), now)) {
         const LayerError change = layer_error(now, comparison.approved, layer);
         if (change.differing > 0) comparison.verdict.changes.push_back(change);
     }
@@ -143,7 +145,7 @@ GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, cons
 void write_golden(const fs::path& golden, const Scene& scene, const Rendered& rendered) {
     refuse_foreign_files(golden);
     const Bytes picture = encode_png(scene_picture(scene, rendered.frame));
-    const Bytes layers = encode_layers(golden_layers(rendered.frame));
+    const Bytes layers = encode_layers(golden_layers(scene, rendered.frame));
     const std::string hashes = fmt::format(
         "# Written by 'groundtruth approve'.\n"
         "format = 1\nvalues = \"{}\"\ninputs = \"{}\"\npicture = \"{}\"\nlayers = \"{}\"\n",

@@ -27,7 +27,7 @@ GoldenHashes parse_golden(std::string_view toml, const std::string& file);
 std::optional<GoldenHashes> read_golden(const std::filesystem::path& golden);
 
 /// A frame rounded as layers.exr stores it.
-Image golden_layers(const Image& frame);
+Image golden_layers(const Scene& scene, const Image& frame);
 
 struct GoldenComparison {
     GoldenVerdict verdict;

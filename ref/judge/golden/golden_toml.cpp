@@ -1,36 +1,34 @@
 // Apart from golden.cpp, so that it can be fuzzed without linking the renderer.
 
-#include <fmt/core.h>
-
-#include <array>
 #include <charconv>
 
+#include "core/toml/setting.hpp"
 #include "judge/golden/golden.hpp"
-#include "judge/toml_file.hpp"
 
 namespace gt {
 namespace {
 
-std::uint64_t read_hash(const TomlFile& file, std::string_view key) {
-    const std::string text = file.text(file.root(), key);
+std::uint64_t read_hash(const Setting& setting) {
+    const std::string text = setting.required("a hash").prose();
     const char* end = text.data() + text.size();
     std::uint64_t hash = 0;
-    if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end) {
-        file.refuse(file.need(file.root(), key), fmt::format("'{}' must be 16 hexadecimal digits", key));
-    }
+    if (text.size() != 16 || std::from_chars(text.data(), end, hash, 16).ptr != end)
+        setting.refuse("16 hexadecimal digits");
     return hash;
 }
 
 }  // namespace
 
 GoldenHashes parse_golden(std::string_view toml, const std::string& file) {
-    const TomlFile parsed(toml, file);
-    parsed.allow_only(parsed.root(),
-                      std::array<std::string_view, 5>{"format", "values", "inputs", "picture", "layers"});
-    return {.values = read_hash(parsed, "values"),
-            .inputs = read_hash(parsed, "inputs"),
-            .picture = read_hash(parsed, "picture"),
-            .layers = read_hash(parsed, "layers")};
+    const DocumentNode document = parse_document(toml, file);
+    const Setting root(document, file);
+    if (root["format"].required("format = 1").number(1) != 1)
+        root["format"].refuse("1; this version reads no other");
+    root.allow({"format", "values", "inputs", "picture", "layers"});
+    return {.values = read_hash(root["values"]),
+            .inputs = read_hash(root["inputs"]),
+            .picture = read_hash(root["picture"]),
+            .layers = read_hash(root["layers"])};
 }
 
 }  // namespace gt

@@ -6,17 +6,18 @@
 namespace gt {
 
 Image scene_picture(const Scene& scene, const Image& frame) {
-    if (scene.terrain.technique.family == Family::landscape) return layer_picture(frame, "lit");
-    Image picture{.width = frame.width, .height = frame.height};
-    for (const char* name : {"R", "G", "B"}) picture.channels.push_back(*frame.find(name));
-    return picture;
+    Image shown{.width = frame.width, .height = frame.height};
+    const ImageLayer layer = find_layer(frame, main_layer(frame));
+    for (const Channel* channel : layer.channels) shown.channels.push_back(*channel);
+    mark_display_curve(scene, shown);
+    return shown.channels[0].transfer == Transfer::srgb ? shown : frame_picture(shown);
 }
 
 void mark_display_curve(const Scene& scene, Image& frame) {
     if (scene.terrain.technique.family == Family::landscape) return;
-    for (Channel& channel : frame.channels) {
-        const std::string layer = layer_of(channel.name);
-        if (layer == "lit" || layer == "albedo") channel.transfer = Transfer::srgb;
+    for (const ImageLayer& layer : layers_of(frame)) {
+        if (!is_colour(layer)) continue;
+        for (const Channel* channel : layer.channels) frame.find(channel->name)->transfer = Transfer::srgb;
     }
 }
 

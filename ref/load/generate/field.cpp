@@ -61,20 +61,19 @@ void append_fields_as(Texels& texels, const std::array<const Field*, 4>& channel
 
 }  // namespace
 
-double Field::wrapped(double x, double y) const {
+double read_wrapped(const Field& field, double x, double y) {
     const double left = floor(x);
     const double top = floor(y);
-    const int x0 = wrap_index(static_cast<int>(left), width);
-    const int y0 = wrap_index(static_cast<int>(top), height);
-    const int x1 = x0 + 1 == width ? 0 : x0 + 1;
-    const int y1 = y0 + 1 == height ? 0 : y0 + 1;
-    const Field& f = *this;
-    return mix(mix<double>(f(x0, y0), f(x1, y0), x - left), mix<double>(f(x0, y1), f(x1, y1), x - left),
-               y - top);
+    const int x0 = wrap_index(static_cast<int>(left), field.width);
+    const int y0 = wrap_index(static_cast<int>(top), field.height);
+    const int x1 = x0 + 1 == field.width ? 0 : x0 + 1;
+    const int y1 = y0 + 1 == field.height ? 0 : y0 + 1;
+    return mix(mix<double>(field(x0, y0), field(x1, y0), x - left),
+               mix<double>(field(x0, y1), field(x1, y1), x - left), y - top);
 }
 
-double Field::clamped(double x, double y) const {
-    return wrapped(clamp(x, 0, width - 1), clamp(y, 0, height - 1));
+double read_clamped(const Field& field, double x, double y) {
+    return read_wrapped(field, clamp(x, 0, field.width - 1), clamp(y, 0, field.height - 1));
 }
 
 Field stretched(Field field) {
@@ -108,7 +107,7 @@ Field resampled(const TextureChannel& source, int width, int height, Edges edges
     return make_field(width, height, [&](int x, int y) {
         const double u = (x + 0.5) * step_x - 0.5;
         const double v = (y + 0.5) * step_y - 0.5;
-        return edges == Edges::wrap ? from.wrapped(u, v) : from.clamped(u, v);
+        return edges == Edges::wrap ? read_wrapped(from, u, v) : read_clamped(from, u, v);
     });
 }
 

@@ -4,28 +4,18 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/grid.hpp"
 #include "core/parallel.hpp"
 #include "texture/texture.hpp"
 
 namespace gt {
 
-/// One number a texel, row by row from the top.
-struct Field {
-    int width = 0;
-    int height = 0;
-    std::vector<float> values;
+/// One number a texel.
+using Field = Grid<float>;
 
-    Field() = default;
-    Field(int columns, int rows, float value = 0)
-        : width(columns), height(rows), values(static_cast<std::size_t>(columns) * rows, value) {}
-
-    float& operator()(int x, int y) { return values[static_cast<std::size_t>(y) * width + x]; }
-    float operator()(int x, int y) const { return values[static_cast<std::size_t>(y) * width + x]; }
-
-    /// Bilinear, in texels, with texel (i, j) at (i, j).
-    double wrapped(double x, double y) const;
-    double clamped(double x, double y) const;
-};
+/// Bilinear, in texels, with texel (i, j) at (i, j).
+double read_wrapped(const Field& field, double x, double y);
+double read_clamped(const Field& field, double x, double y);
 
 template <class Function>
 Field make_field(int width, int height, const Function& value_at) {

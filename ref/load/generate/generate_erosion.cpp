@@ -87,7 +87,7 @@ void settle_land(Field& land, const Field& steepness, std::uint32_t seed) {
 
 Field on_grid(const Field& field, int side) {
     const double step = (field.width - 1.0) / (side - 1);
-    return make_field(side, side, [&](int x, int y) { return field.clamped(x * step, y * step); });
+    return make_field(side, side, [&](int x, int y) { return read_clamped(field, x * step, y * step); });
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace {
 
 /// A field of the vertices, read at the centre of a map-wide texel.
 double under_texel(const Field& field, int x, int y, int side) {
-    return field.clamped((x + 0.5) * (field.width - 1) / side, (y + 0.5) * (field.height - 1) / side);
+    return read_clamped(field, (x + 0.5) * (field.width - 1) / side, (y + 0.5) * (field.height - 1) / side);
 }
 
 /// Paint goes where a measure of the ground lies between two ends.
@@ -70,7 +70,7 @@ Field shadow_depth(const Relief& relief, Vec3<double, Ground> sun) {
         for (int i = 0; i < length; ++i) {
             const int x = by_columns ? line : i;
             const int y = by_columns ? i : line;
-            const auto top = static_cast<float>(ceiling.clamped(i + sideways, 0) - drop);
+            const auto top = static_cast<float>(read_clamped(ceiling, i + sideways, 0) - drop);
             next(i, 0) = std::max(top, height(x, y));
             depth(x, y) = next(i, 0) - height(x, y);
         }

@@ -86,7 +86,7 @@ Field warped(const Field& field, double reach, int cells, std::uint32_t seed) {
     const Field down = fractal_field(field.width, {cells, cells, 3}, seed * 2 + 1);
     const double texels = 2 * reach * field.width;
     return make_field(field.width, field.width, [&](int x, int y) {
-        return field.wrapped(x + (across(x, y) - 0.5) * texels, y + (down(x, y) - 0.5) * texels);
+        return read_wrapped(field, x + (across(x, y) - 0.5) * texels, y + (down(x, y) - 0.5) * texels);
     });
 }
 

@@ -86,7 +86,8 @@ TerrainSurface<Real> landscape(const Materials& m, const TerrainPoint<Real>& poi
         const Layer& layer = m.terrain.layers[j];
         const Real weight = m.layers[j].weight.sample(point.top, Channels<1>{layer.weight.channel})[0];
         renormalise = renormalise || layer.blend == LayerBlend::height;
-        if (layer.blend != LayerBlend::height && !any(abs(weight) > 0.0) && !probe.active()) continue;
+        if (layer.blend != LayerBlend::height && !any(abs(weight) > 0.0) && !wants_weights(point, probe))
+            continue;
         const PaintedLayer<Real> painted = read_painted_layer(m, j, point.top, weight, probe);
         (layer.blend == LayerBlend::alpha ? overlaid : summed).push_back(painted);
         factors.push_back(painted.factor);
@@ -97,9 +98,9 @@ TerrainSurface<Real> landscape(const Materials& m, const TerrainPoint<Real>& poi
     const Vec3<Real, Tangent> tangent_normal =
         normalize_or(blend.normal, broadcast<Real>(Vec3<double, Tangent>{0, 0, 1}));
     const TangentFrame<Real, Ground> frame = landscape_frame(vertex_normal);
-    if (probe.active()) {
+    if (wants_weights(point, probe)) {
         probe.stage("layer blend");
-        probe_layers(probe, "weight", layer_shares(m.terrain, factors, renormalise));
+        give_weights(point, layer_shares(m.terrain, factors, renormalise), probe);
         probe("detail_normal", tangent_normal);
         probe("vertex_normal", frame.normal);
     }

@@ -92,7 +92,7 @@ TerrainSurface<Real> terrain200(const Materials& m, const TerrainPoint<Real>& po
     PerLayer<Real> shares{Real(1.0)};
     for (std::size_t j = 1; j < m.layers.size(); ++j) {
         const Real& mask = masks.strata[j - 1];
-        if (!any(mask > 0.0) && !probe.active()) continue;
+        if (!any(mask > 0.0) && !wants_weights(point, probe)) continue;
         probe.stage(stratum_names[j]);
         const Stratum200<Real> stratum = is_projected(m.terrain, j) ? read_sides(m, j, point, share_x, probe)
                                          : j % 2 == 1               ? read_rotated(m, j, point.top, probe)
@@ -101,14 +101,14 @@ TerrainSurface<Real> terrain200(const Materials& m, const TerrainPoint<Real>& po
         blend = {mix(blend.colour, stratum.surface.colour, cover),
                  stack_normal(blend.normal, stratum.surface.normal, cover),
                  mix(blend.roughness, stratum.surface.roughness, cover)};
-        if (probe.active()) {
+        if (wants_weights(point, probe)) {
             probe("cover", cover);
             for (std::size_t i = 0; i < j; ++i) shares[i] = shares[i] * (1.0 - cover);
             shares.push_back(cover);
         }
     }
     probe.stage("albedo pass");
-    if (probe.active()) probe_layers(probe, "weight", shares);
+    if (wants_weights(point, probe)) give_weights(point, shares, probe);
     const Rgb<Real>& macro = lower.surface.colour;
     return finish_faf(m, blend, {macro.x, macro.y, macro.z, lower.alpha}, masks, map_normal, exact_buffers,
                       probe);

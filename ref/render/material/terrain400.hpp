@@ -152,7 +152,8 @@ TerrainSurface<Real> terrain400(const Materials& m, const TerrainPoint<Real>& po
     std::optional<Biplanar<Real>> biplanar;
     std::optional<std::array<Real, 4>> macro;
     for (std::size_t j = 0; j < all_weights.size(); ++j) {
-        if (!any(all_weights[j] > 0.0) && m.splat.multiply_by_weight && !probe.active()) continue;
+        if (!any(all_weights[j] > 0.0) && m.splat.multiply_by_weight && !wants_weights(point, probe))
+            continue;
         const bool projected = is_projected(m.terrain, j);
         if (projected && !biplanar) biplanar.emplace(m, point, probe);
         probe.stage(stratum_names[j]);
@@ -180,7 +181,7 @@ TerrainSurface<Real> terrain400(const Materials& m, const TerrainPoint<Real>& po
 
     probe.stage("albedo pass");
     const Mixture<Real> by_albedos = height_splat(albedo_heights, weights, m.splat, probe);
-    if (probe.active()) probe_layers(probe, "weight", by_albedos.shares());
+    if (wants_weights(point, probe)) give_weights(point, by_albedos.shares(), probe);
     for (int c = 0; c < 3; ++c)
         blend.colour[c] = by_albedos.mean([&](std::size_t i) { return strata[i].albedo[c]; });
     blend.roughness = by_albedos.mean([&](std::size_t i) { return strata[i].roughness; });

@@ -25,7 +25,8 @@ template <class Real>
 struct TerrainPoint {
     Varying<Vec3<Real, Map>> position;
     Vec2<PointOf<Real>> place_in_quad;
-    Footprint<Real> top;  // The ground axes, in world units.
+    Footprint<Real> top;                // The ground axes, in world units.
+    PerLayer<Real>* weights = nullptr;  // Where the final weights of the layers go, if they are wanted.
 
     TerrainPoint(const Varying<Vec3<Real, Ground>>& ground, const Vec2<PointOf<Real>>& place,
                  const Latitude& device)
@@ -58,6 +59,18 @@ void probe_layers(const auto& probe, std::string_view name, const auto& values) 
         std::ranges::copy(values, all.begin());
         probe(name, all);
     }
+}
+
+/// Whether a material has to read the layers that weigh nothing too, and give its weights.
+template <class Real>
+bool wants_weights(const TerrainPoint<Real>& point, const auto& probe) {
+    return point.weights != nullptr || probe.active();
+}
+
+template <class Real>
+void give_weights(const TerrainPoint<Real>& point, const PerLayer<Real>& weights, const auto& probe) {
+    if (point.weights != nullptr) *point.weights = weights;
+    probe_layers(probe, "weight", weights);
 }
 
 inline constexpr std::array<std::string_view, max_layers> stratum_names{

@@ -2,6 +2,7 @@
 
 #include "core/math/mixture.hpp"
 #include "render/shade/splat_terms.hpp"
+#include "render/shade/transition.hpp"
 
 /// Terrain400's weights, from masks m and heights h; layer 0 is the lower one. See docs/terrain400.md.
 ///
@@ -31,7 +32,9 @@ struct SplatSettings {
 
 inline SplatSettings unclamped_splat(double t) { return {.transition = t, .floor = 0.01 * t}; }
 
-inline SplatSettings terrain400_splat(double transition) { return unclamped_splat(max(transition, 0.001)); }
+inline SplatSettings terrain400_splat(double transition) {
+    return unclamped_splat(max(transition, transition_floor));
+}
 
 /// s_j + t - max s is written t - gap_j, which names s_j once.
 template <class Real>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/math/interval.hpp"
+#include "render/shade/transition.hpp"
 
 /// Terrain200's stacking. See docs/terrain200.md.
 namespace gt {
@@ -8,7 +9,7 @@ namespace gt {
 /// How much of a layer covers what lies under it.
 template <class Real>
 Real splat_lerp(const Real& height, const Real& mask, double transition, double contrast) {
-    const double blur = max(transition, 0.001);
+    const double blur = max(transition, transition_floor);
     const Real blurred = height * (1 - blur) + 0.5 * blur;
     const Real contrasted = (1 + contrast) * blurred - contrast / 2;
     const Real lead = give_or_take(contrasted + mask - 1.0 + blur / 2, 8 * float_unit);

@@ -1,1 +1,1 @@
-groundtruth_tests(report USES report)
+groundtruth_tests(report USES report LINKS pugixml::pugixml)

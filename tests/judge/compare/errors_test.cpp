@@ -127,13 +127,13 @@ TEST(Mistakes, AreNotMadeUpForOtherDifferences) {
 }
 
 TEST(UnitLengthTest, FindsEachEncodingInEightBitsUnderABlackSky) {
-    using enum Encoding::Curve;
+    using enum Transfer;
     const auto normal = [](int x, int y, int c) {
         const std::array<double, 3> v{swirl(x, y, 0) - 0.5, swirl(x, y, 1) - 0.5, 0.6};
         return v[c] / std::hypot(v[0], v[1], v[2]);
     };
     for (const Encoding& saved : {Encoding{},
-                                  {{}, none, 2, -1},
+                                  {{}, linear, 2, -1},
                                   {{}, srgb, 2, -1},
                                   {{}, gamma22, 2, -1},
                                   {{}, inverse_srgb, 2, -1}}) {

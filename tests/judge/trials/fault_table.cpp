@@ -17,7 +17,7 @@ using Scores = std::array<double, 3>;
 /// Errors are over fade, albedo, normal, roughness and lit; FLIP is of lit. NaN is an infinite error.
 Scores threshold_scores(const Image& reference, const Image& capture) {
     const std::span<const std::string_view> channels =
-        std::span(frame_channels).subspan(frame_layers[3].first);
+        std::span(built_in_channels).subspan(built_in_layers[3].first);
     Scores scores{};
     for (const std::string_view channel : channels) {
         const Plane& expected = reference.find(channel)->values;

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/math/angle.hpp"
 #include "render/shade/biplanar.hpp"
 
 namespace gt {
@@ -45,7 +46,7 @@ TEST(Normals, EightBitPagesLoseMoreOnSteepGround) {
                                           sin_degrees(tilt) * sin_degrees(step / 10.0), cos_degrees(tilt)};
             const auto back = decode_rg_normal(quantize(to_stored(n.x), 255, 0.5),
                                                quantize(to_stored(n.y), 255, 0.5), false);
-            most = max(most, atan2_degrees(length(cross(n, back)), dot(n, back)));
+            most = max(most, degrees_between(n, back));
         }
         return most;
     };

@@ -145,7 +145,8 @@ private:
                 result.notes.push_back(fmt::format("no --shader defines {}, so ours drew that pass", pass));
             result.device = gpu_->name();
         } else if (!capture_path.empty()) {
-            Capture capture = read_capture(capture_path, {.layer_table = request_.layer_table});
+            Capture capture =
+                read_capture(capture_path, {.layer_table = request_.layer_table, .scene = &scene});
             adopt_capture_camera(scene, capture);
             if (capture.camera) checked.reference = {};
             result.notes.insert(result.notes.end(), capture.assumptions.begin(), capture.assumptions.end());

@@ -58,7 +58,9 @@ public:
         if (!scene_.empty() && !blend_off_.empty()) {
             throw InputError("--blend-off stands in for a scene; give one or the other");
         }
-        Capture capture = read_capture(capture_.path, {.layer_table = capture_.layer_table});
+        if (!scene_.empty()) loaded_ = context.load(scene_);
+        Capture capture = read_capture(capture_.path, {.layer_table = capture_.layer_table,
+                                                       .scene = scene_.empty() ? nullptr : &loaded_.scene});
         Diagnosis diagnosis = scene_.empty() ? without_scene(context, capture) : with_scene(context, capture);
         if (capture.gamma_encoded_normals) add_undone_gamma(diagnosis);
         diagnosis.assumptions.insert(diagnosis.assumptions.begin(), capture.assumptions.begin(),
@@ -73,7 +75,6 @@ public:
 
 private:
     Diagnosis with_scene(const Context& context, Capture& capture) {
-        loaded_ = context.load(scene_);
         refuse_stand_ins(loaded_);
         adopt_capture_camera(loaded_.scene, capture);
         latitude_ = capture_.latitude_for(capture);

@@ -33,7 +33,7 @@ public:
 
 private:
     PixelStory compare(Scene& scene) const {
-        Capture capture = read_capture(capture_.path, {.layer_table = capture_.layer_table});
+        Capture capture = read_capture(capture_.path, {.layer_table = capture_.layer_table, .scene = &scene});
         adopt_capture_camera(scene, capture);
         const Latitude latitude = capture_.latitude_for(capture);
         for (const std::string& assumption : capture.assumptions) note(assumption);

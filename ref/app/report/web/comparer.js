@@ -18,8 +18,8 @@ const views = [
 
 /** The width shown as white. For colours and normals it is where `check` calls a pixel undecided. */
 function wideBounds(layer, expected) {
-  if (layer.name === 'normal') return 2 * Math.sin(Math.PI / 18);
-  if (layer.name === 'depth' || layer.name === 'position') return largestMagnitude(expected) / 1000 || 1;
+  if (layer.kind === 'direction') return 2 * Math.sin(Math.PI / 18);
+  if (layer.kind === 'distance') return largestMagnitude(expected) / 1000 || 1;
   return 32 / 255;
 }
 

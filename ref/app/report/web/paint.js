@@ -120,17 +120,14 @@ function pageStyle(side) {
 
 /** `side` sets any range, so that both images of a pair can share one. */
 function layerStyle(layer, side, gain) {
-  switch (layer.style ?? layer.name.split('.').pop().toLowerCase()) {
-    case 'lit':
-    case 'albedo':
+  switch (layer.style ?? (layer.kind === 'colour' && !layer.rgb ? 'amount' : layer.kind)) {
+    case 'colour':
       return colourStyle(gain);
-    case 'normal':
+    case 'direction':
       return normalStyle(gain, side);
-    case 'depth':
-    case 'z':
-    case 'position':
+    case 'distance':
       return rangeStyle(gain, side.values.map(valueRange));
-    case 'object':
+    case 'label':
       return categoryStyle(side, (index) => ['sky', 'terrain'][index] ?? `object ${index}`);
     case 'heat':
       return heatStyle(1 / gain);

@@ -10,7 +10,7 @@ function traceNumber(value, digits) {
 }
 
 function boundsRows(layer, isFirstDifference) {
-  const names = { position: 'XYZ', normal: 'XYZ' }[layer.layer] ?? 'RGB';
+  const names = layer.channels.map((name) => name.split('.').pop());
   const digitsFor = (value) => (Math.abs(value) < 0.01 ? 3 : Math.abs(value) < 0.1 ? 4 : 5); // To fit the column.
   const cell = (value, marked) => el('td', { title: value, class: marked && 'outside' }, traceNumber(value, digitsFor(value)));
   return layer.expected.map((expected, c) => {

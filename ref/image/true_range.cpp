@@ -1,4 +1,4 @@
-#include "exchange/capture/true_range.hpp"
+#include "image/true_range.hpp"
 
 #include <algorithm>
 #include <cmath>

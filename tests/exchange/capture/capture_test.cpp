@@ -3,10 +3,11 @@
 #include <limits>
 
 #include "core/math/functions.hpp"
-#include "exchange/capture/true_range.hpp"
+#include "image/true_range.hpp"
 #include "image/frame.hpp"
 #include "image/write.hpp"
 #include "support/images.hpp"
+#include "exchange/capture/capture_files.hpp"
 
 namespace gt::test {
 namespace {
@@ -66,7 +67,7 @@ protected:
 };
 
 TEST_F(ReadCapture, OurOwnFrameComesBackExactlyWithNoAssumption) {
-    Image frame = make_image(24, 16, {frame_channels.begin(), frame_channels.end()}, swirl);
+    Image frame = make_image(24, 16, {built_in_channels.begin(), built_in_channels.end()}, swirl);
     frame.attributes[std::string(device_attribute)] = "llvmpipe";
     frame.find("depth")->values[3] = std::numeric_limits<float>::infinity();
     write_exr(folder / "roughness.exr", frame);

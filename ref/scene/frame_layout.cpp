@@ -1,0 +1,102 @@
+#include "scene/frame_layout.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <utility>
+
+#include "core/error.hpp"
+
+namespace gt {
+namespace {
+
+/// 0 if the pixel stage has no such output. An array's elements are of four components, a location each.
+std::size_t components_at(const ShaderPass& pass, int location) {
+    for (const VaryingDeclaration& output : pass.pixel->outputs) {
+        if (location < output.location) continue;
+        const std::size_t before = 4 * static_cast<std::size_t>(location - output.location);
+        if (before < output.span.count) return std::min<std::size_t>(output.span.count - before, 4);
+    }
+    return 0;
+}
+
+struct WrittenLayer {
+    std::string name;
+    std::size_t components = 0;  // The most that any draw gives it.
+};
+
+std::vector<WrittenLayer> written_layers(const Scene& scene) {
+    std::vector<WrittenLayer> written;
+    const auto add = [&](const ShaderPasses& passes) {
+        if (passes.empty()) return;
+        for (const auto& [location, name] : passes.back().outputs) {
+            const std::size_t components = components_at(passes.back(), location);
+            if (components == 0) continue;
+            const auto known = std::ranges::find(written, name, &WrittenLayer::name);
+            WrittenLayer& layer = known != written.end() ? *known : written.emplace_back(WrittenLayer{name});
+            layer.components = std::max(layer.components, components);
+        }
+    };
+    add(scene.terrain.shader);
+    for (const Mesh& mesh : scene.meshes) add(mesh.shader);
+    return written;
+}
+
+bool has_built_in_terrain(const Scene& scene) {
+    return scene.terrain.shader.empty() && !scene.terrain.layers.empty();
+}
+
+std::vector<std::string> weight_channels() {
+    std::vector<std::string> channels(max_layers);
+    for (std::size_t j = 0; j < channels.size(); ++j) channels[j] = "weight." + std::to_string(j);
+    return channels;
+}
+
+}  // namespace
+
+bool has_built_in_material(const Scene& scene) {
+    return has_built_in_terrain(scene) ||
+           std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return mesh.shader.empty(); });
+}
+
+FrameLayout frame_layout(const Scene& scene, bool weights) {
+    const std::vector<WrittenLayer> written = written_layers(scene);
+    FrameLayout layout;
+    for (const FrameLayer& own : built_in_layout().layers()) {
+        const auto output = std::ranges::find(written, own.name, &WrittenLayer::name);
+        const bool is_output = output != written.end();
+        const bool is_geometry = own.first < geometry_channels;
+        if (is_output && is_geometry)
+            throw InputError("a shader's output cannot be the layer " + own.name + "; give it another name");
+        if (!is_output && !is_geometry && !has_built_in_material(scene)) continue;
+        std::vector<std::string> channels = own.channels;
+        if (is_output && own.name == "lit" && output->components == 4) channels.emplace_back("A");
+        layout.add(own.name, std::move(channels));
+    }
+    for (const auto& [name, components] : written) {
+        if (layout.find(name) != nullptr) continue;
+        std::vector<std::string> channels;
+        for (const char letter : std::string_view("RGBA").substr(0, components))
+            channels.push_back(name + '.' + letter);
+        layout.add(name, std::move(channels));
+    }
+    if (weights && has_built_in_terrain(scene) && layout.find("weight") == nullptr)
+        layout.add("weight", weight_channels(), "fade");
+    return layout;
+}
+
+bool holds_weights(const Image& image) {
+    return std::ranges::any_of(weight_channels(),
+                               [&](const std::string& name) { return image.find(name) != nullptr; });
+}
+
+std::vector<std::size_t> output_channels(const FrameLayout& layout, const ShaderPass& pass, int location) {
+    const auto output = pass.outputs.find(location);
+    const FrameLayer* layer = output == pass.outputs.end() ? nullptr : layout.find(output->second);
+    if (layer == nullptr) return {};
+    std::vector<std::size_t> channels(std::min(components_at(pass, location), layer->channels.size()));
+    std::iota(channels.begin(), channels.end(), layer->first);
+    return channels;
+}
+
+}  // namespace gt

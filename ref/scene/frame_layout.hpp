@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "image/frame.hpp"
+#include "image/image.hpp"
+#include "scene/scene.hpp"
+
+/// The layers of a scene's frame.
+namespace gt {
+
+/// Whether the terrain or any mesh is drawn by a built-in material, and not by a user's shader.
+bool has_built_in_material(const Scene& scene);
+
+/// Object, depth and position; the frame's own layers that something writes; then those that shaders name.
+/// A draw leaves at 0 what it does not write. With `weights`, a built-in terrain adds the eight final weights
+/// of its layers, weight.0 to weight.7, after all other channels.
+FrameLayout frame_layout(const Scene& scene, bool weights = false);
+
+/// Whether a frame or a capture has any of those weights.
+bool holds_weights(const Image& image);
+
+/// The frame's channel for each component of the output at `location`, from the first component on. A
+/// component that its layer has no place for, such as an albedo's alpha, has none; nor has an output that
+/// gives no layer.
+std::vector<std::size_t> output_channels(const FrameLayout& layout, const ShaderPass& pass, int location);
+
+}  // namespace gt
