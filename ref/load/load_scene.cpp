@@ -95,7 +95,7 @@ LoadedScene load_document(DocumentNode document, const std::filesystem::path& fi
     run_together({[&] { read_surface(root["terrain"], textures, terrain); },
                   [&] { scene.meshes = read_meshes(root["mesh"], textures, scene.space, terrain.ground); }});
     scene.camera = read_camera(root["camera"], scene);
-    read_shaders(root, options, textures, scene);
+    read_shaders(root, options, textures, loaded);
     assets.report(loaded);
     report_stand_ins(root["terrain"], loaded);
     return loaded;

@@ -18,8 +18,45 @@ Matrix4 product(const Matrix4& a, const Matrix4& b) {
     return result;
 }
 
+/// Gauss-Jordan, with the largest pivot of each column.
+Matrix4 inverse(Matrix4 m) {
+    Matrix4 result{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+    for (std::size_t k = 0; k < 4; ++k) {
+        std::size_t pivot = k;
+        for (std::size_t i = k; i < 4; ++i) pivot = abs(m[i][k]) > abs(m[pivot][k]) ? i : pivot;
+        std::swap(m[k], m[pivot]);
+        std::swap(result[k], result[pivot]);
+        const Matrix4 before = m;
+        const auto row = result[k];
+        for (std::size_t i = 0; i < 4; ++i) {
+            const double share = (before[i][k] - (i == k ? 1 : 0)) / before[k][k];
+            for (std::size_t j = 0; j < 4; ++j) {
+                m[i][j] -= share * before[k][j];
+                result[i][j] -= share * row[j];
+            }
+        }
+    }
+    return result;
+}
+
+Matrix4 window_matrix(const Camera& camera, Api api) {
+    const double x = camera.width / 2.0;
+    const double y = camera.height / 2.0;
+    const double z = api == Api::opengl ? 0.5 : 0;
+    const double centre = api == Api::direct3d9 ? 0.5 : 0;
+    return {{{x, 0, 0, x - centre},
+             {0, is_direct3d(api) ? -y : y, 0, y - centre},
+             {0, 0, 1 - z, z},
+             {0, 0, 0, 1}}};
+}
+
 Matrix4 matrix_of(const Scene& scene, SceneValue::Kind kind, Api api) {
     using enum SceneValue::Kind;
+    if (kind == inverse_view) return inverse(matrix_of(scene, view, api));
+    if (kind == inverse_projection) return inverse(matrix_of(scene, projection, api));
+    if (kind == inverse_view_projection) return inverse(matrix_of(scene, view_projection, api));
+    if (kind == screen_to_view)
+        return inverse(product(window_matrix(scene.camera, api), projection_matrix(scene, api)));
     if (kind == view) return view_matrix(scene.camera, api);
     if (kind == projection) return projection_matrix(scene, api);
     if (kind == view_projection)

@@ -33,7 +33,11 @@ struct SceneValue {
         model,
         view,
         projection,
-        view_projection
+        view_projection,
+        inverse_view,
+        inverse_projection,
+        inverse_view_projection,
+        screen_to_view  // From the pixel stage's window coordinates and depth.
     };
     Kind kind = Kind::model;
     bool transposed = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,22 @@ struct SwitchedOffSlot {
     std::string slot;  // "Stratum7 normal", ...
     std::string consequence;
     double scale = 0;
+};
+
+struct GameSlot {
+    TexturePtr texture;
+    double scale = 1;  // World units a repeat.
+};
+
+/// What the game hands to its terrain effect, whatever the technique makes of it.
+struct GameSlots {
+    std::array<GameSlot, 10> albedos;  // Lower, Stratum0 to Stratum7, upper.
+    std::array<GameSlot, 9> normals;
+    std::array<TexturePtr, 2> masks;
+    TexturePtr normal_map;
+    TextureChannel water_map;  // With the channel that holds the depth.
+    std::array<double, 4> specular{};
+    double deep_elevation = 0;
 };
 
 /// What a .scmap says that its Terrain no longer shows.
@@ -31,6 +48,8 @@ struct MapRecord {
 
     /// The map's own masks, if they hold half-range opacities and were not converted.
     std::vector<TexturePtr> half_range_masks;
+
+    GameSlots slots;  // Only for a terrain that the user's shader draws.
 
     std::vector<SwitchedOffSlot> switched_off;
     std::vector<std::string> misplaced;  // Paths found in the map's folder, where the game would not look.

@@ -50,7 +50,8 @@ std::optional<Light> read_map(const Setting& root, const std::filesystem::path& 
                               const LoadOptions& options, Assets& assets, LoadedScene& loaded) {
     const Setting settings = root["terrain"];
     MapOptions map_options{.game_data = options.game_data,
-                           .convert_masks = settings["convert_masks"].flag(false)};
+                           .convert_masks = settings["convert_masks"].flag(false),
+                           .own_shader = static_cast<bool>(settings["shader"])};
     if (!settings["map"] && !is_map_file(file)) {
         if (map_options.convert_masks)
             settings["convert_masks"].fail("converts a map's masks, but there is no terrain.map");

@@ -96,6 +96,13 @@ std::vector<StandIn> stand_ins_of(const Terrain& terrain) {
             known->slots += "; " + slot;
         }
     };
+    if (!terrain.shader.empty()) {
+        for (const ShaderPass& pass : terrain.shader) {
+            for (const auto& [name, binding] : pass.bindings.textures)
+                add(binding.slices.empty() ? nullptr : binding.slices[0], name);
+        }
+        return list;
+    }
     for (std::size_t j = 0; j < terrain.layers.size(); ++j) {
         add(terrain.layers[j].albedo,
             fmt::format("{} albedo, drawn {}", slot_name(j), stand_in_colours.at(j).name));

@@ -63,6 +63,7 @@ public:
         if (options.convert_masks) convert_masks();
         map_wide_slots();
         if (map_.water.enabled) water();
+        if (options.own_shader) game_slots();
     }
 
     LoadedMap result() && { return std::move(loaded_); }
@@ -99,9 +100,9 @@ private:
             throw InputError(
                 fmt::format("{}: a map needs a FAF technique, not {}", name_, terrain().technique.name));
         }
-        if (stored_.has_kernel) {
-            blend_settings();
-        } else if (!options.technique && !options.convert_masks) {
+        if (stored_.has_kernel) blend_settings();
+        if (options.own_shader) return;
+        if (!stored_.has_kernel && !options.technique && !options.convert_masks) {
             substitute();
         }
         if (options.technique && !options.convert_masks &&
@@ -275,6 +276,31 @@ private:
         if (!water.ramp)
             water.ramp = stand_in_water_ramp(ramp.empty() ? "(no path for the water ramp)" : ramp);
         terrain().water = std::move(water);
+    }
+
+    /// What is missing of Stratum7 and of the upper slot hides nothing below it.
+    void game_slots() {
+        GameSlots& slots = loaded_.record.slots;
+        const auto slot = [&](const ScmapSlot& stored, const Texel& otherwise) {
+            GameSlot result{constant_texture(otherwise),
+                            stored.scale >= 1 / limits::coordinate && stored.scale <= limits::coordinate
+                                ? stored.scale
+                                : 4};
+            if (!stored.path.empty()) result.texture = texture(stored.path);
+            if (!result.texture) result.texture = stand_in_constant(stored.path, otherwise);
+            return result;
+        };
+        for (std::size_t j = 0; j < slots.normals.size(); ++j) {
+            slots.albedos[j] = slot(map_.albedos[j], {0.5, 0.5, 0.5, 0});
+            slots.normals[j] = slot(map_.normals[j], {0.5, 0.5, 1, 0.5});
+        }
+        slots.albedos[upper_slot] = slot(map_.albedos[upper_slot], {0.5, 0.5, 0, 0});
+        for (std::size_t i = 0; i < slots.masks.size(); ++i) {
+            slots.masks[i] = i < map_.masks.size() ? embedded_texture(map_.masks[i]) : constant_texture({});
+        }
+        slots.normal_map = make_texture("the embedded normal map", embedded_normal_map(map_), false);
+        slots.specular = map_.light.specular;
+        slots.deep_elevation = map_.water.deep;
     }
 
     std::string name_;

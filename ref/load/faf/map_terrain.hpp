@@ -16,6 +16,7 @@ struct MapOptions {
     std::span<const std::filesystem::path> game_data;
     std::optional<Technique> technique;  // The scene's choice, if it makes one.
     bool convert_masks = false;          // Stacked opacities become Terrain400 weights.
+    bool own_shader = false;             // No kernel of ours draws it.
 };
 
 /// The values that a map supplies, for a scene's keys to override.

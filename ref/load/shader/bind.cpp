@@ -5,8 +5,52 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "load/shader/guess.hpp"
 
 namespace gt {
+namespace {
+
+void check_unbound(const Binder& binder) {
+    const CompiledShader& shader = binder.shader;
+    const Unbound unbound = find_unbound(shader, binder.pass);
+    if (binder.settings["unbound"].choice({"error", "zero"}, false)) {
+        for (const auto* input : unbound.inputs) binder.pass.inputs[input->name] = {.constant = {}};
+        return;
+    }
+    if (unbound.count() > 0) {
+        const bool terrain = binder.settings.key().starts_with("terrain");
+        std::string toml = guessed_tables(shader, unbound, terrain ? "terrain.shader" : "mesh.shader",
+                                          binder.textures.scene().terrain.ground.extent);
+        toml.pop_back();
+        binder.settings.fail(fmt::format(
+            "leaves unset {} that the shader uses. Fill in this TOML, or set unbound = \"zero\":\n{}",
+            counted(static_cast<std::int64_t>(unbound.count()), "name"), toml));
+    }
+    for (const VaryingDeclaration& input : shader.pixel->inputs) {
+        if (!shader.vertex || !input.used || feeding_output(*shader.vertex, input) != nullptr) continue;
+        binder.settings.fail(
+            fmt::format("has a pixel stage that reads {}{}, which its vertex stage does not write",
+                        input.name, input.semantic.empty() ? "" : " : " + input.semantic));
+    }
+}
+
+}  // namespace
+
+ShaderPass bound_pass(const Setting& settings, const CompiledShader& shader, ShaderPass pass, bool lenient,
+                      TextureReader& textures) {
+    pass.vertex = shader.vertex;
+    pass.pixel = shader.pixel;
+    if (settings["name"]) pass.name = settings["name"].text();
+    pass.storage = settings["storage"].choice({"float", "half", "unorm8"}, pass.storage);
+    apply_pass_state(shader, pass, textures.assets());
+    const Binder binder{settings, shader, textures, pass, lenient};
+    bind_inputs(binder);
+    bind_outputs(binder);
+    bind_uniforms(binder);
+    bind_textures(binder);
+    check_unbound(binder);
+    return pass;
+}
 
 void Binder::refuse_unknown(const Setting& entry, std::string_view kind,
                             const std::vector<std::string>& declared) const {

@@ -35,6 +35,10 @@ std::vector<const Declaration*> declarations(const CompiledShader& shader,
 /// The entries of a table whose keys are a shader's names.
 std::vector<Setting> named_entries(const Setting& table);
 
+/// Refuses a shader that uses what neither `settings` nor `pass` sets.
+ShaderPass bound_pass(const Setting& settings, const CompiledShader& shader, ShaderPass pass, bool lenient,
+                      TextureReader& textures);
+
 void bind_inputs(const Binder& binder);
 void bind_outputs(const Binder& binder);
 void bind_uniforms(const Binder& binder);

@@ -72,16 +72,32 @@ std::vector<double> read_numbers(const Setting& entry, const UniformDeclaration&
 }
 
 SceneValue read_scene_value(const Setting& entry, const UniformDeclaration& uniform) {
-    constexpr auto words = std::to_array<std::string_view>(
-        {"$camera_position", "$sun_direction", "$size", "$extent", "$model", "$view", "$projection",
-         "$view_projection", "$model_transposed", "$view_transposed", "$projection_transposed",
-         "$view_projection_transposed"});
+    constexpr auto words = std::to_array<std::string_view>({"$camera_position",
+                                                            "$sun_direction",
+                                                            "$size",
+                                                            "$extent",
+                                                            "$model",
+                                                            "$view",
+                                                            "$projection",
+                                                            "$view_projection",
+                                                            "$inverse_view",
+                                                            "$inverse_projection",
+                                                            "$inverse_view_projection",
+                                                            "$screen_to_view",
+                                                            "$model_transposed",
+                                                            "$view_transposed",
+                                                            "$projection_transposed",
+                                                            "$view_projection_transposed",
+                                                            "$inverse_view_transposed",
+                                                            "$inverse_projection_transposed",
+                                                            "$inverse_view_projection_transposed",
+                                                            "$screen_to_view_transposed"});
     const std::size_t index = entry.choice(words, 0);
     if ((index >= 4) != (uniform.rows > 1) || uniform.elements != 1 || uniform.type == ScalarType::flag) {
         entry.fail(fmt::format("is {}, a {}, but the shader wants {}", words[index],
                                index >= 4 ? "matrix" : "vector", wanted_shape(uniform)));
     }
-    return {static_cast<SceneValue::Kind>(index < 8 ? index : index - 4), index >= 8};
+    return {static_cast<SceneValue::Kind>(index < 12 ? index : index - 8), index >= 12};
 }
 
 class UniformBinder {

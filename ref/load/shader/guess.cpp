@@ -13,7 +13,9 @@ namespace {
 
 /// A name in lower case, to search for words.
 struct Hint {
-    explicit Hint(std::string_view name) : text(lower_case(name)) { std::erase(text, '_'); }
+    explicit Hint(std::string_view name) : text(lower_case(name)), ends_in_n(text.ends_with("_n")) {
+        std::erase(text, '_');
+    }
 
     /// `words` are separated by spaces.
     bool has(std::string_view words) const {
@@ -26,6 +28,7 @@ struct Hint {
     }
 
     std::string text;
+    bool ends_in_n;  // As in "rock_n".
 };
 
 std::string list_of(const std::vector<std::string>& entries) {
@@ -74,11 +77,13 @@ std::string guess_matrix(const CompiledShader& shader, const UniformDeclaration&
     const Hint name(uniform.name);
     const bool view = name.has("view mvp wvp") || name.text == "vp";
     const bool projection = name.has("proj mvp wvp") || name.text == "vp";
-    const char* value = view && projection ? "view_projection"
+    std::string value = view && projection ? "view_projection"
                         : view             ? "view"
                         : projection       ? "projection"
                                            : "model";
-    if (name.has("inv shadow light")) value = "model";
+    if (value != "model" && name.has("inv toworld")) value = "inverse_" + value;
+    if (name.has("scrtoview screentoview")) value = "screen_to_view";
+    if (name.has("shadow light")) value = "model";
     if (uniform.elements == 1)
         return fmt::format("\"${}{}\"", value, takes_rows(shader, uniform.name) ? "_transposed" : "");
     std::vector<std::string> rows;
@@ -91,16 +96,19 @@ std::string guess_matrix(const CompiledShader& shader, const UniformDeclaration&
 }
 
 std::vector<double> guess_numbers(const Hint& name, Vec2d extent) {
-    if (name.has("offset bias time emissive alphatest")) return {0};
+    if (name.has("alphatest")) return {0, 0, 0, 1};
+    if (name.has("offset bias time emissive")) return {0};
+    if (name.has("contrast")) return {0.5};
     if (name.has("gamma")) return {1};
     if (name.has("exponent power shininess")) return {32};
     if (name.has("texgen") || (name.has("inv") && name.has("size extent")))
         return {1 / extent.x, 1 / extent.y};
     if (name.has("fog") && !name.has("col"))
         return {name.has("dens") ? 0.5 / extent.x : name.has("start near") ? extent.x : 8 * extent.x, 1};
+
     if (name.has("ambient")) return {0.35};
     if (name.has("spec") && name.has("col")) return {0.1};
-    if (name.has("texscales")) return {8 / extent.x};
+    if (name.has("texscales tilerate")) return {8 / extent.x};
     if (name.has("tile tiling repeat") || (name.has("scale") && name.has("tex uv detail layer"))) return {8};
     if (name.has("rough transition blend threshold")) return {0.5};
     return {1};
@@ -111,10 +119,10 @@ std::string guess_uniform(const CompiledShader& shader, const UniformDeclaration
     const auto columns = static_cast<std::size_t>(uniform.columns);
     if (uniform.span.count == 0 || uniform.span.count > 64) return "0";
     std::string one = vector_of(columns, guess_numbers(name, extent));
+    const bool on = name.has("count enabled");
     if (uniform.type != ScalarType::real)
-        one = uniform.type == ScalarType::flag && columns == 1
-                  ? "false"
-                  : vector_of(columns, {name.has("count") ? 1.0 : 0.0});
+        one = uniform.type == ScalarType::flag && columns == 1 ? fmt::format("{}", on)
+                                                               : vector_of(columns, {on ? 1.0 : 0.0});
     if (uniform.rows > 1) one = guess_matrix(shader, uniform);
     if (uniform.elements > 1)
         return name.has("light") ? "0"
@@ -137,12 +145,13 @@ std::string guess_image(const Hint& name, std::size_t& next) {
         name.text.ends_with("splattex")) {
         return fmt::format("{{ generate = \"paint\", seed = {} }}", ++next);
     }
+
     if (name.has("height")) return "{ terrain = \"height\" }";
     const auto* const named =
         std::ranges::find_if(materials, [&](std::string_view kind) { return name.has(kind); });
     const std::string_view material =
         named != materials.end() ? *named : materials[next++ % materials.size()];
-    const bool normal = name.has("norm nrm bump") || name.text.ends_with("texn");
+    const bool normal = name.has("norm nrm bump") || name.ends_in_n;
     const char* part = normal                                            ? ", part = \"normal\""
                        : name.has("rough") || name.text.ends_with("orm") ? ", part = \"orm\""
                                                                          : "";

@@ -4,57 +4,15 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "image/frame.hpp"
 #include "load/shader/bind.hpp"
-#include "load/shader/guess.hpp"
+#include "load/shader/faf_interface.hpp"
 #include "load/shader/read_source.hpp"
 
 namespace gt {
 namespace {
 
 constexpr std::size_t most_passes = 16;
-
-void check_unbound(const Binder& binder) {
-    const CompiledShader& shader = binder.shader;
-    const Unbound unbound = find_unbound(shader, binder.pass);
-    if (binder.settings["unbound"].choice({"error", "zero"}, false)) {
-        for (const auto* input : unbound.inputs) binder.pass.inputs[input->name] = {.constant = {}};
-        return;
-    }
-    if (unbound.count() > 0) {
-        const bool terrain = binder.settings.key().starts_with("terrain");
-        std::string toml = guessed_tables(shader, unbound, terrain ? "terrain.shader" : "mesh.shader",
-                                          binder.textures.scene().terrain.ground.extent);
-        toml.pop_back();
-        binder.settings.fail(fmt::format(
-            "leaves unset {} that the shader uses. Fill in this TOML, or set unbound = \"zero\":\n{}",
-            counted(static_cast<std::int64_t>(unbound.count()), "name"), toml));
-    }
-    for (const VaryingDeclaration& input : shader.pixel->inputs) {
-        if (!shader.vertex || !input.used || feeding_output(*shader.vertex, input) != nullptr) continue;
-        binder.settings.fail(
-            fmt::format("has a pixel stage that reads {}{}, which its vertex stage does not write",
-                        input.name, input.semantic.empty() ? "" : " : " + input.semantic));
-    }
-}
-
-/// `pass` holds what an engine supplies.
-ShaderPass bound_pass(const Setting& settings, const CompiledShader& shader, ShaderPass pass, bool lenient,
-                      TextureReader& textures) {
-    pass.vertex = shader.vertex;
-    pass.pixel = shader.pixel;
-    if (settings["name"]) pass.name = settings["name"].text();
-    pass.storage = settings["storage"].choice({"float", "half", "unorm8"}, pass.storage);
-    apply_pass_state(shader, pass, textures.assets());
-    const Binder binder{settings, shader, textures, pass, lenient};
-    bind_inputs(binder);
-    bind_outputs(binder);
-    bind_uniforms(binder);
-    bind_textures(binder);
-    check_unbound(binder);
-    return pass;
-}
 
 /// That each pass can be drawn after those before it.
 void check_order(const std::vector<Setting>& entries, const ShaderPasses& passes, bool terrain) {
@@ -121,7 +79,9 @@ void check_pages(const Setting& settings, const Scene& scene) {
 
 }  // namespace
 
-void read_shaders(const Setting& root, const LoadOptions& options, TextureReader& textures, Scene& scene) {
+void read_shaders(const Setting& root, const LoadOptions& options, TextureReader& textures,
+                  LoadedScene& loaded) {
+    Scene& scene = loaded.scene;
     std::vector<Setting> owners = root["mesh"].entries();
     owners.push_back(root["terrain"]);
     std::vector<ShaderSource> sources;
@@ -133,7 +93,12 @@ void read_shaders(const Setting& root, const LoadOptions& options, TextureReader
             entry.allow({"file",     "language",     "entry",   "technique",      "technique_pass",
                          "vertex",   "vertex_entry", "defines", "vertex_defines", "include",
                          "prelude",  "inputs",       "outputs", "uniforms",       "textures",
-                         "samplers", "unbound",      "name",    "storage",        "interface"});
+                         "samplers", "unbound",      "name",    "storage",        "interface",
+                         "basis"});
+            const bool faf = entry["interface"] && entry["interface"].choice({"faf"}, 0) == 0;
+            if (faf && (entries.size() > 1 || &owner != &owners.back()))
+                entry["interface"].fail("is for a terrain's only shader, whose passes are then the game's");
+            if (entry["basis"] && !faf) entry["basis"].fail("is only for interface = \"faf\"");
             sources.push_back(read_source(entry, textures.assets()));
         }
     }
@@ -144,6 +109,11 @@ void read_shaders(const Setting& root, const LoadOptions& options, TextureReader
     for (std::size_t i = 0; i < owners.size(); ++i) {
         const bool terrain = i + 1 == owners.size();
         const std::vector<Setting> entries = owners[i]["shader"].entries();
+        if (!entries.empty() && entries[0]["interface"]) {
+            scene.terrain.shader =
+                faf_passes(entries[0], owners[i], sources[next], swapped[next], loaded.map, textures);
+            break;
+        }
         ShaderPasses passes;
         for (const Setting& entry : entries) {
             const std::string key =

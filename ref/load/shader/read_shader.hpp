@@ -5,6 +5,7 @@
 namespace gt {
 
 /// Compiles and binds each `shader` of the terrain and of the meshes. The rest of the scene must be final.
-void read_shaders(const Setting& root, const LoadOptions& options, TextureReader& textures, Scene& scene);
+void read_shaders(const Setting& root, const LoadOptions& options, TextureReader& textures,
+                  LoadedScene& loaded);
 
 }  // namespace gt

@@ -59,7 +59,8 @@ ShaderSource read_source(const Setting& settings, Assets& assets) {
         if (settings[key] && (!is_define(text(key), "") || text(key).find('(') != std::string::npos))
             settings[key].refuse("a function's name");
     }
-    if (settings["technique"] && source.language.value_or(language_of(source.file)) != Language::hlsl) {
+    if (settings["technique"] && !settings["interface"] &&
+        source.language.value_or(language_of(source.file)) != Language::hlsl) {
         settings["technique"].fail(
             "is for effect files, and this one is not read as HLSL; set language = \"hlsl\" if it is");
     }

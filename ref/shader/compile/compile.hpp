@@ -62,13 +62,15 @@ ShaderModulePtr compile_text(std::string_view text, const std::filesystem::path&
 
 Language language_of(const std::filesystem::path& file);
 
-/// What an HLSL file offers for `entry` and for `technique`.
-struct EntryPoints {
+/// What a file offers for `entry` and `technique`, if it is HLSL, and for `defines`.
+struct Outline {
     std::vector<std::string> functions;
     std::vector<std::string> techniques;
+    std::vector<std::string> switches;  // The macros that its conditions test.
 };
 
-EntryPoints entry_points(const ShaderSource& source);
+/// As much as can be read of it.
+Outline outline_of(const ShaderSource& source);
 
 namespace limits {
 inline constexpr std::size_t shader_source_bytes = std::size_t{4} << 20;  // With includes in place.

@@ -254,10 +254,15 @@ Stage compile_hlsl(const StageRequest& request, std::optional<Api> api, Compiled
 
 namespace gt {
 
-EntryPoints entry_points(const ShaderSource& source) {
+Outline outline_of(const ShaderSource& source) {
     compile::Sources sources(source, source.file, source.defines);
-    const compile::Effect effect = compile::read_effect(sources, ShaderStage::pixel);
-    return {compile::pixel_functions(effect), compile::technique_names(effect)};
+    compile::Effect effect;
+    try {
+        effect = compile::read_effect(sources, ShaderStage::pixel);
+    } catch (const InputError&) {
+        effect = {};  // A switch may be what it lacks.
+    }
+    return {compile::pixel_functions(effect), compile::technique_names(effect), sources.switches()};
 }
 
 }  // namespace gt

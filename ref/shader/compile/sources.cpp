@@ -198,6 +198,24 @@ void Sources::drop_float_consts() {
     }
 }
 
+std::vector<std::string> Sources::switches() const {
+    std::vector<std::string> tested;
+    std::set<std::string> known{"def", "ndef", "defined"};
+    for (const std::string_view name : {"define", "if", "elif"}) {
+        for (const File& file : files_) {
+            for (std::string_view rest = file.code; !rest.empty();) {
+                for (const Token& token : tokens_of(directive(take_line(rest), name).value_or(""))) {
+                    const bool reserved = token.text.starts_with("__") || token.text.starts_with("GL_");
+                    if (token.is_name() && !reserved && known.insert(token.text).second && name != "define")
+                        tested.push_back(token.text);
+                    if (name == "define") break;
+                }
+            }
+        }
+    }
+    return tested;
+}
+
 std::string Sources::with_names(std::string text) const {
     for (const File& file : files_) {
         const std::string name = to_utf8(file.path);

@@ -40,6 +40,9 @@ public:
     /// Makes variables of the floating-point constants in every file read so far.
     void drop_float_consts();
 
+    /// The macros that the conditions of the files read so far test, and that none of them defines.
+    std::vector<std::string> switches() const;
+
     /// With paths in place of aliases.
     std::string with_names(std::string text) const;
 

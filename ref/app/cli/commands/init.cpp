@@ -5,6 +5,7 @@
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "device/starters.hpp"
+#include "load/shader/starter_scene.hpp"
 
 namespace gt {
 const EmbeddedFiles& starter_scenes();
@@ -16,22 +17,32 @@ namespace {
 class InitCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.summary("Write a scene that works at once, and a shader for it in GLSL and in HLSL");
+        arguments.summary(
+            "Write a scene that works at once, for your own shader or with one in GLSL and in HLSL");
+        arguments.example("init first --shader terrain.frag");
         arguments.example("init first --kind rvt");
         arguments.add("DIR", folder_, "Where scene.toml, shader.glsl and shader.hlsl go").required();
         arguments.add("--kind", kind_, "Terrain400 (the default), or a mesh that fades into a landscape")
             .one_of({"terrain400", "rvt"});
         arguments.add("--name", name_,
                       "The scene's name, in place of `scene`; scenes checked together need their own");
+        arguments.add("--shader", hints_.file,
+                      "Your shader, which stays where it is; all that it uses is bound to a marked guess");
+        arguments.add("--entry", hints_.entry, "Its pixel stage's function").value_name("NAME");
+        arguments.add("--technique", hints_.technique, "Its technique, if it is an effect")
+            .value_name("NAME");
+        arguments.add("--vertex", hints_.vertex, "Its vertex stage");
+        arguments.add("--define", hints_.defines, "A macro that your engine defines")
+            .value_name("NAME[=VALUE]");
+        arguments.add("--include", hints_.include, "A folder to search for its includes").value_name("DIR");
+        arguments.add("--prelude", hints_.prelude, "A file that your engine puts in front of it");
+        arguments.add("--map", hints_.map, "A .scmap to draw it on");
     }
 
     Status run(Context& context) override {
         if (name_.empty() || name_.starts_with('.') || name_.find_first_of("/\\:") != std::string::npos)
             throw InputError(fmt::format("--name '{}': give a plain file name, such as cliffs", name_));
-        const std::vector<std::pair<std::filesystem::path, std::string_view>> files{
-            {folder_ / path_from_utf8(name_ + ".toml"), starter_scenes().at(kind_ + ".toml")},
-            {folder_ / "shader.glsl", starter_shaders().at(kind_ + ".glsl")},
-            {folder_ / "shader.hlsl", starter_shaders().at(kind_ + ".hlsl")}};
+        const Files files = hints_.file.empty() ? starter_files() : shader_files();
         for (const auto& [path, text] : files) {
             if (!std::filesystem::exists(path) || read_text(path) == text) continue;
             throw InputError(fmt::format(
@@ -44,12 +55,40 @@ public:
             context.say("wrote " + names.back());
         }
         context.say("next: " + context.command_line({"render", names[0], "--out", "out"}));
-        context.say("next: " + context.command_line({"check", names[0], "--shader", names[2]}));
+        context.say("next: " + context.command_line({"check", names[0], "--shader",
+                                                     hints_.file.empty() ? names[2] : to_utf8(hints_.file)}));
         context.say_json(json_text({{"files", names}}));
         return Status::good;
     }
 
 private:
+    using Files = std::vector<std::pair<std::filesystem::path, std::string>>;
+
+    Files starter_files() const {
+        const bool names = !hints_.entry.empty() || !hints_.technique.empty() || !hints_.defines.empty();
+        if (names || !hints_.vertex.empty() || !hints_.map.empty() || !hints_.include.empty() ||
+            !hints_.prelude.empty()) {
+            throw InputError(
+                "--entry, --technique, --vertex, --define, --include, --prelude and --map describe a shader; "
+                "name it with --shader");
+        }
+        return {
+            {folder_ / path_from_utf8(name_ + ".toml"), std::string(starter_scenes().at(kind_ + ".toml"))},
+            {folder_ / "shader.glsl", std::string(starter_shaders().at(kind_ + ".glsl"))},
+            {folder_ / "shader.hlsl", std::string(starter_shaders().at(kind_ + ".hlsl"))}};
+    }
+
+    Files shader_files() const {
+        if (kind_ != "terrain400")
+            throw InputError("--kind picks one of our shaders, and --shader yours; give one");
+        if (!hints_.entry.empty() && !hints_.technique.empty())
+            throw InputError("--entry and --technique both name the entry point; give one");
+        if (!hints_.map.empty() && !std::filesystem::is_regular_file(hints_.map))
+            throw InputError(fmt::format("--map {}: there is no such file", to_utf8(hints_.map)));
+        return {{folder_ / path_from_utf8(name_ + ".toml"), starter_scene(hints_, folder_)}};
+    }
+
+    ShaderHints hints_;
     std::filesystem::path folder_;
     std::string kind_ = "terrain400";
     std::string name_ = "scene";

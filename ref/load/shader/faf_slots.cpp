@@ -1,0 +1,105 @@
+#include "load/shader/faf_slots.hpp"
+
+#include "load/generate/bake.hpp"
+
+namespace gt {
+namespace {
+
+/// At the cells' centres, in every channel.
+TexturePtr depth_from_heights(const Heightfield& ground, const Water& water) {
+    std::vector<Texel> values;
+    for (int j = 0; j + 1 < ground.rows; ++j) {
+        for (int i = 0; i + 1 < ground.columns; ++i) {
+            const double height = (ground.height(i, j) + ground.height(i + 1, j + 1)) / 2;
+            const double depth = saturate((water.elevation - height) / (water.elevation - water.abyss));
+            values.push_back({depth, depth, depth, depth});
+        }
+    }
+    return make_texture("generated water map",
+                        encode_texels(TexelFormat::rgba8, ground.columns - 1, ground.rows - 1, values),
+                        false);
+}
+
+TexturePtr with_green_flipped(const TexturePtr& normal) {
+    std::vector<Texel> values;
+    for (int y = 0; y < normal->height(); ++y) {
+        for (int x = 0; x < normal->width(); ++x) {
+            Texel& value =
+                values.emplace_back(normal->is_constant() ? normal->low : texel_at(normal->texels, 0, x, y));
+            value[1] = 1 - value[1];
+        }
+    }
+    if (normal->is_constant()) return constant_texture(values[0]);
+    const TexelFormat format =
+        is_block_format(normal->texels.format) ? TexelFormat::rgba8 : normal->texels.format;
+    return make_texture(normal->name, encode_texels(format, normal->width(), normal->height(), values),
+                        false);
+}
+
+/// Channel c of the result is `sources[c]`. All have the size of the first.
+TexturePtr gathered(const std::array<TextureChannel, 4>& sources) {
+    TexturePtr texture = sources[0].texture;
+    for (int c = 0; c < 4; ++c) texture = with_channel(texture, c, sources[c]);
+    return texture;
+}
+
+}  // namespace
+
+GameSlots game_slots(const Terrain& terrain, const Setting& settings, const std::optional<MapRecord>& map,
+                     SlotLayout layout) {
+    const TexturePtr nothing = constant_texture({0, 0, 0, 0});
+    GameSlots slots = map ? map->slots : GameSlots{};
+    const auto given = [&](std::string_view key) { return !map || settings[key]; };
+    const Vec2d extent = terrain.ground.extent;
+    if (!map) {
+        slots.albedos.fill({nothing, extent.x});
+        slots.normals.fill({flat_normal_map(), extent.x});
+    }
+    for (std::size_t j = 0; j < terrain.layers.size(); ++j) {
+        const Layer& layer = terrain.layers[j];
+        slots.albedos[j] = {layer.albedo, layer.scale};
+        slots.normals[j] = {layer.green_up ? with_green_flipped(layer.normal) : layer.normal,
+                            layer.normal_scale};
+    }
+    if (given("masks") || settings["roughness_multiplier"] || settings["convert_masks"]) {
+        slots.masks = terrain.masks;
+        if (!map && layout == SlotLayout::legacy)
+            slots.masks[1] = with_channel(slots.masks[1], 3, {nothing, 0});
+    }
+    if (given("map_normal")) slots.normal_map = terrain.map_normal;
+    if (given("transition")) slots.specular[0] = terrain.transition;
+    if (given("contrast")) slots.specular[1] = terrain.contrast;
+    if (given("rotation"))
+        slots.specular = {slots.specular[0], slots.specular[1], terrain.rotation.x, terrain.rotation.y};
+    if (!map && layout == SlotLayout::legacy) slots.specular = {};  // There it is a colour.
+
+    slots.water_map = {nothing, 1};
+    if (const auto& water = terrain.water) {
+        slots.water_map = water->depth.texture
+                              ? water->depth
+                              : TextureChannel{depth_from_heights(terrain.ground, *water), 1};
+        if (!map) slots.deep_elevation = (water->elevation + water->abyss) / 2;
+    }
+
+    // A scale above the map's size switches a map-wide slot on.
+    const double map_wide = max(extent.x, extent.y) + 1;
+    GameSlot& upper = slots.albedos.back();
+    const TexturePtr& normal = terrain.map_normal;
+    const TexturePtr& atlas = terrain.atlas;
+    if (layout == SlotLayout::stratum7) {
+        if (given("info")) slots.albedos[max_layers] = {terrain.info, map_wide};
+        if (given("map_normal")) slots.normals[max_layers] = {normal, map_wide};
+        if (given("atlas")) upper = {atlas, map_wide};
+    } else if (layout == SlotLayout::upper) {
+        if (given("info") || given("map_normal"))
+            upper = {gathered({{{normal, 3}, {normal, 1}, slots.water_map, {terrain.info, 3}}}), map_wide};
+        if (given("atlas")) {
+            const TexturePtr both =
+                settings["atlas"] ? atlas : bake_atlas(terrain.layers, Family::terrain200);
+            slots.normals[max_layers] = {gathered({{{both, 1}, {both, 0}, {both, 3}, {both, 2}}}), map_wide};
+        }
+    }
+    return slots;
+}
+
+}  // namespace gt
