@@ -1,2 +1,2 @@
 find_package(assimp REQUIRED)
-groundtruth_tests(load PARTS scene generate mesh USES load render LINKS TBB::tbb assimp::assimp)
+groundtruth_tests(load PARTS scene generate mesh shader USES load render LINKS TBB::tbb assimp::assimp)

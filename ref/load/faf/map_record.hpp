@@ -18,6 +18,7 @@ struct SwitchedOffSlot {
 struct GameSlot {
     TexturePtr texture;
     double scale = 1;  // World units a repeat.
+    std::array<int, 4> swizzle{0, 1, 2, 3};
 };
 
 /// What the game hands to its terrain effect, whatever the technique makes of it.

@@ -92,8 +92,8 @@ std::vector<StandIn> stand_ins_of(const Terrain& terrain) {
                                              [](const StandIn& entry) { return game_path_key(entry.path); });
         if (known == list.end()) {
             list.push_back({texture->name, slot});
-        } else {
-            known->slots += "; " + slot;
+        } else if (known->slots.find(slot) == std::string::npos) {
+ known->slots += "; " + slot;
         }
     };
     if (!terrain.shader.empty()) {

@@ -164,6 +164,8 @@ void read_surface(const Setting& settings, TextureReader& textures, Terrain& ter
         [&] { read_masks(settings, textures, terrain); },
         [&] {
             terrain.atlas = textures.texture(settings["atlas"], Slot::data, terrain.atlas);
+            const bool unread = settings["shader"] && !settings["shader"]["interface"];
+            if (!terrain.atlas && unread) terrain.atlas = constant_texture({});
             if (!terrain.atlas) terrain.atlas = bake_atlas(terrain.layers, family);
         },
         [&] {

@@ -190,7 +190,7 @@ void bind_samplers(const Binder& binder) {
     for (const auto* sampler : declarations(binder.shader, &ShaderModule::samplers)) {
         names.push_back(sampler->name);
         const Setting entry = table[sampler->name];
-        entry.allow({"address", "filter", "anisotropy", "mips", "bias", "border", "compare"});
+        entry.allow(sampler_keys);
         if (!entry && !(sampler->used && binder.shader.sampler_states.contains(sampler->name))) continue;
         const SamplerState state =
             read_sampler_state(entry, default_sampler(binder.textures.scene(), binder.shader, sampler->name));

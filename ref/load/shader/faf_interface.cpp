@@ -47,7 +47,7 @@ struct EngineValues {
 
 void add_slots(const GameSlots& slots, Vec2d extent, EngineValues& values) {
     const auto add = [&](const std::string& name, const GameSlot& slot) {
-        values.set(name + "Texture", slot.texture);
+        values.textures[name + "Texture"] = {.slices = {slot.texture}, .swizzle = slot.swizzle};
         values.numbers[name + "Tile"] = {extent.x / slot.scale, extent.y / slot.scale, 0, 1};
     };
     for (std::size_t j = 0; j < slots.normals.size(); ++j) {

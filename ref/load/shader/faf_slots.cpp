@@ -36,12 +36,7 @@ TexturePtr with_green_flipped(const TexturePtr& normal) {
                         false);
 }
 
-/// Channel c of the result is `sources[c]`. All have the size of the first.
-TexturePtr gathered(const std::array<TextureChannel, 4>& sources) {
-    TexturePtr texture = sources[0].texture;
-    for (int c = 0; c < 4; ++c) texture = with_channel(texture, c, sources[c]);
-    return texture;
-}
+
 
 }  // namespace
 
@@ -92,11 +87,14 @@ GameSlots game_slots(const Terrain& terrain, const Setting& settings, const std:
         if (given("atlas")) upper = {atlas, map_wide};
     } else if (layout == SlotLayout::upper) {
         if (given("info") || given("map_normal"))
-            upper = {gathered({{{normal, 3}, {normal, 1}, slots.water_map, {terrain.info, 3}}}), map_wide};
+            {
+            // The normal's x and z are in A and G already.
+            upper = {with_channel(with_channel(normal, 2, slots.water_map), 0, {terrain.info, 3}), map_wide, {3, 1, 2, 0}};
+        }
         if (given("atlas")) {
-            const TexturePtr both =
-                settings["atlas"] ? atlas : bake_atlas(terrain.layers, Family::terrain200);
-            slots.normals[max_layers] = {gathered({{{both, 1}, {both, 0}, {both, 3}, {both, 2}}}), map_wide};
+            const bool has_heights = settings["atlas"] || terrain.technique.family == Family::terrain200;
+            const TexturePtr both = has_heights ? atlas : bake_atlas(terrain.layers, Family::terrain200);
+            slots.normals[max_layers] = {both, map_wide, {1, 0, 3, 2}};
         }
     }
     return slots;

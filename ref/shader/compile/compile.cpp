@@ -6,6 +6,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "shader/compile/languages.hpp"
+#include "shader/compile/macro_growth.hpp"
 
 namespace gt {
 
@@ -23,6 +24,7 @@ CompiledShader compile_shader(const ShaderSource& source) {
     bool has_vertex = !source.vertex.empty() || !source.vertex_entry.empty();
     const auto run = [&](const StageRequest& request, std::optional<Api> api) {
         const Language language = source.language.value_or(language_of(request.file));
+        if (language != Language::spirv) check_macro_growth(source, request.file, request.defines);
         Stage stage = language == Language::hlsl ? compile_hlsl(request, api, compiled)
                       : language == Language::spirv
                           ? read_spirv(request, api.value_or(Api::vulkan))

@@ -64,9 +64,10 @@ private:
         const std::size_t stop = find_outside(tokens, "(=:;{");
         if (first == "cbuffer" || first == "tbuffer") return buffer(tokens);
         if (text_at(tokens, stop) == "(" && stop > 1 && first != "typedef") {
-            std::size_t end = find_outside(tokens, "{;", stop);
-            if (text_at(tokens, end) == "{") end = closing(tokens, end);
-            keep(between(tokens, 0, end + 1), tokens[stop - 1].text);
+            const std::size_t body = find_outside(tokens, "{;", stop);
+            const std::size_t end = text_at(tokens, body) == "{" ? closing(tokens, body) : body;
+            const bool closed = end < tokens.size() && tokens[stop - 1].is_name() && closing(tokens, stop) < end && (tokens[end] == "}") == (text_at(tokens, body) == "{");
+            keep(between(tokens, 0, end + 1), closed ? tokens[stop - 1].text : "");
             return end + 1;
         }
         if (!is_among(first, {"struct", "class", "interface", "typedef", "namespace"})) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "core/error.hpp"
 
@@ -55,6 +56,20 @@ std::map<Id, std::set<Path>> find_uses(const SpirvCode& code, const SpirvIndex& 
         }
     }
     return uses;
+}
+
+/// 0 if `text` does not start with one.
+int leading_number(std::string_view text) {
+    int number = 0;
+    text = text.substr(0, 6);
+    std::from_chars(text.data(), text.data() + text.size(), number);
+    return number;
+}
+
+std::string later_semantic(const std::string& semantic, int steps) {
+    if (semantic.empty()) return semantic;
+    const std::size_t digits = semantic.find_last_not_of("0123456789") + 1;
+    return fmt::format("{}{}", semantic.substr(0, digits), leading_number(semantic.substr(digits)) + steps);
 }
 
 /// A part of a variable.
@@ -172,7 +187,9 @@ private:
         if (storage == spv::StorageClassInput || storage == spv::StorageClassOutput) {
             if (index_.decoration(variable.result, spv::DecorationBuiltIn)) return;
             if (named_members) whole.name.clear();
-            VaryingDeclaration next{.semantic = index_.semantic(variable.result)};
+            // glslang makes a variable of each element of an array in a struct, all with the array's semantic.
+            const int element = whole.name.ends_with(']') ? leading_number(whole.name.substr(whole.name.rfind('[') + 1)) : 0;
+            VaryingDeclaration next{.semantic = later_semantic(index_.semantic(variable.result), element)};
             decorate(next, variable.result, SpirvIndex::whole);
             add_varyings(whole, next, storage == spv::StorageClassInput ? module_.inputs : module_.outputs);
             return;
@@ -283,11 +300,7 @@ private:
         next.used = is_used(part);
         all.push_back(next);
         if (next.location >= 0) ++next.location;
-        if (!next.semantic.empty()) {
-            const std::size_t digits = next.semantic.find_last_not_of("0123456789") + 1;
-            next.semantic = fmt::format("{}{}", next.semantic.substr(0, digits),
-                                        std::stoi(next.semantic.substr(digits, 6)) + 1);
-        }
+        next.semantic = later_semantic(next.semantic, 1);
     }
 
     SpirvIndex index_;

@@ -1,0 +1,1 @@
+groundtruth_tests(compile USES compile)
