@@ -15,8 +15,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace gt::compile;
     const std::string text(data, data + size);
     // A name that could lead to a file on this machine is left to the tests.
-    if (text.find("include") != std::string::npos && text.find_first_of("/\\") != std::string::npos) return -1;
-    const gt::ShaderSource source{.file = "no-such-folder/fuzz.fx", .texts = {{"no-such-folder/fuzz.fx", text}}};
+    if (text.find("include") != std::string::npos && text.find_first_of("/\\") != std::string::npos)
+        return -1;
+    const gt::ShaderSource source{.file = "no-such-folder/fuzz.fx",
+                                  .texts = {{"no-such-folder/fuzz.fx", text}}};
     try {
         check_macro_growth(source, source.file, {});
         Sources sources(source, source.file, {});
@@ -29,7 +31,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         check_depth(tokens, sources);
         const Effect effect = parse_effect(tokens, sources);
         for (const std::string& function : pixel_functions(effect)) {
-            text_of(with_microsofts_intrinsics(entry_code(effect, {.function = function}, sources), {}, gt::Api::direct3d9));
+            text_of(with_microsofts_intrinsics(entry_code(effect, {.function = function}, sources), {},
+                                               gt::Api::direct3d9));
         }
         for (const EffectTechnique& technique : effect.techniques) {
             for (const EffectPass& pass : technique.passes) entry_code(effect, pass.pixel, sources);

@@ -93,7 +93,7 @@ std::vector<StandIn> stand_ins_of(const Terrain& terrain) {
         if (known == list.end()) {
             list.push_back({texture->name, slot});
         } else if (known->slots.find(slot) == std::string::npos) {
- known->slots += "; " + slot;
+            known->slots += "; " + slot;
         }
     };
     if (!terrain.shader.empty()) {

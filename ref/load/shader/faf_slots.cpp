@@ -36,8 +36,6 @@ TexturePtr with_green_flipped(const TexturePtr& normal) {
                         false);
 }
 
-
-
 }  // namespace
 
 GameSlots game_slots(const Terrain& terrain, const Setting& settings, const std::optional<MapRecord>& map,
@@ -86,10 +84,11 @@ GameSlots game_slots(const Terrain& terrain, const Setting& settings, const std:
         if (given("map_normal")) slots.normals[max_layers] = {normal, map_wide};
         if (given("atlas")) upper = {atlas, map_wide};
     } else if (layout == SlotLayout::upper) {
-        if (given("info") || given("map_normal"))
-            {
+        if (given("info") || given("map_normal")) {
             // The normal's x and z are in A and G already.
-            upper = {with_channel(with_channel(normal, 2, slots.water_map), 0, {terrain.info, 3}), map_wide, {3, 1, 2, 0}};
+            upper = {with_channel(with_channel(normal, 2, slots.water_map), 0, {terrain.info, 3}),
+                     map_wide,
+                     {3, 1, 2, 0}};
         }
         if (given("atlas")) {
             const bool has_heights = settings["atlas"] || terrain.technique.family == Family::terrain200;

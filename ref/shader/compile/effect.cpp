@@ -66,7 +66,9 @@ private:
         if (text_at(tokens, stop) == "(" && stop > 1 && first != "typedef") {
             const std::size_t body = find_outside(tokens, "{;", stop);
             const std::size_t end = text_at(tokens, body) == "{" ? closing(tokens, body) : body;
-            const bool closed = end < tokens.size() && tokens[stop - 1].is_name() && closing(tokens, stop) < end && (tokens[end] == "}") == (text_at(tokens, body) == "{");
+            const bool closed = end < tokens.size() && tokens[stop - 1].is_name() &&
+                                closing(tokens, stop) < end &&
+                                (tokens[end] == "}") == (text_at(tokens, body) == "{");
             keep(between(tokens, 0, end + 1), closed ? tokens[stop - 1].text : "");
             return end + 1;
         }

@@ -21,8 +21,7 @@ std::string listed(const std::vector<std::string>& names) {
 }
 
 /// A `uniform` parameter becomes a local variable that holds the technique's argument, or else a global.
-Tokens with_arguments(TokenSpan function, const ShaderCall& call, 
-                      const Sources& sources) {
+Tokens with_arguments(TokenSpan function, const ShaderCall& call, const Sources& sources) {
     const std::size_t open = find_outside(function, "(");
     const std::size_t close = closing(function, open);
     const std::size_t body = find_outside(function, "{");
@@ -122,7 +121,8 @@ std::vector<std::string> technique_names(const Effect& effect) {
     return names;
 }
 
-const EffectTechnique* find_technique(const Effect& effect, const std::string& wanted, const Sources& sources) {
+const EffectTechnique* find_technique(const Effect& effect, const std::string& wanted,
+                                      const Sources& sources) {
     if (wanted.empty()) {
         const bool has_main = std::ranges::count(effect.declarations, "main", &Declaration::function) > 0;
         return effect.techniques.size() == 1 && !has_main ? effect.techniques.data() : nullptr;
@@ -132,8 +132,8 @@ const EffectTechnique* find_technique(const Effect& effect, const std::string& w
         found = std::ranges::find(effect.techniques, lower_case(wanted),
                                   [](const auto& t) { return lower_case(t.name); });
     if (found != effect.techniques.end()) return &*found;
-    throw InputError(fmt::format("{}: there is no technique {}; it has {}", to_utf8(sources.main().path), wanted,
-                                 listed(technique_names(effect))));
+    throw InputError(fmt::format("{}: there is no technique {}; it has {}", to_utf8(sources.main().path),
+                                 wanted, listed(technique_names(effect))));
 }
 
 const EffectPass& find_pass(const EffectTechnique& technique, const std::string& wanted) {

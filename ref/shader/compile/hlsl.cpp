@@ -68,7 +68,9 @@ Stage compile_hlsl(const StageRequest& request, std::optional<Api> api, Compiled
     Effect effect = read_effect(sources, request.stage);
     Stage stage{.module = {.stage = request.stage}};
     ShaderCall call{.function = request.entry.empty() ? "main" : request.entry};
-    const EffectTechnique* technique = request.entry.empty() && request.file == request.source.file ? find_technique(effect, request.source.technique, sources) : nullptr;
+    const EffectTechnique* technique = request.entry.empty() && request.file == request.source.file
+                                           ? find_technique(effect, request.source.technique, sources)
+                                           : nullptr;
     if (technique != nullptr) {
         const EffectPass& pass = find_pass(*technique, request.source.technique_pass);
         if (request.stage == ShaderStage::pixel || !pass.vertex.function.empty())

@@ -30,7 +30,8 @@ public:
 
 private:
     void read(std::string text, const std::string& alias) {
-        for (auto at = text.find("\\\n"); at != std::string::npos; at = text.find("\\\n", at)) text.replace(at, 2, " \r");
+        for (auto at = text.find("\\\n"); at != std::string::npos; at = text.find("\\\n", at))
+            text.replace(at, 2, " \r");
         Tokens& code = code_.emplace_back();
         int joined = 0;
         for (Token& token : tokens_of(text)) {
@@ -52,7 +53,8 @@ private:
         Macro macro;
         std::size_t body = 2;
         if (words[2] == "(" && line[line.find('(') - 1] > ' ') {
-            for (const TokenSpan parameter : split(inside(words, 2), ",")) macro.parameters.push_back(parameter[0].text);
+            for (const TokenSpan parameter : split(inside(words, 2), ","))
+                macro.parameters.push_back(parameter[0].text);
             body = std::min(closing(words, 2) + 1, words.size());
         }
         append(macro.body, words.subspan(body));
@@ -84,7 +86,9 @@ private:
         Growth total(1 + parameters.size());
         for (std::size_t i = 0; i < tokens.size(); ++i) {
             const Token& token = tokens[i];
-            if (depth > limits::shader_nesting) sources_.fail(token.file, token.line, fmt::format("macros are nested more than {} deep", limits::shader_nesting));
+            if (depth > limits::shader_nesting)
+                sources_.fail(token.file, token.line,
+                              fmt::format("macros are nested more than {} deep", limits::shader_nesting));
             const auto parameter = std::ranges::find(parameters, token.text);
             if (parameter != parameters.end()) {
                 ++total[1 + (parameter - parameters.begin())];
@@ -96,12 +100,15 @@ private:
                 const std::vector<TokenSpan> arguments = split(inside(tokens, i + 1), ",");
                 for (std::size_t a = 0; a < arguments.size(); ++a) {
                     const Growth argument = of(arguments[a], parameters, depth + 1);
-                    for (std::size_t k = 0; k < total.size(); ++k) total[k] += argument[k] * std::max(a + 1 < own.size() ? own[a + 1] : 0, 1.0);
+                    for (std::size_t k = 0; k < total.size(); ++k)
+                        total[k] += argument[k] * std::max(a + 1 < own.size() ? own[a + 1] : 0, 1.0);
                 }
                 i = closing(tokens, i + 1);
             }
             if (std::ranges::max(total) > limits::shader_tokens) {
-                sources_.fail(token.file, token.line, fmt::format("with its macros expanded, the shader passes {} tokens", limits::shader_tokens));
+                sources_.fail(token.file, token.line,
+                              fmt::format("with its macros expanded, the shader passes {} tokens",
+                                          limits::shader_tokens));
             }
         }
         return total;
@@ -115,7 +122,8 @@ private:
 
 }  // namespace
 
-void check_macro_growth(const ShaderSource& source, const std::filesystem::path& file, const Defines& defines) {
+void check_macro_growth(const ShaderSource& source, const std::filesystem::path& file,
+                        const Defines& defines) {
     Sources sources(source, file, defines);
     const GrowthEstimate estimate(sources);
 }

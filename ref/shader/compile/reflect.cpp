@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -187,8 +188,10 @@ private:
         if (storage == spv::StorageClassInput || storage == spv::StorageClassOutput) {
             if (index_.decoration(variable.result, spv::DecorationBuiltIn)) return;
             if (named_members) whole.name.clear();
-            // glslang makes a variable of each element of an array in a struct, all with the array's semantic.
-            const int element = whole.name.ends_with(']') ? leading_number(whole.name.substr(whole.name.rfind('[') + 1)) : 0;
+            // glslang makes a variable of each element of an array in a struct, all with the array's
+            // semantic.
+            const int element =
+                whole.name.ends_with(']') ? leading_number(whole.name.substr(whole.name.rfind('[') + 1)) : 0;
             VaryingDeclaration next{.semantic = later_semantic(index_.semantic(variable.result), element)};
             decorate(next, variable.result, SpirvIndex::whole);
             add_varyings(whole, next, storage == spv::StorageClassInput ? module_.inputs : module_.outputs);

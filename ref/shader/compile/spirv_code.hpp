@@ -7,6 +7,7 @@
 #include <spirv/unified1/spirv.hpp>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 /// SPIR-V as a list of instructions, to read and to edit.

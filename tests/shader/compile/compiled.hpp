@@ -26,7 +26,8 @@ inline std::set<std::string> places_of(const ShaderModule& module, spv::Op op) {
     std::set<std::string> places;
     std::string place;
     for (const compile::Instruction& in : code.functions) {
-        if (in.op == spv::OpLine) place = index[in.operands[0]].text(0) + ":" + std::to_string(in.operands[1]);
+        if (in.op == spv::OpLine)
+            place = index[in.operands[0]].text(0) + ":" + std::to_string(in.operands[1]);
         if (in.op == op) places.insert(place);
     }
     return places;

@@ -27,13 +27,19 @@ TEST(Glsl, AnOldVersionKeepsItsOwnWords) {
 }
 
 TEST(Glsl, WithNoVersionTakesTheFirstThatFits) {
-    EXPECT_THAT(compile_text("precision mediump float; void main() { gl_FragColor = vec4(1.0); }")->driver_source, HasSubstr("#version 100"));
-    EXPECT_THAT(compile_text("in vec4 a; out vec4 b; void main() { b = a; }")->driver_source, HasSubstr("#version 130"));
-    EXPECT_THAT([] { compile_text("flat in vec4 a; out vec4 b;\n\nvoid main() { b = c; }"); }, refuses("shader.frag:3: 'c'"));
+    EXPECT_THAT(
+        compile_text("precision mediump float; void main() { gl_FragColor = vec4(1.0); }")->driver_source,
+        HasSubstr("#version 100"));
+    EXPECT_THAT(compile_text("in vec4 a; out vec4 b; void main() { b = a; }")->driver_source,
+                HasSubstr("#version 130"));
+    EXPECT_THAT([] { compile_text("flat in vec4 a; out vec4 b;\n\nvoid main() { b = c; }"); },
+                refuses("shader.frag:3: 'c'"));
 }
 
 TEST(Glsl, OutputsWithNoLocationFollowTheirDeclarations) {
-    const auto module = compile_text("#version 330\nout vec4 a; layout(location = 1) out vec4 b; out vec4 c; void main() { c = vec4(1); b = c; a = c; }");
+    const auto module = compile_text(
+        "#version 330\nout vec4 a; layout(location = 1) out vec4 b; out vec4 c; void main() { c = vec4(1); b "
+        "= c; a = c; }");
     EXPECT_EQ(named(module->outputs, "a").location, 0);
     EXPECT_EQ(named(module->outputs, "c").location, 2);
 }
@@ -54,7 +60,9 @@ TEST(Glsl, TakesBlocksAndStructsApart) {
 }
 
 TEST(Glsl, AConstantMayHoldAnyBuiltInFunction) {
-    const auto module = compile_text("#version 120\nconst mat2 m = transpose(mat2(1, 2, 3, 4)); const int n = 2; uniform float w[n];\nvoid main() { gl_FragColor = vec4(m[0], w[0], w[1]); }");
+    const auto module = compile_text(
+        "#version 120\nconst mat2 m = transpose(mat2(1, 2, 3, 4)); const int n = 2; uniform float "
+        "w[n];\nvoid main() { gl_FragColor = vec4(m[0], w[0], w[1]); }");
     EXPECT_THAT(module->driver_source, HasSubstr("const mat2 m"));
 }
 
@@ -79,7 +87,8 @@ TEST(Spirv, IsReadBackAndRefusedWhenDamaged) {
     std::string bytes(4 * words.size(), 0);
     std::memcpy(bytes.data(), words.data(), bytes.size());
     EXPECT_EQ(named(compile_text(bytes, "a.spv")->inputs, "uv").location, 2);
-    EXPECT_THAT([&] { compile_text(bytes.substr(0, bytes.size() - 8), "a.spv"); }, refuses("a.spv: invalid SPIR-V"));
+    EXPECT_THAT([&] { compile_text(bytes.substr(0, bytes.size() - 8), "a.spv"); },
+                refuses("a.spv: invalid SPIR-V"));
     EXPECT_THAT([&] { compile_text("void main() {}", "a.spv"); }, refuses("a.spv: this is not SPIR-V"));
     const ShaderSource other{.file = "a.spv", .entry = "other", .texts = {{"a.spv", bytes}}};
     EXPECT_THAT([&] { compile_shader(other); }, refuses("no fragment entry point other; it has main"));
@@ -88,10 +97,16 @@ TEST(Spirv, IsReadBackAndRefusedWhenDamaged) {
 TEST(Sources, LinesAreTheUsersAfterPreludesAndIncludes) {
     for (const std::string version : {"120", "330"}) {
         const ShaderSource source{
-            .file = "a/main.frag", .defines = {{"GAIN", "2.0"}}, .include = {"lib"}, .prelude = {"head.glsl"},
+            .file = "a/main.frag",
+            .defines = {{"GAIN", "2.0"}},
+            .include = {"lib"},
+            .prelude = {"head.glsl"},
             .texts = {{"head.glsl", "#version " + version + "\nuniform float x;"},
-                      {"lib/h\xC3\xA9.glsl", "#pragma once\r/* \xC3\xA9\r */\rfloat half_of(float v) { return v / 2.0; }"},
-                      {"a/main.frag", "\xEF\xBB\xBF#include \"h\xC3\xA9.glsl\"\r\n#include <h\xC3\xA9.glsl>\r\nvoid main() {\r\n  gl_FragColor = vec4(half_of(x) * GAIN);\r\n}"}}};
+                      {"lib/h\xC3\xA9.glsl",
+                       "#pragma once\r/* \xC3\xA9\r */\rfloat half_of(float v) { return v / 2.0; }"},
+                      {"a/main.frag",
+                       "\xEF\xBB\xBF#include \"h\xC3\xA9.glsl\"\r\n#include <h\xC3\xA9.glsl>\r\nvoid main() "
+                       "{\r\n  gl_FragColor = vec4(half_of(x) * GAIN);\r\n}"}}};
         const CompiledShader shader = compile_shader(source);
         EXPECT_THAT(places_of(*shader.pixel, spv::OpFDiv), ElementsAre("lib/h\xC3\xA9.glsl:4"));
         EXPECT_THAT(places_of(*shader.pixel, spv::OpFMul), ElementsAre("a/main.frag:4"));
@@ -101,23 +116,33 @@ TEST(Sources, LinesAreTheUsersAfterPreludesAndIncludes) {
 }
 
 TEST(Sources, NamesWhatIsWrongWithAFile) {
-    EXPECT_THAT([] { compile_text("\n#include \"gone.glsl\"\n"); }, refuses("shader.frag:2: '#include' : there is no such file"));
+    EXPECT_THAT([] { compile_text("\n#include \"gone.glsl\"\n"); },
+                refuses("shader.frag:2: '#include' : there is no such file"));
     EXPECT_THAT([] { compile_text("#include \"shader.frag\"\n"); }, refuses("nested more than 32 deep"));
     EXPECT_THAT([] { compile_text(std::string("\xFF\xFEv\0o\0", 6)); }, refuses("UTF-16"));
     EXPECT_THAT([] { compile_text(""); }, refuses("shader.frag: "));
 }
 
 TEST(Sources, RefusesWhatWouldExhaustTheCompiler) {
-    const auto shader = [](const std::string& value) { return "#version 330\n#define TWICE(x) (x + x)\nin float v; out float o;\nvoid main() { o = " + value + "; }"; };
+    const auto shader = [](const std::string& value) {
+        return "#version 330\n#define TWICE(x) (x + x)\nin float v; out float o;\nvoid main() { o = " +
+               value + "; }";
+    };
     std::string doubled = "v";
     for (int i = 0; i < 40; ++i) doubled.insert(0, "TWICE(") += ")";
     std::string sum = "v";
     for (int i = 0; i < 1900; ++i) sum += "+v";
     EXPECT_THAT([&] { compile_text(shader(doubled)); }, refuses("shader.frag:4: with its macros expanded"));
-    EXPECT_THAT([&] { compile_text(shader(std::string(300, '(') + "v" + std::string(300, ')'))); }, refuses("shader.frag:4: brackets are nested"));
+    EXPECT_THAT([&] { compile_text(shader(std::string(300, '(') + "v" + std::string(300, ')'))); },
+                refuses("shader.frag:4: brackets are nested"));
     EXPECT_THAT([&] { compile_text(shader(sum + "+" + sum)); }, refuses("more than 2000 operators"));
     EXPECT_EQ(places_of(*compile_text(shader(sum)), spv::OpFAdd).size(), 1U);
-    EXPECT_THAT([] { compile_text("#version 330\nuniform vec4 big[100000000]; out vec4 o; void main() { o = big[3]; }"); }, refuses("big holds more than"));
+    EXPECT_THAT(
+        [] {
+            compile_text(
+                "#version 330\nuniform vec4 big[100000000]; out vec4 o; void main() { o = big[3]; }");
+        },
+        refuses("big holds more than"));
 }
 
 }  // namespace

@@ -70,11 +70,14 @@ TEST(Effect, WithoutItsTechniqueAUniformParameterIsAUniform) {
 
 TEST(Effect, ErrorsNameTheLineOrTheChoices) {
     EXPECT_THAT([] { effect(old_effect, {.entry = "Broken"}); }, refuses("a.fx:16: 'no_such_name'"));
-    EXPECT_THAT([] { effect(old_effect, {.entry = "paint"}); }, refuses("for `entry`: Paint. Techniques: Only"));
-    EXPECT_THAT([] { effect(old_effect, {.technique = "Other"}); }, refuses("no technique Other; it has Only"));
+    EXPECT_THAT([] { effect(old_effect, {.entry = "paint"}); },
+                refuses("for `entry`: Paint. Techniques: Only"));
+    EXPECT_THAT([] { effect(old_effect, {.technique = "Other"}); },
+                refuses("no technique Other; it has Only"));
     EXPECT_THAT([] { effect("float4 main() : NORMAL { return 0; }"); }, refuses("its result has NORMAL0"));
     EXPECT_THAT([] { effect("\nfloat4 main() : COLOR {\n return 1 }"); }, refuses("a.fx:3"));
-    EXPECT_THAT([] { effect("float4 main() : COLOR { return 0; }\ntechnique T { pass"); }, refuses("a.fx:2: this technique has no"));
+    EXPECT_THAT([] { effect("float4 main() : COLOR { return 0; }\ntechnique T { pass"); },
+                refuses("a.fx:2: this technique has no"));
 }
 
 TEST(Effect, TakesDirect3D11) {
@@ -100,7 +103,10 @@ TEST(Effect, TakesDirect3D11) {
 }
 
 TEST(Effect, AnArrayOfInputsCountsItsSemanticOn) {
-    const auto module = effect("struct V { float4 s[2] : TEXCOORD4; }; float4 main(V v, float2 t[2] : TEXCOORD1) : COLOR { return v.s[1] + t[1].x; }").pixel;
+    const auto module = effect(
+                            "struct V { float4 s[2] : TEXCOORD4; }; float4 main(V v, float2 t[2] : "
+                            "TEXCOORD1) : COLOR { return v.s[1] + t[1].x; }")
+                            .pixel;
     EXPECT_EQ(named(module->inputs, "v.s[1]").semantic, "TEXCOORD5");
     EXPECT_EQ(named(module->inputs, "t[1]").semantic, "TEXCOORD2");
 }
