@@ -14,9 +14,9 @@ find_package(glslang CONFIG REQUIRED GLOBAL)
 find_package(spirv_cross_core CONFIG REQUIRED GLOBAL)
 find_package(spirv_cross_glsl CONFIG REQUIRED GLOBAL)
 
-groundtruth_module(device COLD PARTS calibrate USES scene
+groundtruth_module(device COLD PARTS calibrate user USES scene
                    LINKS PkgConfig::EPOXY ${CMAKE_DL_LIBS} glslang::SPIRV glslang::glslang
-                         glslang::glslang-default-resource-limits spirv-cross-glsl)
+                         glslang::glslang-default-resource-limits spirv-cross-glsl SPIRV-Tools-opt)
 
 file(GLOB shaders CONFIGURE_DEPENDS witness/*)
 groundtruth_embed(gt_device embedded_shaders ${shaders})

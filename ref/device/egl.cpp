@@ -93,14 +93,22 @@ bool EglContext::open(void* display) {
     EGLint found = 0;
     if (eglChooseConfig(display, wanted.data(), &config, 1, &found) == EGL_FALSE || found == 0) return false;
 
-    const std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
-                                        3,
-                                        EGL_CONTEXT_MINOR_VERSION,
-                                        3,
-                                        EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                        EGL_NONE};
-    EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, version.data());
+    // NVIDIA gives the very version that is asked for. Only a compatibility profile need take old GLSL.
+    EGLContext context = EGL_NO_CONTEXT;
+    for (const EGLint version : {46, 45, 43, 33}) {
+        for (const EGLint profile :
+             {EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT}) {
+            const std::array<EGLint, 7> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                                   version / 10,
+                                                   EGL_CONTEXT_MINOR_VERSION,
+                                                   version % 10,
+                                                   EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                                   profile,
+                                                   EGL_NONE};
+            if (context == EGL_NO_CONTEXT)
+                context = eglCreateContext(display, config, EGL_NO_CONTEXT, attributes.data());
+        }
+    }
     if (context == EGL_NO_CONTEXT) return false;
     if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_FALSE) {
         eglDestroyContext(display, context);

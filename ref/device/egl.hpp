@@ -2,7 +2,7 @@
 
 namespace gt::gl {
 
-/// An OpenGL 3.3 core context with no window. All that is particular to a system is in egl.cpp.
+/// A context of OpenGL 3.3 or later, with no window. All that is particular to a system is in egl.cpp.
 class EglContext {
 public:
     /// Throws DeviceError if there is none to be had.

@@ -5,7 +5,9 @@
 
 namespace gt {
 
-void PreparedScene::draw() { renderer_->draw(); }
+void PreparedScene::draw() { renderer_->draw(gl::Stopwatch()); }
+double PreparedScene::time() { return renderer_->draw(gl::Stopwatch(true)); }
+std::vector<std::string> PreparedScene::notes() const { return renderer_->notes(); }
 Image PreparedScene::read() const { return renderer_->read(); }
 int PreparedScene::pages_drawn() const { return renderer_->pages_drawn(); }
 std::vector<std::string> PreparedScene::built_in_passes() const { return renderer_->built_in_passes(); }

@@ -10,7 +10,7 @@
 #include "scene/scene.hpp"
 #include "texture/latitude.hpp"
 
-/// Draws scenes with OpenGL 3.3. Nothing behind this header shares shading code with the reference.
+/// Draws scenes with OpenGL. Nothing behind this header shares shading code with the reference.
 namespace gt {
 
 namespace gl {
@@ -30,10 +30,17 @@ public:
     /// Drivers finish compiling during the first call, so time later ones.
     void draw();
 
-    /// The last frame drawn: built_in_channels in order, and the device's name in device_attribute.
+    /// The last frame drawn: the scene's channels in order, and the device's name in device_attribute.
     Image read() const;
 
+    /// Draws, and returns the device's own milliseconds over the passes that shade the terrain and the
+    /// meshes.
+    double time();
+
     int pages_drawn() const;
+
+    /// What the user should know of how the scene's shaders reached the driver.
+    std::vector<std::string> notes() const;
 
     /// The names of the passes that this scene runs and no user's shader defines.
     std::vector<std::string> built_in_passes() const;

@@ -17,6 +17,7 @@ std::vector<Define> scene_defines(const Scene& scene) {
     define("LAYERS", terrain.layers.size());
     define("WATER", terrain.water.has_value());
     define("ABSORBING_WATER", scene.light.intensity > 2.1);  // Decided here, where 2.1 is not rounded.
+    define("SHADER_PAGE", !terrain.shader.empty());
     define("VOLUMES", scene.volumes.size());
 
     std::string each_layer;

@@ -91,17 +91,21 @@ std::string describe(const Uniform& value) {
 
 }  // namespace
 
-Program::Program(const ShaderText& vertex, const ShaderText& fragment) : name_(fragment.name) {
-    attach(program_.id(), GL_VERTEX_SHADER, vertex);
-    attach(program_.id(), GL_FRAGMENT_SHADER, fragment);
-    glLinkProgram(program_.id());
+void link_program(const Object& program, const ShaderText& vertex, const ShaderText& fragment) {
+    attach(program.id(), GL_VERTEX_SHADER, vertex);
+    attach(program.id(), GL_FRAGMENT_SHADER, fragment);
+    glLinkProgram(program.id());
     GLint linked = 0;
-    glGetProgramiv(program_.id(), GL_LINK_STATUS, &linked);
+    glGetProgramiv(program.id(), GL_LINK_STATUS, &linked);
     if (linked == 0) {
         std::array<char, log_capacity> log{};
-        glGetProgramInfoLog(program_.id(), log_capacity, nullptr, log.data());
-        throw InputError(locate_messages(log.data(), name_));
+        glGetProgramInfoLog(program.id(), log_capacity, nullptr, log.data());
+        throw InputError(locate_messages(log.data(), fragment.name));
     }
+}
+
+Program::Program(const ShaderText& vertex, const ShaderText& fragment) : name_(fragment.name) {
+    link_program(program_, vertex, fragment);
     find_slots();
 }
 

@@ -16,11 +16,13 @@ struct ShaderText {
     bool translated = false;  // Its line numbers are not those of the named file.
 };
 
+/// Throws InputError with the compiler's messages, each at its file and line.
+void link_program(const Object& program, const ShaderText& vertex, const ShaderText& fragment);
+
 using UniformSets = std::initializer_list<const Uniforms*>;
 
 class Program {
 public:
-    /// Throws InputError with the compiler's messages, each at its file and line.
     Program(const ShaderText& vertex, const ShaderText& fragment);
 
     /// Makes it current, with each uniform from the first set that has its name.

@@ -4,6 +4,7 @@
 
 #include "device/parameters.hpp"
 #include "image/frame.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt::gl {
 namespace {
@@ -45,6 +46,7 @@ void cull_back_faces(bool cull) { cull ? glEnable(GL_CULL_FACE) : glDisable(GL_C
 Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene, const CaptureOptions& options)
     : context_(std::move(context)),
       camera_(scene.camera),
+      layout_(frame_layout(scene)),
       sky_(scene.light.sky),
       skip_page_borders_(scene.faults.has(Fault::page_border_missing)),
       defines_(scene_defines(scene)),
@@ -60,14 +62,19 @@ Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene, const C
     add_user_passes(load_user_shaders(options.shaders, !meshes_.empty(), !volumes_.empty()));
     add_terrain_passes(scene.terrain);
     add_mesh_passes();
+    add_shader_objects(scene);
+    if (shaders_ && options.shaders.empty()) built_in_passes_.clear();
     check_errors("preparing the scene");
 }
 
 void Renderer::add_meshes(const Scene& scene) {
     // Last first: of two at the same depth the later drawn shows, and that should be the earlier listed.
     for (auto mesh = scene.meshes.rbegin(); mesh != scene.meshes.rend(); ++mesh) {
+        const bool built_in = mesh->shader.empty();
+        if (!built_in && !reads_ground(*mesh)) continue;
         meshes_.push_back({Geometry(*mesh->geometry), to_uniforms(mesh_bindings(scene, *mesh), textures_),
-                           mesh->two_sided, mesh->blend.enabled && !scene.volumes.empty()});
+                           mesh->two_sided, (mesh->blend.enabled || !built_in) && !scene.volumes.empty(),
+                           built_in});
     }
 }
 
@@ -81,10 +88,13 @@ void Renderer::add_volumes(const Scene& scene) {
     }
 }
 
-void Renderer::add_user_passes(const UserShaders& shaders) {
-    int page_side = 0;
-    for (const VirtualTexture& volume : volumes_) page_side = std::max(page_side, volume.page_side());
+int Renderer::page_side() const {
+    int side = 0;
+    for (const VirtualTexture& volume : volumes_) side = std::max(side, volume.page_side());
+    return side;
+}
 
+void Renderer::add_user_passes(const UserShaders& shaders) {
     for (const auto& [pass, macro, sampler, count] : user_outputs) {
         defines_.push_back({macro, shaders.contains(pass) ? "1" : "0"});
         if (!shaders.contains(pass)) {
@@ -93,7 +103,7 @@ void Renderer::add_user_passes(const UserShaders& shaders) {
             continue;
         }
         const Program& program = context_->program(embedded_shader("geometry.vert"), shaders.at(pass));
-        Target target = pass == UserPass::page_writer ? Target(page_side, page_side, float_formats(count))
+        Target target = pass == UserPass::page_writer ? Target(page_side(), page_side(), float_formats(count))
                                                       : screen_target(float_formats(count));
         for (std::size_t i = 0; i < count; ++i) {
             shared_uniforms_[count == 1 ? sampler : element(sampler, i)] = target.texture(i);
@@ -104,6 +114,7 @@ void Renderer::add_user_passes(const UserShaders& shaders) {
 
 void Renderer::add_terrain_passes(const Terrain& terrain) {
     if (!volumes_.empty()) page_program_ = &compile("page.frag");
+    if (!terrain.shader.empty()) return;
     if (terrain.technique.family == Family::landscape) {
         terrain_program_ = &compile("landscape.frag");
         return;
@@ -122,16 +133,33 @@ void Renderer::add_mesh_passes() {
         feedback_ = screen_target({GL_R32UI});
         feedback_shader_ = compile_switched("feedback.frag");
     }
-    if (user_pass(UserPass::mesh_material) == nullptr) {
-        mesh_shader_ = compile_switched("mesh.frag");
-        return;
-    }
-    mesh_shader_ = {&compile("mesh.frag")};
+    const bool user_material = user_pass(UserPass::mesh_material) != nullptr;
+    if (std::ranges::any_of(meshes_, &DrawnMesh::built_in))
+        mesh_shader_ = user_material ? Switched{&compile("mesh.frag")} : compile_switched("mesh.frag");
+    if (!user_material && std::ranges::all_of(meshes_, &DrawnMesh::built_in)) return;
     mesh_inputs_ = screen_target(float_formats(3));
     mesh_inputs_shader_ = compile_switched("mesh_inputs.frag");
     shared_uniforms_["ground_albedo"] = mesh_inputs_->texture(0);
     shared_uniforms_["ground_normal"] = mesh_inputs_->texture(1);
     shared_uniforms_["ground_state"] = mesh_inputs_->texture(2);
+}
+
+void Renderer::add_shader_objects(const Scene& scene) {
+    const auto shaders = [&]() -> ShaderDraws& {
+        return shaders_ ? *shaders_
+                        : shaders_.emplace(*context_, scene, view_, depth_,
+                                           mesh_inputs_ ? &*mesh_inputs_ : nullptr);
+    };
+    if (!scene.terrain.shader.empty()) {
+        before_pages_.push_back(shaders().add(scene, nullptr));
+        if (!volumes_.empty()) terrain_uniforms_.merge(shaders().add_pages(scene, page_side()));
+    }
+    for (auto mesh = scene.meshes.rbegin(); mesh != scene.meshes.rend(); ++mesh) {
+        if (!mesh->shader.empty())
+            (reads_ground(*mesh) ? after_pages_ : before_pages_).push_back(shaders().add(scene, &*mesh));
+    }
+    if (!after_pages_.empty())
+        saved_depth_ = blank_texture(GL_DEPTH_COMPONENT32F, camera_.width, camera_.height);
 }
 
 const Program& Renderer::compile(std::string_view fragment, bool blend) {
@@ -156,7 +184,7 @@ const Renderer::Pass* Renderer::user_pass(UserPass pass) const {
     return found == user_passes_.end() ? nullptr : &found->second;
 }
 
-void Renderer::draw() {
+double Renderer::draw(Stopwatch watch) {
     context_->make_current();
     glDisable(GL_SCISSOR_TEST);
     glFrontFace(dot(cross(camera_.right, camera_.up), camera_.forward) > 0 ? GL_CCW : GL_CW);
@@ -164,11 +192,19 @@ void Renderer::draw() {
     glClear(GL_DEPTH_BUFFER_BIT);
     glClearBufferfv(GL_COLOR, 0, Uniform{sky_.x, sky_.y, sky_.z, sky_object}.numbers.data());
 
-    draw_terrain_passes();
+    if (terrain_program_ != nullptr) watch.time([&] { draw_terrain_passes(); });
+    if (shaders_) shaders_->draw(before_pages_, frame_, watch);
+    if (saved_depth_) copy_depth(depth_, *saved_depth_);
     fill_pages();
-    draw_mesh_passes();
+    draw_mesh_passes(watch);
     glFinish();
     check_errors("drawing");
+    return watch.milliseconds();
+}
+
+void Renderer::copy_depth(const Object& from, const Object& to) const {
+    glCopyImageSubData(from.id(), GL_TEXTURE_2D, 0, 0, 0, 0, to.id(), GL_TEXTURE_2D, 0, 0, 0, 0,
+                       camera_.width, camera_.height, 1);
 }
 
 void Renderer::draw_terrain(const Program& program) const {
@@ -177,8 +213,9 @@ void Renderer::draw_terrain(const Program& program) const {
     terrain_.draw(view_);
 }
 
-void Renderer::draw_meshes(const Switched& shader) const {
+void Renderer::draw_meshes(const Switched& shader, bool only_built_in) const {
     for (const DrawnMesh& mesh : meshes_) {
+        if (only_built_in && !mesh.built_in) continue;
         cull_back_faces(!mesh.two_sided);
         if (!mesh.blends || shader.blending == nullptr) {
             shader.pure->use({&mesh.uniforms, &shared_uniforms_});
@@ -226,7 +263,7 @@ void Renderer::fill_pages() {
     }
 }
 
-void Renderer::draw_pages(const VirtualTexture& volume, const std::vector<Page>& pages) const {
+void Renderer::draw_pages(const VirtualTexture& volume, const std::vector<Page>& pages) {
     cull_back_faces(false);
     const Pass* writer = user_pass(UserPass::page_writer);
     int slot = 0;
@@ -242,6 +279,7 @@ void Renderer::draw_pages(const VirtualTexture& volume, const std::vector<Page>&
             glViewport(0, 0, volume.page_side(), volume.page_side());
             draw_with(*writer->program);
         }
+        if (shaders_) shaders_->draw_page(view, volume.page_side());
         volume.pool().begin_page(slot++, skip_page_borders_ ? volume.border() : 0);
         draw_with(*page_program_);
         glDisable(GL_SCISSOR_TEST);
@@ -249,29 +287,41 @@ void Renderer::draw_pages(const VirtualTexture& volume, const std::vector<Page>&
     volume.pool().finish();
 }
 
-void Renderer::draw_mesh_passes() const {
-    if (const Pass* material = user_pass(UserPass::mesh_material); material != nullptr && mesh_inputs_) {
+void Renderer::draw_mesh_passes(Stopwatch& watch) {
+    if (mesh_inputs_) {
         mesh_inputs_->bind_cleared();
-        draw_meshes(mesh_inputs_shader_);
-        material->target.bind_cleared();
-        draw_meshes({material->program});
+        watch.time([&] { draw_meshes(mesh_inputs_shader_); });
     }
-    frame_.bind();
-    draw_meshes(mesh_shader_);
+    if (shaders_ && saved_depth_) {
+        // A user's shader may discard, or move, what our own passes have left in the depth buffer.
+        copy_depth(*saved_depth_, depth_);
+        shaders_->draw(after_pages_, frame_, watch);
+    }
+    if (std::ranges::none_of(meshes_, &DrawnMesh::built_in)) return;
+    watch.time([&] {
+        if (const Pass* material = user_pass(UserPass::mesh_material)) {
+            material->target.bind_cleared();
+            draw_meshes({material->program}, true);
+        }
+        frame_.bind();
+        draw_meshes(mesh_shader_, true);
+    });
 }
 
 Image Renderer::read() const {
     context_->make_current();
     Image frame{camera_.width, camera_.height};
     frame.attributes[std::string(device_attribute)] = context_->name();
-    for (const std::string_view name : built_in_channels) frame.add(std::string(name));
+    for (const std::string& name : layout_.channels()) std::ranges::fill(frame.add(name).values, 0.0F);
     for (std::size_t i = 0; i < frame_outputs.size(); ++i) {
         const auto pixels = frame_.read(i);
         for (std::size_t c = 0; c < 4; ++c) {
-            std::ranges::transform(pixels, frame.find(frame_outputs[i][c])->values.begin(),
-                                   [c](const auto& pixel) { return pixel[c]; });
+            if (Channel* channel = frame.find(frame_outputs[i][c]))
+                std::ranges::transform(pixels, channel->values.begin(),
+                                       [c](const auto& pixel) { return pixel[c]; });
         }
     }
+    if (shaders_) shaders_->read(frame);
     return frame;
 }
 

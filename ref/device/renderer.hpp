@@ -11,6 +11,7 @@
 #include "device/shader_source.hpp"
 #include "device/target.hpp"
 #include "device/textures.hpp"
+#include "device/user/shader_draws.hpp"
 #include "device/user_shader.hpp"
 #include "device/virtual_texture.hpp"
 
@@ -24,8 +25,12 @@ public:
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;
 
-    void draw();
+    /// Returns the time on the stopwatch.
+    double draw(Stopwatch watch);
     Image read() const;
+    std::vector<std::string> notes() const {
+        return shaders_ ? shaders_->notes() : std::vector<std::string>{};
+    }
     int pages_drawn() const { return pages_drawn_; }
     const std::vector<std::string>& built_in_passes() const { return built_in_passes_; }
 
@@ -46,6 +51,7 @@ private:
         Uniforms uniforms;
         bool two_sided;
         bool blends;
+        bool built_in;  // Else it is here only for its pages and its ground buffers.
     };
 
     void add_meshes(const Scene& scene);
@@ -53,20 +59,24 @@ private:
     void add_user_passes(const UserShaders& shaders);
     void add_terrain_passes(const Terrain& terrain);
     void add_mesh_passes();
+    void add_shader_objects(const Scene& scene);
+    int page_side() const;
     const Program& compile(std::string_view fragment, bool blend = false);
     Switched compile_switched(std::string_view fragment);
     Target screen_target(const std::vector<GLenum>& formats) const;
     const Pass* user_pass(UserPass pass) const;
 
     void draw_terrain(const Program& program) const;
-    void draw_meshes(const Switched& shader) const;
+    void draw_meshes(const Switched& shader, bool only_built_in = false) const;
     void draw_terrain_passes() const;
     void fill_pages();
-    void draw_pages(const VirtualTexture& volume, const std::vector<Page>& pages) const;
-    void draw_mesh_passes() const;
+    void draw_pages(const VirtualTexture& volume, const std::vector<Page>& pages);
+    void draw_mesh_passes(Stopwatch& watch);
+    void copy_depth(const Object& from, const Object& to) const;
 
     std::shared_ptr<Context> context_;
     Camera camera_;
+    FrameLayout layout_;
     Rgb<double> sky_;
     bool skip_page_borders_;
     std::vector<Define> defines_;
@@ -93,6 +103,11 @@ private:
     std::vector<std::string> built_in_passes_;
     std::optional<Target> mesh_inputs_;  // What a user's mesh material reads of the ground.
     Switched mesh_inputs_shader_;
+
+    std::optional<ShaderDraws> shaders_;
+    std::vector<std::size_t> before_pages_;  // Its objects that do not read the ground, and those that do.
+    std::vector<std::size_t> after_pages_;
+    std::optional<Object> saved_depth_;
 
     int pages_drawn_ = 0;
 };

@@ -18,6 +18,7 @@ Object blank_texture(GLenum format, int width, int height) {
                  nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
     return texture;
 }
 
@@ -56,6 +57,14 @@ void Target::bind() const {
 void Target::bind_cleared() const {
     bind();
     clear_attachments(textures_.size());
+}
+
+void Target::copy_to(const Target& other, std::size_t index, bool turned_over) const {
+    other.bind();
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.id());
+    glReadBuffer(static_cast<GLenum>(GL_COLOR_ATTACHMENT0 + index));
+    glBlitFramebuffer(0, 0, width_, height_, 0, turned_over ? height_ : 0, width_, turned_over ? 0 : height_,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 std::vector<std::array<float, 4>> Target::read(std::size_t index) const {

@@ -25,6 +25,9 @@ public:
     /// Binds it, and clears its colours to 0.
     void bind_cleared() const;
 
+    /// One of its textures to a target of the same size and format.
+    void copy_to(const Target& other, std::size_t index, bool turned_over) const;
+
     BoundTexture texture(std::size_t index) const { return {textures_[index].id()}; }
 
     /// Row by row. An sRGB texture gives its codes over 255.

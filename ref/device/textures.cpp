@@ -2,12 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <memory>
 
 #include "core/error.hpp"
+#include "texture/volume_levels.hpp"
 
 namespace gt::gl {
 namespace {
+
+using Reads = SamplerType::Reads;
 
 struct DeviceFormat {
     GLenum linear;
@@ -38,40 +44,131 @@ DeviceFormat device_format(TexelFormat format) {
     return {GL_COMPRESSED_RG_RGTC2, 0, 0, 16};
 }
 
-/// For sRGB in a format that no device decodes.
-void upload_linearised(const Texels& texels, int level) {
-    const MipLevel& mip = texels.levels[static_cast<std::size_t>(level)];
-    std::vector<float> values;
-    values.reserve(std::size_t{4} * static_cast<std::size_t>(mip.width) *
-                   static_cast<std::size_t>(mip.height));
-    for (int y = 0; y < mip.height; ++y) {
-        for (int x = 0; x < mip.width; ++x) {
-            const Texel texel = texel_at(texels, level, x, y);
-            for (std::size_t c = 0; c < 4; ++c) {
-                values.push_back(static_cast<float>(c < 3 ? srgb_to_linear(texel[c]) : texel[c]));
+/// One level of every slice, as OpenGL takes it.
+struct LevelData {
+    GLenum internal = 0;
+    GLenum layout = GL_RGBA;
+    GLenum type = 0;  // 0 for blocks.
+    std::vector<std::uint8_t> bytes;
+
+    template <class Number>
+    void append(Number number) {
+        const auto raw = std::bit_cast<std::array<std::uint8_t, sizeof(Number)>>(number);
+        bytes.insert(bytes.end(), raw.begin(), raw.end());
+    }
+};
+
+bool is_one_row(GLenum target) { return target == GL_TEXTURE_1D || target == GL_TEXTURE_1D_ARRAY; }
+
+/// Whether the device can hold the texture as it is stored.
+bool is_native(const Texture& texture, SamplerType type) {
+    if (type.reads != Reads::real || texture.is_constant()) return false;
+    if (texture.srgb && device_format(texture.texels.format).srgb == 0) return false;
+    return !is_block_format(texture.texels.format) ||
+           (!is_one_row(type.target) && type.target != GL_TEXTURE_RECTANGLE);
+}
+
+void append_native(LevelData& data, const Texture& texture, std::size_t level) {
+    const Texels& texels = texture.texels;
+    const DeviceFormat format = device_format(texels.format);
+    data.internal = texture.srgb ? format.srgb : format.linear;
+    data.type = format.type;
+    const std::size_t end =
+        level + 1 < texels.levels.size() ? texels.levels[level + 1].offset : texels.bytes.size();
+    data.bytes.insert(data.bytes.end(), texels.bytes.data() + texels.levels[level].offset,
+                      texels.bytes.data() + end);
+}
+
+/// An integer texture holds the file's codes.
+double codes_of(const Texture& texture) {
+    if (texture.is_constant() || texture.texels.format == TexelFormat::rgba32f) return 1;
+    return texture.texels.format == TexelFormat::rgba16 ? 65535 : 255;
+}
+
+void append_converted(LevelData& data, const Texture& texture, std::size_t level, Reads reads, int red) {
+    constexpr std::array<std::array<GLenum, 3>, 4> formats{
+        {{GL_RGBA32F, GL_RGBA, GL_FLOAT},
+         {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT},
+         {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
+         {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}}};
+    const auto& format = formats.at(static_cast<std::size_t>(reads));
+    data.internal = format[0];
+    data.layout = format[1];
+    data.type = format[2];
+    const MipLevel mip = texture.is_constant() ? MipLevel{1, 1} : texture.texels.levels[level];
+    for (int n = 0; n < mip.width * mip.height; ++n) {
+        const Texel texel = texture.is_constant() ? texture.low
+                                                  : texel_at(texture.texels, static_cast<int>(level),
+                                                             n % mip.width, n / mip.width);
+        for (int c = 0; c < 4; ++c) {
+            const double value = texel.at(static_cast<std::size_t>(c));
+            if (data.layout == GL_RGBA_INTEGER) {
+                data.append(static_cast<std::uint32_t>(std::llround(value * codes_of(texture))));
+            } else if (reads == Reads::real || c == red) {
+                const bool curved = texture.srgb && !texture.is_constant() && c < 3;
+                data.append(static_cast<float>(curved ? srgb_to_linear(value) : value));
             }
         }
     }
-    glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA32F, mip.width, mip.height, 0, GL_RGBA, GL_FLOAT,
-                 values.data());
 }
 
-Object upload_constant(const Texel& value) {
-    const std::vector<float> texel(value.begin(), value.end());
-    Object texture(Kind::texture);
-    glBindTexture(GL_TEXTURE_2D, texture.id());
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 1, 1, 0, GL_RGBA, GL_FLOAT, texel.data());
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
-    return texture;
+void send_flat(GLenum target, int level, int width, int height, const LevelData& data, std::size_t face,
+               std::size_t faces) {
+    const std::size_t size = data.bytes.size() / faces;
+    const std::uint8_t* bytes = data.bytes.data() + face * size;
+    if (data.type == 0) {
+        glCompressedTexImage2D(target, level, data.internal, width, height, 0, static_cast<GLsizei>(size),
+                               bytes);
+    } else {
+        glTexImage2D(target, level, static_cast<GLint>(data.internal), width, height, 0, data.layout,
+                     data.type, bytes);
+    }
 }
 
-Object upload(const Texture* texture) {
-    if (texture == nullptr) return upload_constant({});
-    if (texture->is_constant()) return upload_constant(texture->low);
-    check_texture_size(texture->name, texture->width(), texture->height());
-    Object uploaded = upload_texels(texture->texels, texture->srgb);
-    check_errors("uploading " + texture->name);
-    return uploaded;
+void send_level(GLenum target, int level, int width, int height, int depth, const LevelData& data) {
+    const auto internal = static_cast<GLint>(data.internal);
+    if (target == GL_TEXTURE_1D) {
+        glTexImage1D(target, level, internal, width, 0, data.layout, data.type, data.bytes.data());
+    } else if (target == GL_TEXTURE_CUBE_MAP) {
+        for (GLenum face = 0; face < 6; ++face)
+            send_flat(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, level, width, height, data, face, 6);
+    } else if (target == GL_TEXTURE_2D || target == GL_TEXTURE_RECTANGLE || target == GL_TEXTURE_1D_ARRAY) {
+        send_flat(target, level, width, target == GL_TEXTURE_1D_ARRAY ? depth : height, data, 0, 1);
+    } else if (data.type == 0) {
+        glCompressedTexImage3D(target, level, data.internal, width, height, depth, 0,
+                               static_cast<GLsizei>(data.bytes.size()), data.bytes.data());
+    } else {
+        glTexImage3D(target, level, internal, width, height, depth, 0, data.layout, data.type,
+                     data.bytes.data());
+    }
+    glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, level);
+}
+
+void upload_slices(const std::vector<TexturePtr>& slices, SamplerType type, int red) {
+    const auto append = [&](LevelData& data, const Texture& texture, std::size_t level) {
+        is_native(texture, type) ? append_native(data, texture, level)
+                                 : append_converted(data, texture, level, type.reads, red);
+    };
+    const Texture& first = *slices[0];
+    check_texture_size(first.name, first.width(), first.height());
+    if (type.target == GL_TEXTURE_3D) {
+        int level = 0;
+        for (const VolumeLevel& volume : volume_levels(slices)) {
+            LevelData data;
+            append(data, volume.stacked, 0);
+            send_level(type.target, level++, volume.width, volume.height, volume.depth, data);
+        }
+        return;
+    }
+    const std::size_t levels =
+        first.is_constant() || type.target == GL_TEXTURE_RECTANGLE ? 1 : first.texels.levels.size();
+    for (std::size_t level = 0; level < levels; ++level) {
+        LevelData data;
+        for (const TexturePtr& slice : slices) append(data, *slice, level);
+        const MipLevel mip = first.is_constant() ? MipLevel{1, 1} : first.texels.levels[level];
+        send_level(type.target, static_cast<int>(level), mip.width, mip.height,
+                   static_cast<int>(slices.size()), data);
+    }
 }
 
 }  // namespace
@@ -87,72 +184,36 @@ void check_texture_size(std::string_view what, int width, int height) {
 Object upload_texels(const Texels& texels, bool srgb) {
     Object texture(Kind::texture);
     glBindTexture(GL_TEXTURE_2D, texture.id());
-    const DeviceFormat format = device_format(texels.format);
-    const GLenum internal = srgb ? format.srgb : format.linear;
-    int level = 0;
-    for (const MipLevel& mip : texels.levels) {
-        const std::uint8_t* data = texels.bytes.data() + mip.offset;
-        if (internal == 0) {
-            upload_linearised(texels, level);
-        } else if (is_block_format(texels.format)) {
-            const int bytes = ((mip.width + 3) / 4) * ((mip.height + 3) / 4) * format.block_bytes;
-            glCompressedTexImage2D(GL_TEXTURE_2D, level, internal, mip.width, mip.height, 0, bytes, data);
-        } else {
-            glTexImage2D(GL_TEXTURE_2D, level, static_cast<GLint>(internal), mip.width, mip.height, 0,
-                         GL_RGBA, format.type, data);
-        }
-        ++level;
-    }
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, level - 1);
+    upload_slices({std::make_shared<Texture>(Texture{.texels = texels, .srgb = srgb})}, {}, 0);
     return texture;
 }
 
-Object make_sampler(Filter filter, GLenum address, int anisotropy) {
-    Object sampler(Kind::sampler);
-    GLint minify = GL_LINEAR_MIPMAP_LINEAR;
-    if (filter == Filter::bilinear) minify = GL_LINEAR_MIPMAP_NEAREST;
-    if (filter == Filter::point) minify = GL_NEAREST_MIPMAP_NEAREST;
-    glSamplerParameteri(sampler.id(), GL_TEXTURE_MIN_FILTER, minify);
-    glSamplerParameteri(sampler.id(), GL_TEXTURE_MAG_FILTER,
-                        filter == Filter::point ? GL_NEAREST : GL_LINEAR);
-    glSamplerParameteri(sampler.id(), GL_TEXTURE_WRAP_S, static_cast<GLint>(address));
-    glSamplerParameteri(sampler.id(), GL_TEXTURE_WRAP_T, static_cast<GLint>(address));
-    if (anisotropy > 1) {
-        if (!epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic")) {
-            throw InputError(
-                "this OpenGL device has no anisotropic filtering; set the scene's anisotropy to 1");
-        }
-        glSamplerParameteri(sampler.id(), GL_TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);
-    }
-    return sampler;
+void set_swizzle(GLenum target, const std::array<int, 4>& swizzle) {
+    std::array<GLint, 4> channels{};
+    std::ranges::transform(swizzle, channels.begin(), [](int channel) { return GL_RED + channel; });
+    glTexParameteriv(target, GL_TEXTURE_SWIZZLE_RGBA, channels.data());
 }
 
-Textures::Textures() : unfiltered_(make_sampler(Filter::point, GL_REPEAT)) {
-    glSamplerParameteri(unfiltered_.id(), GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+BoundTexture Textures::bind(const TextureBinding& binding, SamplerType type) {
+    const GLuint sampler = samplers_.emplace_back(make_sampler(binding, type)).id();
+    const bool is_drawn = !binding.pass.empty() || binding.ground;
+    return {is_drawn ? 0 : upload(binding, type), sampler, type.target};
 }
 
-BoundTexture Textures::bind(const TextureBinding& binding) {
-    const TexturePtr texture = binding.slices.empty() ? nullptr : binding.slices[0];
-    const int red = binding.swizzle[0];
-    auto found = uploaded_.find({texture, red});
-    if (found == uploaded_.end()) {
-        found = uploaded_.emplace(std::pair(texture, red), upload(texture.get())).first;
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_R, GL_RED + red);
-    }
-    const SamplerState& state = binding.sampler;
-    const std::tuple key(state.filter, state.address[0], state.address[1], state.anisotropy);
-    if (!samplers_.contains(key)) {
-        const auto mode = [](Address a) {
-            return a == Address::wrap     ? GL_REPEAT
-                   : a == Address::mirror ? GL_MIRRORED_REPEAT
-                                          : GL_CLAMP_TO_EDGE;
-        };
-        const auto made =
-            samplers_.emplace(key, make_sampler(state.filter, mode(state.address[0]), state.anisotropy));
-        glSamplerParameteri(made.first->second.id(), GL_TEXTURE_WRAP_T, mode(state.address[1]));
-    }
-    const bool constant = texture == nullptr || texture->is_constant();
-    return {found->second.id(), constant ? unfiltered_.id() : samplers_.at(key).id()};
+GLuint Textures::upload(const TextureBinding& binding, SamplerType type) {
+    const auto [entry, is_new] =
+        uploaded_.try_emplace({binding.slices, binding.swizzle, type.target, type.reads}, Kind::texture);
+    if (!is_new) return entry->second.id();
+
+    std::vector<TexturePtr> slices = binding.slices;
+    if (slices.empty()) slices.push_back(constant_texture({}));
+    const bool is_cube = type.target == GL_TEXTURE_CUBE_MAP || type.target == GL_TEXTURE_CUBE_MAP_ARRAY;
+    if (is_cube && slices.size() == 1) slices.resize(6, TexturePtr(slices[0]));
+    glBindTexture(type.target, entry->second.id());
+    upload_slices(slices, type, binding.swizzle[0]);
+    if (type.reads != Reads::depth) set_swizzle(type.target, binding.swizzle);
+    check_errors("uploading " + slices[0]->name);
+    return entry->second.id();
 }
 
 }  // namespace gt::gl

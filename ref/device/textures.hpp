@@ -1,13 +1,13 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string_view>
 #include <tuple>
-#include <utility>
+#include <vector>
 
-#include "device/objects.hpp"
+#include "device/samplers.hpp"
 #include "device/uniforms.hpp"
-#include "texture/binding.hpp"
 
 namespace gt::gl {
 
@@ -17,21 +17,22 @@ void check_texture_size(std::string_view what, int width, int height);
 /// Every level, in its stored format.
 Object upload_texels(const Texels& texels, bool srgb);
 
-/// `address` is GL_REPEAT or GL_CLAMP_TO_EDGE.
-Object make_sampler(Filter filter, GLenum address, int anisotropy = 1);
+/// Of the texture that is bound to `target`.
+void set_swizzle(GLenum target, const std::array<int, 4>& swizzle);
 
 /// A scene's textures on the device, each uploaded once.
 class Textures {
 public:
-    Textures();
-
-    /// A flat texture with no border.
-    BoundTexture bind(const TextureBinding& binding);
+    /// With no slices, it reads as 0. A pass's target or a ground buffer gets a sampler, and the texture 0.
+    BoundTexture bind(const TextureBinding& binding, SamplerType type = {});
 
 private:
-    Object unfiltered_;
-    std::map<std::tuple<Filter, Address, Address, int>, Object> samplers_;
-    std::map<std::pair<TexturePtr, int>, Object> uploaded_;
+    using Key = std::tuple<std::vector<TexturePtr>, std::array<int, 4>, GLenum, SamplerType::Reads>;
+
+    GLuint upload(const TextureBinding& binding, SamplerType type);
+
+    std::map<Key, Object> uploaded_;
+    std::vector<Object> samplers_;
 };
 
 }  // namespace gt::gl

@@ -44,6 +44,16 @@ View View::of_camera(const Camera& camera, const Box& everything, bool depth_fro
     return {camera.position, {x, y, z, w}};
 }
 
+View View::turned_over() const {
+    return {origin_, {clip_[0], combine(-1, clip_[1], 0, {}), clip_[2], clip_[3]}};
+}
+
+View View::with_rising_depth(const Camera& camera, double orthographic_range) const {
+    const Plane3 past_near = Plane3::through(camera.position, -camera.near_plane, camera.forward);
+    const double scale = camera.orthographic ? 1 / orthographic_range : 1;
+    return {origin_, {clip_[0], clip_[1], combine(scale, past_near, 0, {}), clip_[3]}};
+}
+
 Uniform View::relative(const Plane3& plane) const {
     return {plane.gradient.x, plane.gradient.y, plane.gradient.z, plane.at(origin_)};
 }

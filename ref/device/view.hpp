@@ -36,6 +36,12 @@ public:
     /// `everything` holds all that will be drawn.
     static View of_camera(const Camera& camera, const Box& everything, bool depth_from_zero);
 
+    /// The same with clip-space y growing up the image.
+    View turned_over() const;
+
+    /// The camera's view with the window depth of scene_values.hpp, which grows away from the viewer.
+    View with_rising_depth(const Camera& camera, double orthographic_range) const;
+
     /// `origin` and `offset_to_clip`.
     Uniforms uniforms() const;
 

@@ -16,6 +16,8 @@ Gpu::Gpu() { refuse(); }
 PreparedScene Gpu::prepare(const Scene& /*scene*/, const CaptureOptions& /*options*/) { refuse(); }
 Calibration Gpu::calibrate(unsigned /*seed*/) { refuse(); }
 void PreparedScene::draw() { refuse(); }
+double PreparedScene::time() { refuse(); }
+std::vector<std::string> PreparedScene::notes() const { refuse(); }
 Image PreparedScene::read() const { refuse(); }
 int PreparedScene::pages_drawn() const { refuse(); }
 std::vector<std::string> PreparedScene::built_in_passes() const { refuse(); }

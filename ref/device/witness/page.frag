@@ -2,7 +2,9 @@
 
 #include "common.glsl"
 #include "position.glsl"
+#if !SHADER_PAGE
 #include "terrain.glsl"
+#endif
 #include "page_content.glsl"
 
 uniform float volume_floor;
@@ -11,6 +13,7 @@ uniform bool clamp_height;
 uniform float tile_size;
 uniform float page_border;
 uniform sampler2D user_page[2];
+uniform sampler2D shader_albedo, shader_normal, shader_roughness, shader_depth;
 
 layout(location = 0) out vec4 page_colour;  // The target encodes sRGB, unless it holds YCoCg.
 layout(location = 1) out vec4 page_normal;
@@ -19,8 +22,15 @@ layout(location = 3) out vec4 page_specular;
 
 void main() {
     float ground = ground_position().z;
-#if USER_PAGE
+#if SHADER_PAGE || USER_PAGE
     ivec2 texel = ivec2(gl_FragCoord.xy) % int(tile_size + 2.0 * page_border);  // Slots may be stacked.
+#endif
+#if SHADER_PAGE
+    if (texelFetch(shader_depth, texel, 0).r == 0.0) discard;
+    vec4 albedo = vec4(texelFetch(shader_albedo, texel, 0).rgb, texelFetch(shader_roughness, texel, 0).r);
+    vec3 normal = to_ground(texelFetch(shader_normal, texel, 0).xyz);
+    float height = ground;
+#elif USER_PAGE
     vec4 albedo = texelFetch(user_page[0], texel, 0);
     vec3 normal = to_ground(texelFetch(user_page[1], texel, 0).xyz);
     float height = texelFetch(user_page[1], texel, 0).w;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "load/generate/bake.hpp"
 #include "load/shader/bind.hpp"
 
 namespace gt {
@@ -41,9 +42,11 @@ TexturePtr read_slice(const Setting& entry, const Setting& outer, bool effect_sr
     TexturePtr texture;
     if (entry["terrain"]) {
         form.allow({"terrain"});
-        const bool normal = entry["terrain"].choice({"height", "normal"}, false);
-        texture = textures.assets().textures.get(normal ? "terrain normal" : "terrain height",
-                                                 [&] { return texture_of_ground(textures.scene(), normal); });
+        const int kind = entry["terrain"].choice({"height", "normal", "map_normal"}, 0);
+        texture = textures.assets().textures.get(fmt::format("terrain {}", kind), [&] {
+            const Scene& scene = textures.scene();
+            return kind == 2 ? bake_map_normal(scene.terrain.ground) : texture_of_ground(scene, kind == 1);
+        });
     } else if (entry["generate"]) {
         const std::string generator = lower_case(entry["generate"].text());
         constexpr std::array parts{Slot::colour, Slot::normal, Slot::orm};

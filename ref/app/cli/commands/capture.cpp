@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/command.hpp"
+#include "app/cli/device_input.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "device/gpu.hpp"
@@ -20,7 +21,9 @@ public:
         arguments.add("--out", out_, "The folder to write to").value_name("DIR").required();
         arguments.add("--fault", faults_, "Plant a known fault in the shaders; may be repeated")
             .value_name("NAME");
-        arguments.add("--shader", options_.shaders, "Run your GLSL or HLSL in place of ours; may be repeated")
+        arguments
+            .add("--shader", options_.shaders,
+                 "Run your GLSL or HLSL in place of ours or the scene's; may be repeated")
             .value_name("FILE");
     }
 
@@ -38,7 +41,10 @@ public:
             Scene scene = context.load(file.path).scene;
             const std::vector<std::string_view> planted = plant_faults(scene, file.name);
             const std::filesystem::path path = out_ / path_from_utf8(file.name + ".exr");
-            write_exr(path, gpu.capture(scene, options_));
+            PreparedScene prepared = prepare_with_shaders(gpu, context, file.path, scene, options_.shaders);
+            prepared.draw();
+            for (const std::string& text : prepared.notes()) note(text);
+            write_exr(path, prepared.read());
             context.say(to_utf8(path));
             captures.push_back({{"name", file.name}, {"file", to_utf8(path)}, {"faults", planted}});
         }

@@ -4,6 +4,7 @@
 
 #include "app/cli/check_request.hpp"
 #include "app/cli/command.hpp"
+#include "app/cli/device_input.hpp"
 #include "app/cli/suite_output.hpp"
 #include "app/report/check_entry.hpp"
 #include "app/report/result_text.hpp"
@@ -101,7 +102,7 @@ private:
         LoadedScene loaded;
         try {
             loaded = load_scene(file.path, context.load_options());
-            check(loaded, capture, {context.simd, request_.max_undecided, show}, checked);
+            check(context, loaded, capture, {context.simd, request_.max_undecided, show}, checked);
         } catch (const DeviceError&) {
             throw;
         } catch (const std::runtime_error& error) {  // Ours, or the file system's.
@@ -122,8 +123,8 @@ private:
         return std::move(result);
     }
 
-    void check(LoadedScene& loaded, const std::filesystem::path& capture_path, const JudgeOptions& options,
-               CheckedScene& checked) {
+    void check(const Context& context, LoadedScene& loaded, const std::filesystem::path& capture_path,
+               const JudgeOptions& options, CheckedScene& checked) {
         SceneResult& result = checked.result;
         result.notes = loaded.notes;
         if (const auto note = captures_.notes.find(result.name); note != captures_.notes.end())
@@ -137,9 +138,11 @@ private:
             check_golden(checked, scene, request_.golden / path_from_utf8(result.name));
         }
         if (gpu_) {
-            PreparedScene prepared = gpu_->prepare(scene, {.shaders = request_.shaders});
+            PreparedScene prepared =
+                prepare_with_shaders(*gpu_, context, path_from_utf8(result.file), scene, request_.shaders);
             prepared.draw();
             checked.capture = prepared.read();
+            for (const std::string& text : prepared.notes()) result.notes.push_back(text);
             // A misspelt function would otherwise pass unseen, on the strength of our shader.
             for (const std::string& pass : prepared.built_in_passes())
                 result.notes.push_back(fmt::format("no --shader defines {}, so ours drew that pass", pass));

@@ -1,0 +1,212 @@
+#include "device/user/pass_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <regex>
+
+#include "core/error.hpp"
+
+namespace gt::gl {
+namespace {
+
+/// What we add to one stage: declarations, and statements on either side of the user's code.
+struct Glue {
+    std::string head, before, after;
+
+    std::string around(std::string_view call) const {
+        return fmt::format("{}void main() {{\n{}{}{}}}\n", head, before, call, after);
+    }
+};
+
+std::string type_name(ScalarType type, std::size_t count) {
+    constexpr std::array<std::string_view, 4> scalars{"float", "int", "uint", "bool"};
+    constexpr std::array<std::string_view, 4> vectors{"vec", "ivec", "uvec", "bvec"};
+    const auto index = static_cast<std::size_t>(type);
+    return count == 1 ? std::string(scalars.at(index)) : fmt::format("{}{}", vectors.at(index), count);
+}
+
+std::string_view qualifier_of(const VaryingDeclaration& input) {
+    if (input.interpolation == Interpolation::flat || input.type != ScalarType::real) return "flat ";
+    return input.interpolation == Interpolation::screen ? "noperspective " : "";
+}
+
+std::string padding(std::size_t component) { return component % 4 == 3 ? "1.0" : "0.0"; }
+
+InputBinding binding_of(const ShaderPass& pass, const VaryingDeclaration& input) {
+    const auto found = pass.inputs.find(input.name);
+    return found == pass.inputs.end() ? InputBinding{} : found->second;
+}
+
+/// GLSL for a component that needs no attribute.
+std::optional<std::string> own_component(const InputBinding& binding, std::size_t component) {
+    if (component >= 4) return padding(component);
+    const int from = binding.swizzle.at(component);
+    if (binding.source == InputSource::screen && from < 2)
+        return fmt::format("((floor(gl_FragCoord[{0}]) + 0.5) / gt_screen_size[{0}])", from);
+    const int size = binding.source == InputSource::uv || binding.source == InputSource::screen ? 2 : 3;
+    if (binding.source != InputSource::constant && from < size) return std::nullopt;
+    return fmt::format("{:.8e}", static_cast<float>(binding.constant.at(static_cast<std::size_t>(from))));
+}
+
+class Joiner {
+public:
+    explicit Joiner(const ShaderPass& pass) : pass_(pass) {}
+
+    PassText written(const Bindings& bindings) {
+        text_.pixel = as_written(*pass_.pixel, bindings);
+        if (pass_.vertex) {
+            text_.vertex = as_written(*pass_.vertex, bindings);
+            for (const VaryingDeclaration& input : pass_.vertex->inputs)
+                text_.attributes[input.name] = binding_of(pass_, input);
+            return std::move(text_);
+        }
+        // Desktop versions link with each other, and an ES version only with itself.
+        static const std::regex es_version(R"(#[ \t]*version[ \t]+(100|3[012]0[ \t]+es))");
+        std::smatch es;
+        std::regex_search(text_.pixel.glsl, es, es_version);
+        if (es.str(1) == "100") keywords_ = {"attribute", "varying"};
+        for (const VaryingDeclaration& input : pass_.pixel->inputs) {
+            if (input.used) write_input(input);
+        }
+        place_vertices();
+        text_.vertex.glsl = (es.empty() ? "#version 430" : es.str()) + '\n' + vertex_.around("");
+        return std::move(text_);
+    }
+
+    PassText translation(const Bindings& bindings) {
+        text_.pixel = translated(*pass_.pixel, bindings);
+        text_.vertex = pass_.vertex ? translated(*pass_.vertex, bindings) : StageText{"#version 430\n"};
+        pixel_.head = "uniform vec2 gt_screen_size;\n";
+        if (pass_.vertex) feed_vertex_stage();
+        for (std::size_t i = 0; i < pass_.pixel->inputs.size(); ++i) {
+            if (pass_.pixel->inputs[i].used) link_input(i);
+        }
+        for (std::size_t i = 0; i < pass_.pixel->outputs.size(); ++i) write_output(i);
+        if (!pass_.vertex) place_vertices();
+        text_.vertex.glsl += vertex_.around(pass_.vertex ? "gt_main();\n" : "");
+        text_.pixel.glsl += pixel_.around("gt_main();\n");
+        return std::move(text_);
+    }
+
+private:
+    /// As place.vert does, to the last bit.
+    void place_vertices() {
+        text_.attributes["gt_position"] = {InputSource::position};
+        vertex_.head += fmt::format(
+            "uniform vec3 gt_origin;\nuniform mat4 gt_offset_to_clip;\n{} vec3 gt_position;\n"
+            "invariant gl_Position;\n",
+            keywords_[0]);
+        vertex_.after += "gl_Position = gt_offset_to_clip * vec4(gt_position - gt_origin, 1.0);\n";
+    }
+
+    /// GLSL, for the vertex stage, of one component of an input of the first stage.
+    std::string fed_component(const VaryingDeclaration& input, std::size_t component) {
+        const InputBinding binding = binding_of(pass_, input);
+        if (const auto own = own_component(binding, component)) return *own;
+        const std::string name = fmt::format("gt_in{}_{}", input.span.variable, input.span.first);
+        if (text_.attributes.emplace(name, binding).second)
+            vertex_.head += fmt::format("{} vec4 {};\n", keywords_[0], name);
+        return fmt::format("{}[{}]", name, component);
+    }
+
+    void write_input(const VaryingDeclaration& input) {
+        const std::string type = type_name(input.type, input.span.count);
+        if (input.location >= 0) vertex_.head += fmt::format("layout(location = {}) ", input.location);
+        vertex_.head += fmt::format("{}{} {} {};\n", qualifier_of(input), keywords_[1], type, input.name);
+        std::vector<std::string> components;
+        for (std::size_t c = 0; c < input.span.count; ++c) components.push_back(fed_component(input, c));
+        vertex_.after += fmt::format("{} = {}({});\n", input.name, type, fmt::join(components, ", "));
+    }
+
+    void feed_vertex_stage() {
+        const bool y_up = pass_.vertex->api == Api::direct3d9 || pass_.vertex->api == Api::direct3d11;
+        vertex_.after +=
+            fmt::format("gl_Position = {} * vec4(1, {}, 1, 1);\n", text_.vertex.clip_position, y_up ? -1 : 1);
+        for (std::size_t i = 0; i < pass_.vertex->inputs.size(); ++i) {
+            const VaryingDeclaration& input = pass_.vertex->inputs[i];
+            const Scalars& scalars = text_.vertex.inputs[i];
+            for (std::size_t c = 0; c < scalars.size(); ++c) {
+                vertex_.before += fmt::format("{} = {}({});\n", scalars[c], type_name(input.type, 1),
+                                              fed_component(input, c));
+            }
+        }
+    }
+
+    /// Scalars cross from stage to stage in fours, whatever types the two sides give them.
+    void link_input(std::size_t index) {
+        const VaryingDeclaration& input = pass_.pixel->inputs[index];
+        const Scalars& scalars = text_.pixel.inputs[index];
+        const std::string type = type_name(input.type, 1);
+        const VaryingDeclaration* output = pass_.vertex ? feeding_output(*pass_.vertex, input) : nullptr;
+        const Scalars fed =
+            output == nullptr
+                ? Scalars{}
+                : text_.vertex.outputs[static_cast<std::size_t>(output - pass_.vertex->outputs.data())];
+        const std::string carrier =
+            type_name(input.type == ScalarType::flag ? ScalarType::integer : input.type, 4);
+        for (std::size_t c = 0; c < scalars.size(); ++c) {
+            const std::string link = fmt::format("gt_link{}_{}", index, c / 4);
+            if (c % 4 == 0) {
+                vertex_.head += fmt::format("{}out {} {};\n", qualifier_of(input), carrier, link);
+                pixel_.head += fmt::format("{}in {} {};\n", qualifier_of(input), carrier, link);
+                vertex_.after += fmt::format("{} = {}(0);\n", link, carrier);
+            }
+            std::optional<std::string> value;
+            if (!pass_.vertex) value = own_component(binding_of(pass_, input), c);
+            if (pass_.vertex && c >= fed.size()) value = padding(c);
+            if (!value) {
+                value = fmt::format("{}[{}]", link, c % 4);
+                vertex_.after += fmt::format("{} = {}({}).x;\n", *value, carrier,
+                                             pass_.vertex ? fed[c] : fed_component(input, c));
+            }
+            pixel_.before += fmt::format("{} = {}({});\n", scalars[c], type, *value);
+        }
+    }
+
+    void write_output(std::size_t index) {
+        Scalars scalars = text_.pixel.outputs[index];
+        while (scalars.size() % 4 != 0) scalars.push_back(padding(scalars.size()));
+        int location = pass_.pixel->outputs[index].location;
+        for (auto first = scalars.begin(); first != scalars.end(); first += 4, ++location) {
+            pixel_.head += fmt::format("layout(location = {0}) out vec4 gt_out{0};\n", location);
+            pixel_.after +=
+                fmt::format("gt_out{} = vec4({});\n", location, fmt::join(first, first + 4, ", "));
+        }
+    }
+
+    const ShaderPass& pass_;
+    std::array<std::string_view, 2> keywords_{"in", "out"};
+    PassText text_;
+    Glue vertex_, pixel_;
+};
+
+}  // namespace
+
+PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings) {
+    const auto need = [](bool holds, const char* otherwise) {
+        if (!holds) throw InputError(otherwise);
+    };
+    need(!pass.vertex || !pass.vertex->driver_source.empty(), "its vertex stage is not OpenGL's GLSL");
+    for (const VaryingDeclaration& output : pass.pixel->outputs)
+        need(output.type == ScalarType::real, "an output is not a float");
+    for (const VaryingDeclaration& input : (pass.vertex ? pass.vertex : pass.pixel)->inputs) {
+        if (!input.used) continue;
+        need(input.span.count <= 4, "an input is an array or a matrix");
+        need(!pass.vertex || input.type == ScalarType::real, "an attribute is not a float");
+        need(binding_of(pass, input).source != InputSource::screen, "an input is the place on screen");
+    }
+    // A driver would link these, and leave them undefined.
+    static const std::regex fixed_function(R"(\bgl_(TexCoord|Color|SecondaryColor|FogFragCoord)\b)");
+    need(pass.vertex || !std::regex_search(pass.pixel->driver_source, fixed_function),
+         "it reads fixed-function inputs");
+    return Joiner(pass).written(bindings);
+}
+
+PassText pass_translated(const ShaderPass& pass, const Bindings& bindings) {
+    return Joiner(pass).translation(bindings);
+}
+
+}  // namespace gt::gl

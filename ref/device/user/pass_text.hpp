@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "device/user/stage_text.hpp"
+#include "scene/shader.hpp"
+
+namespace gt::gl {
+
+/// Both stages of a pass, joined. A vertex stage of ours reads the attribute `gt_position`, and the uniforms
+/// of View with `gt_` in front.
+struct PassText {
+    StageText vertex;
+    StageText pixel;
+    std::map<std::string, InputBinding, std::less<>> attributes;  // Each is at most four floats.
+};
+
+/// The user's own text. Throws InputError, with the reason, if the pass needs what only a translation has.
+PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings);
+
+/// Clip-space y runs down the picture unless the API is OpenGL.
+PassText pass_translated(const ShaderPass& pass, const Bindings& bindings);
+
+}  // namespace gt::gl

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "device/objects.hpp"
+#include "device/user/stage_text.hpp"
+
+/// What a linked program asks for, in its driver's own words.
+namespace gt::gl {
+
+struct Resource {
+    GLuint program;
+    GLenum interface;
+    GLuint index;
+    std::string name;  // An array's is without its "[0]".
+
+    GLint operator[](GLenum property) const;
+};
+
+std::vector<Resource> resources_of(GLuint program, GLenum interface);
+
+struct BoundBuffer {
+    GLenum target;
+    GLuint binding;
+    Object buffer{Kind::buffer};
+};
+
+/// Sets every uniform but the samplers, and fills a buffer for each block in the driver's layout.
+/// Throws InputError for a name that the table lacks.
+std::vector<BoundBuffer> set_numbers(GLuint program, const NumberTable& table);
+
+}  // namespace gt::gl

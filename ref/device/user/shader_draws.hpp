@@ -1,0 +1,99 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "device/context.hpp"
+#include "device/stopwatch.hpp"
+#include "device/target.hpp"
+#include "device/user/linked_pass.hpp"
+#include "image/frame.hpp"
+#include "image/image.hpp"
+
+namespace gt::gl {
+
+/// The objects of a scene that users' shaders draw.
+///
+/// A shader's text is left alone, so it cannot write the frame's position, and its rows may run from the
+/// bottom. Each object is therefore drawn apart, the way up that its API has it; then once more by us, to
+/// find where its pixels are; and only then put into the frame, by depth.
+class ShaderDraws {
+public:
+    /// `view` and `depth` are the frame's. `ground` holds the three ground buffers, if a mesh reads them.
+    ShaderDraws(Context& context, const Scene& scene, const View& view, const Object& depth,
+                const Target* ground);
+
+    /// `mesh` is null for the terrain. Returns the object's index.
+    std::size_t add(const Scene& scene, const Mesh* mesh);
+
+    /// Has the terrain's shader draw pages of at most this side. Returns what page.frag reads of them.
+    Uniforms add_pages(const Scene& scene, int side);
+
+    /// In `frame`, an object's pixels have the object number -1 - index, until `read` replaces it.
+    void draw(const std::vector<std::size_t>& indices, const Target& frame, Stopwatch& watch);
+    void draw_page(const View& view, int side);
+
+    /// Fills in the pixels of our objects.
+    void read(Image& frame) const;
+
+    const std::vector<std::string>& notes() const { return notes_; }
+
+private:
+    struct Pass {
+        LinkedPass linked;
+        ShaderPass source;
+        View view;
+        bool reversed_depth;  // As the frame's is, which is finer.
+    };
+
+    struct Drawn {
+        Triangles triangles;
+        int object;
+        bool two_sided;
+        std::vector<Pass> passes;
+        Object vertices{Kind::buffer};  // Positions in the world, or in clip space from a vertex stage.
+        Object vertex_array{Kind::vertex_array};
+        std::map<int, std::vector<std::size_t>> channels;  // The frame's, by location.
+    };
+
+    Pass link(const ShaderPass& pass, const PassSite& site);
+    Target& target_of(const ShaderPass& pass);
+    void bind_inputs(const Drawn& drawn, const Pass& pass);
+    void draw_pass(const Drawn& drawn, const Pass& pass, const Target& target, Stopwatch& watch);
+    void find_places(const Drawn& drawn, const Pass& pass) const;
+    void merge(std::size_t index, const Target& frame);
+
+    Context& context_;
+    Camera camera_;
+    double depth_range_;
+    FrameLayout layout_;
+    View frame_view_;
+    const Object& frame_depth_;
+    const Target* ground_;
+
+    Textures textures_;
+    std::deque<Drawn> objects_;
+    std::vector<std::string> notes_;
+
+    // Of the object being drawn.
+    Object depth_;
+    Target outputs_;
+    Target places_;
+    std::map<std::pair<std::string, TargetStorage>, Target> named_;
+    std::map<std::pair<GLenum, std::size_t>, Target> copies_;
+
+    std::map<int, Target> merged_;  // By location, the outputs of whichever object shows.
+
+    std::optional<Pass> page_pass_;
+    std::optional<Object> page_depth_;
+    std::optional<Target> page_;
+};
+
+/// Whether any pass of the mesh's shader reads a ground buffer.
+bool reads_ground(const Mesh& mesh);
+
+}  // namespace gt::gl
