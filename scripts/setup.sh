@@ -15,6 +15,9 @@ build_packages=(
 # shellcheck disable=SC2034
 installed_targets=(groundtruth groundtruth_library)
 
+# shellcheck disable=SC2034 # For the scripts that source this one.
+test_packages=(chromium nodejs godot3-runner xvfb xauth)
+
 step() { printf '\n== %s (at %d:%02d)\n' "$1" $((SECONDS / 60)) $((SECONDS % 60)); }
 
 # install_missing PACKAGE...

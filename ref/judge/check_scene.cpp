@@ -10,6 +10,7 @@
 #include "image/write.hpp"
 #include "judge/golden/golden.hpp"
 #include "judge/layer_error.hpp"
+#include "judge/misread_capture.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -95,6 +96,10 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
         checked.result.notes.emplace_back(
             "llvmpipe's anisotropic filter is known to misread through textureGrad, as on biplanar layers; "
             "to judge the shader alone, set sampler.anisotropy to 1");
+    }
+    if (const auto misreading = find_misreading(scene, checked.reference.frame, checked.capture,
+                                                checked.judgement, profile.latitude, options.simd)) {
+        checked.result.notes.push_back(misreading->symptom + "; " + misreading->fix);
     }
     checked.result.profile = profile.name;
     checked.result.capture = verdict;

@@ -127,6 +127,7 @@ Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions
         const bool skip = table.rule(layer.name).skip || (layer.name == "lit" && without_lit);
         used.push_back(skip ? nullptr : find_source(sources, table, layer.name, place));
     }
+    std::vector<std::string> narrower;
     for (std::size_t i = 0; i < used.size(); ++i) {
         if (used[i] == nullptr) continue;
         // One G-buffer target can serve several layers. Only the channels move; the names are needed below.
@@ -139,6 +140,16 @@ Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions
         std::ranges::move(layer.channels, std::back_inserter(capture.image.channels));
         if (!layer.assumption.empty()) assumptions.push_back(std::move(layer.assumption));
         capture.gamma_encoded_normals = capture.gamma_encoded_normals || layer.curved_normals;
+        if (!layer.narrower_target.empty())
+            narrower.push_back(
+                fmt::format("{} = {{ gbuffer = \"{}\" }}", layers[i].name, layer.narrower_target));
+    }
+    if (!narrower.empty()) {
+        assumptions.push_back(
+            fmt::format("the values all fit a narrower format than the file's. If they passed through such a "
+                        "target, its rounding "
+                        "is not allowed for until a layer table (--layers FILE) has {}",
+                        fmt::join(narrower, " and ")));
     }
 
     constexpr std::string_view lit_note =

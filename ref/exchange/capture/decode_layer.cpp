@@ -9,6 +9,8 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "exchange/capture/clipped_normals.hpp"
+#include "exchange/capture/target_format.hpp"
 #include "image/normal_encoding.hpp"
 #include "image/transfer.hpp"
 
@@ -72,9 +74,13 @@ struct Reading {
     std::string reason;
 };
 
-Reading read_as_normals(const std::vector<Channel>& channels) {
+Reading read_as_normals(const Source& source, const std::vector<Channel>& channels) {
     const UnitLengthTest test = test_unit_length({"normal", {channels.data(), &channels[1], &channels[2]}});
     const Precision precision = channels[0].precision;
+    if (const std::string loss = clipped_normals(channels, test.encoding.has_value()); !loss.empty()) {
+        throw InputError(fmt::format("{}: {}. `normal = false` in a layer table judges the other layers",
+                                     source.label(), loss));
+    }
     if (!test.encoding) {
         return {is_unorm(precision) ? Encoding{precision, Transfer::linear, 2, -1} : Encoding{precision},
                 "assumed: no encoding gives unit vectors"};
@@ -92,7 +98,7 @@ Reading usual_reading(const FrameLayer& layer, const Source& source, const std::
     Reading reading{{precision}, stated ? "from the layer table" : "assumed"};
     Encoding& encoding = reading.encoding;
     if (layer.kind == LayerKind::direction) {
-        if (!stated && !source.in_frame) return read_as_normals(channels);
+        if (!stated && !source.in_frame) return read_as_normals(source, channels);
         if (is_unorm(precision) || rule.curve.value_or(Transfer::linear) != Transfer::linear) {
             encoding = {precision, Transfer::linear, 2, -1};
         }
@@ -127,12 +133,13 @@ std::string describe_encoding(const Encoding& encoding) {
 }
 
 /// A cleared target is black, which as (n + 1) / 2 would be (-1, -1, -1). No normal is that; it is the sky.
-void decode_values(std::vector<Channel>& channels, bool black_is_sky) {
+void decode_values(std::vector<Channel>& channels, bool black_is_sky, double lost) {
     tbb::parallel_for(std::size_t{0}, channels[0].values.size(), [&](std::size_t i) {
         if (black_is_sky && std::ranges::all_of(channels, [&](const Channel& c) { return c.values[i] == 0; }))
             return;
         for (Channel& channel : channels) {
-            channel.values[i] = static_cast<float>(decode_value(channel.history[0], channel.values[i]));
+            channel.values[i] =
+                static_cast<float>(decode_value(channel.history[0], channel.values[i] + lost));
         }
     });
 }
@@ -144,10 +151,18 @@ DecodedLayer decode_layer(const FrameLayer& layer, Source source, const LayerRul
     DecodedLayer out{take_channels(layer, source, rule), {}};
     const Reading reading = usual_reading(layer, source, out.channels, rule, origin);
     const Encoding& found = reading.encoding;
-    const auto gbuffer =
-        rule.gbuffer || origin == CaptureOrigin::other ? rule.gbuffer : unreal_gbuffer(layer.name);
+    const bool direction = layer.kind == LayerKind::direction;
+    const auto target = [&](std::size_t channel) {
+        if (rule.gbuffer) return std::optional(target_encoding(*rule.gbuffer, channel, direction));
+        return origin == CaptureOrigin::other ? std::nullopt : unreal_gbuffer(layer.name);
+    };
+    const auto gbuffer = target(0);
+    // The middle of what a code stands for, if it was rounded down.
+    const double lost = rule.rounded_down && is_unorm(found.precision) && layer.kind != LayerKind::label
+                            ? step_at(found.precision, 0) / 2
+                            : 0;
     const bool as_stored = found.curve == Transfer::linear && found.scale == 1 && found.offset == 0 &&
-                           rule.channels.empty() && !gbuffer;
+                           rule.channels.empty() && !gbuffer && lost == 0;
     const bool source_names_hold = source.in_frame && layer.channels.size() > 4;
     std::string picks;
     for (std::size_t c = 0; c < out.channels.size(); ++c) {
@@ -161,14 +176,16 @@ DecodedLayer decode_layer(const FrameLayer& layer, Source source, const LayerRul
                                  rule.channels[c].letter);
         const auto curve = c == 3 && layer.is_rgb() ? Transfer::linear : found.curve;  // Alpha has none.
         channel.history.push_back({channel.precision, curve, sign * found.scale, sign * found.offset});
-        if (gbuffer) channel.history.push_back(*gbuffer);
+        if (const auto passed = target(c)) channel.history.push_back(*passed);
     }
-    if (!as_stored) decode_values(out.channels, layer.kind == LayerKind::direction);
+    if (!as_stored) decode_values(out.channels, direction, lost);
+    if (!gbuffer && layer.kind != LayerKind::label)
+        out.narrower_target = narrower_target(out.channels, direction);
     if (layer.kind == LayerKind::label && is_unorm(found.precision)) {
         for (float& value : out.channels[0].values) value = std::round(value);
     }
 
-    out.curved_normals = layer.kind == LayerKind::direction && found.curve != Transfer::linear;
+    out.curved_normals = direction && found.curve != Transfer::linear;
     const bool frame_colour = source.name == "lit" && found.precision.kind == Precision::Kind::floating;
     if (!as_stored || !(source.in_frame || frame_colour)) {
         out.assumption = fmt::format("{} is {}{}: {} ({})", layer.name, source.label(), picks,

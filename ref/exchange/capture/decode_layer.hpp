@@ -14,6 +14,7 @@ struct DecodedLayer {
     std::vector<Channel> channels;
     std::string assumption;  // Empty for a frame's own channels, which need none.
     bool curved_normals = false;
+    std::string_view narrower_target;  // Not empty if the values look as if they passed through one.
 };
 
 /// Takes the layer's channels out of `source` and undoes their encoding.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -15,10 +16,12 @@ namespace gt {
 namespace {
 
 /// The keys are those seen in public scripts: unreal/camera/curPos/x, and so on. Some have the pass's name
-/// before the last words, as in unreal/camera/FinalImage/fov.
+/// before the last words, as in unreal/camera/FinalImage/fov. Movie Render Graph has
+/// unreal/layerData/rgba/fov.
 std::optional<double> camera_number(const Sources& sources, const std::string& ending) {
     for (const auto& [key, text] : sources.attributes) {
-        if (!key.starts_with("unreal/camera/") || !key.ends_with("/" + ending)) continue;
+        const bool camera = key.starts_with("unreal/camera/") || key.starts_with("unreal/layerData/");
+        if (!camera || !key.ends_with("/" + ending)) continue;
         double value = 0;
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
         if (error != std::errc{} || end != text.data() + text.size() || !(abs(value) <= limits::coordinate)) {
@@ -55,7 +58,8 @@ std::optional<Camera> header_camera(const Sources& sources, std::vector<std::str
         }
     }
     const std::optional<double> tangent = half_view(sources);
-    if (pose.empty()) return std::nullopt;
+    const auto from_unreal = [](const auto& entry) { return entry.first.starts_with("unreal/"); };
+    if (pose.empty() && std::ranges::none_of(sources.attributes, from_unreal)) return std::nullopt;
     if (!missing.empty() || !tangent) {
         assumptions.push_back(
             fmt::format("the header's camera is not used: it has no {}", missing.empty() ? "fov" : missing));

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "core/toml/setting.hpp"
 #include "exchange/capture/layer_names.hpp"
+#include "exchange/capture/target_format.hpp"
 #include "image/frame.hpp"
 
 namespace gt {
@@ -26,23 +27,10 @@ std::vector<ChannelPick> read_channel_picks(const Setting& setting, std::size_t 
     return picks;
 }
 
-Encoding read_gbuffer(const Setting& setting, bool normal) {
-    using enum Precision::Kind;
-    constexpr std::array<Encoding, 6> formats{
-        {{}, {{floating, 10}}, {{unorm, 8}}, {{unorm, 10}}, {{unorm, 16}}, {{unorm, 8}, Transfer::srgb}}};
-    Encoding format = formats.at(
-        setting.choice<std::size_t>({"float", "half", "unorm8", "unorm10", "unorm16", "srgb8"}, 0));
-    if (normal && format.precision.kind == unorm) {
-        format.scale = 2;
-        format.offset = -1;
-    }
-    return format;
-}
-
 LayerRule read_rule(const Setting& setting, const FrameLayer& layer) {
     if (setting.is(DocumentNode::Kind::boolean)) return {.skip = !setting.flag(true)};
     if (setting.is(DocumentNode::Kind::text)) return {.from = setting.text()};
-    setting.allow({"from", "channels", "curve", "scale", "offset", "gbuffer"});
+    setting.allow({"from", "channels", "curve", "scale", "offset", "rounding", "gbuffer"});
     LayerRule rule;
     if (setting["from"]) rule.from = setting["from"].text();
     if (setting["channels"]) rule.channels = read_channel_picks(setting["channels"], layer.channels.size());
@@ -51,8 +39,8 @@ LayerRule read_rule(const Setting& setting, const FrameLayer& layer) {
     if (setting["scale"]) rule.scale = setting["scale"].number(1);
     if (rule.scale == 0.0) setting["scale"].refuse("a number other than 0");
     if (setting["offset"]) rule.offset = setting["offset"].number(0);
-    if (setting["gbuffer"])
-        rule.gbuffer = read_gbuffer(setting["gbuffer"], layer.kind == LayerKind::direction);
+    rule.rounded_down = setting["rounding"].choice({"nearest", "down"}, false);
+    if (setting["gbuffer"]) rule.gbuffer = setting["gbuffer"].choice(target_formats, 0);
     return rule;
 }
 

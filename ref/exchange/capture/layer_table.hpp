@@ -24,7 +24,8 @@ struct LayerRule {
     std::optional<Transfer> curve;
     std::optional<double> scale;
     std::optional<double> offset;
-    std::optional<Encoding> gbuffer;  // The render target that the values passed through before the file.
+    bool rounded_down = false;           // An integer file holds the code below each value, not the nearest.
+    std::optional<std::size_t> gbuffer;  // Which of target_formats the values passed through before the file.
 };
 
 /// A layers.toml. docs/engines.md gives the keys.

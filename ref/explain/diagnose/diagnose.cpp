@@ -4,8 +4,12 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
+#include "explain/diagnose/advice.hpp"
 #include "explain/diagnose/explain.hpp"
-#include "judge/judge.hpp"
+#include "explain/diagnose/wording.hpp"
+#include "judge/misread_capture.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -48,6 +52,19 @@ Diagnosis diagnose(const Scene& scene, const Image& capture, const Latitude& lat
     const Inquiry inquiry{correct, witness, judgement.verdict, strata, find_base(correct, reference)};
 
     Diagnosis diagnosis = judgement.verdict.outside == 0 ? explain_pass(inquiry) : explain_failure(inquiry);
+    // A blur of half a pixel has bounds wide enough to cover a format's rounding.
+    const auto blames_a_shift = [](const Cause& cause) {
+        return cause.role != Cause::Role::runner_up && cause.name == cause_of(Slip::half_pixel_offset).name;
+    };
+    const auto misreading =
+        diagnosis.finding == Finding::unexplained || std::ranges::any_of(diagnosis.causes, blames_a_shift)
+            ? find_misreading(correct, reference, capture, judgement, latitude, options.simd)
+            : std::nullopt;
+    if (misreading) {
+        diagnosis = {.finding = Finding::fault, .assumptions = diagnosis.assumptions};
+        diagnosis.causes = {{"file-misread", Cause::Role::found, 1, misreading->symptom, misreading->fix}};
+        diagnosis.answer = as_sentence(misreading->symptom + "; " + misreading->fix);
+    }
     diagnosis.outside = judgement.verdict.outside;
     if (!scene.faults.empty())
         diagnosis.assumptions.emplace_back("the faults that the scene lists are not wanted.");

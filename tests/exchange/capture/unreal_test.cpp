@@ -1,8 +1,11 @@
+#include <utility>
+
 #include "core/math/functions.hpp"
 #include "exchange/capture/capture.hpp"
 #include "explain/diagnose/diagnose.hpp"
 #include "explain/diagnose/diagnose_gbuffer.hpp"
 #include "explain/diagnose/test_scenes.hpp"
+#include "image/read.hpp"
 #include "image/write.hpp"
 #include "judge/judge.hpp"
 #include "judge/profile.hpp"
@@ -145,6 +148,42 @@ TEST(MovieRenderQueue, FaultsAreNamedWithTheSceneAndWithout) {
         EXPECT_EQ(diagnose_gbuffer(capture.image, {capture.camera, Space::unreal}).causes.at(0).name,
                   fault_name(fault));
     }
+}
+
+TEST(MovieRenderGraph, ItsCameraKeysAreReadAndOthersAreNoted) {
+    const TempFolder folder;
+    EngineFrame(drawn_with(rock_on_slope({"camera.size=[8,8]"}))).write_movie_frame(folder / "slope.exr");
+    Image image = read_image(folder / "slope.exr");
+    const auto queue_keys = std::exchange(image.attributes, {});
+    const auto with_prefix = [&](const std::string& prefix) {
+        image.attributes.clear();
+        for (const auto& [key, value] : queue_keys)
+            image.attributes[prefix + (key.ends_with("fov") ? "fov" : key.substr(key.find("cur")))] = value;
+        write_exr(folder / "slope.exr", image);
+        return read_capture(folder / "slope.exr");
+    };
+    EXPECT_EQ(with_prefix("unreal/layerData/rgba/").camera.value_or(Camera{}).position.y, 760);
+    EXPECT_THAT(with_prefix("unreal/lens/").assumptions, Contains(HasSubstr("camera is not used")));
+}
+
+TEST(UnrealNormals, ThatWereClampedOrClippedAreRefusedWithTheCause) {
+    const TempFolder folder;
+    const Image halved = EngineFrame(drawn_with(rock_on_slope())).buffer("WorldNormal", "");
+    const auto reading = [&](const std::string& name, double (*spoil)(double)) {
+        Image image = halved;
+        for (Channel& channel : image.channels) {
+            for (float& value : channel.values) value = static_cast<float>(spoil(value));
+        }
+        const auto file = folder / name;
+        write_file(file, name.ends_with(".png") ? encode_png(image) : encode_exr(image, {.half = true}));
+        return [file] { read_capture(file); };
+    };
+    EXPECT_THAT(reading("a_WorldNormal.exr", [](double s) { return max(2 * s - 1, 0.0); }),
+                refuses("clamped at 0"));
+    EXPECT_THAT(reading("b_WorldNormal.png", [](double s) { return linear_to_srgb(max(2 * s - 1, 0.0)); }),
+                refuses("clamped at 0"));
+    EXPECT_THAT(reading("c_WorldNormal.png", [](double s) { return 2.5 * s; }), refuses("clipped at 1"));
+    EXPECT_NO_THROW(reading("d_WorldNormal.exr", [](double s) { return s == 0 ? 0 : 2 * s - 1; })());
 }
 
 TEST(MovieRenderQueue, AHeaderThatIsNotANumberIsRefused) {
