@@ -67,7 +67,7 @@ TEST(Profile, BadInputNamesFileLineAndCause) {
     EXPECT_THAT(parsing("format = 2", "format = 3"),
                 refuses("p.toml:1: format is 3; it must be from 1 to 2"));
     EXPECT_THAT(parsing("[exp2_steps]", "[exp2_step]"), refuses("did you mean exp2_steps"));
-    EXPECT_THAT(parsing("value = false", "value = 1"), refuses("half_precision.value is 1"));
+    EXPECT_THAT(parsing("value = true", "value = 1"), refuses("half_precision.value is 1"));
     EXPECT_THAT(parsing("[snap_pixels]", "[snap_pixel]"), refuses("did you mean snap_pixels"));
     for (const char* value : {"value = nan", "value = -1", "value = inf", "value = \"1\""}) {
         EXPECT_THAT(parsing("value = 0.125", value), refuses("p.toml:11: snap_pixels.value is"));
