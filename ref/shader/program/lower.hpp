@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "image/image.hpp"
+#include "scene/bindings.hpp"
+#include "scene/shader_module.hpp"
+#include "shader/program/program.hpp"
+
+namespace gt::shader {
+
+/// Something that a program is to give. All that nothing wanted needs is left out.
+struct Wanted {
+    enum class Kind {
+        output,     // ShaderModule::outputs[index].
+        position,   // Of a vertex, in clip space.
+        discarded,  // A flag.
+        variable    // The last value given to NAME, or to NAME:LINE on that line; else 0. Empty if there is no such.
+    };
+    Kind kind = Kind::output;
+    std::size_t index = 0;
+    std::string name;
+};
+
+struct LowerOptions {
+    std::vector<Wanted> wanted;
+    bool for_bounds = false;
+    bool half_precision = false;  // For bounds: the device honours relaxed precision.
+    bool traced = false;          // Keeps a Note for each assignment, branch and read.
+    Pixel frame_size{1, 1};       // That of an earlier pass's target.
+};
+
+/// Throws InputError, with the file and line, for what we do not evaluate and for a program past the limits.
+Program lower(const ShaderModule& module, const Bindings& bindings, const LowerOptions& options);
+
+}  // namespace gt::shader

@@ -1,0 +1,228 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "shader/program/limits.hpp"
+#include "shader/program/lowering.hpp"
+
+namespace gt::shader {
+namespace {
+
+/// A bound number as a device holds it.
+double as_stored(double number, ScalarType type) {
+    if (type == ScalarType::real) return static_cast<float>(number);
+    if (type == ScalarType::flag) return number != 0 ? 1 : 0;
+    return discrete(number < 0 ? Discrete::to_integer : Discrete::to_unsigned, number, 0).value_or(0);
+}
+
+bool is_opaque(spv::Op kind) {
+    return kind == spv::OpTypeImage || kind == spv::OpTypeSampler || kind == spv::OpTypeSampledImage;
+}
+
+}  // namespace
+
+Type Lowering::make_type(const Statement& s) const {
+    Type type{.kind = s.op};
+    const auto made_of = [&](Id element, std::size_t length) {
+        type = types_.at(element);
+        type.kind = s.op;
+        type.element = element;
+        type.length = length;
+        type.scalars *= length;
+    };
+    switch (s.op) {
+        case spv::OpTypeVoid:
+        case spv::OpTypeFunction:
+            break;
+        case spv::OpTypeBool:
+            return {.kind = s.op, .scalars = 1, .scalar = ScalarType::flag};
+        case spv::OpTypeInt:
+            type.scalar = s.words[1] != 0 ? ScalarType::integer : ScalarType::natural;
+            [[fallthrough]];
+        case spv::OpTypeFloat:
+            type.scalars = 1;
+            if (s.words[0] != 32) type.refused = fmt::format("{}-bit numbers; only 32-bit ones", s.words[0]);
+            break;
+        case spv::OpTypeVector:
+        case spv::OpTypeMatrix:
+            made_of(s.words[0], s.words[1]);
+            break;
+        case spv::OpTypeArray:
+            made_of(s.words[0], static_cast<std::size_t>(std::clamp(builder_.constant_of(value(s.words[1])[0]).value_or(0), 0.0, 0x1p31)));
+            break;
+        case spv::OpTypeRuntimeArray:
+            made_of(s.words[0], 0);
+            break;
+        case spv::OpTypeSampledImage:
+            made_of(s.words[0], 1);
+            break;
+        case spv::OpTypePointer:
+            type.element = s.words[1];
+            break;
+        case spv::OpTypeStruct:
+            type.members = s.words;
+            type.scalar = ScalarType::integer;  // Whatever it holds, it is not to be rounded as a whole.
+            for (const Id member : s.words) type.scalars += types_.at(member).scalars;
+            break;
+        case spv::OpTypeImage:
+            type.dimensions = static_cast<spv::Dim>(s.words[1]);
+            type.arrayed = s.words[3] != 0;
+            if (s.words[4] != 0) type.refused = "multisampled textures";
+            if (s.words[5] == 2) type.refused = "storage images and subpass inputs";
+            [[fallthrough]];
+        case spv::OpTypeSampler:
+            type.scalars = 2;
+            type.scalar = ScalarType::integer;
+            break;
+        default:
+            type.refused = "the type " + s.name();
+    }
+    if (type.scalars > limits::shader_scalars)
+        builder_.fail(fmt::format("a variable may hold at most {}", counted(limits::shader_scalars, "number")));
+    return type;
+}
+
+void Lowering::declare(const Statement& s) {
+    builder_.place = s.place;
+    if (s.result == 0 || s.op == spv::OpExtInst || s.op == spv::OpDecorationGroup) return;
+    if (s.type == 0) {
+        types_[s.result] = make_type(s);
+        return;
+    }
+    value_types_[s.result] = s.type;
+    const Type& type = types_.at(s.type);
+    const bool special = s.op >= spv::OpSpecConstantTrue && s.op <= spv::OpSpecConstant;
+    if (const std::vector<double> bound = special ? bound_numbers(s.result, 0) : std::vector<double>{}; !bound.empty())
+        return define(s.result, Value{builder_.constant(bound[0])});
+    switch (s.op) {
+        case spv::OpConstantTrue:
+        case spv::OpSpecConstantTrue:
+            return define(s.result, Value{always});
+        case spv::OpConstantFalse:
+        case spv::OpSpecConstantFalse:
+        case spv::OpConstantNull:
+            return define(s.result, Value(type.scalars, builder_.constant(0)));
+        case spv::OpConstant:
+        case spv::OpSpecConstant:
+            return define(s.result, Value{builder_.constant(type.scalar == ScalarType::real
+                                                                ? double{std::bit_cast<float>(s.words[0])}
+                                                                : std::bit_cast<std::int32_t>(s.words[0]))});
+        case spv::OpConstantComposite:
+        case spv::OpSpecConstantComposite:
+            lower_composite({spv::OpCompositeConstruct, s.type, s.result, s.words});
+            return;
+        case spv::OpSpecConstantOp:
+            return execute({static_cast<spv::Op>(s.words[0]), s.type, s.result, {s.words.begin() + 1, s.words.end()}, s.place});
+        case spv::OpVariable:
+            return declare_variable(s);
+        default:
+            execute(s);
+    }
+}
+
+/// At least `scalars` numbers, and more if a buffer's last array or a constant is bound.
+std::vector<double> Lowering::bound_numbers(Id variable, std::size_t scalars) const {
+    std::vector<double> table(scalars);
+    for (const UniformDeclaration& uniform : module_.uniforms) {
+        if (uniform.span.variable != variable) continue;
+        const auto bound = bindings_.numbers.find(uniform.name);
+        const std::vector<double>& numbers = bound != bindings_.numbers.end() ? bound->second : uniform.initial;
+        const std::size_t count = uniform.span.count == 0 ? numbers.size() : std::min(numbers.size(), uniform.span.count);
+        if (count > 0) table.resize(std::max(table.size(), uniform.span.first + count));
+        for (std::size_t i = 0; i < count; ++i) table[uniform.span.first + i] = as_stored(numbers[i], uniform.type);
+    }
+    return table;
+}
+
+void Lowering::declare_variable(const Statement& s) {
+    const Id held = types_.at(s.type).element;
+    const Type& type = types_.at(held);
+    const std::string name = spirv_.name_of(s.result);
+    // glslang names its own temporaries so.
+    const bool hidden = name == "param" || name == "indexable" || name == "flattenTemp" || name.starts_with('@');
+    const Pointer& pointer = pointers_[s.result] = {.variable = s.result, .type = held, .name = hidden ? "" : name};
+
+    const Type* innermost = &type;
+    while (innermost->kind == spv::OpTypeArray) innermost = &types_.at(innermost->element);
+    const auto storage = static_cast<spv::StorageClass>(s.words[0]);
+    if (storage == spv::StorageClassUniformConstant && is_opaque(innermost->kind)) {
+        state_.set(s.result, opaque_value(s.result, type));
+    } else if (storage == spv::StorageClassInput) {
+        if (spirv_.built_ins.contains(s.result)) return;  // Each is made, or refused, when it is read.
+        state_.set(s.result, input_value(s.result, type));
+        note_variable(pointer);
+    } else if (storage != spv::StorageClassFunction && storage != spv::StorageClassPrivate && storage != spv::StorageClassOutput) {
+        tables_[s.result] = program_.tables.size();
+        program_.tables.push_back(bound_numbers(s.result, type.scalars));
+    } else if (s.words.size() > 1) {
+        state_.set(s.result, value(s.words[1]));
+    } else if (storage == spv::StorageClassPrivate && module_.api >= Api::direct3d9) {
+        state_.set(s.result, Value(type.scalars, builder_.constant(0)));  // As HLSL defines a static variable.
+    } else {
+        state_.set(s.result, undefined_value(type.scalars));
+    }
+}
+
+Value Lowering::undefined_value(std::size_t scalars) {
+    Value result(scalars, builder_.append(Op::undefined));
+    return result;
+}
+
+Register Lowering::input(Input what) {
+    const auto same = [&](const Input& other) {
+        return other.kind == what.kind && other.declaration == what.declaration && other.component == what.component;
+    };
+    const auto index = static_cast<std::uint32_t>(std::ranges::find_if(program_.inputs, same) - program_.inputs.begin());
+    if (index == program_.inputs.size()) program_.inputs.push_back(what);
+    return builder_.make(Op::input, always, always, always, index);
+}
+
+Value Lowering::input_value(Id variable, const Type& type) {
+    Value result = undefined_value(type.scalars);
+    for (std::size_t i = 0; i < module_.inputs.size(); ++i) {
+        const ScalarSpan& span = module_.inputs[i].span;
+        for (std::size_t c = 0; span.variable == variable && c < span.count; ++c)
+            result[span.first + c] = input({Input::Kind::varying, i, c});
+    }
+    return result;
+}
+
+Value Lowering::built_in_input(spv::BuiltIn built_in) {
+    using enum Input::Kind;
+    switch (built_in) {
+        case spv::BuiltInFragCoord: {
+            const bool upwards = is_bottom_up(module_.api) && spirv_.modes.contains(spv::ExecutionModeOriginLowerLeft);
+            const bool whole = module_.api == Api::direct3d9 || spirv_.modes.contains(spv::ExecutionModePixelCenterInteger);
+            const auto centre = [&](Input::Kind axis) { return (scalar(input({axis})) - (whole ? 0.5 : 0.0)).r; };
+            return {centre(column), centre(upwards ? row_from_bottom : row_from_top), input({window_depth}), input({inverse_w})};
+        }
+        case spv::BuiltInFrontFacing:
+            return {input({front_facing})};
+        case spv::BuiltInVertexId:
+        case spv::BuiltInVertexIndex:
+            return {input({vertex_index})};
+        case spv::BuiltInInstanceId:
+        case spv::BuiltInInstanceIndex:
+            return {input({instance_index})};
+        default:
+            return {};
+    }
+}
+
+Value Lowering::opaque_value(Id variable, const Type& type) {
+    Value result(type.scalars, builder_.constant(-1));
+    for (const bool sampler : {false, true}) {
+        for (const TextureDeclaration& declaration : sampler ? module_.samplers : module_.textures) {
+            for (std::size_t i = 0; declaration.variable == variable && 2 * i < result.size(); ++i) {
+                result[2 * i + (sampler ? 1 : 0)] = builder_.constant(static_cast<double>(handles_.size()));
+                handles_.push_back({declaration.elements > 0 ? fmt::format("{}[{}]", declaration.name, i) : declaration.name, &declaration});
+            }
+        }
+    }
+    return result;
+}
+
+}  // namespace gt::shader

@@ -1,0 +1,254 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "shader/program/lowering.hpp"
+
+namespace gt::shader {
+namespace {
+
+Value slice(const Value& value, std::size_t first, std::size_t count) {
+    const auto part = std::span(value).subspan(first, count);
+    return {part.begin(), part.end()};
+}
+
+}  // namespace
+
+/// Where a member, element or column starts, and its type.
+std::pair<std::size_t, Id> Lowering::part_of(Id type, std::span<const std::uint32_t> indices) const {
+    std::size_t first = 0;
+    for (const std::uint32_t index : indices) {
+        const Type& whole = types_.at(type);
+        const bool is_struct = whole.kind == spv::OpTypeStruct;
+        type = is_struct ? whole.members[index] : whole.element;
+        for (std::uint32_t i = 0; is_struct && i < index; ++i) first += types_.at(whole.members[i]).scalars;
+        if (!is_struct) first += index * types_.at(type).scalars;
+    }
+    return {first, type};
+}
+
+void Lowering::step_into(Pointer& pointer, Register index) {
+    const Type& whole = types_.at(pointer.type);
+    const std::optional<double> fixed = builder_.constant_of(index);
+    std::size_t count = whole.kind == spv::OpTypeStruct ? whole.members.size() : whole.length;
+    const std::size_t stride = whole.kind == spv::OpTypeStruct ? 1 : std::max<std::size_t>(types_.at(whole.element).scalars, 1);
+    if (whole.kind == spv::OpTypeRuntimeArray) {
+        if (!tables_.contains(pointer.variable)) refuse("an array of textures that has no length");
+        std::vector<double>& table = program_.tables[tables_.at(pointer.variable)];
+        count = std::max<std::size_t>((std::max(table.size(), pointer.first) - pointer.first + stride - 1) / stride, 1);
+        table.resize(pointer.first + count * stride);
+    }
+
+    std::string suffix = fixed ? fmt::format("[{}]", *fixed) : "[]";
+    if (whole.kind == spv::OpTypeVector) {
+        pointer.vector_type = pointer.type;
+        suffix.clear();
+    }
+    if (fixed && *fixed >= 0 && *fixed < static_cast<double>(count)) {
+        const auto literal = static_cast<std::uint32_t>(*fixed);
+        if (const auto name = spirv_.member_names.find({pointer.type, literal}); name != spirv_.member_names.end())
+            suffix = '.' + name->second;
+        const auto [first, type] = part_of(pointer.type, {&literal, 1});
+        if (whole.kind == spv::OpTypeVector) pointer.components_before = first;
+        pointer.first += first;
+        pointer.type = type;
+    } else {
+        if (whole.kind == spv::OpTypeVector) pointer.vector_type = 0;
+        pointer.indices.push_back({index, stride, count});
+        pointer.type = whole.element;
+    }
+    if (!pointer.name.empty()) pointer.name += suffix;
+}
+
+/// A tree of tests, so that an index that may be one of two neighbours brings in only those two.
+Register Lowering::pick(Register index, std::size_t count, const std::function<Register(std::size_t)>& element) {
+    const Scalar i = scalar(index);
+    const std::function<Scalar(std::size_t, std::size_t)> among = [&](std::size_t first, std::size_t end) {
+        if (end - first == 1) return scalar(element(first));
+        const std::size_t middle = (first + end) / 2;
+        const Scalar lower_half = among(first, middle);
+        return select(i < constant(static_cast<double>(middle)), lower_half, among(middle, end));
+    };
+    const Scalar picked = among(0, count);
+    const Scalar not_negative = constant(0) <= i;
+    return picked.require(not_negative && i < constant(static_cast<double>(count)), Hazard::index_range).r;
+}
+
+Register Lowering::look_up(Register index, const LookUp& elements) {
+    const std::optional<double> fixed = builder_.constant_of(index);
+    if (fixed && *fixed >= 0 && *fixed < static_cast<double>(elements.count))
+        return builder_.constant(program_.tables[elements.table][elements.first + static_cast<std::size_t>(*fixed) * elements.stride]);
+    program_.look_ups.push_back(elements);
+    return builder_.append(Op::look_up, index, always, static_cast<std::uint32_t>(program_.look_ups.size() - 1));
+}
+
+Register Lowering::load_scalar(Id variable, std::size_t at, std::span<const Pointer::Index> indices) {
+    const auto table = tables_.find(variable);
+    if (indices.empty()) {
+        if (table != tables_.end()) return builder_.constant(program_.tables[table->second][at]);
+        return (*state_.variables.at(variable))[at];
+    }
+    const Pointer::Index& index = indices[0];
+    if (table != tables_.end() && indices.size() == 1) return look_up(index.value, {table->second, at, index.stride, index.count});
+    return pick(index.value, index.count,
+                [&](std::size_t i) { return load_scalar(variable, at + i * index.stride, indices.subspan(1)); });
+}
+
+Value Lowering::load(const Pointer& pointer) {
+    const bool made_now = !tables_.contains(pointer.variable) && !state_.variables.contains(pointer.variable);
+    if (made_now) {
+        const auto built_in = spirv_.built_ins.find(pointer.variable);
+        const Value whole = built_in == spirv_.built_ins.end() ? Value{} : built_in_input(built_in->second);
+        if (whole.empty()) refuse("the built-in input " + spirv_.name_of(pointer.variable));
+        state_.set(pointer.variable, whole);
+    }
+    Value result(types_.at(pointer.type).scalars);
+    for (std::size_t i = 0; i < result.size(); ++i) result[i] = load_scalar(pointer.variable, pointer.first + i, pointer.indices);
+    if (made_now) state_.variables.erase(pointer.variable);
+    return result;
+}
+
+/// Finds the position among the built-in outputs, and refuses those that would change what is drawn.
+void Lowering::guard_built_in(const Pointer& pointer) {
+    const auto written = [&](spv::BuiltIn built_in, std::size_t first, const std::string& name) {
+        if (built_in == spv::BuiltInPosition) {
+            position_ = {.variable = pointer.variable, .first = first};
+        } else if (built_in != spv::BuiltInPointSize) {
+            refuse("the built-in output " + name);
+        }
+    };
+    if (const auto whole = spirv_.built_ins.find(pointer.variable); whole != spirv_.built_ins.end())
+        written(whole->second, 0, spirv_.name_of(pointer.variable));
+    const Id block = pointers_.at(pointer.variable).type;
+    for (auto member = spirv_.member_built_ins.lower_bound({block, 0});
+         member != spirv_.member_built_ins.end() && member->first.first == block; ++member) {
+        const auto [first, type] = part_of(block, {&member->first.second, 1});
+        if (pointer.first >= first && pointer.first < first + types_.at(type).scalars)
+            written(member->second, first, spirv_.member_names[member->first]);
+    }
+}
+
+void Lowering::store(const Pointer& pointer, const Value& stored) {
+    if (tables_.contains(pointer.variable)) refuse("a write to a buffer; buffers are read-only");
+    guard_built_in(pointer);
+    Value variable = *state_.variables.at(pointer.variable);
+    const std::function<void(std::size_t, std::size_t, Register)> write = [&](std::size_t depth, std::size_t at, Register chosen) {
+        if (depth == pointer.indices.size()) {
+            for (std::size_t i = 0; i < stored.size(); ++i) variable[at + i] = builder_.select(chosen, stored[i], variable[at + i]);
+            return;
+        }
+        const Pointer::Index& index = pointer.indices[depth];
+        const Register checked = pick(index.value, index.count, [&](std::size_t) { return index.value; });
+        for (std::size_t i = 0; i < index.count; ++i) {
+            const Register here = builder_.make(Op::equal, checked, builder_.constant(static_cast<double>(i)));
+            write(depth + 1, at + i * index.stride, builder_.both(chosen, here));
+        }
+    };
+    write(0, pointer.first, always);
+    state_.set(pointer.variable, std::move(variable));
+    note_variable(pointer);
+}
+
+/// A write to one component shows the whole vector; one to a struct shows each member.
+void Lowering::note_variable(const Pointer& pointer) {
+    const auto is_variable = [](const Wanted& wanted) { return wanted.kind == Wanted::Kind::variable; };
+    if (pointer.name.empty() || !(options_.traced || std::ranges::any_of(options_.wanted, is_variable))) return;
+    Pointer shown = pointer;
+    if (pointer.vector_type != 0) {
+        shown.type = pointer.vector_type;
+        shown.first -= pointer.components_before;
+    }
+    const Type& type = types_.at(shown.type);
+    for (std::size_t i = 0; type.kind == spv::OpTypeStruct && i < type.members.size(); ++i) {
+        Pointer member = shown;
+        step_into(member, builder_.constant(static_cast<double>(i)));
+        note_variable(member);
+    }
+    if (type.kind == spv::OpTypeStruct || (type.kind >= spv::OpTypeImage && type.kind <= spv::OpTypeSampledImage)) return;
+    note(Note::Kind::variable, shown.name, load(shown), type.scalar == ScalarType::natural);
+}
+
+bool Lowering::lower_memory(const Statement& s) {
+    const auto pointer_at = [&](std::size_t word) {
+        const auto found = pointers_.find(s.words[word]);
+        if (found == pointers_.end()) refuse("a pointer that is chosen while the shader runs");
+        return found->second;
+    };
+    switch (s.op) {
+        case spv::OpVariable:
+            declare_variable(s);
+            return true;
+        case spv::OpLoad:
+            define(s.result, load(pointer_at(0)));
+            return true;
+        case spv::OpStore:
+            store(pointer_at(0), Value(value(s.words[1])));
+            return true;
+        case spv::OpCopyMemory:
+            store(pointer_at(0), load(pointer_at(1)));
+            return true;
+        case spv::OpAccessChain:
+        case spv::OpInBoundsAccessChain: {
+            Pointer pointer = pointer_at(0);
+            for (std::size_t i = 1; i < s.words.size(); ++i) step_into(pointer, value(s.words[i])[0]);
+            pointers_[s.result] = std::move(pointer);
+            return true;
+        }
+        case spv::OpArrayLength: {
+            Pointer pointer = pointer_at(0);
+            step_into(pointer, builder_.constant(s.words[1]));
+            step_into(pointer, builder_.constant(-1));
+            define(s.result, Value{builder_.constant(static_cast<double>(pointer.indices.back().count))});
+            return true;
+        }
+        default:
+            return false;
+    }
+}
+
+bool Lowering::lower_composite(const Statement& s) {
+    const std::span<const std::uint32_t> words = s.words;
+    Value result;
+    const auto append = [&](Id id) { result.insert(result.end(), value(id).begin(), value(id).end()); };
+    switch (s.op) {
+        case spv::OpUndef:
+            result = undefined_value(types_.at(s.type).scalars);
+            break;
+        case spv::OpCopyObject:
+        case spv::OpCopyLogical:
+        case spv::OpCompositeConstruct:
+            for (const Id id : words) append(id);
+            break;
+        case spv::OpCompositeExtract:
+            result = slice(value(words[0]), part_of(value_types_.at(words[0]), words.subspan(1)).first, types_.at(s.type).scalars);
+            break;
+        case spv::OpCompositeInsert:
+            append(words[1]);
+            std::ranges::copy(value(words[0]), std::span(result).subspan(part_of(s.type, words.subspan(2)).first).begin());
+            break;
+        case spv::OpVectorShuffle: {
+            append(words[0]);
+            append(words[1]);
+            const Value both = std::exchange(result, {});
+            for (const std::uint32_t i : words.subspan(2)) result.push_back(i < both.size() ? both[i] : undefined_value(1)[0]);
+            break;
+        }
+        case spv::OpVectorExtractDynamic:
+            result = {pick(value(words[1])[0], value(words[0]).size(), [&](std::size_t i) { return value(words[0])[i]; })};
+            break;
+        case spv::OpVectorInsertDynamic:
+            append(words[0]);
+            for (std::size_t i = 0; i < result.size(); ++i) {
+                const Register here = builder_.make(Op::equal, value(words[2])[0], builder_.constant(static_cast<double>(i)));
+                result[i] = builder_.select(here, value(words[1])[0], result[i]);
+            }
+            break;
+        default:
+            return false;
+    }
+    define(s.result, std::move(result));
+    return true;
+}
+
+}  // namespace gt::shader

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <unordered_map>
+
+#include "shader/program/formulas.hpp"
+#include "shader/program/lower.hpp"
+#include "shader/program/state.hpp"
+
+/// Runs a module's SPIR-V on registers in place of numbers, and so writes its flat program.
+/// Each family of instructions has a file: lower_flow.cpp, lower_memory.cpp and so on.
+namespace gt::shader {
+
+struct Type {
+    spv::Op kind = spv::OpTypeVoid;
+    std::size_t scalars = 0;  // A texture or sampler has two: the number of each, or -1.
+    Id element = 0;           // Of a vector, matrix, array or pointer; the image of a sampled image.
+    std::size_t length = 0;
+    std::vector<Id> members;
+    ScalarType scalar = ScalarType::real;
+    spv::Dim dimensions = spv::Dim2D;
+    bool arrayed = false;
+    std::string refused;  // What it is, if we do not evaluate it.
+};
+
+struct Pointer {
+    struct Index {
+        Register value;
+        std::size_t stride, count;
+    };
+    Id variable = 0;
+    Id type = 0;
+    std::size_t first = 0;
+    std::vector<Index> indices;  // Those that differ from pixel to pixel.
+    std::string name;            // Empty for a compiler's temporary.
+    std::size_t components_before = 0;  // If it points into a vector: that vector's place and type.
+    Id vector_type = 0;
+};
+
+class Lowering {
+public:
+    Lowering(const ShaderModule& module, const Bindings& bindings, const LowerOptions& options, Program& program);
+    void run();
+
+private:
+    // Variables that SPIR-V does not have. Those of the wanted variables count down from the last.
+    static constexpr Id discarded = ~0U, way_out = ~1U, first_watched = ~2U;
+    static constexpr std::size_t most_watched_scalars = 16;
+
+    /// A label that ways may reach while the construct that leads to it is still being lowered.
+    struct Target {
+        Id label = 0;
+        Register guard = always;
+        std::vector<State> arrivals;
+        bool bypassed = false;  // Some way left the construct for an outer target.
+    };
+
+    // lower.cpp
+    void execute(const Statement& s);
+    const Value& value(Id id) const;
+    Scalars scalars(Id id);
+    Scalar scalar(Register r) { return {&builder_, r}; }
+    Scalar constant(double x) { return scalar(builder_.constant(x)); }
+    const Type& type_of(Id value_id) const { return types_.at(value_types_.at(value_id)); }
+    void define(Id id, Value result);
+    void define(Id id, const Scalars& result);
+    [[noreturn]] void refuse(std::string_view what) const;
+    void note(Note::Kind kind, const std::string& name, const Value& values, bool natural = false);
+    Value result_for(std::size_t wanted, const State& last);
+
+    // lower_globals.cpp
+    void declare(const Statement& s);
+    Type make_type(const Statement& s) const;
+    void declare_variable(const Statement& s);
+    std::vector<double> bound_numbers(Id variable, std::size_t scalars) const;
+    Value input_value(Id variable, const Type& type);
+    Value built_in_input(spv::BuiltIn built_in);
+    Value opaque_value(Id variable, const Type& type);
+    Register input(Input what);
+    Value undefined_value(std::size_t scalars);
+
+    // lower_flow.cpp
+    void flow(Id label, bool heads_iteration = false);
+    bool arrive(Id label);
+    void take_edge(Id from, Id to);
+    bool branch(Id label, const Block& block);
+    void leave(const Statement& exit);
+    void call(const Statement& s);
+    void run_function(Id id);
+    void open(Id label);
+    bool close();
+
+    // lower_loop.cpp
+    bool lower_loop(Id head);
+    bool iterate(Id head);
+    bool unroll(Id head);
+    void lower_running_loop(Id head);
+    struct RunningLoop;
+    bool try_running_loop(Id head, RunningLoop& loop);
+    void finish_running_loop(const RunningLoop& loop, const std::optional<State>& again, std::vector<Target> exits);
+
+    // lower_memory.cpp
+    bool lower_memory(const Statement& s);
+    bool lower_composite(const Statement& s);
+    void step_into(Pointer& pointer, Register index);
+    std::pair<std::size_t, Id> part_of(Id type, std::span<const std::uint32_t> indices) const;
+    Value load(const Pointer& pointer);
+    Register load_scalar(Id variable, std::size_t at, std::span<const Pointer::Index> indices);
+    Register pick(Register index, std::size_t count, const std::function<Register(std::size_t)>& element);
+    Register look_up(Register index, const LookUp& elements);
+    void store(const Pointer& pointer, const Value& stored);
+    void note_variable(const Pointer& pointer);
+    void guard_built_in(const Pointer& pointer);
+
+    // lower_arithmetic.cpp, lower_library.cpp and lower_texture.cpp
+    bool lower_arithmetic(const Statement& s);
+    bool lower_matrix(const Statement& s);
+    bool lower_derivative(const Statement& s);
+    Scalar derivative(Register of, Derivative kind);
+    void lower_library(const Statement& s);
+    std::optional<Scalars> split_number(const Statement& s, std::uint32_t function);
+    bool lower_texture(const Statement& s);
+    Value for_each_texture(Register texture, Register sampler, const std::function<Value(std::uint32_t)>& use);
+    std::uint32_t sampled_texture(int texture, int sampler);
+    Value set_image_operands(Read& read, std::span<const std::uint32_t> words);
+    Value lower_read(Read read, const Value& four_offsets, const Type& image);
+    Value emit_read(const Read& read);
+    void set_coordinate(Read& read, const Statement& s, const Type& image);
+    Value texture_size(const Type& image, std::uint32_t texture, Register level);
+
+    const ShaderModule& module_;
+    const Bindings& bindings_;
+    const LowerOptions& options_;
+    Program& program_;
+    Spirv spirv_;
+    Builder builder_;
+
+    State state_;
+    std::vector<Target> targets_;
+    std::vector<Id> calls_;
+    std::set<Id> running_loops_;  // Those that could not be unrolled.
+    std::size_t statements_run_ = 0;
+
+    std::unordered_map<Id, Type> types_;
+    std::unordered_map<Id, Id> value_types_;
+    std::unordered_map<Id, Value> values_;
+    std::unordered_map<Id, Pointer> pointers_;
+    std::map<Id, std::size_t> tables_;  // A uniform variable's, in Program::tables.
+    std::vector<std::size_t> watched_sizes_;
+    std::optional<Pointer> position_;
+
+    struct NamedTexture {
+        std::string name;
+        const TextureDeclaration* declaration;
+    };
+    std::vector<NamedTexture> handles_;  // Textures and samplers, by their numbers.
+    std::map<std::pair<int, int>, std::uint32_t> sampled_textures_;
+    std::map<Read, std::uint32_t> reads_;
+};
+
+}  // namespace gt::shader

@@ -1,0 +1,178 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "texture/binding.hpp"
+
+/// A shader stage as a flat list of scalar operations, with its uniforms folded in. Every value is a double: a flag
+/// is 0 or 1, and an integer is its 32 bits read as signed. Both sides of a branch run, and `select` joins them.
+namespace gt::shader {
+
+/// The value of the instruction with this index.
+using Register = std::uint32_t;
+
+/// Every program starts with the constant 1, which is also the guard of what is under no branch.
+inline constexpr Register always = 0;
+
+enum class Op : std::uint8_t {
+    constant,
+    undefined,  // 0, where a device may have anything.
+    input,      // Program::inputs[index].
+
+    add,
+    subtract,
+    multiply,
+    square,
+    divide,  // Only in an exact program; bounds multiply by a reciprocal, whose error all its users share.
+    reciprocal,
+    sqrt,
+    inverse_sqrt,
+    exp2,
+    log2,
+    power,
+    sin,
+    cos,
+    asin,
+    atan2,
+    mix,
+    smooth,  // t t (3 - 2 t), for t from 0 to 1.
+
+    // A device does these without error.
+    negate,
+    abs,
+    min,
+    max,
+    floor,
+    truncate,
+    round_even,
+    fract,
+    less,
+    less_equal,
+    equal,
+    select,
+    discrete,  // The Discrete function numbered `index`.
+    look_up,   // Program::look_ups[index], at a whole number.
+
+    // These leave an exact value as it is, and matter to bounds alone.
+    round_float,
+    round_half,
+    round_tie,   // round_even, but a device may break a tie either way.
+    unit_range,  // The value is known to be a component of a unit vector.
+    require,     // The first operand, undefined for the Hazard `index` unless the second holds.
+    possibly,    // 1 if the flag may hold.
+
+    derivative,  // The Derivative numbered `index`. y runs down the screen.
+    read,        // Program::reads[index]. Its channels follow at once.
+    channel,
+
+    guard,   // Holds where the first operand, an outer guard, and the second both do. `index` is its depth.
+    carry,   // A copy, which `assign` may change.
+    assign,  // Gives the second operand to the first.
+    loop,
+    repeat,  // Back to the first operand, a `loop`, while the second holds in any lane.
+    note,    // Program::notes[index].
+};
+
+enum class Derivative : std::uint8_t { x, y, fine_x, fine_y };
+
+/// Why a result is undefined, where the operation does not say.
+enum class Hazard : std::uint8_t { index_range, clamp_order, smoothstep_order, negative_remainder, zero_length };
+
+struct Place {
+    std::uint32_t file = 0;  // In Program::files.
+    std::uint32_t line = 0;
+};
+
+struct Instruction {
+    Op op = Op::constant;
+    std::array<Register, 3> operands{};
+    std::uint32_t index = 0;
+    double value = 0;  // Of a constant.
+
+    Register guard = always;  // The result matters only where this holds.
+    Place place;
+
+    // Set once the program is whole.
+    bool in_helpers = false;    // A derivative needs it of the quad's other pixels.
+    bool in_all_lanes = false;  // That derivative is under a branch, so it is needed where its guard fails too.
+    std::uint32_t slot = 0;     // Where the result is kept. Slots are reused.
+};
+
+struct Input {
+    enum class Kind : std::uint8_t {
+        varying,
+        column,  // Of the pixel's centre.
+        row_from_top,
+        row_from_bottom,
+        window_depth,
+        inverse_w,
+        front_facing,
+        vertex_index,
+        instance_index
+    };
+    Kind kind = Kind::varying;
+    std::size_t declaration = 0;  // In ShaderModule::inputs.
+    std::size_t component = 0;
+};
+
+/// A texture with the sampler that reads it.
+struct SampledTexture {
+    std::string name;
+    TextureBinding binding;
+    bool integer = false;
+};
+
+struct Read {
+    enum class Kind : std::uint8_t { gradients, level, fetch, gather, query_lod };
+
+    // Where each of TextureQuery's members starts among the operands.
+    static constexpr std::size_t at = 0, ddx = 4, ddy = 7, lod = 10, reference = 11, offset = 12;
+
+    Kind kind = Kind::gradients;
+    std::uint32_t texture = 0;  // In Program::textures.
+    bool explicit_gradients = false;
+    bool compares = false;
+    bool has_offset = false;
+    int component = 0;
+    std::array<Register, 15> operands{};
+
+    auto operator<=>(const Read&) const = default;
+};
+
+/// Element i is Program::tables[table][first + i * stride].
+struct LookUp {
+    std::size_t table = 0, first = 0, stride = 1, count = 0;
+};
+
+/// What a trace shows when execution comes here.
+struct Note {
+    enum class Kind : std::uint8_t { variable, texture, branch };
+    Kind kind = Kind::variable;
+    std::string function;
+    std::string name;
+    std::vector<Register> values;
+    bool natural = false;  // The values are unsigned.
+};
+
+struct Program {
+    std::vector<Instruction> instructions;
+    std::size_t slots = 0;
+    std::vector<std::vector<Register>> results;  // One list for each thing asked for.
+
+    std::vector<Input> inputs;
+    std::vector<SampledTexture> textures;
+    std::vector<Read> reads;
+    std::vector<std::vector<double>> tables;
+    std::vector<LookUp> look_ups;
+    std::vector<Note> notes;
+    std::vector<std::string> files;
+
+    /// "FILE:LINE"
+    std::string where(Place place) const { return files[place.file] + ':' + std::to_string(place.line); }
+};
+
+}  // namespace gt::shader
