@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
+#include <deque>
 
 #include "core/text.hpp"
 #include "shader/program/limits.hpp"
@@ -16,10 +16,6 @@ double as_stored(double number, ScalarType type) {
     if (type == ScalarType::real) return static_cast<float>(number);
     if (type == ScalarType::flag) return number != 0 ? 1 : 0;
     return discrete(number < 0 ? Discrete::to_integer : Discrete::to_unsigned, number, 0).value_or(0);
-}
-
-bool is_opaque(spv::Op kind) {
-    return kind == spv::OpTypeImage || kind == spv::OpTypeSampler || kind == spv::OpTypeSampledImage;
 }
 
 }  // namespace
@@ -65,7 +61,10 @@ Type Lowering::make_type(const Statement& s) const {
         case spv::OpTypeStruct:
             type.members = s.words;
             type.scalar = ScalarType::integer;  // Whatever it holds, it is not to be rounded as a whole.
-            for (const Id member : s.words) type.scalars += types_.at(member).scalars;
+            for (const Id member : s.words) {
+                type.scalars += types_.at(member).scalars;
+                type.opaque = type.opaque || types_.at(member).opaque;
+            }
             break;
         case spv::OpTypeImage:
             type.dimensions = static_cast<spv::Dim>(s.words[1]);
@@ -75,6 +74,7 @@ Type Lowering::make_type(const Statement& s) const {
             [[fallthrough]];
         case spv::OpTypeSampler:
             type.scalars = 2;
+            type.opaque = true;
             type.scalar = ScalarType::integer;
             break;
         default:
@@ -145,13 +145,12 @@ void Lowering::declare_variable(const Statement& s) {
     const bool hidden = name == "param" || name == "indexable" || name == "flattenTemp" || name.starts_with('@');
     const Pointer& pointer = pointers_[s.result] = {.variable = s.result, .type = held, .name = hidden ? "" : name};
 
-    const Type* innermost = &type;
-    while (innermost->kind == spv::OpTypeArray) innermost = &types_.at(innermost->element);
     const auto storage = static_cast<spv::StorageClass>(s.words[0]);
-    if (storage == spv::StorageClassUniformConstant && is_opaque(innermost->kind)) {
-        state_.set(s.result, opaque_value(s.result, type));
+    if (storage == spv::StorageClassUniformConstant && type.opaque) {
+        state_.set(s.result, opaque_value(s.result, held));
     } else if (storage == spv::StorageClassInput) {
-        if (spirv_.built_ins.contains(s.result)) return;  // Each is made, or refused, when it is read.
+        // A built-in one is made, or refused, when it is read.
+        if (spirv_.built_ins.contains(s.result) && !is_declared(module_.inputs, pointer)) return;
         state_.set(s.result, input_value(s.result, type));
         note_variable(pointer);
     } else if (storage != spv::StorageClassFunction && storage != spv::StorageClassPrivate && storage != spv::StorageClassOutput) {
@@ -212,16 +211,36 @@ Value Lowering::built_in_input(spv::BuiltIn built_in) {
     }
 }
 
-Value Lowering::opaque_value(Id variable, const Type& type) {
-    Value result(type.scalars, builder_.constant(-1));
+/// A uniform that is or holds textures or samplers. Their declarations come in the order of its members.
+Value Lowering::opaque_value(Id variable, Id type) {
+    std::array<std::deque<std::size_t>, 2> handles;
     for (const bool sampler : {false, true}) {
-        for (const TextureDeclaration& declaration : sampler ? module_.samplers : module_.textures) {
-            for (std::size_t i = 0; declaration.variable == variable && 2 * i < result.size(); ++i) {
-                result[2 * i + (sampler ? 1 : 0)] = builder_.constant(static_cast<double>(handles_.size()));
-                handles_.push_back({declaration.elements > 0 ? fmt::format("{}[{}]", declaration.name, i) : declaration.name, &declaration});
+        for (const TextureDeclaration& declared : sampler ? module_.samplers : module_.textures) {
+            for (int i = 0; declared.variable == variable && i < std::max(declared.elements, 1); ++i) {
+                handles[sampler ? 1 : 0].push_back(handles_.size());
+                handles_.push_back({declared.elements > 0 ? fmt::format("{}[{}]", declared.name, i) : declared.name, &declared});
             }
         }
     }
+    const std::vector<double> numbers = bound_numbers(variable, types_.at(type).scalars);
+    auto number = numbers.begin();
+    Value result;
+    const std::function<void(const Type&)> add = [&](const Type& part) {
+        if (!part.opaque) {
+            for (std::size_t i = 0; i < part.scalars; ++i) result.push_back(builder_.constant(*number++));
+        } else if (part.kind == spv::OpTypeStruct || part.kind == spv::OpTypeArray) {
+            for (const Id member : part.kind == spv::OpTypeArray ? std::vector(part.length, part.element) : part.members)
+                add(types_.at(member));
+        } else {
+            for (const bool sampler : {false, true}) {
+                std::deque<std::size_t>& left = handles[sampler ? 1 : 0];
+                const bool taken = sampler == (part.kind == spv::OpTypeSampler) && !left.empty();
+                result.push_back(builder_.constant(taken ? static_cast<double>(left.front()) : -1));
+                if (taken) left.pop_front();
+            }
+        }
+    };
+    add(types_.at(type));
     return result;
 }
 

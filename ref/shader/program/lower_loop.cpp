@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <utility>
 
 #include "shader/program/lowering.hpp"
 
@@ -122,10 +121,8 @@ void Lowering::finish_running_loop(const RunningLoop& loop, const std::optional<
     for (const auto& [cell, kept] : loop.kept) {
         const auto found = state_.variables.find(cell.first);
         if (found == state_.variables.end()) continue;
-        Value variable = *found->second;
-        const Register now = std::exchange(variable[cell.second], kept);
+        const Register now = (*found->second)[cell.second];
         assignments.emplace_back(kept, builder_.select(loop.any_kept, builder_.select(leaves, now, kept), now));
-        state_.set(cell.first, std::move(variable));
     }
     assignments.emplace_back(loop.any_kept, builder_.either(loop.any_kept, builder_.make(Op::possibly, leaves)));
     assignments.emplace_back(loop.running, again ? again->guard : builder_.constant(0));
@@ -140,6 +137,14 @@ void Lowering::finish_running_loop(const RunningLoop& loop, const std::optional<
     builder_.append(Op::repeat, loop.head, loop.running);
 
     State rest = std::move(state_);
+    builder_.guard = loop.entry.guard;
+    for (const auto& [cell, kept] : loop.kept) {
+        // A loop whose first test is undefined must not look as if it had ended.
+        if (!rest.variables.contains(cell.first)) continue;
+        Value variable = *rest.variables.at(cell.first);
+        variable[cell.second] = builder_.require(kept, loop.any_kept, Hazard::endless_loop);
+        rest.set(cell.first, std::move(variable));
+    }
     const Register way = (*rest.variables.at(way_out))[0];
     rest.variables.erase(way_out);
     rest.guard = loop.entry.guard;

@@ -15,6 +15,13 @@ Value slice(const Value& value, std::size_t first, std::size_t count) {
 
 }  // namespace
 
+bool is_declared(const std::vector<VaryingDeclaration>& varyings, const Pointer& pointer) {
+    return std::ranges::any_of(varyings, [&](const VaryingDeclaration& varying) {
+        const ScalarSpan& span = varying.span;
+        return span.variable == pointer.variable && pointer.first >= span.first && pointer.first < span.first + span.count;
+    });
+}
+
 /// Where a member, element or column starts, and its type.
 std::pair<std::size_t, Id> Lowering::part_of(Id type, std::span<const std::uint32_t> indices) const {
     std::size_t first = 0;
@@ -114,7 +121,7 @@ void Lowering::guard_built_in(const Pointer& pointer) {
     const auto written = [&](spv::BuiltIn built_in, std::size_t first, const std::string& name) {
         if (built_in == spv::BuiltInPosition) {
             position_ = {.variable = pointer.variable, .first = first};
-        } else if (built_in != spv::BuiltInPointSize) {
+        } else if (built_in != spv::BuiltInPointSize && !is_declared(module_.outputs, pointer)) {
             refuse("the built-in output " + name);
         }
     };
@@ -165,7 +172,7 @@ void Lowering::note_variable(const Pointer& pointer) {
         step_into(member, builder_.constant(static_cast<double>(i)));
         note_variable(member);
     }
-    if (type.kind == spv::OpTypeStruct || (type.kind >= spv::OpTypeImage && type.kind <= spv::OpTypeSampledImage)) return;
+    if (type.kind == spv::OpTypeStruct || type.opaque) return;
     note(Note::Kind::variable, shown.name, load(shown), type.scalar == ScalarType::natural);
 }
 

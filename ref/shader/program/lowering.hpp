@@ -22,6 +22,7 @@ struct Type {
     ScalarType scalar = ScalarType::real;
     spv::Dim dimensions = spv::Dim2D;
     bool arrayed = false;
+    bool opaque = false;  // It is or holds a texture or sampler.
     std::string refused;  // What it is, if we do not evaluate it.
 };
 
@@ -38,6 +39,9 @@ struct Pointer {
     std::size_t components_before = 0;  // If it points into a vector: that vector's place and type.
     Id vector_type = 0;
 };
+
+/// Old GLSL's built-in varyings are declared as any other.
+bool is_declared(const std::vector<VaryingDeclaration>& varyings, const Pointer& pointer);
 
 class Lowering {
 public:
@@ -77,7 +81,7 @@ private:
     std::vector<double> bound_numbers(Id variable, std::size_t scalars) const;
     Value input_value(Id variable, const Type& type);
     Value built_in_input(spv::BuiltIn built_in);
-    Value opaque_value(Id variable, const Type& type);
+    Value opaque_value(Id variable, Id type);
     Register input(Input what);
     Value undefined_value(std::size_t scalars);
 

@@ -80,7 +80,7 @@ enum class Op : std::uint8_t {
 enum class Derivative : std::uint8_t { x, y, fine_x, fine_y };
 
 /// Why a result is undefined, where the operation does not say.
-enum class Hazard : std::uint8_t { index_range, clamp_order, smoothstep_order, negative_remainder, zero_length };
+enum class Hazard : std::uint8_t { index_range, clamp_order, smoothstep_order, negative_remainder, zero_length, endless_loop };
 
 struct Place {
     std::uint32_t file = 0;  // In Program::files.

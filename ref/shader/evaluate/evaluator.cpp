@@ -1,0 +1,26 @@
+#include "shader/evaluate/evaluator.hpp"
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "shader/evaluate/bounds_machine.hpp"
+#include "shader/evaluate/exact_machine.hpp"
+
+namespace gt::shader {
+
+std::unique_ptr<Evaluator> make_evaluator(const Evaluation& evaluation, [[maybe_unused]] std::string_view isa) {
+#ifdef GT_SIMD
+    if (isa == "avx2") return evaluator_avx2(evaluation);
+    if (isa == "avx512") return evaluator_avx512(evaluation);
+#endif
+    if (evaluation.bounds) return std::make_unique<BoundsMachine<double>>(evaluation);
+    return std::make_unique<ExactMachine<double>>(evaluation);
+}
+
+void refuse_endless_loop(const Program& program, Place place) {
+    throw InputError(fmt::format("{}: this loop has not ended after {} iterations, the most that one pixel may run",
+                                 program.where(place), grouped(limits::shader_iterations)));
+}
+
+}  // namespace gt::shader

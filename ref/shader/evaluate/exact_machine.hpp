@@ -1,0 +1,134 @@
+#pragma once
+
+#include "shader/evaluate/machine.hpp"
+
+namespace gt::shader {
+
+/// A program's exact values, an operation at a time over all lanes.
+template <class P>
+class ExactMachine final : public Machine<P> {
+    using Base = Machine<P>;
+    using Base::code_, Base::evaluation_, Base::outcome_, Base::program_, Base::width, Base::work_;
+
+public:
+    explicit ExactMachine(const Evaluation& evaluation) : Base(evaluation), slots_((program_.slots + 4) * stride, P(0.0)) {
+        for (Register r = 0; r < code_.size(); ++r) {
+            if (code_[r].op == Op::constant) std::fill_n(lanes(r), stride, P(code_[r].value));
+        }
+    }
+
+private:
+    /// Not a power of two, or the slots' first lanes would share a few sets of the cache.
+    static constexpr std::size_t stride = (most_lanes + lane_group) / width;
+
+    P* lanes(Register r) { return &slots_[code_[r].slot * stride]; }
+    P* channel(std::size_t c) { return &slots_[(program_.slots + c) * stride]; }
+
+    void start() override {
+        if (!evaluation_.counts) return;
+        outcome_.reads.fill(0);
+        outcome_.operations.fill(0);
+    }
+
+    void execute(const Instruction& instruction, Register r, std::size_t packs) override {
+        P* const out = lanes(r);
+        const P* const a = lanes(instruction.operands[0]);
+        const P* const b = lanes(instruction.operands[1]);
+        const P* const c = lanes(instruction.operands[2]);
+        if (evaluation_.counts) count(instruction);
+        switch (instruction.op) {
+            case Op::undefined:
+                std::fill_n(out, packs, P(0.0));
+                break;
+            case Op::input:
+                for (std::size_t i = 0; i < packs; ++i) out[i] = Base::load(work_->inputs[instruction.index].value, i);
+                break;
+            case Op::look_up:
+                for (std::size_t i = 0; i < packs; ++i) out[i] = look_up(program_.look_ups[instruction.index], a[i]);
+                break;
+            case Op::derivative:
+                differentiate(static_cast<Derivative>(instruction.index), a, out, packs);
+                break;
+            case Op::read:
+                read(instruction, packs);
+                break;
+            case Op::channel:
+                std::copy_n(channel(instruction.index), packs, out);
+                break;
+            case Op::assign:
+                std::copy_n(b, packs, lanes(instruction.operands[0]));
+                break;
+            case Op::note:
+                note(instruction);
+                break;
+            case Op::loop:
+                break;
+            default:
+                with_operation<P>(instruction.op, instruction.index, [=](const auto& operation) {
+                    for (std::size_t i = 0; i < packs; ++i) out[i] = operation(a[i], b[i], c[i]);
+                });
+        }
+    }
+
+    bool may_hold(Register flag, std::size_t packs) override {
+        return std::any_of(lanes(flag), lanes(flag) + packs, [](const P& x) { return any(x > 0.0); });
+    }
+
+    bool repeats(const Instruction& repeat, std::size_t packs) override { return may_hold(repeat.operands[1], packs); }
+
+    void give(Register r, ResultRows& rows) override {
+        for (std::size_t i = 0; i < work_->pixels / width; ++i) store(&rows.low[i * width], lanes(r)[i]);
+    }
+
+    /// Past either end, which is undefined, it reads the element at that end.
+    P look_up(const LookUp& elements, const P& index) const {
+        const P at = clamp(index, 0, static_cast<double>(elements.count - 1));
+        return each_lane(at, at, [&](double i, double) {
+            return program_.tables[elements.table][elements.first + static_cast<std::size_t>(i) * elements.stride];
+        });
+    }
+
+    /// On the quad's first row and column, unless the shader asks for fine ones.
+    void differentiate(Derivative kind, const P* of, P* out, std::size_t packs) const {
+        Row values;
+        Row differences;
+        for (std::size_t i = 0; i < work_->lanes / width; ++i) store(&values[i * width], of[i]);
+        for (std::size_t lane = 0; lane < packs * width; ++lane) {
+            const auto [from, to] = Base::neighbours(lane, kind, 0);
+            differences[lane] = values[to] - values[from];
+        }
+        for (std::size_t i = 0; i < packs; ++i) out[i] = Base::load(differences, i);
+    }
+
+    void read(const Instruction& instruction, std::size_t packs) {
+        const P* const guard = lanes(instruction.in_all_lanes ? always : instruction.guard);
+        for (std::size_t i = 0; i < packs; ++i) {
+            const std::array<P, 4> texel = Base::template sample<P>(program_.reads[instruction.index], lane_bits(guard[i] > 0.0),
+                                                                   [&](Register r) { return lanes(r)[i]; });
+            for (std::size_t c = 0; c < 4; ++c) channel(c)[i] = texel[c];
+        }
+    }
+
+    void note(const Instruction& instruction) {
+        if (!evaluation_.trace || !(split(*lanes(instruction.guard))[0] > 0)) return;
+        const Note& noted = program_.notes[instruction.index];
+        std::vector<double> values;
+        for (const Register r : noted.values) {
+            const double value = split(*lanes(r))[0];
+            values.push_back(noted.natural && value < 0 ? value + 0x1p32 : value);
+        }
+        evaluation_.trace(noted, instruction.place, values);
+    }
+
+    void count(const Instruction& instruction) {
+        const bool reads = instruction.op == Op::read && program_.reads[instruction.index].kind != Read::Kind::query_lod;
+        if (!reads && !is_arithmetic(instruction.op) && instruction.op != Op::derivative) return;
+        Row& total = reads ? outcome_.reads : outcome_.operations;
+        for (std::size_t i = 0; i < work_->pixels / width; ++i)
+            store(&total[i * width], Base::load(total, i) + lanes(instruction.guard)[i]);
+    }
+
+    std::vector<P> slots_;
+};
+
+}  // namespace gt::shader

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <bit>
+
+#include "shader/evaluate/evaluator.hpp"
+#include "shader/program/limits.hpp"
+#include "shader/program/operations.hpp"
+#include "texture/shader_sampler.hpp"
+
+namespace gt::shader {
+
+/// What exact values and bounds share: the order of instructions, and which are skipped.
+template <class P>
+class Machine : public Evaluator {
+public:
+    const Outcome& run(const Lanework& work) final {
+        work_ = &work;
+        start();
+        int iterations = 0;
+        for (Register r = 0; r < code_.size(); ++r) {
+            const Instruction& instruction = code_[r];
+            const std::size_t packs = (instruction.in_helpers ? work.lanes : work.pixels) / width;
+            const Op op = instruction.op;
+            if (op == Op::constant || (taken_[instruction.guard] == 0 && !instruction.in_all_lanes)) continue;
+            if (op != Op::repeat) {
+                execute(instruction, r, packs);
+                if (op == Op::guard) taken_[r] = may_hold(r, packs) ? 1 : 0;
+            } else if (repeats(instruction, packs)) {
+                if (++iterations > limits::shader_iterations) refuse_endless_loop(program_, instruction.place);
+                r = instruction.operands[0];
+            }
+        }
+        std::size_t row = 0;
+        for (const std::vector<Register>& result : program_.results) {
+            for (const Register r : result) give(r, outcome_.results[row++]);
+        }
+        return outcome_;
+    }
+
+protected:
+    static constexpr std::size_t width = lane_count<P>;
+
+    explicit Machine(const Evaluation& evaluation)
+        : evaluation_(evaluation), program_(*evaluation.program), code_(program_.instructions), taken_(code_.size(), 1) {
+        std::size_t rows = 0;
+        for (const std::vector<Register>& result : program_.results) rows += result.size();
+        outcome_.results.resize(rows);
+    }
+
+    virtual void start() = 0;
+    virtual void execute(const Instruction& instruction, Register r, std::size_t packs) = 0;
+    virtual bool may_hold(Register flag, std::size_t packs) = 0;
+    virtual bool repeats(const Instruction& repeat, std::size_t packs) = 0;
+    virtual void give(Register r, ResultRows& rows) = 0;
+
+    static P load(const Row& row, std::size_t pack) { return LaneTraits<P>::load(&row[pack * width]); }
+
+    /// The two lanes whose difference is a derivative, on the quad's first or second row or column.
+    std::array<std::size_t, 2> neighbours(std::size_t lane, Derivative kind, std::size_t line) const {
+        const std::array<std::uint8_t, 4>& quad = work_->quad[lane];
+        const bool across = kind == Derivative::x || kind == Derivative::fine_x;
+        if (kind == Derivative::fine_x) line = work_->corner[lane] / 2;
+        if (kind == Derivative::fine_y) line = work_->corner[lane] % 2;
+        return {quad[across ? 2 * line : line], quad[across ? 2 * line + 1 : line + 2]};
+    }
+
+    /// `operand(register)` gives its value. Lanes that are not `needed` copy one that is, so that they cost nothing.
+    template <class Real, class Operand>
+    std::array<Real, 4> sample(const Read& read, unsigned needed, const Operand& operand) const {
+        if (needed == 0) return {};
+        TextureQuery<Real> query;
+        const auto take = [&](Real& member, std::size_t i) {
+            member = operand(read.operands[i]);
+            if (needed == (1U << width) - 1) return;
+            Lanes<Real> lanes = split(member);
+            for (std::size_t k = 0; k < width; ++k) lanes[k] = lanes[(needed >> k & 1U) != 0 ? k : std::countr_zero(needed)];
+            member = join<Real>(lanes);
+        };
+        for (std::size_t i = 0; i < 4; ++i) take(query.at[i], Read::at + i);
+        for (std::size_t i = 0; i < 3; ++i) {
+            take(query.ddx[i], Read::ddx + i);
+            take(query.ddy[i], Read::ddy + i);
+            take(query.offset[i], Read::offset + i);
+        }
+        take(query.lod, Read::lod);
+        take(query.reference, Read::reference);
+
+        const ShaderSampler& sampler = evaluation_.samplers[read.texture];
+        if (read.kind == Read::Kind::query_lod) {
+            const auto [level, lod] = sampler.query_lod(query);
+            return {level, lod, level, lod};
+        }
+        constexpr std::array kinds{ReadKind::gradients, ReadKind::level, ReadKind::fetch, ReadKind::gather};
+        return sampler.read({kinds[static_cast<std::size_t>(read.kind)], read.explicit_gradients, read.compares, read.has_offset, read.component}, query);
+    }
+
+    const Evaluation& evaluation_;
+    const Program& program_;
+    std::span<const Instruction> code_;
+    const Lanework* work_ = nullptr;
+    Outcome outcome_;
+
+private:
+    std::vector<std::uint8_t> taken_;  // For each guard, whether it may hold in some lane.
+};
+
+}  // namespace gt::shader
