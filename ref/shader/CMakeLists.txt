@@ -1,1 +1,3 @@
 add_subdirectory(compile)
+add_subdirectory(program)
+add_subdirectory(evaluate)
