@@ -65,7 +65,7 @@ void time_rasterizer(benchmark::State& state) {
     const tbb::global_control limit(thread_limit, 1);
     const Scene scene = showcase("mountain");
     for ([[maybe_unused]] const auto round : state) {
-        const Pipeline<double> pipeline(scene, {}, kernels_scalar(), {});
+        const Pipeline<double> pipeline(scene, {}, {.simd = false});
         for (std::size_t tile = 0; tile < pipeline.bins().size(); ++tile)
             benchmark::DoNotOptimize(&pipeline.cover(tile));
     }
@@ -80,7 +80,7 @@ void time_page_writes(benchmark::State& state) {
     const Pixel any_pixel;
     for ([[maybe_unused]] const auto round : state) {
         state.PauseTiming();
-        Pipeline<double> pipeline(scene, {}, *available_kernels().back(), {&any_pixel, 1});
+        Pipeline<double> pipeline(scene, {}, {.pixels = {&any_pixel, 1}});
         state.ResumeTiming();
         VirtualTexture<double>& texture = pipeline.virtual_texture(0);
         auto& page = texture.page(grid.page_at(0, 0.5, 0.5));

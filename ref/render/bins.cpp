@@ -34,7 +34,7 @@ Bins::Bins(const Geometry& geometry, const Projection& projection, std::span<con
         tiles_[index_of(pixel)].want(pixel.x, pixel.y);
     }
 
-    const int cell_rows = geometry.scene().terrain.ground.rows - 1;
+    const int cell_rows = geometry.draws(Geometry::terrain) ? geometry.scene().terrain.ground.rows - 1 : 0;
     const int terrain_jobs = (cell_rows + rows_a_job - 1) / rows_a_job;
     const std::uint32_t mesh_jobs =
         (geometry.size() - geometry.terrain_size() + triangles_a_job - 1) / triangles_a_job;
@@ -72,7 +72,7 @@ void Bins::enter_terrain(const Geometry& geometry, const Projection& projection,
                                                      std::vector<ProjectedVertex>(columns)};
     const auto project_row = [&](int j) {
         std::swap(rows[0], rows[1]);
-        for (int i = 0; i < columns; ++i) rows[1][i] = projection.project(geometry.terrain_vertex(i, j));
+        for (int i = 0; i < columns; ++i) rows[1][i] = geometry.project_terrain(projection, i, j);
     };
     project_row(first_row);
     auto id = static_cast<std::uint32_t>(2 * first_row * (columns - 1));

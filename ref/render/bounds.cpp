@@ -18,12 +18,13 @@ void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& 
     const std::vector<double> sky = sky_values(pipeline.layout(), scene.light);
     std::vector<float*> low(sky.size());
     std::vector<float*> high(sky.size());
+    const float empty = pipeline.lost() ? -infinity : infinity;
     for (std::size_t c = 0; c < sky.size(); ++c) {
         low[c] = bounds.low.channels[c].values.data();
         high[c] = bounds.high.channels[c].values.data();
         for (int y = rect.top; y < rect.bottom; ++y) {
-            std::fill_n(low[c] + window.index(rect.left, y), rect.width(), infinity);
-            std::fill_n(high[c] + window.index(rect.left, y), rect.width(), -infinity);
+            std::fill_n(low[c] + window.index(rect.left, y), rect.width(), empty);
+            std::fill_n(high[c] + window.index(rect.left, y), rect.width(), -empty);
         }
     }
     // Rounding to float keeps order, so a float within the doubles' bounds is within these.
@@ -70,7 +71,7 @@ const Bounds& draw_bounds_apart(BoundsPipeline& pipeline, std::size_t tile) {
 }  // namespace
 
 Bounds render_bounds(const Scene& scene, const Latitude& latitude, const RenderOptions& options) {
-    BoundsPipeline pipeline(scene, latitude, chosen_kernels(options), options.pixels, options.weights);
+    BoundsPipeline pipeline(scene, latitude, options);
     Bounds bounds;
     for (Image* side : {&bounds.low, &bounds.high})
         fit_frame(*side, pipeline.layout(), scene.camera, options);
@@ -92,7 +93,7 @@ void stream_bounds(const Scene& scene, const Latitude& latitude, const RenderOpt
                    const std::function<void(Pixel corner, const Bounds& tile)>& visit) {
     RenderOptions whole = options;
     whole.pixels = {};
-    BoundsPipeline pipeline(scene, latitude, chosen_kernels(whole), {}, whole.weights);
+    BoundsPipeline pipeline(scene, latitude, whole);
     for_each_tile(pipeline.bins(), whole, [&](std::size_t tile, std::span<const std::size_t> /*places*/) {
         const Rect& rect = pipeline.bins().tile(tile).rect;
         visit({rect.left, rect.top}, draw_bounds_apart(pipeline, tile));

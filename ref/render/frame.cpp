@@ -55,7 +55,7 @@ std::uint64_t draw_frame_tile(Pipeline<double>& pipeline, std::size_t tile, std:
 Rendered render(const Scene& scene, const RenderOptions& options) { return render(scene, options, Image{}); }
 
 Rendered render(const Scene& scene, const RenderOptions& options, Image frame) {
-    Pipeline<double> pipeline(scene, {}, chosen_kernels(options), options.pixels, options.weights);
+    Pipeline<double> pipeline(scene, {}, options);
     fit_frame(frame, pipeline.layout(), scene.camera, options);
     const std::size_t hashed = options.hash ? frame_layout(scene).channels().size() : 0;
     std::atomic<std::uint64_t> hash = 0;

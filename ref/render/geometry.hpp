@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,6 +12,9 @@
 #include "scene/scene.hpp"
 
 namespace gt {
+
+/// Where a user's vertex stage puts each vertex of the terrain, row by row, or of a mesh.
+using PlacedVertices = std::vector<ClipVertex>;
 
 /// Numbers a scene's triangles in drawing order: the terrain's, two a cell, then each mesh's.
 class Geometry {
@@ -34,7 +39,22 @@ public:
     /// A cell's two triangles as offsets from its first vertex, wound to face up.
     const std::array<std::array<Pixel, 3>, 2>& cell_corners() const { return cell_corners_; }
 
+    void place(int owner, std::shared_ptr<const PlacedVertices> vertices);
+    void draw_only(int owner) { only_ = owner; }
+    bool draws(int owner) const { return !only_ || owner == *only_; }
+
+    ProjectedVertex project_terrain(const Projection& projection, int i, int j) const {
+        const PlacedVertices* placed = placed_[0].get();
+        return placed != nullptr ? projection.project((*placed)[j * column_x_.size() + i]) : projection.project(terrain_vertex(i, j));
+    }
+
+    /// Among its owner's vertices.
+    std::array<std::uint32_t, 3> vertex_indices(std::uint32_t id) const;
+    std::size_t vertex_count(int owner) const;
+
+    /// As the scene has them.
     std::array<Vec3d, 3> corners(std::uint32_t id) const;
+    std::array<ProjectedVertex, 3> project(std::uint32_t id, const Projection& projection) const;
     bool two_sided(std::uint32_t id) const;
 
     /// Replaces `triangles` with the visible parts of the listed ones.
@@ -54,6 +74,8 @@ private:
     std::vector<double> column_x_, row_y_;
     std::array<std::array<Pixel, 3>, 2> cell_corners_;
     std::vector<std::uint32_t> first_of_mesh_;  // And one past the last.
+    std::vector<std::shared_ptr<const PlacedVertices>> placed_;  // The terrain's, then each mesh's; mostly null.
+    std::optional<int> only_;
 };
 
 }  // namespace gt

@@ -14,6 +14,14 @@ struct Varying {
     Value value, ddx, ddy;
 };
 
+/// How a device's interpolation may differ at a pixel.
+template <class P>
+struct PixelError {
+    P reach;          // It sees what ours would at most this many pixels away, on each axis.
+    Vec2<P> stretch;  // The relative error of a step of one pixel.
+    P relative;       // Float32's, as a share of an attribute's size.
+};
+
 /// Perspective-correct attributes for one fragment in each lane. Derivatives are differences on the
 /// fragment's own triangle, continued past its edges (D3D11.3 16.2).
 template <class Real>
@@ -45,6 +53,8 @@ public:
 
     /// 0 or 1 on each axis.
     const Vec2<P>& place_in_quad() const { return in_quad_; }
+
+    PixelError<P> error() const { return {reach_, stretch_, relative_error_}; }
 
     Real value(std::size_t at) const {
         const P centre = fields_[at] + step(at, here_);

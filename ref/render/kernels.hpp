@@ -17,10 +17,15 @@ struct RenderOptions;
 
 enum class Pass {
     frame,         // Gives the frame's channels.
+    geometry,      // Gives its object, depth and position, for a user's shader to add the rest.
+    ground,        // Gives a mesh's ground buffers: ground_channels.
     page_height,   // Gives the terrain's height.
     page_surface,  // Gives the height, then surface_channels.
     feedback       // Gives each mesh pixel's page lookups to a callback.
 };
+
+/// Four for each GroundBuffer.
+inline constexpr std::size_t ground_channels = 12;
 
 inline constexpr std::size_t batch_size = 128;
 

@@ -3,26 +3,32 @@
 #include <deque>
 #include <functional>
 
-#include "render/bins.hpp"
+#include "render/draw/scene_shaders.hpp"
 #include "render/kernels.hpp"
 #include "render/materials.hpp"
+#include "render/render.hpp"
 
 namespace gt {
 
-/// Takes one scene's tiles from triangles to shaded fragments, and draws the RVT pages that they read.
+/// Who looks on while users' shaders run.
+struct Onlookers {
+    bool traced = false;  // `shade` may be given a recorder.
+    Survey* survey = nullptr;
+};
+
+/// Takes one scene's tiles from triangles to shaded fragments, and draws the RVT pages and earlier passes that they read.
 /// Value is double for a frame and Interval<double> for bounds. Tiles may be drawn from several threads.
 template <class Value>
 class Pipeline {
 public:
     using Sink = std::function<void(std::span<const Fragment>, const Shaded&)>;
 
-    /// Only the listed pixels are wanted, or all if there are none. `weights` is as in RenderOptions.
-    Pipeline(const Scene& scene, const Latitude& device, const Kernels& kernels,
-             std::span<const Pixel> pixels, bool weights = false);
+    Pipeline(const Scene& scene, const Latitude& device, const RenderOptions& options, Onlookers onlookers = {});
 
     const FrameLayout& layout() const { return layout_; }
     const Geometry& geometry() const { return geometry_; }
-    const Bins& bins() const { return bins_; }
+    const Bins& bins() const { return *shaders_.frame().bins; }
+    bool lost() const { return shaders_.lost(); }
     VirtualTexture<Value>& virtual_texture(std::size_t volume) { return textures_[volume]; }
     int pages_drawn() const;
 
@@ -33,14 +39,20 @@ public:
     /// of the layout's channels.
     void shade(std::span<const Fragment> fragments, const Sink& sink, Recorder* recorder = nullptr);
 
+    /// Records what each earlier pass over the terrain or a mesh does at a pixel.
+    void trace_earlier_passes(int owner, Pixel pixel, Recorder& recorder);
+
 private:
     struct Workspace;
     static Workspace& frame_workspace();
 
-    void find_cover(std::span<const std::uint32_t> ids, const Projection& projection, const Tile& tile,
+    void find_cover(const Drawing& drawing, std::span<const std::uint32_t> ids, const Projection& projection, const Tile& tile,
                     Workspace& work) const;
-    void run(ShadeJob<Value> job, std::span<const Fragment> fragments, const Projection& projection,
+    void cut_holes(const Drawing& drawing, const Projection& projection, const Tile& tile, Workspace& work) const;
+    void sort_by_owner(const Drawing& drawing, std::span<const Fragment> fragments, const Projection& projection, Workspace& work) const;
+    void run(const Drawing& drawing, ShadeJob<Value> job, std::span<const Fragment> fragments, const Projection& projection,
              Workspace& work, const Sink& sink) const;
+    void paint_tile(const Drawing& drawing, std::size_t tile, std::size_t first, std::span<Interval<double>> values);
     void paint_block(const Camera& page, Pixel corner, bool surface, WrittenBlock<Value>& block) const;
     void settle_residency();
 
@@ -49,8 +61,9 @@ private:
     std::size_t weights_channel_;
     Materials materials_;
     Geometry geometry_;
+    const Latitude* raster_latitude_;  // Null if coverage is exact.
     Projection projection_;
-    Bins bins_;
+    SceneShaders shaders_;
     std::vector<PageGrid> grids_;
     std::deque<VirtualTexture<Value>> textures_;
 };

@@ -5,6 +5,7 @@
 
 #include "render/pipeline.hpp"
 #include "render/tiles.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -27,9 +28,7 @@ private:
     const std::vector<std::string>& names_;
 };
 
-}  // namespace
-
-void add_probe_channels(const Scene& scene, const RenderOptions& options, Image& frame) {
+void add_built_in_probes(const Scene& scene, const RenderOptions& options, Image& frame) {
     // How many numbers a name holds is known only once a pixel gives it.
     std::vector<std::vector<Plane>> planes(options.probes.size());
     std::mutex writing;
@@ -43,10 +42,13 @@ void add_probe_channels(const Scene& scene, const RenderOptions& options, Image&
         }
     };
 
-    Pipeline<double> pipeline(scene, {}, kernels_scalar(), options.pixels);
+    Pipeline<double> pipeline(scene, {}, {.simd = false, .pixels = options.pixels});
     for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> places) {
         NamedValues pixel(options.probes);
-        for (const Fragment& fragment : pipeline.cover(tile).fragments) {
+        const Cover& cover = pipeline.cover(tile);
+        for (const Fragment& fragment : cover.fragments) {
+            const int owner = pipeline.geometry().owner(cover.triangles[fragment.triangle].id);
+            if (!(owner == Geometry::terrain ? scene.terrain.shader : scene.meshes[owner].shader).empty()) continue;
             for (std::vector<double>& values : pixel.values) values.clear();
             pipeline.shade(
                 {&fragment, 1}, [](auto, const auto&) {}, &pixel);
@@ -64,6 +66,35 @@ void add_probe_channels(const Scene& scene, const RenderOptions& options, Image&
             frame.channels.push_back(
                 {options.probes[name] + "." + std::to_string(i), std::move(planes[name][i])});
         }
+    }
+}
+
+/// The scene with the last pass of each shader taken off. Nothing if no shader has another.
+std::optional<Scene> without_last_passes(Scene scene) {
+    bool shortened = false;
+    const auto shorten = [&](ShaderPasses& passes) {
+        if (passes.size() < 2) return;
+        passes.pop_back();
+        shortened = true;
+    };
+    shorten(scene.terrain.shader);
+    for (Mesh& mesh : scene.meshes) shorten(mesh.shader);
+    return shortened ? std::optional(std::move(scene)) : std::nullopt;
+}
+
+}  // namespace
+
+void add_probe_channels(const Scene& scene, RenderOptions options, Image& frame) {
+    const auto is_drawn = [&](const std::string& name) { return frame.find(name + ".0") != nullptr; };
+    std::erase_if(options.probes, is_drawn);
+    if (options.probes.empty()) return;
+    options.hash = false;
+    if (const std::optional<Scene> earlier = has_shader(scene) ? without_last_passes(scene) : std::nullopt) {
+        Image probed = render(*earlier, options).frame;
+        const std::size_t own = frame_layout(*earlier, options.weights).channels().size();
+        std::ranges::move(std::span(probed.channels).subspan(own), std::back_inserter(frame.channels));
+    } else if (has_built_in_material(scene)) {
+        add_built_in_probes(scene, options, frame);
     }
 }
 

@@ -22,12 +22,16 @@ struct RenderOptions {
 
     /// Names from a trace to add to a frame as channels "NAME.0", "NAME.1", ..., one for each number the
     /// name holds, 0 where a pixel does not compute it. "weight" gives the eight final layer weights.
+    /// A shader's variable may be named NAME:LINE, for its value on that line. Bounds take those of a last pass only.
     std::vector<std::string> probes;
 
     /// Adds a built-in terrain's layer weights to a frame or to bounds, as a layer that can be judged.
     bool weights = false;
 
     bool hash = false;
+
+    /// Bounds allow for a shader's arithmetic alone: coverage, inputs and derivatives are the reference's own.
+    bool arithmetic_only = false;
 
     /// Called with the share done, from one thread at a time. It may throw to stop the work.
     std::function<void(double)> progress;
@@ -64,6 +68,11 @@ struct TraceValue {
     std::string name;
     std::vector<double> values;
     std::string space;  // "world", "ground", "tangent" or "colour" for vectors; else empty.
+
+    // In a user's shader, whose stages are its functions.
+    std::string file;
+    int line = 0;
+    std::string kind;  // "variable", "texture" or "branch".
 };
 
 /// Every intermediate of one pixel in the order computed, from the kernels that render it.

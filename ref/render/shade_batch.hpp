@@ -83,6 +83,40 @@ void shade_page(const Materials& m, const Interpolator<Real>& in, ShadedWriter<R
 }
 
 template <class Real>
+void shade_geometry(const Scene& scene, int owner, const Interpolator<Real>& in, ShadedWriter<Real>& out) {
+    const Vec3<Real> world = to_world(scene.space, in.template vector<Ground>(field::position));
+    out.put(static_cast<double>(owner >= 0 ? scene.meshes[owner].object : terrain_object));
+    out.put(in.value(field::depth));
+    for (int axis = 0; axis < 3; ++axis) out.put(world[axis]);
+}
+
+/// What the Sample and Noise nodes give a mesh that blends. All is 0 where no volume covers it.
+template <class Real>
+void shade_ground(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>& in, ShadedWriter<Real>& out) {
+    const Materials& m = *job.materials;
+    std::array<Real, ground_channels> values;
+    values.fill(0.0);
+    if (job.owner >= 0 && m.scene.meshes[job.owner].blend.enabled) {
+        const Varying<Vec3<Real, Ground>> position = in.position();
+        for_each_covering_volume(m, job.grids, position, [&](std::size_t volume, const VolumeLookup<Real>& lookup) {
+            Lanes<Real> heights{};
+            lookup.for_each_lane(lane_bits(lookup.used), [&](std::size_t lane, const auto& where) { heights[lane] = job.readers[volume].height(where); });
+            const auto [colour, normal, roughness] = read_ground(m, lookup, lane_bits(lookup.used), job.readers[volume]);
+            const std::array<Real, 9> read{colour.x, colour.y, colour.z, roughness, normal.x, normal.y, normal.z, join<Real>(heights), Real(1.0)};
+            for (std::size_t c = 0; c < read.size(); ++c) values[c] = select(lookup.used, read[c], values[c]);
+        });
+        values[9] = blend_noise(m, m.scene.meshes[job.owner].blend, position.value);
+    }
+    for (std::size_t c = 0; c < values.size(); ++c) {
+        if (c < 7 || c == 9) {
+            out.put_computed(values[c]);
+        } else {
+            out.put(values[c]);
+        }
+    }
+}
+
+template <class Real>
 void shade_frame(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>& in, ShadedWriter<Real>& out,
                  const auto& probe) {
     const Materials& m = *job.materials;
@@ -120,9 +154,7 @@ void shade_frame(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>& 
                                       probe);
     }
 
-    out.put(static_cast<double>(job.owner >= 0 ? scene.meshes[job.owner].object : terrain_object));
-    out.put(depth);
-    for (int axis = 0; axis < 3; ++axis) out.put(world[axis]);
+    shade_geometry(scene, job.owner, in, out);
     out.put_computed(fade);
     out.put_computed(surface.colour);
     out.put_computed(surface.normal);
@@ -158,6 +190,12 @@ void shade_batch(const ShadeJob<SingleOf<Real>>& job, Shaded& shaded, const auto
         switch (job.pass) {
             case Pass::frame:
                 shade_frame(job, in, out, probe);
+                break;
+            case Pass::geometry:
+                shade_geometry(job.materials->scene, job.owner, in, out);
+                break;
+            case Pass::ground:
+                shade_ground(job, in, out);
                 break;
             case Pass::page_height:
                 out.put(in.value(field::position + 6));

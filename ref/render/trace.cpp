@@ -6,21 +6,31 @@ namespace {
 
 class TraceRecorder final : public Recorder {
 public:
-    void stage(std::string_view name) override { stage_ = name; }
+    void stage(std::string_view name) override {
+        next_ = {std::string(name)};
+    }
+    void locate(std::string_view file, int line, std::string_view kind) override {
+        next_.file = file;
+        next_.line = line;
+        next_.kind = kind;
+    }
     void record(std::string_view name, std::span<const double> values, std::string_view space) override {
-        trace.push_back({stage_, std::string(name), {values.begin(), values.end()}, std::string(space)});
+        TraceValue& value = trace.emplace_back(next_);
+        value.name = name;
+        value.values.assign(values.begin(), values.end());
+        value.space = space;
     }
 
     std::vector<TraceValue> trace;
 
 private:
-    std::string stage_;
+    TraceValue next_;
 };
 
 }  // namespace
 
 std::vector<TraceValue> trace_pixel(const Scene& scene, Pixel pixel) {
-    Pipeline<double> pipeline(scene, {}, kernels_scalar(), {&pixel, 1});
+    Pipeline<double> pipeline(scene, {}, {.simd = false, .pixels = {&pixel, 1}}, {.traced = true});
     const Cover& cover = pipeline.cover(pipeline.bins().index_of(pixel));
     TraceRecorder recorder;
     const Probe probe(&recorder);
@@ -32,6 +42,7 @@ std::vector<TraceValue> trace_pixel(const Scene& scene, Pixel pixel) {
         probe.stage("geometry");
         if (geometry.owner(id) != Geometry::terrain) probe("mesh", geometry.owner(id));
         probe("triangle", geometry.index_in_owner(id));
+        pipeline.trace_earlier_passes(geometry.owner(id), pixel, recorder);
         pipeline.shade(
             cover.fragments,
             [&](std::span<const Fragment> /*fragments*/, const Shaded& shaded) {

@@ -59,6 +59,10 @@ bool has_built_in_material(const Scene& scene) {
            std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return mesh.shader.empty(); });
 }
 
+bool has_shader(const Scene& scene) {
+    return !scene.terrain.shader.empty() || std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.shader.empty(); });
+}
+
 FrameLayout frame_layout(const Scene& scene, bool weights) {
     const std::vector<WrittenLayer> written = written_layers(scene);
     FrameLayout layout;

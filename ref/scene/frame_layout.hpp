@@ -12,6 +12,8 @@ namespace gt {
 /// Whether the terrain or any mesh is drawn by a built-in material, and not by a user's shader.
 bool has_built_in_material(const Scene& scene);
 
+bool has_shader(const Scene& scene);
+
 /// Object, depth and position; the frame's own layers that something writes; then those that shaders name.
 /// A draw leaves at 0 what it does not write. With `weights`, a built-in terrain adds the eight final weights
 /// of its layers, weight.0 to weight.7, after all other channels.

@@ -21,6 +21,9 @@ class Recorder {
 public:
     virtual ~Recorder() = default;
     virtual void stage(std::string_view name) = 0;
+
+    /// Where in a user's shader the next value comes from. `kind` is "variable", "texture" or "branch".
+    virtual void locate(std::string_view /*file*/, int /*line*/, std::string_view /*kind*/) {}
     virtual void record(std::string_view name, std::span<const double> values, std::string_view space) = 0;
 };
 

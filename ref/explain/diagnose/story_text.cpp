@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/files.hpp"
 #include "explain/diagnose/pixel_story.hpp"
 
 namespace gt {
@@ -19,6 +20,10 @@ std::string stages_text(const std::vector<TraceValue>& trace) {
         for (const double number : value.values) {
             const bool whole = number == floor(number) && abs(number) < 1e10;
             text += whole ? fmt::format(" {:>11.0f}", number + 0.0) : fmt::format(" {:>11.6g}", number);
+        }
+        if (!value.file.empty()) {
+            // Lined up after four numbers.
+            text += fmt::format("{:{}}  {}:{}", "", 12 * (4 - std::min<std::size_t>(value.values.size(), 4)), to_utf8(path_from_utf8(value.file).filename()), value.line);
         }
         text +=
             value.space.empty() || value.space == "colour" ? "\n" : fmt::format("  {} space\n", value.space);

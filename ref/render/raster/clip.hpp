@@ -13,7 +13,7 @@ struct PolygonVertex {
 /// Each plane adds at most one vertex; rounding can make a polygon slightly concave and add another.
 using Polygon = Few<PolygonVertex, 3 + 2 * Projection::clip_planes>;
 
-/// The part of a triangle inside the near plane and the guard band, in homogeneous coordinates.
+/// The part of a triangle inside the near and far planes and the guard band, in homogeneous coordinates.
 Polygon clip_triangle(const Projection& projection, const ClipVertex& a, const ClipVertex& b,
                       const ClipVertex& c);
 
@@ -51,8 +51,9 @@ void set_up_triangle(const Projection& projection, const ProjectedVertex& a, con
                      const ProjectedVertex& c, std::uint32_t id, bool two_sided, const Emit& emit) {
     if ((a.outside & b.outside & c.outside) != 0) return;
     const double error = max(a.clip.error, max(b.clip.error, c.clip.error));
+    const double nearness_error = max(a.clip.nearness_error, max(b.clip.nearness_error, c.clip.nearness_error));
     if ((a.outside | b.outside | c.outside) == 0) {
-        ScreenTriangle whole{{a.screen, b.screen, c.screen}, {{{0, 0}, {1, 0}, {0, 1}}}, 0, id, error};
+        ScreenTriangle whole{{a.screen, b.screen, c.screen}, {{{0, 0}, {1, 0}, {0, 1}}}, 0, id, error, nearness_error};
         if (orient(whole, projection, two_sided)) emit(whole);
         return;
     }
@@ -63,7 +64,7 @@ void set_up_triangle(const Projection& projection, const ProjectedVertex& a, con
                             {polygon[0].source, polygon[i - 1].source, polygon[i].source},
                             0,
                             id,
-                            error};
+                            error, nearness_error};
         if (orient(part, projection, two_sided)) emit(part);
     }
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <unordered_set>
 #include <vector>
 
 #include "render/raster/triangle.hpp"
@@ -47,6 +48,14 @@ struct Cover {
     std::vector<Fragment> fragments;
     std::vector<Fragment> sky;
     std::vector<Fragment> unbounded;  // The triangle's attributes could be anything here.
+
+    /// Fragments that a shader discards, by `key`. The two functions below pass over them.
+    std::unordered_set<std::uint64_t> holes;
+
+    static std::uint64_t key(int x, int y, std::uint32_t triangle) {
+        return std::uint64_t{triangle} << 32U | static_cast<std::uint64_t>(y) << 16U | static_cast<std::uint64_t>(x);
+    }
+    bool is_hole(int x, int y, std::uint32_t triangle) const { return !holes.empty() && holes.contains(key(x, y, triangle)); }
 };
 
 /// Finds what each wanted pixel sees among cover.triangles. Of equal depths, the first drawn wins.

@@ -12,8 +12,9 @@ struct VisibilityBuffer {
     std::array<std::uint32_t, std::size_t{tile_side} * tile_side> triangle;
 };
 
-void draw_triangle(const Tile& tile, const ScreenTriangle& triangle, std::uint32_t index,
-                   VisibilityBuffer& buffer) {
+void draw_triangle(const Tile& tile, const Cover& cover, std::uint32_t index, VisibilityBuffer& buffer) {
+    const ScreenTriangle& triangle = cover.triangles[index];
+    const bool whole = cover.holes.empty();
     const Rect box = intersect(triangle.pixel_box(), tile.rect);
     if (box.empty()) return;
     std::array<Edge, 3> edges = edges_at(triangle, box.left, box.top);
@@ -33,7 +34,7 @@ void draw_triangle(const Tile& tile, const ScreenTriangle& triangle, std::uint32
             for (int x = box.left; x < box.right; ++x) {
                 if ((a | b | c) >= 0) {
                     const double nearness = row_nearness + plane.dx * (x - origin.x);
-                    if (nearness > buffer.nearness[row + x]) {
+                    if (nearness > buffer.nearness[row + x] && (whole || !cover.is_hole(x, y, index))) {
                         buffer.nearness[row + x] = nearness;
                         buffer.triangle[row + x] = index;
                     }
@@ -56,7 +57,7 @@ void cover_exactly(const Tile& tile, Cover& cover) {
     std::fill_n(buffer.nearness.begin(), pixels, -std::numeric_limits<double>::infinity());
     std::fill_n(buffer.triangle.begin(), pixels, nothing);
     for (std::uint32_t i = 0; i < cover.triangles.size(); ++i)
-        draw_triangle(tile, cover.triangles[i], i, buffer);
+        draw_triangle(tile, cover, i, buffer);
 
     cover.sky.clear();
     cover.unbounded.clear();

@@ -82,9 +82,10 @@ public:
         if (sliver_) return;
         const auto& [v0, v1, v2] = triangle.vertices;
         plane_ = triangle.plane(v0.nearness, v1.nearness, v2.nearness);
+        q_ = triangle.plane(v0.q, v1.q, v2.q);
         const double per_pixel = plane_.slope() * triangle.spread();
         fixed_ = per_pixel * snap_reach_ + projection.depth_step();
-        per_q_ = per_pixel * reach_per_q_;
+        per_q_ = per_pixel * reach_per_q_ + triangle.nearness_error;
         per_q_squared_ =
             perspective_ ? triangle.error : 4 * triangle.error;  // A linear buffer spans the whole scene.
     }
@@ -94,9 +95,9 @@ public:
         // as in line, so a hidden sliver can be extrapolated to the front.
         if (sliver_) return {{nowhere, -nowhere}, triangle, -1, 7, true};
         const double nearness = plane_.at(x - origin_.x, y - origin_.y);
-        const double q = perspective_ ? abs(nearness) : 1;
-        const bool unbounded = perspective_ && plane_.slope() > steepest_perspective * nearness;
-        return {give_or_take(Interval<double>(nearness), fixed_ + q * (per_q_ + q * per_q_squared_)),
+        const double q = q_.at(x - origin_.x, y - origin_.y);
+        const bool unbounded = q_.slope() > steepest_perspective * q;
+        return {give_or_take(Interval<double>(nearness), fixed_ + abs(q) * (per_q_ + abs(q) * per_q_squared_)),
                 triangle, -1, static_cast<std::uint8_t>(close_edges), unbounded};
     }
 
@@ -104,7 +105,7 @@ public:
     /// a half.
     double local_reach(int x, int y) const {
         if (sliver_ || !perspective_) return guard_band;
-        return 2 * (snap_reach_ + reach_per_q_ * max(plane_.at(x - origin_.x, y - origin_.y), 0));
+        return 2 * (snap_reach_ + reach_per_q_ * max(q_.at(x - origin_.x, y - origin_.y), 0));
     }
 
 private:
@@ -112,7 +113,7 @@ private:
     bool sliver_;
     bool perspective_;
     Vec2d origin_;
-    ScreenPlane plane_;
+    ScreenPlane plane_, q_;
     double fixed_ = 0, per_q_ = 0, per_q_squared_ = 0;
 };
 
@@ -154,8 +155,8 @@ std::optional<unsigned> close_edges(const std::array<std::int64_t, 3>& shifted,
     return close;
 }
 
-void add_candidates(const Tile& tile, const Projection& projection, const ScreenTriangle& triangle,
-                    std::uint32_t index, Candidates& candidates) {
+void add_candidates(const Tile& tile, const Projection& projection, const Cover& cover, std::uint32_t index, Candidates& candidates) {
+    const ScreenTriangle& triangle = cover.triangles[index];
     const Rect box = intersect(triangle.pixel_box(), tile.rect);
     if (box.empty()) return;
     std::array<Edge, 3> edges = edges_at(triangle, box.left, box.top);
@@ -174,7 +175,7 @@ void add_candidates(const Tile& tile, const Projection& projection, const Screen
                     const bool inside = a > 2 * margins[0] && b > 2 * margins[1] && c > 2 * margins[2];
                     const std::optional<unsigned> close =
                         inside ? 0U : close_edges({a, b, c}, margins, edges, depth.local_reach(x, y));
-                    if (close) candidates.add(row + x, depth.at(x, y, index, *close));
+                    if (close && !cover.is_hole(x, y, index)) candidates.add(row + x, depth.at(x, y, index, *close));
                 }
                 a += edges[0].step_x;
                 b += edges[1].step_x;
@@ -236,7 +237,7 @@ void cover_possibly(const Tile& tile, const Projection& projection, Cover& cover
     Candidates& candidates = thread_candidates;
     candidates.start(tile);
     for (std::uint32_t i = 0; i < cover.triangles.size(); ++i)
-        add_candidates(tile, projection, cover.triangles[i], i, candidates);
+        add_candidates(tile, projection, cover, i, candidates);
 
     cover.fragments.clear();
     cover.sky.clear();

@@ -23,4 +23,11 @@ Projection::Projection(const Camera& camera, const Latitude* latitude) : camera_
     depth_step_ = camera.orthographic ? 0 : 2 * float_error_ / camera.near_plane;
 }
 
+Vec3d Projection::unproject(const ClipVertex& v) const {
+    const double q = camera_.orthographic ? 1 / v.w : 1;
+    return camera_.position + x_axis_ * ((v.x - centre_.x * v.w) * q / dot(x_axis_, x_axis_)) +
+           y_axis_ * ((v.y - centre_.y * v.w) * q / dot(y_axis_, y_axis_)) +
+           camera_.forward * (camera_.orthographic ? -v.nearness * q : v.w);
+}
+
 }  // namespace gt

@@ -20,6 +20,9 @@ struct ClipVertex {
     double x = 0, y = 0, w = 1;  // The pixel position is (x / w, y / w).
     double depth = 0;
     double error = 0;  // How far float32 may move the vertex, in world units.
+
+    double nearness = 1;        // Over w, the greater wins the depth test.
+    double nearness_error = 0;  // That of a user's vertex stage.
 };
 
 struct ScreenVertex {
@@ -37,7 +40,7 @@ struct ProjectedVertex {
 /// A camera as the rasterizer uses it, with what a device may do differently.
 class Projection {
 public:
-    static constexpr int clip_planes = 5;
+    static constexpr int clip_planes = 6;
 
     /// With no latitude, every margin is 0.
     explicit Projection(const Camera& camera, const Latitude* latitude = nullptr);
@@ -49,9 +52,12 @@ public:
         const Vec3d d = point - camera_.position;
         const double depth = dot(d, camera_.forward);
         const double w = camera_.orthographic ? 1 : depth;
-        const double size = max(max(abs(point.x), abs(point.y)), max(abs(point.z), camera_size_));
-        ProjectedVertex vertex{{centre_.x * w + dot(d, x_axis_), centre_.y * w + dot(d, y_axis_), w, depth,
-                                float_error_ * size}};
+        return project(ClipVertex{centre_.x * w + dot(d, x_axis_), centre_.y * w + dot(d, y_axis_), w, depth,
+                                  float_error(point), camera_.orthographic ? -depth : 1});
+    }
+
+    ProjectedVertex project(const ClipVertex& clip) const {
+        ProjectedVertex vertex{clip};
         for (int plane = 0; plane < clip_planes; ++plane) {
             vertex.outside |= (distance(vertex.clip, plane) >= 0 ? 0U : 1U) << static_cast<unsigned>(plane);
         }
@@ -59,9 +65,21 @@ public:
         return vertex;
     }
 
+    /// The point that the camera sees there.
+    Vec3d unproject(const ClipVertex& v) const;
+
+    /// How far float32 may move a point on its way to the screen.
+    double float_error(const Vec3d& point) const {
+        return float_error_ * max(max(abs(point.x), abs(point.y)), max(abs(point.z), camera_size_));
+    }
+
+    /// The camera's own vertices never reach the far plane; those of a user's vertex stage may.
+    void set_far_depth(double depth) { far_nearness_ = camera_.orthographic ? -depth : 0; }
+
     /// Positive inside.
     double distance(const ClipVertex& v, int plane) const {
         if (plane == 0) return v.depth - camera_.near_plane;
+        if (plane == 5) return v.nearness - far_nearness_ * v.w;
         const double side = plane < 3 ? v.x : v.y;
         return guard_band * v.w + (plane % 2 == 0 ? -side : side);
     }
@@ -71,7 +89,7 @@ public:
         const double q = 1 / v.w;
         return {static_cast<std::int32_t>(std::lrint(v.x * q * subpixels)),
                 static_cast<std::int32_t>(std::lrint(v.y * q * subpixels)), q,
-                camera_.orthographic ? -v.depth : q};
+                v.nearness * q};
     }
 
     /// The sign of a front face's screen area.
@@ -89,6 +107,7 @@ private:
     Vec2d centre_;
     Vec3d x_axis_, y_axis_;
     int front_sign_ = 1;
+    double far_nearness_ = -1e100;
     double camera_size_ = 0;
     double float_error_ = 0;
     double snap_reach_ = 0;

@@ -37,6 +37,7 @@ struct ScreenTriangle {
     std::int64_t area = 0;        // Doubled, in square subpixels.
     std::uint32_t id = 0;         // Of the source triangle.
     double error = 0;             // The greatest ClipVertex::error.
+    double nearness_error = 0;    // The same of ClipVertex::nearness_error.
     double reach = 0;             // The furthest that a device may move any vertex, in pixels.
     Vec2d stretch{};              // How far such moves can stretch a step of one pixel in x and in y.
 

@@ -222,7 +222,7 @@ private:
                     return narrowed(Interval<double>(low[to] - high[from], high[to] - low[from]), centre[to] - centre[from],
                                     abs(along_x[to] - along_x[from]) + abs(along_y[to] - along_y[from]) + rest[to] + rest[from]);
                 };
-                range[k] = hull(on_line(0), on_line(1));
+                range[k] = hull(on_line(0), on_line(evaluation_.either_line ? 1 : 0));
                 const auto [a, b, c, d] = work_->quad[i * width + k];
                 inherited[k] = max(max(blame[a], blame[b]), max(blame[c], blame[d]));
                 together[k] = min(min(sure[a], sure[b]), min(sure[c], sure[d]));

@@ -62,6 +62,7 @@ struct Evaluation {
     std::span<const ShaderSampler> samplers;  // As Program::textures.
     bool bounds = false;
     FunctionLatitude functions;
+    bool either_line = true;  // Of a quad, for a derivative's bounds; else the first, as for its exact value.
 
     bool counts = false;
     bool causes = false;

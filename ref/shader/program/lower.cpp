@@ -33,6 +33,7 @@ void Lowering::run() {
     open(discarded);
     run_function(spirv_.entry);
     if (!close()) builder_.fail("the shader never ends");
+    program_.may_discard = (*state_.variables.at(discarded))[0] != zero;
     for (std::size_t i = 0; i < options_.wanted.size(); ++i) program_.results.push_back(result_for(i, state_));
 }
 

@@ -28,6 +28,7 @@ struct LowerOptions {
     bool for_bounds = false;
     bool half_precision = false;  // For bounds: the device honours relaxed precision.
     bool traced = false;          // Keeps a Note for each assignment, branch and read.
+    bool rows_run_up = false;     // The shader's y, and so its dFdy, runs up the screen.
     Pixel frame_size{1, 1};       // That of an earlier pass's target.
 };
 

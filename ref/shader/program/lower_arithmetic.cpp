@@ -200,7 +200,7 @@ bool Lowering::lower_derivative(const Statement& s) {
     for (const Register r : value(s.words[0])) {
         const Scalar x = derivative(r, fine ? Derivative::fine_x : Derivative::x);
         const Scalar y = derivative(r, fine ? Derivative::fine_y : Derivative::y);
-        const Scalar upwards = is_bottom_up(module_.api) ? -y : y;
+        const Scalar upwards = options_.rows_run_up ? -y : y;
         result.push_back(axis == 0 ? x : axis == 1 ? upwards : x.apply(Op::abs) + y.apply(Op::abs));
     }
     define(s.result, result);

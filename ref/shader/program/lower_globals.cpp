@@ -193,7 +193,7 @@ Value Lowering::built_in_input(spv::BuiltIn built_in) {
     using enum Input::Kind;
     switch (built_in) {
         case spv::BuiltInFragCoord: {
-            const bool upwards = is_bottom_up(module_.api) && spirv_.modes.contains(spv::ExecutionModeOriginLowerLeft);
+            const bool upwards = options_.rows_run_up && spirv_.modes.contains(spv::ExecutionModeOriginLowerLeft);
             const bool whole = module_.api == Api::direct3d9 || spirv_.modes.contains(spv::ExecutionModePixelCenterInteger);
             const auto centre = [&](Input::Kind axis) { return (scalar(input({axis})) - (whole ? 0.5 : 0.0)).r; };
             return {centre(column), centre(upwards ? row_from_bottom : row_from_top), input({window_depth}), input({inverse_w})};

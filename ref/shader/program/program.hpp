@@ -117,6 +117,7 @@ struct Input {
     Kind kind = Kind::varying;
     std::size_t declaration = 0;  // In ShaderModule::inputs.
     std::size_t component = 0;
+    bool in_helpers = false;
 };
 
 /// A texture with the sampler that reads it.
@@ -162,6 +163,7 @@ struct Program {
     std::vector<Instruction> instructions;
     std::size_t slots = 0;
     std::vector<std::vector<Register>> results;  // One list for each thing asked for.
+    bool may_discard = false;
 
     std::vector<Input> inputs;
     std::vector<SampledTexture> textures;

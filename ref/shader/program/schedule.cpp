@@ -82,8 +82,10 @@ void mark_for_derivatives(Program& program) {
     const std::vector<bool> in_helpers = needed_by(program, std::move(differenced));
     const std::vector<bool> in_all_lanes = needed_by(program, std::move(under_a_branch));
     for (std::size_t r = 0; r < program.instructions.size(); ++r) {
-        program.instructions[r].in_helpers = in_helpers[r];
-        program.instructions[r].in_all_lanes = in_all_lanes[r];
+        Instruction& instruction = program.instructions[r];
+        instruction.in_helpers = in_helpers[r];
+        instruction.in_all_lanes = in_all_lanes[r];
+        if (instruction.op == Op::input) program.inputs[instruction.index].in_helpers = in_helpers[r];
     }
 }
 

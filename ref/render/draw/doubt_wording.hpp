@@ -1,0 +1,11 @@
+#pragma once
+
+#include "render/shader_survey.hpp"
+#include "shader/program/program.hpp"
+
+namespace gt {
+
+/// Where an instruction is, why it leaves a result undefined or wide, and what would help. No pixels are set.
+Doubt describe_doubt(const shader::Program& program, shader::Register cause, bool undefined);
+
+}  // namespace gt

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+
+#include "render/draw/screen_buffer.hpp"
+#include "render/draw/shader_draw.hpp"
+
+namespace gt {
+
+/// Some of a scene's triangles, and what shades them.
+struct Drawing {
+    Geometry geometry;
+    std::optional<Bins> bins;
+    std::vector<const ShaderDraw*> draws;  // The terrain's, then each mesh's. Null for a built-in material.
+    Pass pass = Pass::frame;
+
+    const ShaderDraw* draw_of(int owner) const { return draws.empty() ? nullptr : draws[owner + 1]; }
+};
+
+/// All the passes of a scene's own shaders, wired to each other's targets.
+class SceneShaders {
+public:
+    /// Takes the rows from `first` on of all that a tile's pixels may show into `values`, which hold what lies behind.
+    using Painter = std::function<void(const Drawing&, std::size_t tile, std::size_t first, std::span<ScreenBuffer::Range> values)>;
+
+    /// Adds to the layout each probe that is a variable of a last pass. The geometry and projection must outlive this.
+    SceneShaders(DrawContext context, const Geometry& geometry, const Projection& projection, FrameLayout& layout,
+                 std::span<const std::string> probes, std::span<const Pixel> pixels, Painter painter);
+
+    const Drawing& frame() const { return drawings_.front(); }
+    const Drawing& pages() const { return pages_; }
+
+    /// In drawing order.
+    std::vector<const Drawing*> earlier_passes(int owner) const;
+
+    /// Some vertex stage's bounds cannot say where its triangles are, so nothing can be said of any pixel.
+    bool lost() const { return lost_; }
+
+private:
+    using Targets = std::map<std::string, ScreenBuffer*, std::less<>>;
+
+    void add_passes(int owner, const ShaderPasses& passes, const FrameLayout& layout, std::span<const std::string> probes);
+    ShaderDraw& add_draw(int owner, const ShaderPass& pass, const Targets& targets, std::vector<ShaderDraw::Output> outputs, Drawing& drawing);
+    ScreenBuffer& add_earlier_pass(int owner, const ShaderPass& pass, const Targets& targets);
+    void add_probes(FrameLayout& layout, std::span<const std::string> probes);
+    ScreenBuffer& ground();
+
+    DrawContext context_;
+    const Geometry& geometry_;
+    const Projection& projection_;
+    Painter painter_;
+    std::deque<Drawing> drawings_;
+    Drawing pages_;
+    std::deque<ShaderDraw> draws_;
+    std::vector<std::pair<ShaderDraw*, std::size_t>> probed_;  // Each last pass, and its first probe's output.
+    std::deque<ScreenBuffer> buffers_;
+    ScreenBuffer* ground_ = nullptr;
+    bool lost_ = false;
+};
+
+}  // namespace gt

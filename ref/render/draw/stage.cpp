@@ -1,0 +1,42 @@
+#include "render/draw/stage.hpp"
+
+#include <oneapi/tbb/enumerable_thread_specific.h>
+
+#include "texture/shader_sampler.hpp"
+
+namespace gt {
+
+struct Stage::Workers : tbb::enumerable_thread_specific<Worker> {};
+
+Stage::Stage(const DrawContext& context, const ShaderModule& module, const Bindings& bindings, shader::LowerOptions options)
+    : isa_(context.isa), workers_(std::make_unique<Workers>()) {
+    options.half_precision = options.for_bounds && context.device.functions.half_precision;
+    options.frame_size = {context.scene->camera.width, context.scene->camera.height};
+    program_ = shader::lower(module, bindings, options);
+    for (const auto& [name, binding, integer] : program_.textures) {
+        const bool drawn = !binding.pass.empty() || binding.ground;
+        samplers_.emplace_back(binding, binding.sampler, integer, context.device,
+                               drawn ? context.source(binding, options.rows_run_up) : nullptr);
+    }
+    evaluation_ = {.program = &program_,
+                   .samplers = samplers_,
+                   .bounds = options.for_bounds,
+                   .functions = context.device.functions,
+                   .either_line = !context.arithmetic_only,
+                   .counts = context.survey != nullptr && !context.bounds,
+                   .causes = context.survey != nullptr && context.bounds};
+}
+
+Stage::~Stage() = default;
+
+Stage::Worker& Stage::worker() const {
+    Worker& worker = workers_->local();
+    if (!worker.evaluator) {
+        worker.evaluation = evaluation_;
+        worker.evaluator = shader::make_evaluator(worker.evaluation, isa_);
+        worker.work.inputs.resize(program_.inputs.size());
+    }
+    return worker;
+}
+
+}  // namespace gt

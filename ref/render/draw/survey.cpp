@@ -1,0 +1,94 @@
+#include "render/draw/survey.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "render/draw/doubt_wording.hpp"
+
+namespace gt {
+
+Survey::Survey(const Camera& camera, double widest) : size_{camera.width, camera.height}, widest_(widest) {}
+
+/// A value holds one cause, so the batch is run until no run brings out another.
+std::vector<Survey::Finding> Survey::findings(const Stage& stage, std::size_t lanes, double widest) {
+    Stage::Worker& worker = stage.worker();
+    std::vector<Finding> found;
+    std::vector<shader::Register> known;
+    for (bool first = true, more = true; more; first = false) {
+        const std::vector<shader::Register> earlier = known;
+        worker.evaluation.known_causes = earlier;
+        const shader::Outcome& outcome = worker.run();
+        worker.evaluation.known_causes = {};
+        for (std::size_t result = 0; result < outcome.results.size(); ++result) {
+            const shader::ResultRows& rows = outcome.results[result];
+            for (std::size_t lane = 0; lane < lanes; ++lane) {
+                const double half_width = 0.5 * (rows.high[lane] - rows.low[lane]);
+                const bool undefined = !std::isfinite(half_width);
+                if (undefined || (first && half_width > widest)) found.push_back({rows.cause[lane], undefined, result, lane});
+                if (undefined && std::ranges::count(known, rows.cause[lane]) == 0) known.push_back(rows.cause[lane]);
+            }
+        }
+        more = known.size() > earlier.size();
+    }
+    return found;
+}
+
+Doubt& Survey::doubt_for(const shader::Program& program, const Finding& finding, bool not_finite) {
+    Doubt doubt = describe_doubt(program, finding.cause, finding.undefined);
+    if (not_finite && doubt.kind == Doubt::Kind::undefined) doubt.kind = Doubt::Kind::not_finite;
+    return doubts_.try_emplace({doubt.file, doubt.line, doubt.kind, doubt.what}, doubt).first->second;
+}
+
+void Survey::add_doubts(const Stage& stage, std::span<const std::size_t> rows, const shader::Outcome& exact, std::span<const Fragment> batch, bool on_pages) {
+    const std::vector<Finding> found = findings(stage, batch.size(), widest_);
+    const std::scoped_lock lock(mutex_);
+    std::map<std::tuple<shader::Register, bool, bool>, Doubt*> seen;
+    for (const Finding& finding : found) {
+        if (rows[finding.result] == ~std::size_t{0}) continue;
+        const bool not_finite = !std::isfinite(static_cast<float>(exact.results[finding.result].low[finding.lane]));
+        Doubt*& doubt = seen[{finding.cause, finding.undefined, not_finite}];
+        if (doubt == nullptr) doubt = &doubt_for(stage.program(), finding, not_finite);
+        if (on_pages) {
+            doubt->in_pages = true;
+            continue;
+        }
+        const Fragment& pixel = batch[finding.lane];
+        doubt->marked.resize(static_cast<std::size_t>(size_.x) * size_.y);
+        doubt->marked[static_cast<std::size_t>(pixel.y) * size_.x + pixel.x] = true;
+    }
+}
+
+void Survey::add_vertices(const Stage& stage, std::size_t count) {
+    if (!stage.gives_bounds()) return;
+    const std::vector<Finding> found = findings(stage, count, std::numeric_limits<double>::infinity());
+    const std::scoped_lock lock(mutex_);
+    for (const Finding& finding : found) doubt_for(stage.program(), finding, false).in_vertices = true;
+}
+
+void Survey::add_cost(const shader::Outcome& outcome, std::span<const Fragment> batch) {
+    const std::scoped_lock lock(mutex_);
+    if (cost_.reads.empty()) cost_.reads = cost_.operations = Plane(static_cast<std::size_t>(size_.x) * size_.y, 0.0F);
+    for (std::size_t lane = 0; lane < batch.size(); ++lane) {
+        const std::size_t at = static_cast<std::size_t>(batch[lane].y) * size_.x + batch[lane].x;
+        cost_.reads[at] += static_cast<float>(outcome.reads[lane]);
+        cost_.operations[at] += static_cast<float>(outcome.operations[lane]);
+    }
+}
+
+std::vector<Doubt> Survey::doubts() {
+    std::vector<Doubt> all;
+    for (auto& [key, doubt] : doubts_) {
+        doubt.pixels = std::count(doubt.marked.begin(), doubt.marked.end(), true);
+        // The middle one is more likely to lie inside the area than the first.
+        std::int64_t before = doubt.pixels / 2;
+        for (std::size_t i = 0; i < doubt.marked.size() && before >= 0; ++i) {
+            if (doubt.marked[i] && before-- == 0) doubt.example = {static_cast<int>(i % size_.x), static_cast<int>(i / size_.x)};
+        }
+        all.push_back(std::move(doubt));
+    }
+    std::ranges::stable_sort(all, std::greater{}, &Doubt::pixels);
+    return all;
+}
+
+}  // namespace gt

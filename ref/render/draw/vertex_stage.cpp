@@ -1,0 +1,188 @@
+#include "render/draw/vertex_stage.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+
+#include "core/parallel.hpp"
+#include "render/draw/survey.hpp"
+#include "scene/scene_values.hpp"
+
+namespace gt {
+namespace {
+
+using shader::Wanted;
+
+/// A few vertices beside the camera may move far. With more, rasterizing all that might be covered takes too long,
+/// and leaves nothing decided.
+constexpr double farthest_reach_pixels = 16;
+constexpr std::size_t most_far_reaching = 256;
+
+VertexValue between(double low, double high) {
+    return std::isfinite(high - low) ? VertexValue{0.5 * (low + high), 0.5 * (high - low)} : VertexValue{0, 1e100};
+}
+
+/// The first or second ground axis, laid in the surface.
+Vec3<double, Ground> along_surface(const Vec3<double, Ground>& normal, int axis) {
+    Vec3<double, Ground> along = normal * -normal[axis];
+    along[axis] += 1;
+    return normalize(along);
+}
+
+}  // namespace
+
+VertexStage::VertexStage(const DrawContext& context, const Geometry& geometry, int owner, const ShaderPass& pass, const Bindings& bindings)
+    : context_(context), geometry_(geometry), owner_(owner), pass_(pass) {
+    std::vector<Wanted> fed;
+    for (const VaryingDeclaration& input : pass.pixel->inputs) {
+        first_columns_.push_back(columns_);
+        columns_ += input.used ? input.span.count : 0;
+        const VaryingDeclaration* output = pass.vertex && input.used ? feeding_output(*pass.vertex, input) : nullptr;
+        if (output != nullptr) fed.push_back({Wanted::Kind::output, static_cast<std::size_t>(output - pass.vertex->outputs.data())});
+    }
+    if (!pass.vertex) return;
+    if (context.scene->camera.orthographic) depth_range_ = orthographic_depth_range(*context.scene);
+    const std::vector<Wanted> position{{Wanted::Kind::position}};
+    position_.emplace(context, *pass.vertex, bindings, shader::LowerOptions{position});
+    if (context.bounds) position_bounds_.emplace(context, *pass.vertex, bindings, shader::LowerOptions{position, true});
+    varyings_.emplace(context, *pass.vertex, bindings, shader::LowerOptions{fed, context.bounds});
+}
+
+const InputBinding& VertexStage::binding_of(const VaryingDeclaration& input) const {
+    static const InputBinding unbound;
+    const auto found = pass_.inputs.find(input.name);
+    return found == pass_.inputs.end() ? unbound : found->second;
+}
+
+std::array<double, 4> VertexStage::attribute(const InputBinding& binding, std::uint32_t vertex) const {
+    const Scene& scene = *context_.scene;
+    const Heightfield& ground = scene.terrain.ground;
+    const InputSource source = binding.source;
+    MeshVertex at;
+    if (owner_ != Geometry::terrain) {
+        at = scene.meshes[owner_].geometry->vertices[vertex];
+    } else {
+        const int i = static_cast<int>(vertex) % ground.columns;
+        const int j = static_cast<int>(vertex) / ground.columns;
+        at.position = geometry_.terrain_vertex(i, j);
+        at.uv = {i / (ground.columns - 1.0), j / (ground.rows - 1.0)};
+        if (source >= InputSource::normal && source <= InputSource::bitangent) {
+            const Vec3<double, Ground> normal = ground.vertex_normal(i, j);
+            at.normal = to_world(scene.space, normal);
+            if (source != InputSource::normal)
+                at.tangent = at.bitangent = to_world(scene.space, along_surface(normal, source == InputSource::tangent ? 0 : 1));
+        }
+    }
+
+    std::array<double, 4> whole = binding.constant;
+    const auto put = [&](const Vec3d& v) { whole = {v.x, v.y, v.z, whole[3]}; };
+    if (source == InputSource::position) put(at.position);
+    if (source == InputSource::normal) put(at.normal);
+    if (source == InputSource::tangent) put(at.tangent);
+    if (source == InputSource::bitangent) put(at.bitangent);
+    if (source == InputSource::uv) put({at.uv.x, at.uv.y, whole[2]});
+    if (source == InputSource::view) put(scene.camera.orthographic ? -scene.camera.forward : normalize(scene.camera.position - at.position));
+    const std::array<int, 4>& pick = binding.swizzle;
+    return {whole[pick[0]], whole[pick[1]], whole[pick[2]], whole[pick[3]]};
+}
+
+Stage::Worker& VertexStage::load(const Stage& stage, std::span<const std::uint32_t> vertices) const {
+    Stage::Worker& worker = stage.worker();
+    worker.work.pixels = worker.work.lanes = whole_groups(vertices.size());
+    for (std::size_t k = 0; k < worker.work.inputs.size(); ++k) {
+        const shader::Input& input = stage.program().inputs[k];
+        shader::InputRows& rows = worker.work.inputs[k];
+        const VaryingDeclaration* declared = input.kind == shader::Input::Kind::varying ? &pass_.vertex->inputs[input.declaration] : nullptr;
+        const InputBinding* binding = declared != nullptr ? &binding_of(*declared) : nullptr;
+        for (std::size_t lane = 0; lane < worker.work.lanes; ++lane) {
+            const std::uint32_t vertex = vertices[std::min(lane, vertices.size() - 1)];
+            const double value = binding != nullptr                                  ? attribute(*binding, vertex)[input.component % 4]
+                                 : input.kind == shader::Input::Kind::vertex_index ? vertex
+                                                                                   : 0;
+            const bool exact = binding == nullptr || declared->type != ScalarType::real || static_cast<float>(value) == value;
+            rows.value[lane] = value;
+            rows.error[lane] = rows.apart[lane] = exact ? 0 : 2 * float_unit * (binding->source == InputSource::view ? 4 : abs(value));
+            rows.shift_x[lane] = rows.shift_y[lane] = 0;
+        }
+    }
+    return worker;
+}
+
+void VertexStage::fill_table(std::span<const std::uint32_t> vertices, std::vector<VertexValue>& table) const {
+    table.assign(vertices.size() * columns_, {});
+    const std::size_t most = shader::most_pixels(context_.bounds);
+    for (std::size_t first = 0; first < vertices.size(); first += most) {
+        const std::span<const std::uint32_t> batch = vertices.subspan(first, std::min(most, vertices.size() - first));
+        Stage::Worker* worker = varyings_ ? &load(*varyings_, batch) : nullptr;
+        if (worker != nullptr && context_.survey != nullptr) context_.survey->add_vertices(*varyings_, batch.size());
+        const shader::ResultRows* result = worker != nullptr ? worker->run().results.data() : nullptr;
+        for (std::size_t d = 0; d < pass_.pixel->inputs.size(); ++d) {
+            const VaryingDeclaration& input = pass_.pixel->inputs[d];
+            if (!input.used) continue;
+            const VaryingDeclaration* output = varyings_ ? feeding_output(*pass_.vertex, input) : nullptr;
+            const std::size_t fed = output != nullptr ? output->span.count : 0;
+            const InputBinding binding = varyings_ ? InputBinding{} : binding_of(input);
+            for (std::size_t lane = 0; lane < batch.size(); ++lane) {
+                const std::array<double, 4> given = attribute(binding, batch[lane]);
+                VertexValue* const row = &table[(first + lane) * columns_ + first_columns_[d]];
+                for (std::size_t c = 0; c < input.span.count; ++c) {
+                    row[c] = c >= fed           ? VertexValue{given[c % 4], binding.source == InputSource::view ? 8 * float_unit : 0}
+                             : context_.bounds ? between(result[c].low[lane], result[c].high[lane])
+                                               : VertexValue{result[c].low[lane]};
+                }
+            }
+            result += fed;
+        }
+    }
+}
+
+/// Undoes projection_matrix, so that the vertex meets those that the camera places.
+ClipVertex VertexStage::to_clip_vertex(const Projection& projection, const std::array<VertexValue, 4>& position) const {
+    const Camera& camera = projection.camera();
+    const auto& [x, y, z, w] = position;
+    const Api api = pass_.vertex->api;
+    const double window_z = is_bottom_up(api) ? 0.5 * (z.value + w.value) : z.value;
+    ClipVertex clip{0.5 * camera.width * (w.value + x.value), 0.5 * camera.height * (w.value + (api == Api::vulkan ? y.value : -y.value)),
+                    w.value, camera.near_plane + window_z * depth_range_};
+    clip.nearness = camera.orthographic ? -(camera.near_plane * w.value + window_z * depth_range_) : (w.value - window_z) / camera.near_plane;
+    if (!projection.has_latitude()) return clip;
+
+    // On screen, x / w is within 1, so an error in w moves the vertex no more than one in x does.
+    const double pixels = 0.5 * max(camera.width * (x.error + w.error), camera.height * (y.error + w.error));
+    const double in_depth = camera.orthographic ? z.error * depth_range_ : w.error;
+    clip.error = max(pixels / projection.pixels_per_unit(), in_depth) + projection.float_error(projection.unproject(clip));
+    clip.nearness_error = (z.error + w.error) * (camera.orthographic ? depth_range_ : 1 / camera.near_plane);
+    return clip;
+}
+
+std::shared_ptr<const PlacedVertices> VertexStage::place(const Projection& projection, bool& lost) const {
+    if (!position_) return nullptr;
+    auto placed = std::make_shared<PlacedVertices>(geometry_.vertex_count(owner_));
+    constexpr std::size_t most = shader::most_pixels(true);
+    std::atomic<std::size_t> far_reaching = 0;
+    for_each_index(static_cast<int>((placed->size() + most - 1) / most), [&](int job) {
+        std::array<std::uint32_t, most> numbers{};
+        std::iota(numbers.begin(), numbers.end(), job * most);
+        const auto batch = std::span(numbers).first(std::min(most, placed->size() - numbers[0]));
+        const shader::Outcome& exact = load(*position_, batch).run();
+        Stage::Worker* worker = position_bounds_ ? &load(*position_bounds_, batch) : nullptr;
+        if (worker != nullptr && context_.survey != nullptr) context_.survey->add_vertices(*position_bounds_, batch.size());
+        const shader::Outcome* bounds = worker != nullptr ? &worker->run() : nullptr;
+        for (std::size_t lane = 0; lane < batch.size(); ++lane) {
+            std::array<VertexValue, 4> position;
+            for (std::size_t c = 0; c < 4; ++c) {
+                const double value = exact.results[c].low[lane];
+                position[c] = {value, bounds == nullptr ? 0 : max(bounds->results[c].high[lane] - value, value - bounds->results[c].low[lane])};
+            }
+            const ClipVertex& clip = (*placed)[batch[lane]] = to_clip_vertex(projection, position);
+            const bool on_screen = clip.x > 0 && clip.y > 0 && clip.x < clip.w * projection.camera().width && clip.y < clip.w * projection.camera().height;
+            if (!std::isfinite(clip.error)) far_reaching += most_far_reaching + 1;
+            if (on_screen && clip.error * projection.pixels_per_unit() > farthest_reach_pixels * clip.w) ++far_reaching;
+        }
+    });
+    if (far_reaching <= most_far_reaching) return placed;
+    lost = true;
+    return nullptr;
+}
+
+}  // namespace gt

@@ -1,0 +1,32 @@
+#include "render/shader_survey.hpp"
+
+#include "render/draw/survey.hpp"
+#include "render/pipeline.hpp"
+#include "render/tiles.hpp"
+
+namespace gt {
+namespace {
+
+template <class Value>
+void draw_for_survey(const Scene& scene, const Latitude& latitude, const RenderOptions& options, Survey& survey) {
+    Pipeline<Value> pipeline(scene, latitude, options, {.survey = &survey});
+    for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> /*places*/) {
+        pipeline.shade(pipeline.cover(tile).fragments, [](auto, const auto&) {});
+    });
+}
+
+}  // namespace
+
+std::vector<Doubt> find_doubts(const Scene& scene, const Latitude& latitude, double widest, const RenderOptions& options) {
+    Survey survey(scene.camera, widest);
+    draw_for_survey<Interval<double>>(scene, latitude, options, survey);
+    return survey.doubts();
+}
+
+ShaderCost shader_cost(const Scene& scene, const RenderOptions& options) {
+    Survey survey(scene.camera, 0);
+    draw_for_survey<double>(scene, {}, options, survey);
+    return survey.cost();
+}
+
+}  // namespace gt

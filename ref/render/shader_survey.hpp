@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "render/render.hpp"
+
+/// What a scene's own shaders do on its pixels, line by line.
+namespace gt {
+
+/// A line that keeps some output from being bounded closely.
+struct Doubt {
+    enum class Kind {
+        not_finite,  // Undefined, and the exact output there is NaN or infinite.
+        undefined,
+        divergent,  // A derivative under a branch.
+        wide
+    };
+    Kind kind = Kind::wide;
+    std::string file;
+    int line = 0;
+    std::string texture;  // If it is a read.
+    std::string what, advice;
+
+    std::vector<bool> marked;  // For each pixel of the frame; empty if there is none.
+    std::int64_t pixels = 0;
+    Pixel example;
+    bool in_pages = false;
+    bool in_vertices = false;
+};
+
+/// For outputs of any pass whose bounds have a half-width over `widest`. The most pixels first.
+std::vector<Doubt> find_doubts(const Scene& scene, const Latitude& latitude, double widest, const RenderOptions& options = {});
+
+/// What each pixel executes, over all passes on screen, after folding what the uniforms decide. An operation is one on a
+/// single number. Both are empty if no shader draws a pixel.
+struct ShaderCost {
+    Plane reads, operations;
+};
+
+ShaderCost shader_cost(const Scene& scene, const RenderOptions& options = {});
+
+}  // namespace gt
