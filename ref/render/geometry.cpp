@@ -53,7 +53,9 @@ void put_screen_terms(Attributes& attributes, const ScreenTriangle& triangle, co
 }  // namespace
 
 Geometry::Geometry(const Scene& scene)
-    : scene_(scene), cell_corners_{{{{{0, 0}, {1, 0}, {1, 1}}}, {{{0, 0}, {1, 1}, {0, 1}}}}}, placed_(scene.meshes.size() + 1) {
+    : scene_(scene),
+      cell_corners_{{{{{0, 0}, {1, 0}, {1, 1}}}, {{{0, 0}, {1, 1}, {0, 1}}}}},
+      placed_(scene.meshes.size() + 1) {
     const Heightfield& ground = scene.terrain.ground;
     for (int i = 0; i < ground.columns; ++i) column_x_.push_back(ground.vertex(i, 0).x);
     for (int j = 0; j < ground.rows; ++j) row_y_.push_back(ground.vertex(0, j).y);
@@ -97,23 +99,29 @@ std::array<Vec3d, 3> Geometry::corners(std::uint32_t id) const {
     return {mesh.vertices[a].position, mesh.vertices[b].position, mesh.vertices[c].position};
 }
 
-void Geometry::place(int owner, std::shared_ptr<const PlacedVertices> vertices) { placed_[owner + 1] = std::move(vertices); }
+void Geometry::place(int owner, std::shared_ptr<const PlacedVertices> vertices) {
+    placed_[owner + 1] = std::move(vertices);
+}
 
 std::array<std::uint32_t, 3> Geometry::vertex_indices(std::uint32_t id) const {
     if (id >= terrain_size()) return scene_.meshes[owner(id)].geometry->triangles[index_in_owner(id)];
-    const auto index = [&](Pixel corner) { return static_cast<std::uint32_t>(corner.y * column_x_.size() + corner.x); };
+    const auto index = [&](Pixel corner) {
+        return static_cast<std::uint32_t>(corner.y * column_x_.size() + corner.x);
+    };
     const auto [a, b, c] = grid_corners(id);
     return {index(a), index(b), index(c)};
 }
 
 std::size_t Geometry::vertex_count(int owner) const {
-    return owner == terrain ? column_x_.size() * row_y_.size() : scene_.meshes[owner].geometry->vertices.size();
+    return owner == terrain ? column_x_.size() * row_y_.size()
+                            : scene_.meshes[owner].geometry->vertices.size();
 }
 
 std::array<ProjectedVertex, 3> Geometry::project(std::uint32_t id, const Projection& projection) const {
     if (const PlacedVertices* placed = placed_[owner(id) + 1].get()) {
         const auto [a, b, c] = vertex_indices(id);
-        return {projection.project((*placed)[a]), projection.project((*placed)[b]), projection.project((*placed)[c])};
+        return {projection.project((*placed)[a]), projection.project((*placed)[b]),
+                projection.project((*placed)[c])};
     }
     const auto [a, b, c] = corners(id);
     return {projection.project(a), projection.project(b), projection.project(c)};
@@ -129,8 +137,7 @@ void Geometry::set_up(std::span<const std::uint32_t> ids, const Projection& proj
     for (const std::uint32_t id : ids) {
         if (only_ && owner(id) != *only_) continue;
         const auto [a, b, c] = project(id, projection);
-        set_up_triangle(projection, a, b, c, id,
-                        two_sided(id),
+        set_up_triangle(projection, a, b, c, id, two_sided(id),
                         [&](const ScreenTriangle& triangle) { triangles.push_back(triangle); });
     }
 }
@@ -165,7 +172,8 @@ void Geometry::fill_attributes(const ScreenTriangle& triangle, const Projection&
     const Camera& camera = projection.camera();
     std::array<Vec3d, 3> points = corners(triangle.id);
     if (const PlacedVertices* placed = placed_[owner(triangle.id) + 1].get()) {
-        std::ranges::transform(vertex_indices(triangle.id), points.begin(), [&](std::uint32_t i) { return projection.unproject((*placed)[i]); });
+        std::ranges::transform(vertex_indices(triangle.id), points.begin(),
+                               [&](std::uint32_t i) { return projection.unproject((*placed)[i]); });
     }
     put_screen_terms(attributes, triangle, projection);
     put_vector(attributes, field::position, [&](int k) { return to_ground(scene_.space, points[k]); });

@@ -45,7 +45,8 @@ public:
 
     ProjectedVertex project_terrain(const Projection& projection, int i, int j) const {
         const PlacedVertices* placed = placed_[0].get();
-        return placed != nullptr ? projection.project((*placed)[j * column_x_.size() + i]) : projection.project(terrain_vertex(i, j));
+        return placed != nullptr ? projection.project((*placed)[j * column_x_.size() + i])
+                                 : projection.project(terrain_vertex(i, j));
     }
 
     /// Among its owner's vertices.
@@ -74,7 +75,8 @@ private:
     std::vector<double> column_x_, row_y_;
     std::array<std::array<Pixel, 3>, 2> cell_corners_;
     std::vector<std::uint32_t> first_of_mesh_;  // And one past the last.
-    std::vector<std::shared_ptr<const PlacedVertices>> placed_;  // The terrain's, then each mesh's; mostly null.
+    std::vector<std::shared_ptr<const PlacedVertices>>
+        placed_;  // The terrain's, then each mesh's; mostly null.
     std::optional<int> only_;
 };
 

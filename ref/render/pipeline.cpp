@@ -23,7 +23,8 @@ void rasterize(const Tile& tile, const Projection& projection, Cover& cover) {
 Projection frame_projection(const Scene& scene, const Latitude* latitude) {
     Projection projection(scene.camera, latitude);
     if (has_shader(scene))
-        projection.set_far_depth(scene.camera.near_plane + (scene.camera.orthographic ? orthographic_depth_range(scene) : 0));
+        projection.set_far_depth(scene.camera.near_plane +
+                                 (scene.camera.orthographic ? orthographic_depth_range(scene) : 0));
     return projection;
 }
 
@@ -64,7 +65,8 @@ typename Pipeline<Value>::Workspace& Pipeline<Value>::frame_workspace() {
 }
 
 template <class Value>
-Pipeline<Value>::Pipeline(const Scene& scene, const Latitude& device, const RenderOptions& options, Onlookers onlookers)
+Pipeline<Value>::Pipeline(const Scene& scene, const Latitude& device, const RenderOptions& options,
+                          Onlookers onlookers)
     : kernels_(chosen_kernels(options)),
       layout_(frame_layout(scene, options.weights)),
       weights_channel_(layout_.channels().back() == "weight.7" ? layout_.find("weight")->first : 0),
@@ -72,8 +74,10 @@ Pipeline<Value>::Pipeline(const Scene& scene, const Latitude& device, const Rend
       geometry_(scene),
       raster_latitude_(is_interval<Value> && !options.arithmetic_only ? &materials_.device : nullptr),
       projection_(frame_projection(scene, raster_latitude_)),
-      shaders_({&scene, device, kernels_.name, is_interval<Value>, options.arithmetic_only, onlookers.traced, onlookers.survey}, geometry_,
-               projection_, layout_, options.probes, options.pixels, std::bind_front(&Pipeline::paint_tile, this)) {
+      shaders_({&scene, device, kernels_.name, is_interval<Value>, options.arithmetic_only, onlookers.traced,
+                onlookers.survey},
+               geometry_, projection_, layout_, options.probes, options.pixels,
+               std::bind_front(&Pipeline::paint_tile, this)) {
     for (const Volume& volume : placed_volumes(scene)) {
         grids_.emplace_back(volume);
         textures_.emplace_back(
@@ -94,18 +98,20 @@ int Pipeline<Value>::pages_drawn() const {
 }
 
 template <class Value>
-void Pipeline<Value>::find_cover(const Drawing& drawing, std::span<const std::uint32_t> ids, const Projection& projection,
-                                 const Tile& tile, Workspace& work) const {
+void Pipeline<Value>::find_cover(const Drawing& drawing, std::span<const std::uint32_t> ids,
+                                 const Projection& projection, const Tile& tile, Workspace& work) const {
     drawing.geometry.set_up(ids, projection, work.cover.triangles);
     work.cover.holes.clear();
     rasterize(tile, projection, work.cover);
-    if (std::ranges::any_of(drawing.draws, [](const ShaderDraw* draw) { return draw != nullptr && draw->may_discard(); }))
+    if (std::ranges::any_of(drawing.draws,
+                            [](const ShaderDraw* draw) { return draw != nullptr && draw->may_discard(); }))
         cut_holes(drawing, projection, tile, work);
 }
 
 /// Where a fragment is or may be discarded, the pixel is covered again without it, until none is left.
 template <class Value>
-void Pipeline<Value>::cut_holes(const Drawing& drawing, const Projection& projection, const Tile& tile, Workspace& work) const {
+void Pipeline<Value>::cut_holes(const Drawing& drawing, const Projection& projection, const Tile& tile,
+                                Workspace& work) const {
     Cover& cover = work.cover;
     Cover all;
     for (bool more = true; more;) {
@@ -123,16 +129,22 @@ void Pipeline<Value>::cut_holes(const Drawing& drawing, const Projection& projec
         sort_by_owner(drawing, cover.fragments, projection, work);
         work.for_each_owner([&](int owner, std::span<const Fragment> fragments) {
             if (discarding(owner) == nullptr) return;
-            discarding(owner)->find_discarded(work.patch(drawing, projection), fragments, [&](const Fragment& f, bool surely) {
-                cut(f, static_cast<std::uint32_t>(work.triangle_of_slot[f.triangle] - cover.triangles.data()), surely);
-            });
+            discarding(owner)->find_discarded(
+                work.patch(drawing, projection), fragments, [&](const Fragment& f, bool surely) {
+                    cut(f,
+                        static_cast<std::uint32_t>(work.triangle_of_slot[f.triangle] -
+                                                   cover.triangles.data()),
+                        surely);
+                });
         });
         for (const Fragment& f : cover.unbounded) {
-            if (discarding(drawing.geometry.owner(cover.triangles[f.triangle].id)) != nullptr) cut(f, f.triangle, false);
+            if (discarding(drawing.geometry.owner(cover.triangles[f.triangle].id)) != nullptr)
+                cut(f, f.triangle, false);
         }
 
-        std::ranges::copy_if(cover.fragments, std::back_inserter(all.fragments),
-                             [&](const Fragment& f) { return !gone.contains(Cover::key(f.x, f.y, f.triangle)); });
+        std::ranges::copy_if(cover.fragments, std::back_inserter(all.fragments), [&](const Fragment& f) {
+            return !gone.contains(Cover::key(f.x, f.y, f.triangle));
+        });
         std::ranges::copy(cover.sky, std::back_inserter(all.sky));
         std::ranges::copy(cover.unbounded, std::back_inserter(all.unbounded));
         more = again.wants_any(tile.rect);
@@ -151,8 +163,8 @@ const Cover& Pipeline<Value>::cover(std::size_t tile) const {
 }
 
 template <class Value>
-void Pipeline<Value>::sort_by_owner(const Drawing& drawing, std::span<const Fragment> fragments, const Projection& projection,
-                                    Workspace& work) const {
+void Pipeline<Value>::sort_by_owner(const Drawing& drawing, std::span<const Fragment> fragments,
+                                    const Projection& projection, Workspace& work) const {
     // Only triangles that show get attributes.
     constexpr std::uint32_t none = ~0U;
     work.slot_of_triangle.assign(work.cover.triangles.size(), none);
@@ -208,9 +220,11 @@ void Pipeline<Value>::run(const Drawing& drawing, ShadeJob<Value> job, std::span
             kernels_.shade(part, shaded);
         };
         const auto end = [&](std::span<const Fragment> batch) { sink(batch, shaded); };
-        if (draw != nullptr) return draw->shade(work.patch(drawing, projection), own, shaded, begin, end, job.recorder);
+        if (draw != nullptr)
+            return draw->shade(work.patch(drawing, projection), own, shaded, begin, end, job.recorder);
         for (std::size_t first = 0; first < own.size(); first += batch_size) {
-            const std::span<const Fragment> batch = own.subspan(first, std::min(batch_size, own.size() - first));
+            const std::span<const Fragment> batch =
+                own.subspan(first, std::min(batch_size, own.size() - first));
             begin(batch);
             end(batch);
         }
@@ -220,7 +234,8 @@ void Pipeline<Value>::run(const Drawing& drawing, ShadeJob<Value> job, std::span
 template <class Value>
 void Pipeline<Value>::shade(std::span<const Fragment> fragments, const Sink& sink, Recorder* recorder) {
     std::vector<PageReader<Value>> readers(textures_.begin(), textures_.end());
-    run(shaders_.frame(), {.pass = Pass::frame, .weights = weights_channel_, .readers = readers, .recorder = recorder},
+    run(shaders_.frame(),
+        {.pass = Pass::frame, .weights = weights_channel_, .readers = readers, .recorder = recorder},
         fragments, projection_, frame_workspace(), sink);
 }
 
@@ -232,18 +247,22 @@ void Pipeline<Value>::trace_earlier_passes(int owner, Pixel pixel, Recorder& rec
         tile.want(pixel.x, pixel.y);
         Workspace work;
         find_cover(*drawing, drawing->bins->triangles(index), projection_, tile, work);
-        run(*drawing, {.recorder = &recorder}, work.cover.fragments, projection_, work, [](auto, const auto&) {});
+        run(*drawing, {.recorder = &recorder}, work.cover.fragments, projection_, work,
+            [](auto, const auto&) {});
     }
 }
 
 template <class Value>
-void Pipeline<Value>::paint_tile(const Drawing& drawing, std::size_t tile, std::size_t first, std::span<Interval<double>> values) {
+void Pipeline<Value>::paint_tile(const Drawing& drawing, std::size_t tile, std::size_t first,
+                                 std::span<Interval<double>> values) {
     Workspace work;  // The frame's is in use, and so is that of each pass that waits for this one.
     const Rect& rect = drawing.bins->tile(tile).rect;
     find_cover(drawing, drawing.bins->triangles(tile), projection_, drawing.bins->tile(tile), work);
     std::vector<bool> set(static_cast<std::size_t>(rect.width()) * rect.height());
     const std::size_t channels = values.size() / set.size();
-    const auto index = [&](const Fragment& f) { return static_cast<std::size_t>(f.y - rect.top) * rect.width() + f.x - rect.left; };
+    const auto index = [&](const Fragment& f) {
+        return static_cast<std::size_t>(f.y - rect.top) * rect.width() + f.x - rect.left;
+    };
     const auto write = [&](const Fragment& fragment, const auto& value_of) {
         const std::size_t at = index(fragment);
         for (std::size_t c = 0; c < channels; ++c) {
@@ -254,12 +273,15 @@ void Pipeline<Value>::paint_tile(const Drawing& drawing, std::size_t tile, std::
     };
     constexpr double infinity = std::numeric_limits<double>::infinity();
     for (const Fragment& fragment : work.cover.sky) set[index(fragment)] = true;
-    for (const Fragment& fragment : work.cover.unbounded) write(fragment, [&](std::size_t) { return Interval(-infinity, infinity); });
+    for (const Fragment& fragment : work.cover.unbounded)
+        write(fragment, [&](std::size_t) { return Interval(-infinity, infinity); });
     std::vector<PageReader<Value>> readers(textures_.begin(), textures_.end());
     run(drawing, {.pass = drawing.pass, .readers = readers}, work.cover.fragments, projection_, work,
         [&](std::span<const Fragment> fragments, const Shaded& shaded) {
             for (std::size_t i = 0; i < fragments.size(); ++i)
-                write(fragments[i], [&](std::size_t c) { return Interval(shaded.low[c][i], (is_interval<Value> ? shaded.high : shaded.low)[c][i]); });
+                write(fragments[i], [&](std::size_t c) {
+                    return Interval(shaded.low[c][i], (is_interval<Value> ? shaded.high : shaded.low)[c][i]);
+                });
         });
 }
 
@@ -281,7 +303,8 @@ void Pipeline<Value>::paint_block(const Camera& page, Pixel corner, bool surface
         for (std::size_t c = 0; c < (surface ? 1 + surface_channels : 1); ++c) {
             Value& place = c == 0 ? texel.height : texel.surface[c - 1];
             if constexpr (is_interval<Value>) {
-                const Interval<double> value = clamp(value_of(c), -1e100, 1e100);  // Finite, so that 0 times it is 0.
+                const Interval<double> value =
+                    clamp(value_of(c), -1e100, 1e100);  // Finite, so that 0 times it is 0.
                 place = texel.drawn ? hull(place, value) : value;
             } else {
                 place = value_of(c).lo;
@@ -292,8 +315,8 @@ void Pipeline<Value>::paint_block(const Camera& page, Pixel corner, bool surface
     for (const Fragment& fragment : work.cover.sky) texel_of(fragment).empty = true;
     for (const Fragment& fragment : work.cover.unbounded)
         write(fragment, [](std::size_t) { return Interval<double>(-1e100, 1e100); });
-    run(shaders_.pages(), {.pass = surface ? Pass::page_surface : Pass::page_height}, work.cover.fragments, projection, work,
-        [&](std::span<const Fragment> fragments, const Shaded& shaded) {
+    run(shaders_.pages(), {.pass = surface ? Pass::page_surface : Pass::page_height}, work.cover.fragments,
+        projection, work, [&](std::span<const Fragment> fragments, const Shaded& shaded) {
             for (std::size_t i = 0; i < fragments.size(); ++i) {
                 write(fragments[i],
                       [&](std::size_t c) { return Interval<double>(shaded.low[c][i], shaded.high[c][i]); });
@@ -317,8 +340,8 @@ void Pipeline<Value>::settle_residency() {
         TileFeedback of_tile(feedback, frame.tile(tile).rect, work.cover);
         std::erase_if(work.cover.fragments,
                       [&](const Fragment& f) { return !blends(work.cover.triangles[f.triangle].id); });
-        run(plain, {.pass = Pass::feedback, .feedback = std::ref(of_tile)}, work.cover.fragments, projection_, work,
-            [](auto, const auto&) {});
+        run(plain, {.pass = Pass::feedback, .feedback = std::ref(of_tile)}, work.cover.fragments, projection_,
+            work, [](auto, const auto&) {});
     });
     for (std::size_t volume = 0; volume < grids_.size(); ++volume)
         textures_[volume].set_finest_level(feedback.finest_level(volume));

@@ -16,14 +16,16 @@ struct Onlookers {
     Survey* survey = nullptr;
 };
 
-/// Takes one scene's tiles from triangles to shaded fragments, and draws the RVT pages and earlier passes that they read.
-/// Value is double for a frame and Interval<double> for bounds. Tiles may be drawn from several threads.
+/// Takes one scene's tiles from triangles to shaded fragments, and draws the RVT pages and earlier passes
+/// that they read. Value is double for a frame and Interval<double> for bounds. Tiles may be drawn from
+/// several threads.
 template <class Value>
 class Pipeline {
 public:
     using Sink = std::function<void(std::span<const Fragment>, const Shaded&)>;
 
-    Pipeline(const Scene& scene, const Latitude& device, const RenderOptions& options, Onlookers onlookers = {});
+    Pipeline(const Scene& scene, const Latitude& device, const RenderOptions& options,
+             Onlookers onlookers = {});
 
     const FrameLayout& layout() const { return layout_; }
     const Geometry& geometry() const { return geometry_; }
@@ -46,13 +48,16 @@ private:
     struct Workspace;
     static Workspace& frame_workspace();
 
-    void find_cover(const Drawing& drawing, std::span<const std::uint32_t> ids, const Projection& projection, const Tile& tile,
-                    Workspace& work) const;
-    void cut_holes(const Drawing& drawing, const Projection& projection, const Tile& tile, Workspace& work) const;
-    void sort_by_owner(const Drawing& drawing, std::span<const Fragment> fragments, const Projection& projection, Workspace& work) const;
-    void run(const Drawing& drawing, ShadeJob<Value> job, std::span<const Fragment> fragments, const Projection& projection,
-             Workspace& work, const Sink& sink) const;
-    void paint_tile(const Drawing& drawing, std::size_t tile, std::size_t first, std::span<Interval<double>> values);
+    void find_cover(const Drawing& drawing, std::span<const std::uint32_t> ids, const Projection& projection,
+                    const Tile& tile, Workspace& work) const;
+    void cut_holes(const Drawing& drawing, const Projection& projection, const Tile& tile,
+                   Workspace& work) const;
+    void sort_by_owner(const Drawing& drawing, std::span<const Fragment> fragments,
+                       const Projection& projection, Workspace& work) const;
+    void run(const Drawing& drawing, ShadeJob<Value> job, std::span<const Fragment> fragments,
+             const Projection& projection, Workspace& work, const Sink& sink) const;
+    void paint_tile(const Drawing& drawing, std::size_t tile, std::size_t first,
+                    std::span<Interval<double>> values);
     void paint_block(const Camera& page, Pixel corner, bool surface, WrittenBlock<Value>& block) const;
     void settle_residency();
 

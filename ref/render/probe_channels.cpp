@@ -48,7 +48,8 @@ void add_built_in_probes(const Scene& scene, const RenderOptions& options, Image
         const Cover& cover = pipeline.cover(tile);
         for (const Fragment& fragment : cover.fragments) {
             const int owner = pipeline.geometry().owner(cover.triangles[fragment.triangle].id);
-            if (!(owner == Geometry::terrain ? scene.terrain.shader : scene.meshes[owner].shader).empty()) continue;
+            if (!(owner == Geometry::terrain ? scene.terrain.shader : scene.meshes[owner].shader).empty())
+                continue;
             for (std::vector<double>& values : pixel.values) values.clear();
             pipeline.shade(
                 {&fragment, 1}, [](auto, const auto&) {}, &pixel);

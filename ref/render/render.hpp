@@ -22,7 +22,8 @@ struct RenderOptions {
 
     /// Names from a trace to add to a frame as channels "NAME.0", "NAME.1", ..., one for each number the
     /// name holds, 0 where a pixel does not compute it. "weight" gives the eight final layer weights.
-    /// A shader's variable may be named NAME:LINE, for its value on that line. Bounds take those of a last pass only.
+    /// A shader's variable may be named NAME:LINE, for its value on that line. Bounds take those of a last
+    /// pass only.
     std::vector<std::string> probes;
 
     /// Adds a built-in terrain's layer weights to a frame or to bounds, as a layer that can be judged.
@@ -30,7 +31,8 @@ struct RenderOptions {
 
     bool hash = false;
 
-    /// Bounds allow for a shader's arithmetic alone: coverage, inputs and derivatives are the reference's own.
+    /// Bounds allow for a shader's arithmetic alone: coverage, inputs and derivatives are the reference's
+    /// own.
     bool arithmetic_only = false;
 
     /// Called with the share done, from one thread at a time. It may throw to stop the work.

@@ -92,19 +92,27 @@ void shade_geometry(const Scene& scene, int owner, const Interpolator<Real>& in,
 
 /// What the Sample and Noise nodes give a mesh that blends. All is 0 where no volume covers it.
 template <class Real>
-void shade_ground(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>& in, ShadedWriter<Real>& out) {
+void shade_ground(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>& in,
+                  ShadedWriter<Real>& out) {
     const Materials& m = *job.materials;
     std::array<Real, ground_channels> values;
     values.fill(0.0);
     if (job.owner >= 0 && m.scene.meshes[job.owner].blend.enabled) {
         const Varying<Vec3<Real, Ground>> position = in.position();
-        for_each_covering_volume(m, job.grids, position, [&](std::size_t volume, const VolumeLookup<Real>& lookup) {
-            Lanes<Real> heights{};
-            lookup.for_each_lane(lane_bits(lookup.used), [&](std::size_t lane, const auto& where) { heights[lane] = job.readers[volume].height(where); });
-            const auto [colour, normal, roughness] = read_ground(m, lookup, lane_bits(lookup.used), job.readers[volume]);
-            const std::array<Real, 9> read{colour.x, colour.y, colour.z, roughness, normal.x, normal.y, normal.z, join<Real>(heights), Real(1.0)};
-            for (std::size_t c = 0; c < read.size(); ++c) values[c] = select(lookup.used, read[c], values[c]);
-        });
+        for_each_covering_volume(
+            m, job.grids, position, [&](std::size_t volume, const VolumeLookup<Real>& lookup) {
+                Lanes<Real> heights{};
+                lookup.for_each_lane(lane_bits(lookup.used), [&](std::size_t lane, const auto& where) {
+                    heights[lane] = job.readers[volume].height(where);
+                });
+                const auto [colour, normal, roughness] =
+                    read_ground(m, lookup, lane_bits(lookup.used), job.readers[volume]);
+                const std::array<Real, 9> read{colour.x, colour.y, colour.z, roughness,
+                                               normal.x, normal.y, normal.z, join<Real>(heights),
+                                               Real(1.0)};
+                for (std::size_t c = 0; c < read.size(); ++c)
+                    values[c] = select(lookup.used, read[c], values[c]);
+            });
         values[9] = blend_noise(m, m.scene.meshes[job.owner].blend, position.value);
     }
     for (std::size_t c = 0; c < values.size(); ++c) {

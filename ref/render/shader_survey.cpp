@@ -8,7 +8,8 @@ namespace gt {
 namespace {
 
 template <class Value>
-void draw_for_survey(const Scene& scene, const Latitude& latitude, const RenderOptions& options, Survey& survey) {
+void draw_for_survey(const Scene& scene, const Latitude& latitude, const RenderOptions& options,
+                     Survey& survey) {
     Pipeline<Value> pipeline(scene, latitude, options, {.survey = &survey});
     for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> /*places*/) {
         pipeline.shade(pipeline.cover(tile).fragments, [](auto, const auto&) {});
@@ -17,7 +18,8 @@ void draw_for_survey(const Scene& scene, const Latitude& latitude, const RenderO
 
 }  // namespace
 
-std::vector<Doubt> find_doubts(const Scene& scene, const Latitude& latitude, double widest, const RenderOptions& options) {
+std::vector<Doubt> find_doubts(const Scene& scene, const Latitude& latitude, double widest,
+                               const RenderOptions& options) {
     Survey survey(scene.camera, widest);
     draw_for_survey<Interval<double>>(scene, latitude, options, survey);
     return survey.doubts();

@@ -30,10 +30,11 @@ struct Doubt {
 };
 
 /// For outputs of any pass whose bounds have a half-width over `widest`. The most pixels first.
-std::vector<Doubt> find_doubts(const Scene& scene, const Latitude& latitude, double widest, const RenderOptions& options = {});
+std::vector<Doubt> find_doubts(const Scene& scene, const Latitude& latitude, double widest,
+                               const RenderOptions& options = {});
 
-/// What each pixel executes, over all passes on screen, after folding what the uniforms decide. An operation is one on a
-/// single number. Both are empty if no shader draws a pixel.
+/// What each pixel executes, over all passes on screen, after folding what the uniforms decide. An operation
+/// is one on a single number. Both are empty if no shader draws a pixel.
 struct ShaderCost {
     Plane reads, operations;
 };

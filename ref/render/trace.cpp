@@ -6,9 +6,7 @@ namespace {
 
 class TraceRecorder final : public Recorder {
 public:
-    void stage(std::string_view name) override {
-        next_ = {std::string(name)};
-    }
+    void stage(std::string_view name) override { next_ = {std::string(name)}; }
     void locate(std::string_view file, int line, std::string_view kind) override {
         next_.file = file;
         next_.line = line;

@@ -60,7 +60,8 @@ bool has_built_in_material(const Scene& scene) {
 }
 
 bool has_shader(const Scene& scene) {
-    return !scene.terrain.shader.empty() || std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.shader.empty(); });
+    return !scene.terrain.shader.empty() ||
+           std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.shader.empty(); });
 }
 
 FrameLayout frame_layout(const Scene& scene, bool weights) {

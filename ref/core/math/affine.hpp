@@ -5,9 +5,9 @@
 
 #include "core/math/interval.hpp"
 
-/// Affine forms (Stolfi and de Figueiredo 1997). A value is its centre plus a multiple of each of some unknowns
-/// between -1 and 1. Values that share an unknown move together, so an error can cancel, as that of a weight does
-/// between a weighted sum and the sum of weights.
+/// Affine forms (Stolfi and de Figueiredo 1997). A value is its centre plus a multiple of each of some
+/// unknowns between -1 and 1. Values that share an unknown move together, so an error can cancel, as that of
+/// a weight does between a weighted sum and the sum of weights.
 namespace gt {
 
 /// Names an unknown. The lanes of a pack share the list of symbols, and each has unknowns of its own.
@@ -77,7 +77,8 @@ void for_each_term(const P& ka, const Affine<P>& a, const P& kb, const Affine<P>
 /// Makes the form of `out` ka a + kb b, with room for one more term, and leaves its range alone.
 /// Terms no larger than `least` are left out; the result is the sum of their sizes.
 template <class P>
-[[gnu::noinline]] P combine(Affine<P>& out, const P ka, const Affine<P>& a, const P kb, const Affine<P>& b, const P least = 0.0) {
+[[gnu::noinline]] P combine(Affine<P>& out, const P ka, const Affine<P>& a, const P kb, const Affine<P>& b,
+                            const P least = 0.0) {
     out.clear(a.size + b.size + 1);
     Symbol* const symbols = out.symbols.data();
     P* const terms = out.terms.data();

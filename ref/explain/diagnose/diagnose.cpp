@@ -15,11 +15,6 @@
 namespace gt {
 namespace {
 
-bool has_shader(const Scene& scene) {
-    return !scene.terrain.shader.empty() ||
-           std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.shader.empty(); });
-}
-
 /// For what no known fault of the built-in materials can account for.
 Diagnosis without_suspects(const CaptureVerdict& verdict) {
     if (verdict.outside == 0)

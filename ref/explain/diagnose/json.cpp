@@ -85,7 +85,8 @@ std::string story_json(const PixelStory& story) {
         }
         Json entry{{"name", value.name}, {"value", numbers_json(value.values)}};
         if (!value.space.empty()) entry["space"] = value.space;
-        if (!value.file.empty()) entry.update({{"file", value.file}, {"line", value.line}, {"kind", value.kind}});
+        if (!value.file.empty())
+            entry.update({{"file", value.file}, {"line", value.line}, {"kind", value.kind}});
         stages.back()["values"].push_back(entry);
     }
     Json object{{"format", 1},

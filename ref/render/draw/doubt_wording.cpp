@@ -20,28 +20,35 @@ Words of_hazard(shader::Hazard hazard) {
         case shader::Hazard::clamp_order:
             return {"clamp's lower end may be above its upper end", "order the ends, or use min and max"};
         case shader::Hazard::smoothstep_order:
-            return {"smoothstep's first edge may not be below its second", "order the edges, and take 1 - smoothstep"};
+            return {"smoothstep's first edge may not be below its second",
+                    "order the edges, and take 1 - smoothstep"};
         case shader::Hazard::negative_remainder:
             return {"% may have a negative operand", "add a multiple of the divisor first, or mask with &"};
         case shader::Hazard::zero_length:
             return {"normalize may be given a zero vector", "add a small vector first, or test the length"};
         default:
-            return {"a loop may or may not have ended after hundreds of iterations", "give it a fixed number of iterations"};
+            return {"a loop may or may not have ended after hundreds of iterations",
+                    "give it a fixed number of iterations"};
     }
 }
 
 Words of_discrete(shader::Discrete function) {
     using enum shader::Discrete;
-    if (function >= divide && function <= remainder_unsigned) return {"an integer may be divided by 0", "keep the divisor from 0"};
-    if (function >= shift_left && function <= shift_right_unsigned) return {"a shift may be by less than 0 or more than 31", "mask the count with & 31"};
-    if (function >= to_integer) return {"a number may not fit the integer it is turned into", "clamp it first; an unsigned one must not be negative"};
+    if (function >= divide && function <= remainder_unsigned)
+        return {"an integer may be divided by 0", "keep the divisor from 0"};
+    if (function >= shift_left && function <= shift_right_unsigned)
+        return {"a shift may be by less than 0 or more than 31", "mask the count with & 31"};
+    if (function >= to_integer)
+        return {"a number may not fit the integer it is turned into",
+                "clamp it first; an unsigned one must not be negative"};
     return {"some bits may stand for NaN or infinity", "mask the exponent"};
 }
 
 Words of_undefined(const shader::Instruction& instruction, const std::string& texture) {
     switch (instruction.op) {
         case Op::undefined:
-            return {"a variable is used before it is set", "give it a first value, and write every component of an output"};
+            return {"a variable is used before it is set",
+                    "give it a first value, and write every component of an output"};
         case Op::reciprocal:
             return {"a divisor may be 0", "keep it from 0, as with max(x, 1e-6)"};
         case Op::sqrt:
@@ -51,7 +58,8 @@ Words of_undefined(const shader::Instruction& instruction, const std::string& te
         case Op::log2:
             return {"a logarithm may be given 0 or less", "take max(x, 1e-12) first"};
         case Op::power:
-            return {"pow may have a negative base, or raise 0 to 0 or less, or overflow", "take max(x, 0.0) of the base, and keep the exponent above 0"};
+            return {"pow may have a negative base, or raise 0 to 0 or less, or overflow",
+                    "take max(x, 0.0) of the base, and keep the exponent above 0"};
         case Op::asin:
             return {"asin or acos may be given a number beyond 1", "clamp it to -1 and 1"};
         case Op::atan2:
@@ -67,10 +75,14 @@ Words of_undefined(const shader::Instruction& instruction, const std::string& te
         case Op::require:
             return of_hazard(static_cast<shader::Hazard>(instruction.index));
         case Op::derivative:
-            return {"a derivative or implicit level is taken under a branch or after a discard that may differ within a 2 x 2 quad",
-                    "take the derivatives before the branch, and read with textureGrad or SampleGrad"};
+            return {
+                "a derivative or implicit level is taken under a branch or after a discard that may differ "
+                "within a 2 x 2 quad",
+                "take the derivatives before the branch, and read with textureGrad or SampleGrad"};
         case Op::channel:
-            return {fmt::format("{} may be read outside its texels, or where what drew it is undecided", texture), "keep the coordinate inside it"};
+            return {
+                fmt::format("{} may be read outside its texels, or where what drew it is undecided", texture),
+                "keep the coordinate inside it"};
         case Op::input:
             return {"an input that the vertex stage leaves undefined is used", "write it there"};
         default:
@@ -81,10 +93,13 @@ Words of_undefined(const shader::Instruction& instruction, const std::string& te
 Words of_wide(const shader::Instruction& instruction, const std::string& texture) {
     switch (instruction.op) {
         case Op::channel:
-            return {fmt::format("the read of {} differs between devices, and the shader magnifies that", texture),
-                    "soften what it feeds, give it mips or smoother texels, or calibrate a profile for your device"};
+            return {
+                fmt::format("the read of {} differs between devices, and the shader magnifies that", texture),
+                "soften what it feeds, give it mips or smoother texels, or calibrate a profile for your "
+                "device"};
         case Op::derivative:
-            return {"a derivative differs between devices, which may take either row of a quad", "use dFdxFine and dFdyFine, or derive it by hand"};
+            return {"a derivative differs between devices, which may take either row of a quad",
+                    "use dFdxFine and dFdyFine, or derive it by hand"};
         case Op::fract:
         case Op::floor:
         case Op::truncate:
@@ -92,20 +107,24 @@ Words of_wide(const shader::Instruction& instruction, const std::string& texture
         case Op::round_tie:
         case Op::discrete:
             return {"a value is too uncertain for the whole number that it is cut at to be known",
-                    "a hash such as fract(sin(x) * 43758.5) has no bound: hash integers, or read a noise texture"};
+                    "a hash such as fract(sin(x) * 43758.5) has no bound: hash integers, or read a noise "
+                    "texture"};
         case Op::less:
         case Op::less_equal:
         case Op::equal:
         case Op::select:
         case Op::look_up:
-            return {"a comparison is too close to call", "blend across the boundary, or keep the two sides apart"};
+            return {"a comparison is too close to call",
+                    "blend across the boundary, or keep the two sides apart"};
         case Op::sin:
         case Op::cos:
         case Op::asin:
         case Op::atan2:
-            return {"a trigonometric function's error is magnified", "keep its argument small, or calibrate a profile for your device"};
+            return {"a trigonometric function's error is magnified",
+                    "keep its argument small, or calibrate a profile for your device"};
         default:
-            return {"small errors are magnified here", "soften the transition, or keep the divisor further from 0"};
+            return {"small errors are magnified here",
+                    "soften the transition, or keep the divisor further from 0"};
     }
 }
 
@@ -114,10 +133,19 @@ Words of_wide(const shader::Instruction& instruction, const std::string& texture
 Doubt describe_doubt(const shader::Program& program, shader::Register cause, bool undefined) {
     const shader::Instruction& instruction = program.instructions[cause];
     std::string texture;
-    if (instruction.op == Op::channel) texture = program.textures[program.reads[program.instructions[instruction.operands[0]].index].texture].name;
+    if (instruction.op == Op::channel)
+        texture =
+            program.textures[program.reads[program.instructions[instruction.operands[0]].index].texture].name;
     Words words = undefined ? of_undefined(instruction, texture) : of_wide(instruction, texture);
-    const Doubt::Kind kind = !undefined ? Doubt::Kind::wide : instruction.op == Op::derivative ? Doubt::Kind::divergent : Doubt::Kind::undefined;
-    return {kind, program.files[instruction.place.file], static_cast<int>(instruction.place.line), texture, std::move(words.what), std::move(words.advice)};
+    const Doubt::Kind kind = !undefined                         ? Doubt::Kind::wide
+                             : instruction.op == Op::derivative ? Doubt::Kind::divergent
+                                                                : Doubt::Kind::undefined;
+    return {kind,
+            program.files[instruction.place.file],
+            static_cast<int>(instruction.place.line),
+            texture,
+            std::move(words.what),
+            std::move(words.advice)};
 }
 
 }  // namespace gt

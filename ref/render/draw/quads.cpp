@@ -20,8 +20,8 @@ Vec2d from_origin(const Attributes& fields, const Fragment& pixel) {
 
 }  // namespace
 
-Quads::Quads(const DrawContext& context, const ShaderPass& pass, const VertexStage& vertices, const Patch& patch,
-             std::span<const Fragment> fragments, bool rows_run_up)
+Quads::Quads(const DrawContext& context, const ShaderPass& pass, const VertexStage& vertices,
+             const Patch& patch, std::span<const Fragment> fragments, bool rows_run_up)
     : context_(context),
       pass_(pass),
       vertices_(vertices),
@@ -49,7 +49,8 @@ Quads::Quads(const DrawContext& context, const ShaderPass& pass, const VertexSta
     corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
     vertices.fill_table(corners, table_);
     for (std::array<std::uint32_t, 3>& triangle : rows_) {
-        for (std::uint32_t& vertex : triangle) vertex = static_cast<std::uint32_t>(std::ranges::lower_bound(corners, vertex) - corners.begin());
+        for (std::uint32_t& vertex : triangle)
+            vertex = static_cast<std::uint32_t>(std::ranges::lower_bound(corners, vertex) - corners.begin());
     }
 }
 
@@ -63,18 +64,28 @@ void Quads::add_lane(std::size_t quad, std::size_t corner) {
     const double w = 1 / q;
     const Vec2d here{plane_at(fields, field::u, at) * w, plane_at(fields, field::v, at) * w};
     const auto along = [&](std::size_t axis) {
-        return Vec2d{(fields[field::u + axis] - here.x * fields[field::q + axis]) * w, (fields[field::v + axis] - here.y * fields[field::q + axis]) * w};
+        return Vec2d{(fields[field::u + axis] - here.x * fields[field::q + axis]) * w,
+                     (fields[field::v + axis] - here.y * fields[field::q + axis]) * w};
     };
     quads_[quad].lanes[corner] = static_cast<std::uint8_t>(lanes_.size());
-    lanes_.push_back({pixel, static_cast<std::uint8_t>(quad), static_cast<std::uint8_t>(corner), q, {here, along(1), along(2)}});
+    lanes_.push_back({pixel,
+                      static_cast<std::uint8_t>(quad),
+                      static_cast<std::uint8_t>(corner),
+                      q,
+                      {here, along(1), along(2)}});
 }
 
-/// Taken at the quad's first pixel, whichever are wanted. The reach grows with 1 / w, which changes by r over the quad.
+/// Taken at the quad's first pixel, whichever are wanted. The reach grows with 1 / w, which changes by r over
+/// the quad.
 void Quads::find_errors(std::size_t quad) {
     const Fragment& first = quads_[quad].first;
-    const PixelError<double> error = Interpolator<Interval<double>>({&first, 1}, patch_.attributes, field::position, context_.device.float_ulps).error();
+    const PixelError<double> error =
+        Interpolator<Interval<double>>({&first, 1}, patch_.attributes, field::position,
+                                       context_.device.float_ulps)
+            .error();
     const Attributes& fields = patch_.attributes[first.triangle];
-    const double r = (abs(fields[field::q + 1]) + abs(fields[field::q + 2])) / lanes_[quads_[quad].lanes[0]].q;
+    const double r =
+        (abs(fields[field::q + 1]) + abs(fields[field::q + 2])) / lanes_[quads_[quad].lanes[0]].q;
     for (const std::uint8_t index : quads_[quad].lanes) {
         Lane& lane = lanes_[index];
         lane.reach = error.reach * (1 + r);
@@ -90,8 +101,10 @@ std::span<const Fragment> Quads::next() {
     for (; done_ < fragments_.size(); ++done_) {
         const Fragment& f = fragments_[done_];
         const Pixel quad = quad_of(f);
-        const Fragment corner{static_cast<std::int16_t>(2 * quad.x), static_cast<std::int16_t>(2 * quad.y - odd_rows_), f.triangle};
-        if (quads_.empty() || quads_.back().first.x != corner.x || quads_.back().first.y != corner.y || quads_.back().first.triangle != f.triangle) {
+        const Fragment corner{static_cast<std::int16_t>(2 * quad.x),
+                              static_cast<std::int16_t>(2 * quad.y - odd_rows_), f.triangle};
+        if (quads_.empty() || quads_.back().first.x != corner.x || quads_.back().first.y != corner.y ||
+            quads_.back().first.triangle != f.triangle) {
             if (lanes_.size() + 4 > shader::most_pixels(context_.bounds)) break;
             quads_.push_back({corner, {no_lane, no_lane, no_lane, no_lane}});
         }
@@ -114,18 +127,24 @@ std::span<const Fragment> Quads::next() {
 
 Quads::Interpolated Quads::varying(const shader::Input& input, const Lane& lane) const {
     const std::array<std::uint32_t, 3>& rows = rows_[lane.pixel.triangle];
-    const auto corner = [&](std::size_t k) { return table_[rows[k] * vertices_.columns() + vertices_.column_of(input)]; };
+    const auto corner = [&](std::size_t k) {
+        return table_[rows[k] * vertices_.columns() + vertices_.column_of(input)];
+    };
     const VaryingDeclaration& declared = pass_.pixel->inputs[input.declaration];
     if (declared.interpolation == Interpolation::flat || declared.type != ScalarType::real) {
         const auto [value, error] = corner(pass_.pixel->api == Api::opengl ? 2 : 0);
-        return {value, 0, 0, error + (declared.type == ScalarType::real && static_cast<float>(value) != value ? 2 * float_unit * abs(value) : 0)};
+        return {value, 0, 0,
+                error + (declared.type == ScalarType::real && static_cast<float>(value) != value
+                             ? 2 * float_unit * abs(value)
+                             : 0)};
     }
 
     Weights weights = lane.weights;
     if (declared.interpolation == Interpolation::screen) {
         // A corner's share of the screen is its share in space times its own w over the pixel's.
         const Attributes& fields = patch_.attributes[lane.pixel.triangle];
-        const auto [a, b, c] = patch_.geometry->project(patch_.triangles[lane.pixel.triangle]->id, *patch_.projection);
+        const auto [a, b, c] =
+            patch_.geometry->project(patch_.triangles[lane.pixel.triangle]->id, *patch_.projection);
         weights = {{weights.at.x * lane.q * b.clip.w, weights.at.y * lane.q * c.clip.w},
                    {fields[field::u + 1] * b.clip.w, fields[field::v + 1] * c.clip.w},
                    {fields[field::u + 2] * b.clip.w, fields[field::v + 2] * c.clip.w}};
@@ -135,15 +154,18 @@ Quads::Interpolated Quads::varying(const shader::Input& input, const Lane& lane)
     const auto step = [&](const Vec2d& k) { return steps.x * k.x + steps.y * k.y; };
     const double value = first.value + step(weights.at);
     if (!context_.bounds) return {value};
-    const double of_corners = abs(1 - weights.at.x - weights.at.y) * first.error + abs(weights.at.x) * corner(1).error + abs(weights.at.y) * corner(2).error;
+    const double of_corners = abs(1 - weights.at.x - weights.at.y) * first.error +
+                              abs(weights.at.x) * corner(1).error + abs(weights.at.y) * corner(2).error;
     const double size = max(abs(value), abs(first.value) + abs(steps.x) + abs(steps.y));
     return {value, step(weights.along_x), step(weights.along_y), of_corners + lane.relative * size};
 }
 
-Quads::Interpolated Quads::on_screen(const InputBinding& binding, std::size_t component, const Lane& lane) const {
+Quads::Interpolated Quads::on_screen(const InputBinding& binding, std::size_t component,
+                                     const Lane& lane) const {
     const Camera& camera = patch_.projection->camera();
     const double row = rows_run_up_ ? camera.height - lane.pixel.y - 0.5 : lane.pixel.y + 0.5;
-    const std::array whole{(lane.pixel.x + 0.5) / camera.width, row / camera.height, binding.constant[2], binding.constant[3]};
+    const std::array whole{(lane.pixel.x + 0.5) / camera.width, row / camera.height, binding.constant[2],
+                           binding.constant[3]};
     // A device may interpolate it from the vertices.
     return {whole[binding.swizzle[component % 4]], 1.0 / camera.width, 1.0 / camera.height, lane.relative};
 }
@@ -169,8 +191,10 @@ Quads::Interpolated Quads::built_in(shader::Input::Kind kind, const Lane& lane) 
             const Vec2d at = from_origin(fields, lane.pixel);
             const double scale = camera.orthographic ? -1 / vertices_.depth_range() : -camera.near_plane;
             const double start = camera.orthographic ? camera.near_plane * scale : 1;
-            const double error = triangle.nearness_error * lane.q + (camera.orthographic ? 2 * triangle.error : q_error);
-            return {start + scale * nearness.at(at.x, at.y), scale * nearness.dx, scale * nearness.dy, abs(scale) * error + 2 * lane.relative};
+            const double error =
+                triangle.nearness_error * lane.q + (camera.orthographic ? 2 * triangle.error : q_error);
+            return {start + scale * nearness.at(at.x, at.y), scale * nearness.dx, scale * nearness.dy,
+                    abs(scale) * error + 2 * lane.relative};
         }
         default: {
             // The corners were swapped if their area on screen was negative.
@@ -193,12 +217,16 @@ Stage::Worker& Quads::load(const Stage& stage) const {
     for (std::size_t k = 0; k < work.inputs.size(); ++k) {
         const shader::Input& input = stage.program().inputs[k];
         const bool declared = input.kind == shader::Input::Kind::varying;
-        const auto bound = declared && !pass_.vertex ? pass_.inputs.find(pass_.pixel->inputs[input.declaration].name) : pass_.inputs.end();
+        const auto bound = declared && !pass_.vertex
+                               ? pass_.inputs.find(pass_.pixel->inputs[input.declaration].name)
+                               : pass_.inputs.end();
         const bool screen = bound != pass_.inputs.end() && bound->second.source == InputSource::screen;
         shader::InputRows& rows = work.inputs[k];
         for (std::size_t i = 0; i < (input.in_helpers ? work.lanes : work.pixels); ++i) {
             const Lane& lane = lanes_[i];
-            const Interpolated at = screen ? on_screen(bound->second, input.component, lane) : declared ? varying(input, lane) : built_in(input.kind, lane);
+            const Interpolated at = screen     ? on_screen(bound->second, input.component, lane)
+                                    : declared ? varying(input, lane)
+                                               : built_in(input.kind, lane);
             rows.value[i] = at.value;
             if (!stage.gives_bounds()) continue;
             const double slope = abs(at.along_x) + abs(at.along_y);

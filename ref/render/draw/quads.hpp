@@ -4,7 +4,8 @@
 
 namespace gt {
 
-/// Triangles of one owner as a pixel stage sees them. A fragment's `triangle` is an index in `triangles` and `attributes`.
+/// Triangles of one owner as a pixel stage sees them. A fragment's `triangle` is an index in `triangles` and
+/// `attributes`.
 struct Patch {
     const Geometry* geometry = nullptr;
     const Projection* projection = nullptr;

@@ -16,7 +16,9 @@ using shader::Wanted;
 void add_output(Outputs& outputs, const ShaderPass& pass, int location, std::vector<std::size_t> rows) {
     const std::vector<VaryingDeclaration>& declared = pass.pixel->outputs;
     const auto found = std::ranges::find(declared, location, &VaryingDeclaration::location);
-    if (found != declared.end()) outputs.push_back({{Wanted::Kind::output, static_cast<std::size_t>(found - declared.begin())}, std::move(rows)});
+    if (found != declared.end())
+        outputs.push_back(
+            {{Wanted::Kind::output, static_cast<std::size_t>(found - declared.begin())}, std::move(rows)});
 }
 
 /// Row 0 is the height, and surface_channels follow.
@@ -24,7 +26,9 @@ Outputs page_outputs(const ShaderPass& pass, Space space) {
     Outputs outputs;
     for (const auto& [location, layer] : pass.outputs) {
         if (layer == "albedo") add_output(outputs, pass, location, {1, 2, 3});
-        if (layer == "normal") add_output(outputs, pass, location, {4, space == Space::faf ? 7U : 5U, space == Space::faf ? 5U : 7U});
+        if (layer == "normal")
+            add_output(outputs, pass, location,
+                       {4, space == Space::faf ? 7U : 5U, space == Space::faf ? 5U : 7U});
         if (layer == "roughness") add_output(outputs, pass, location, {6});
     }
     return outputs;
@@ -32,18 +36,25 @@ Outputs page_outputs(const ShaderPass& pass, Space space) {
 
 }  // namespace
 
-SceneShaders::SceneShaders(DrawContext context, const Geometry& geometry, const Projection& projection, FrameLayout& layout,
-                           std::span<const std::string> probes, std::span<const Pixel> pixels, Painter painter)
-    : context_(std::move(context)), geometry_(geometry), projection_(projection), painter_(std::move(painter)), pages_{geometry} {
+SceneShaders::SceneShaders(DrawContext context, const Geometry& geometry, const Projection& projection,
+                           FrameLayout& layout, std::span<const std::string> probes,
+                           std::span<const Pixel> pixels, Painter painter)
+    : context_(std::move(context)),
+      geometry_(geometry),
+      projection_(projection),
+      painter_(std::move(painter)),
+      pages_{geometry} {
     const Scene& scene = geometry.scene();
     Drawing& frame = drawings_.emplace_back(Drawing{geometry});
     add_passes(Geometry::terrain, scene.terrain.shader, layout, probes);
-    for (std::size_t i = 0; i < scene.meshes.size(); ++i) add_passes(static_cast<int>(i), scene.meshes[i].shader, layout, probes);
+    for (std::size_t i = 0; i < scene.meshes.size(); ++i)
+        add_passes(static_cast<int>(i), scene.meshes[i].shader, layout, probes);
     add_probes(layout, probes);
     frame.bins.emplace(frame.geometry, projection, pixels);
 }
 
-void SceneShaders::add_passes(int owner, const ShaderPasses& passes, const FrameLayout& layout, std::span<const std::string> probes) {
+void SceneShaders::add_passes(int owner, const ShaderPasses& passes, const FrameLayout& layout,
+                              std::span<const std::string> probes) {
     if (passes.empty()) return;
     const Scene& scene = geometry_.scene();
     Targets targets;
@@ -54,28 +65,36 @@ void SceneShaders::add_passes(int owner, const ShaderPasses& passes, const Frame
     }
     const ShaderPass& last = passes.back();
     Outputs outputs;
-    for (const auto& [location, layer] : last.outputs) add_output(outputs, last, location, output_channels(layout, last, location));
+    for (const auto& [location, layer] : last.outputs)
+        add_output(outputs, last, location, output_channels(layout, last, location));
     const std::size_t first_probe = outputs.size();
-    for (const std::string& probe : probes) outputs.push_back({{.kind = Wanted::Kind::variable, .name = probe}});
+    for (const std::string& probe : probes)
+        outputs.push_back({{.kind = Wanted::Kind::variable, .name = probe}});
     probed_.emplace_back(&add_draw(owner, last, targets, std::move(outputs), drawings_.front()), first_probe);
 
-    const bool pages_are_read = !scene.volumes.empty() && std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return mesh.blend.enabled; });
+    const bool pages_are_read =
+        !scene.volumes.empty() &&
+        std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return mesh.blend.enabled; });
     if (owner != Geometry::terrain || !pages_are_read) return;
     const auto named = std::ranges::find(passes, pages_pass, &ShaderPass::name);
     const ShaderPass& writer = named != passes.end() ? *named : last;
     add_draw(owner, writer, {}, page_outputs(writer, scene.space), pages_);
 }
 
-ShaderDraw& SceneShaders::add_draw(int owner, const ShaderPass& pass, const Targets& targets, Outputs outputs, Drawing& drawing) {
+ShaderDraw& SceneShaders::add_draw(int owner, const ShaderPass& pass, const Targets& targets, Outputs outputs,
+                                   Drawing& drawing) {
     const bool on_pages = &drawing == &pages_;
     DrawContext context = context_;
     context.source = [this, targets, on_pages](const TextureBinding& binding, bool rows_run_up) {
-        if (binding.ground && !on_pages) return ground().as_texture(4 * static_cast<std::size_t>(*binding.ground), rows_run_up);
+        if (binding.ground && !on_pages)
+            return ground().as_texture(4 * static_cast<std::size_t>(*binding.ground), rows_run_up);
         const auto target = targets.find(binding.pass);
-        if (target == targets.end()) throw InputError("a shader reads the pass '" + binding.pass + "', which is not drawn before it");
+        if (target == targets.end())
+            throw InputError("a shader reads the pass '" + binding.pass + "', which is not drawn before it");
         return target->second->as_texture(0, rows_run_up);
     };
-    ShaderDraw& draw = draws_.emplace_back(std::move(context), geometry_, owner, pass, std::move(outputs), on_pages);
+    ShaderDraw& draw =
+        draws_.emplace_back(std::move(context), geometry_, owner, pass, std::move(outputs), on_pages);
     drawing.draws.resize(geometry_.scene().meshes.size() + 1);
     drawing.draws[owner + 1] = &draw;
     if (!on_pages) drawing.geometry.place(owner, draw.vertices().place(projection_, lost_));
@@ -86,26 +105,34 @@ ScreenBuffer& SceneShaders::add_earlier_pass(int owner, const ShaderPass& pass, 
     Drawing& drawing = drawings_.emplace_back(Drawing{geometry_});
     drawing.geometry.draw_only(owner);
     std::vector<std::size_t> rows;
-    for (std::size_t c = 0; c < 4; ++c) rows.push_back(pass.write_mask[c] ? geometry_channels + c : ShaderDraw::no_row);
+    for (std::size_t c = 0; c < 4; ++c)
+        rows.push_back(pass.write_mask[c] ? geometry_channels + c : ShaderDraw::no_row);
     Outputs outputs;
     add_output(outputs, pass, 0, std::move(rows));
     add_draw(owner, pass, targets, std::move(outputs), drawing);
     const Bins& bins = drawing.bins.emplace(drawing.geometry, projection_, std::span<const Pixel>{});
 
     const ScreenBuffer* before = targets.contains(pass.name) ? targets.at(pass.name) : nullptr;
-    const auto paint = [this, &drawing, &pass, before](std::size_t tile, std::span<ScreenBuffer::Range> values) {
+    const auto paint = [this, &drawing, &pass, before](std::size_t tile,
+                                                       std::span<ScreenBuffer::Range> values) {
         const Rect& rect = drawing.bins->tile(tile).rect;
         const auto behind = [&](std::size_t i) {
             const auto pixel = static_cast<int>(i / 4);
-            return before == nullptr ? 0.0 : before->value({rect.left + pixel % rect.width(), rect.top + pixel / rect.width()}, i % 4);
+            return before == nullptr
+                       ? 0.0
+                       : before->value({rect.left + pixel % rect.width(), rect.top + pixel / rect.width()},
+                                       i % 4);
         };
         for (std::size_t i = 0; i < values.size(); ++i) values[i] = behind(i);
         painter_(drawing, tile, geometry_channels, values);
         for (std::size_t i = 0; i < values.size(); ++i)
-            values[i] = pass.write_mask[i % 4] ? as_written(values[i], pass.storage, context_.bounds ? &context_.device : nullptr) : behind(i);
+            values[i] = pass.write_mask[i % 4] ? as_written(values[i], pass.storage,
+                                                            context_.bounds ? &context_.device : nullptr)
+                                               : behind(i);
     };
     const Camera& camera = projection_.camera();
-    return buffers_.emplace_back(bins, Pixel{camera.width, camera.height}, 4, pass.storage != TargetStorage::unorm8, paint);
+    return buffers_.emplace_back(bins, Pixel{camera.width, camera.height}, 4,
+                                 pass.storage != TargetStorage::unorm8, paint);
 }
 
 ScreenBuffer& SceneShaders::ground() {
@@ -113,8 +140,11 @@ ScreenBuffer& SceneShaders::ground() {
     Drawing& drawing = drawings_.emplace_back(Drawing{.geometry = geometry_, .pass = Pass::ground});
     const Bins& bins = drawing.bins.emplace(geometry_, projection_, std::span<const Pixel>{});
     const Camera& camera = projection_.camera();
-    ground_ = &buffers_.emplace_back(bins, Pixel{camera.width, camera.height}, ground_channels, true,
-                                     [this, &drawing](std::size_t tile, std::span<ScreenBuffer::Range> values) { painter_(drawing, tile, 0, values); });
+    ground_ =
+        &buffers_.emplace_back(bins, Pixel{camera.width, camera.height}, ground_channels, true,
+                               [this, &drawing](std::size_t tile, std::span<ScreenBuffer::Range> values) {
+                                   painter_(drawing, tile, 0, values);
+                               });
     return *ground_;
 }
 

@@ -20,12 +20,16 @@ struct Drawing {
 /// All the passes of a scene's own shaders, wired to each other's targets.
 class SceneShaders {
 public:
-    /// Takes the rows from `first` on of all that a tile's pixels may show into `values`, which hold what lies behind.
-    using Painter = std::function<void(const Drawing&, std::size_t tile, std::size_t first, std::span<ScreenBuffer::Range> values)>;
+    /// Takes the rows from `first` on of all that a tile's pixels may show into `values`, which hold what
+    /// lies behind.
+    using Painter = std::function<void(const Drawing&, std::size_t tile, std::size_t first,
+                                       std::span<ScreenBuffer::Range> values)>;
 
-    /// Adds to the layout each probe that is a variable of a last pass. The geometry and projection must outlive this.
-    SceneShaders(DrawContext context, const Geometry& geometry, const Projection& projection, FrameLayout& layout,
-                 std::span<const std::string> probes, std::span<const Pixel> pixels, Painter painter);
+    /// Adds to the layout each probe that is a variable of a last pass. The geometry and projection must
+    /// outlive this.
+    SceneShaders(DrawContext context, const Geometry& geometry, const Projection& projection,
+                 FrameLayout& layout, std::span<const std::string> probes, std::span<const Pixel> pixels,
+                 Painter painter);
 
     const Drawing& frame() const { return drawings_.front(); }
     const Drawing& pages() const { return pages_; }
@@ -39,8 +43,10 @@ public:
 private:
     using Targets = std::map<std::string, ScreenBuffer*, std::less<>>;
 
-    void add_passes(int owner, const ShaderPasses& passes, const FrameLayout& layout, std::span<const std::string> probes);
-    ShaderDraw& add_draw(int owner, const ShaderPass& pass, const Targets& targets, std::vector<ShaderDraw::Output> outputs, Drawing& drawing);
+    void add_passes(int owner, const ShaderPasses& passes, const FrameLayout& layout,
+                    std::span<const std::string> probes);
+    ShaderDraw& add_draw(int owner, const ShaderPass& pass, const Targets& targets,
+                         std::vector<ShaderDraw::Output> outputs, Drawing& drawing);
     ScreenBuffer& add_earlier_pass(int owner, const ShaderPass& pass, const Targets& targets);
     void add_probes(FrameLayout& layout, std::span<const std::string> probes);
     ScreenBuffer& ground();
@@ -52,7 +58,8 @@ private:
     std::deque<Drawing> drawings_;
     Drawing pages_;
     std::deque<ShaderDraw> draws_;
-    std::vector<std::pair<ShaderDraw*, std::size_t>> probed_;  // Each last pass, and its first probe's output.
+    std::vector<std::pair<ShaderDraw*, std::size_t>>
+        probed_;  // Each last pass, and its first probe's output.
     std::deque<ScreenBuffer> buffers_;
     ScreenBuffer* ground_ = nullptr;
     bool lost_ = false;

@@ -35,7 +35,8 @@ private:
 
     class View final : public TexelSource {
     public:
-        View(const ScreenBuffer& buffer, std::size_t first, bool rows_run_up) : buffer_(buffer), first_(first), rows_run_up_(rows_run_up) {}
+        View(const ScreenBuffer& buffer, std::size_t first, bool rows_run_up)
+            : buffer_(buffer), first_(first), rows_run_up_(rows_run_up) {}
         Pixel size() const override { return buffer_.size_; }
         bool is_wide() const override { return buffer_.wide_; }
         std::array<Range, 4> texel(int x, int y) const override;
@@ -58,6 +59,7 @@ private:
 };
 
 /// What a target holds after a value is written. A device may round a half towards 0 (D3D11.3 3.2.2).
-ScreenBuffer::Range as_written(const ScreenBuffer::Range& value, TargetStorage storage, const Latitude* device);
+ScreenBuffer::Range as_written(const ScreenBuffer::Range& value, TargetStorage storage,
+                               const Latitude* device);
 
 }  // namespace gt

@@ -7,7 +7,8 @@
 
 namespace gt {
 
-ShaderDraw::ShaderDraw(DrawContext context, const Geometry& geometry, int owner, const ShaderPass& pass, std::vector<Output> outputs, bool on_pages)
+ShaderDraw::ShaderDraw(DrawContext context, const Geometry& geometry, int owner, const ShaderPass& pass,
+                       std::vector<Output> outputs, bool on_pages)
     : context_(std::move(context)),
       pass_(pass),
       bindings_(bindings_of(*context_.scene, pass)),
@@ -16,30 +17,37 @@ ShaderDraw::ShaderDraw(DrawContext context, const Geometry& geometry, int owner,
       outputs_(std::move(outputs)),
       vertices_(context_, geometry, owner, pass, bindings_),
       pixels_(context_, *pass.pixel, bindings_, lowering(context_.bounds)) {
-    if (context_.bounds && context_.survey != nullptr) exact_.emplace(context_, *pass.pixel, bindings_, lowering(false));
+    if (context_.bounds && context_.survey != nullptr)
+        exact_.emplace(context_, *pass.pixel, bindings_, lowering(false));
     if (!pixels_.program().may_discard) return;
     discards_.emplace(context_, *pass.pixel, bindings_,
-                      shader::LowerOptions{.wanted = {{shader::Wanted::Kind::discarded}}, .for_bounds = context_.bounds, .rows_run_up = rows_run_up_});
+                      shader::LowerOptions{.wanted = {{shader::Wanted::Kind::discarded}},
+                                           .for_bounds = context_.bounds,
+                                           .rows_run_up = rows_run_up_});
 }
 
 shader::LowerOptions ShaderDraw::lowering(bool for_bounds) const {
-    shader::LowerOptions options{.for_bounds = for_bounds, .traced = context_.traced && !on_pages_, .rows_run_up = rows_run_up_};
+    shader::LowerOptions options{
+        .for_bounds = for_bounds, .traced = context_.traced && !on_pages_, .rows_run_up = rows_run_up_};
     for (const Output& output : outputs_) options.wanted.push_back(output.wanted);
     return options;
 }
 
-void ShaderDraw::shade(const Patch& patch, std::span<const Fragment> fragments, Shaded& shaded, const Step& begin, const Step& end,
-                       Recorder* recorder) const {
+void ShaderDraw::shade(const Patch& patch, std::span<const Fragment> fragments, Shaded& shaded,
+                       const Step& begin, const Step& end, Recorder* recorder) const {
     std::vector<std::size_t> rows;
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
-        for (std::size_t c = 0; c < size_of(i); ++c) rows.push_back(c < outputs_[i].rows.size() ? outputs_[i].rows[c] : no_row);
+        for (std::size_t c = 0; c < size_of(i); ++c)
+            rows.push_back(c < outputs_[i].rows.size() ? outputs_[i].rows[c] : no_row);
     }
     pixels_.worker().evaluation.trace = nullptr;
     if (recorder != nullptr) {
-        pixels_.worker().evaluation.trace = [&](const shader::Note& note, shader::Place place, std::span<const double> values) {
+        pixels_.worker().evaluation.trace = [&](const shader::Note& note, shader::Place place,
+                                                std::span<const double> values) {
             constexpr std::array<std::string_view, 3> kinds{"variable", "texture", "branch"};
             recorder->stage(pass_.name.empty() ? note.function : pass_.name + ": " + note.function);
-            recorder->locate(pixels_.program().files[place.file], static_cast<int>(place.line), kinds[static_cast<std::size_t>(note.kind)]);
+            recorder->locate(pixels_.program().files[place.file], static_cast<int>(place.line),
+                             kinds[static_cast<std::size_t>(note.kind)]);
             recorder->record(note.name, values, {});
         };
     }
@@ -51,7 +59,8 @@ void ShaderDraw::shade(const Patch& patch, std::span<const Fragment> fragments, 
         for (std::size_t i = 0; i < rows.size(); ++i) {
             if (rows[i] == no_row) continue;
             std::copy_n(outcome.results[i].low.begin(), batch.size(), shaded.low[rows[i]].begin());
-            if (context_.bounds) std::copy_n(outcome.results[i].high.begin(), batch.size(), shaded.high[rows[i]].begin());
+            if (context_.bounds)
+                std::copy_n(outcome.results[i].high.begin(), batch.size(), shaded.high[rows[i]].begin());
         }
         if (exact_) {
             context_.survey->add_doubts(pixels_, rows, quads.load(*exact_).run(), batch, on_pages_);
@@ -62,12 +71,14 @@ void ShaderDraw::shade(const Patch& patch, std::span<const Fragment> fragments, 
     }
 }
 
-void ShaderDraw::find_discarded(const Patch& patch, std::span<const Fragment> fragments, const std::function<void(const Fragment&, bool)>& visit) const {
+void ShaderDraw::find_discarded(const Patch& patch, std::span<const Fragment> fragments,
+                                const std::function<void(const Fragment&, bool)>& visit) const {
     Quads quads(context_, pass_, vertices_, patch, fragments, rows_run_up_);
     for (std::span<const Fragment> batch = quads.next(); !batch.empty(); batch = quads.next()) {
         const shader::ResultRows& discarded = quads.load(*discards_).run().results[0];
         for (std::size_t i = 0; i < batch.size(); ++i) {
-            if ((context_.bounds ? discarded.high[i] : discarded.low[i]) > 0) visit(batch[i], discarded.low[i] > 0);
+            if ((context_.bounds ? discarded.high[i] : discarded.low[i]) > 0)
+                visit(batch[i], discarded.low[i] > 0);
         }
     }
 }

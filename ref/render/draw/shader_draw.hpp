@@ -18,23 +18,26 @@ public:
     /// A row for a component that nothing takes.
     static constexpr std::size_t no_row = ~std::size_t{0};
 
-    ShaderDraw(DrawContext context, const Geometry& geometry, int owner, const ShaderPass& pass, std::vector<Output> outputs,
-               bool on_pages = false);
+    ShaderDraw(DrawContext context, const Geometry& geometry, int owner, const ShaderPass& pass,
+               std::vector<Output> outputs, bool on_pages = false);
 
     const VertexStage& vertices() const { return vertices_; }
     bool may_discard() const { return discards_.has_value(); }
 
     /// How many components the output has. One that is a variable gets its rows once that is known.
     std::size_t size_of(std::size_t output) const { return pixels_.program().results[output].size(); }
-    void set_rows(std::size_t output, std::vector<std::size_t> rows) { outputs_[output].rows = std::move(rows); }
+    void set_rows(std::size_t output, std::vector<std::size_t> rows) {
+        outputs_[output].rows = std::move(rows);
+    }
 
     /// For each batch: calls `begin`, which fills all rows; overwrites those of the outputs; and calls `end`.
     using Step = std::function<void(std::span<const Fragment>)>;
-    void shade(const Patch& patch, std::span<const Fragment> fragments, Shaded& shaded, const Step& begin, const Step& end,
-               Recorder* recorder) const;
+    void shade(const Patch& patch, std::span<const Fragment> fragments, Shaded& shaded, const Step& begin,
+               const Step& end, Recorder* recorder) const;
 
     /// Calls visit(fragment, surely) for each that is or may be discarded.
-    void find_discarded(const Patch& patch, std::span<const Fragment> fragments, const std::function<void(const Fragment&, bool)>& visit) const;
+    void find_discarded(const Patch& patch, std::span<const Fragment> fragments,
+                        const std::function<void(const Fragment&, bool)>& visit) const;
 
 private:
     shader::LowerOptions lowering(bool for_bounds) const;

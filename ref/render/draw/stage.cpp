@@ -8,7 +8,8 @@ namespace gt {
 
 struct Stage::Workers : tbb::enumerable_thread_specific<Worker> {};
 
-Stage::Stage(const DrawContext& context, const ShaderModule& module, const Bindings& bindings, shader::LowerOptions options)
+Stage::Stage(const DrawContext& context, const ShaderModule& module, const Bindings& bindings,
+             shader::LowerOptions options)
     : isa_(context.isa), workers_(std::make_unique<Workers>()) {
     options.half_precision = options.for_bounds && context.device.functions.half_precision;
     options.frame_size = {context.scene->camera.width, context.scene->camera.height};

@@ -39,7 +39,8 @@ public:
         const shader::Outcome& run() const { return evaluator->run(work); }
     };
 
-    Stage(const DrawContext& context, const ShaderModule& module, const Bindings& bindings, shader::LowerOptions options);
+    Stage(const DrawContext& context, const ShaderModule& module, const Bindings& bindings,
+          shader::LowerOptions options);
     ~Stage();
 
     const shader::Program& program() const { return program_; }

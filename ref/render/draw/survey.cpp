@@ -25,8 +25,10 @@ std::vector<Survey::Finding> Survey::findings(const Stage& stage, std::size_t la
             for (std::size_t lane = 0; lane < lanes; ++lane) {
                 const double half_width = 0.5 * (rows.high[lane] - rows.low[lane]);
                 const bool undefined = !std::isfinite(half_width);
-                if (undefined || (first && half_width > widest)) found.push_back({rows.cause[lane], undefined, result, lane});
-                if (undefined && std::ranges::count(known, rows.cause[lane]) == 0) known.push_back(rows.cause[lane]);
+                if (undefined || (first && half_width > widest))
+                    found.push_back({rows.cause[lane], undefined, result, lane});
+                if (undefined && std::ranges::count(known, rows.cause[lane]) == 0)
+                    known.push_back(rows.cause[lane]);
             }
         }
         more = known.size() > earlier.size();
@@ -40,13 +42,15 @@ Doubt& Survey::doubt_for(const shader::Program& program, const Finding& finding,
     return doubts_.try_emplace({doubt.file, doubt.line, doubt.kind, doubt.what}, doubt).first->second;
 }
 
-void Survey::add_doubts(const Stage& stage, std::span<const std::size_t> rows, const shader::Outcome& exact, std::span<const Fragment> batch, bool on_pages) {
+void Survey::add_doubts(const Stage& stage, std::span<const std::size_t> rows, const shader::Outcome& exact,
+                        std::span<const Fragment> batch, bool on_pages) {
     const std::vector<Finding> found = findings(stage, batch.size(), widest_);
     const std::scoped_lock lock(mutex_);
     std::map<std::tuple<shader::Register, bool, bool>, Doubt*> seen;
     for (const Finding& finding : found) {
         if (rows[finding.result] == ~std::size_t{0}) continue;
-        const bool not_finite = !std::isfinite(static_cast<float>(exact.results[finding.result].low[finding.lane]));
+        const bool not_finite =
+            !std::isfinite(static_cast<float>(exact.results[finding.result].low[finding.lane]));
         Doubt*& doubt = seen[{finding.cause, finding.undefined, not_finite}];
         if (doubt == nullptr) doubt = &doubt_for(stage.program(), finding, not_finite);
         if (on_pages) {
@@ -68,7 +72,8 @@ void Survey::add_vertices(const Stage& stage, std::size_t count) {
 
 void Survey::add_cost(const shader::Outcome& outcome, std::span<const Fragment> batch) {
     const std::scoped_lock lock(mutex_);
-    if (cost_.reads.empty()) cost_.reads = cost_.operations = Plane(static_cast<std::size_t>(size_.x) * size_.y, 0.0F);
+    if (cost_.reads.empty())
+        cost_.reads = cost_.operations = Plane(static_cast<std::size_t>(size_.x) * size_.y, 0.0F);
     for (std::size_t lane = 0; lane < batch.size(); ++lane) {
         const std::size_t at = static_cast<std::size_t>(batch[lane].y) * size_.x + batch[lane].x;
         cost_.reads[at] += static_cast<float>(outcome.reads[lane]);
@@ -83,7 +88,8 @@ std::vector<Doubt> Survey::doubts() {
         // The middle one is more likely to lie inside the area than the first.
         std::int64_t before = doubt.pixels / 2;
         for (std::size_t i = 0; i < doubt.marked.size() && before >= 0; ++i) {
-            if (doubt.marked[i] && before-- == 0) doubt.example = {static_cast<int>(i % size_.x), static_cast<int>(i / size_.x)};
+            if (doubt.marked[i] && before-- == 0)
+                doubt.example = {static_cast<int>(i % size_.x), static_cast<int>(i / size_.x)};
         }
         all.push_back(std::move(doubt));
     }

@@ -9,13 +9,15 @@
 
 namespace gt {
 
-/// Watches users' shaders run, from any thread: what their bounds leave in doubt, or what their exact values cost.
+/// Watches users' shaders run, from any thread: what their bounds leave in doubt, or what their exact values
+/// cost.
 class Survey {
 public:
     Survey(const Camera& camera, double widest);
 
     /// The stage's worker holds the batch, and is run again. `rows` says which of its results are drawn.
-    void add_doubts(const Stage& stage, std::span<const std::size_t> rows, const shader::Outcome& exact, std::span<const Fragment> batch, bool on_pages);
+    void add_doubts(const Stage& stage, std::span<const std::size_t> rows, const shader::Outcome& exact,
+                    std::span<const Fragment> batch, bool on_pages);
     void add_vertices(const Stage& stage, std::size_t count);
     void add_cost(const shader::Outcome& outcome, std::span<const Fragment> batch);
 

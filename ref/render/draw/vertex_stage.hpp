@@ -13,12 +13,13 @@ struct VertexValue {
     double error = 0;
 };
 
-/// What one pass gives at each vertex of the terrain or of a mesh: through the user's vertex stage, or straight from
-/// the scene.
+/// What one pass gives at each vertex of the terrain or of a mesh: through the user's vertex stage, or
+/// straight from the scene.
 class VertexStage {
 public:
     /// The geometry must outlive this.
-    VertexStage(const DrawContext& context, const Geometry& geometry, int owner, const ShaderPass& pass, const Bindings& bindings);
+    VertexStage(const DrawContext& context, const Geometry& geometry, int owner, const ShaderPass& pass,
+                const Bindings& bindings);
 
     /// Null if the camera places the vertices. Sets `lost` if the stage's bounds cannot say where they are.
     std::shared_ptr<const PlacedVertices> place(const Projection& projection, bool& lost) const;
@@ -28,7 +29,9 @@ public:
 
     /// The pixel stage's inputs are columns of a table with a row for each vertex.
     std::size_t columns() const { return columns_; }
-    std::size_t column_of(const shader::Input& input) const { return first_columns_[input.declaration] + input.component; }
+    std::size_t column_of(const shader::Input& input) const {
+        return first_columns_[input.declaration] + input.component;
+    }
     void fill_table(std::span<const std::uint32_t> vertices, std::vector<VertexValue>& table) const;
 
 private:

@@ -10,7 +10,8 @@ PolygonVertex crossing(const PolygonVertex& inner, const PolygonVertex& outer, d
     const auto between = [t](double a, double b) { return a + t * (b - a); };
     const ClipVertex& a = inner.clip;
     const ClipVertex& b = outer.clip;
-    return {{between(a.x, b.x), between(a.y, b.y), between(a.w, b.w), between(a.depth, b.depth), 0, between(a.nearness, b.nearness)},
+    return {{between(a.x, b.x), between(a.y, b.y), between(a.w, b.w), between(a.depth, b.depth), 0,
+             between(a.nearness, b.nearness)},
             {between(inner.source.x, outer.source.x), between(inner.source.y, outer.source.y)}};
 }
 

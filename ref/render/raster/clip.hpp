@@ -51,9 +51,11 @@ void set_up_triangle(const Projection& projection, const ProjectedVertex& a, con
                      const ProjectedVertex& c, std::uint32_t id, bool two_sided, const Emit& emit) {
     if ((a.outside & b.outside & c.outside) != 0) return;
     const double error = max(a.clip.error, max(b.clip.error, c.clip.error));
-    const double nearness_error = max(a.clip.nearness_error, max(b.clip.nearness_error, c.clip.nearness_error));
+    const double nearness_error =
+        max(a.clip.nearness_error, max(b.clip.nearness_error, c.clip.nearness_error));
     if ((a.outside | b.outside | c.outside) == 0) {
-        ScreenTriangle whole{{a.screen, b.screen, c.screen}, {{{0, 0}, {1, 0}, {0, 1}}}, 0, id, error, nearness_error};
+        ScreenTriangle whole{
+            {a.screen, b.screen, c.screen}, {{{0, 0}, {1, 0}, {0, 1}}}, 0, id, error, nearness_error};
         if (orient(whole, projection, two_sided)) emit(whole);
         return;
     }
@@ -64,7 +66,8 @@ void set_up_triangle(const Projection& projection, const ProjectedVertex& a, con
                             {polygon[0].source, polygon[i - 1].source, polygon[i].source},
                             0,
                             id,
-                            error, nearness_error};
+                            error,
+                            nearness_error};
         if (orient(part, projection, two_sided)) emit(part);
     }
 }

@@ -53,9 +53,12 @@ struct Cover {
     std::unordered_set<std::uint64_t> holes;
 
     static std::uint64_t key(int x, int y, std::uint32_t triangle) {
-        return std::uint64_t{triangle} << 32U | static_cast<std::uint64_t>(y) << 16U | static_cast<std::uint64_t>(x);
+        return std::uint64_t{triangle} << 32U | static_cast<std::uint64_t>(y) << 16U |
+               static_cast<std::uint64_t>(x);
     }
-    bool is_hole(int x, int y, std::uint32_t triangle) const { return !holes.empty() && holes.contains(key(x, y, triangle)); }
+    bool is_hole(int x, int y, std::uint32_t triangle) const {
+        return !holes.empty() && holes.contains(key(x, y, triangle));
+    }
 };
 
 /// Finds what each wanted pixel sees among cover.triangles. Of equal depths, the first drawn wins.

@@ -56,8 +56,7 @@ void cover_exactly(const Tile& tile, Cover& cover) {
     VisibilityBuffer buffer;
     std::fill_n(buffer.nearness.begin(), pixels, -std::numeric_limits<double>::infinity());
     std::fill_n(buffer.triangle.begin(), pixels, nothing);
-    for (std::uint32_t i = 0; i < cover.triangles.size(); ++i)
-        draw_triangle(tile, cover, i, buffer);
+    for (std::uint32_t i = 0; i < cover.triangles.size(); ++i) draw_triangle(tile, cover, i, buffer);
 
     cover.sky.clear();
     cover.unbounded.clear();

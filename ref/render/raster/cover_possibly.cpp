@@ -97,8 +97,9 @@ public:
         const double nearness = plane_.at(x - origin_.x, y - origin_.y);
         const double q = q_.at(x - origin_.x, y - origin_.y);
         const bool unbounded = q_.slope() > steepest_perspective * q;
-        return {give_or_take(Interval<double>(nearness), fixed_ + abs(q) * (per_q_ + abs(q) * per_q_squared_)),
-                triangle, -1, static_cast<std::uint8_t>(close_edges), unbounded};
+        return {
+            give_or_take(Interval<double>(nearness), fixed_ + abs(q) * (per_q_ + abs(q) * per_q_squared_)),
+            triangle, -1, static_cast<std::uint8_t>(close_edges), unbounded};
     }
 
     /// How far the triangle can move at one pixel: the reach at that depth, over 1 - stretch, which is above
@@ -155,7 +156,8 @@ std::optional<unsigned> close_edges(const std::array<std::int64_t, 3>& shifted,
     return close;
 }
 
-void add_candidates(const Tile& tile, const Projection& projection, const Cover& cover, std::uint32_t index, Candidates& candidates) {
+void add_candidates(const Tile& tile, const Projection& projection, const Cover& cover, std::uint32_t index,
+                    Candidates& candidates) {
     const ScreenTriangle& triangle = cover.triangles[index];
     const Rect box = intersect(triangle.pixel_box(), tile.rect);
     if (box.empty()) return;
@@ -175,7 +177,8 @@ void add_candidates(const Tile& tile, const Projection& projection, const Cover&
                     const bool inside = a > 2 * margins[0] && b > 2 * margins[1] && c > 2 * margins[2];
                     const std::optional<unsigned> close =
                         inside ? 0U : close_edges({a, b, c}, margins, edges, depth.local_reach(x, y));
-                    if (close && !cover.is_hole(x, y, index)) candidates.add(row + x, depth.at(x, y, index, *close));
+                    if (close && !cover.is_hole(x, y, index))
+                        candidates.add(row + x, depth.at(x, y, index, *close));
                 }
                 a += edges[0].step_x;
                 b += edges[1].step_x;

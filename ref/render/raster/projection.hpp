@@ -88,8 +88,7 @@ public:
     ScreenVertex snap(const ClipVertex& v) const {
         const double q = 1 / v.w;
         return {static_cast<std::int32_t>(std::lrint(v.x * q * subpixels)),
-                static_cast<std::int32_t>(std::lrint(v.y * q * subpixels)), q,
-                v.nearness * q};
+                static_cast<std::int32_t>(std::lrint(v.y * q * subpixels)), q, v.nearness * q};
     }
 
     /// The sign of a front face's screen area.

@@ -13,13 +13,15 @@ inline constexpr double float_step = 0x1p-23;
 /// Every value that a device may have in a register.
 template <class P>
 struct Bounded : Affine<P> {
-    /// 0, or a number for what may leave the value undefined. It is then held as 0, so that no NaN gets into the arithmetic.
+    /// 0, or a number for what may leave the value undefined. It is then held as 0, so that no NaN gets into
+    /// the arithmetic.
     P blame = 0.0;
 
     /// Equal in two values that are copies of one, as a maximum is of its winner.
     P origin = 0.0;
 
-    // A compiler may add up a sum in any order: how many additions made this, and the total size of what they added.
+    // A compiler may add up a sum in any order: how many additions made this, and the total size of what they
+    // added.
     int additions = 0;
     P magnitude = 0.0;
 
@@ -42,7 +44,8 @@ struct Step {
 
     /// `fresh` is the error that this step adds, and `undefined` says where it makes the result so.
     /// The operands' blame must be in `out` already.
-    [[gnu::noinline]] void finish(Bounded<P>& out, Interval<P> range, P fresh, ConditionOf<P> undefined) const {
+    [[gnu::noinline]] void finish(Bounded<P>& out, Interval<P> range, P fresh,
+                                  ConditionOf<P> undefined) const {
         const P total = out.radius + out.loose + fresh;
         range = narrowed(range, out.centre, total);
         undefined = undefined || !(abs(range.lo) < largest) || !(abs(range.hi) < largest);
@@ -56,18 +59,21 @@ struct Step {
         // A form that is far wider than its range says nothing, and starts afresh.
         const P half = 0.5 * (out.range.hi - out.range.lo);
         const auto restarts = !(total < 16.0 * half);
-        if (any(restarts && out.radius > 0.0) || out.size > most_terms) fresh = fresh + drop_terms(out, restarts);
+        if (any(restarts && out.radius > 0.0) || out.size > most_terms)
+            fresh = fresh + drop_terms(out, restarts);
         out.centre = select(restarts, middle(out.range), out.centre);
         const P error = select(restarts, half, out.loose + fresh);
 
-        // An error gets a symbol once it is large enough to be worth cancelling. A compiler may fuse a value's last
-        // rounding into one of its users and not another, so that much stays loose.
+        // An error gets a symbol once it is large enough to be worth cancelling. A compiler may fuse a
+        // value's last rounding into one of its users and not another, so that much stays loose.
         const auto named = error > 0x1p-17 * out.magnitude;
         out.loose = select(named, min(error, float_step * out.magnitude), error);
         out.append(symbol, error - out.loose);
     }
 
-    void finish(Bounded<P>& out, const Interval<P>& range, const P& fresh = 0.0) const { finish(out, range, fresh, never()); }
+    void finish(Bounded<P>& out, const Interval<P>& range, const P& fresh = 0.0) const {
+        finish(out, range, fresh, never());
+    }
 
     /// A value of which only the range is known.
     void set(Bounded<P>& out, const Interval<P>& range, ConditionOf<P> undefined = never()) const {
@@ -91,7 +97,8 @@ private:
         P merged = 0.0;
         out.clear(0);
         for (std::size_t i = 0; i < oldest; ++i) merged = merged + abs(out.terms[i]);
-        for (std::size_t i = oldest; i < size; ++i) out.append(out.symbols[i], select(all, P(0.0), out.terms[i]));
+        for (std::size_t i = oldest; i < size; ++i)
+            out.append(out.symbols[i], select(all, P(0.0), out.terms[i]));
         return merged;
     }
 };
@@ -113,7 +120,8 @@ P rounding(const P& size, const P& share) {
 
 /// Rounding cannot carry a result across 0 where its operands' signs fix its own.
 template <class P>
-Interval<P> with_sign(const Interval<P>& x, const ConditionOf<P>& not_negative, const ConditionOf<P>& not_positive) {
+Interval<P> with_sign(const Interval<P>& x, const ConditionOf<P>& not_negative,
+                      const ConditionOf<P>& not_positive) {
     return {select(not_negative, max(x.lo, P(0.0)), x.lo), select(not_positive, min(x.hi, P(0.0)), x.hi)};
 }
 

@@ -17,32 +17,39 @@ void add(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, double sign,
     const P magnitude = a.magnitude + b.magnitude;
     const bool chain = a.additions + b.additions > 0;
 
-    // In any order, n additions err by at most n steps of the total size (Higham 2002, 4.2). The operands carry
-    // their own part of that already.
-    const P reordered = chain ? float_step * ((b.additions + 1.0) * a.magnitude + (a.additions + 1.0) * b.magnitude) : P(0.0);
-    const auto exact = a.is_point() && b.is_point() && fits_float(sum.lo) && fits_float(chain ? magnitude : sum.lo);
+    // In any order, n additions err by at most n steps of the total size (Higham 2002, 4.2). The operands
+    // carry their own part of that already.
+    const P reordered =
+        chain ? float_step * ((b.additions + 1.0) * a.magnitude + (a.additions + 1.0) * b.magnitude) : P(0.0);
+    const auto exact =
+        a.is_point() && b.is_point() && fits_float(sum.lo) && fits_float(chain ? magnitude : sum.lo);
     const P share = select(exact, P(0.0), P(float_step));
     const P more = select(exact, P(0.0), reordered);
     out.loose = out.loose + rounding(size_of(sum), share) + more;
-    step.finish(out, with_sign(rounded(sum, share, more), !(a.range.lo < 0.0 || second.lo < 0.0), !(a.range.hi > 0.0 || second.hi > 0.0)));
+    step.finish(out, with_sign(rounded(sum, share, more), !(a.range.lo < 0.0 || second.lo < 0.0),
+                               !(a.range.hi > 0.0 || second.hi > 0.0)));
     out.additions = a.additions + b.additions + 1;
     out.magnitude = max(out.magnitude, magnitude);
 }
 
-/// `product` is the range of the exact product. A compiler may multiply out a sum, and so round at the size of its parts.
+/// `product` is the range of the exact product. A compiler may multiply out a sum, and so round at the size
+/// of its parts.
 template <class P>
-void finish_product(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b, const Interval<P>& product, const P& fresh) {
+void finish_product(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
+                    const Interval<P>& product, const P& fresh) {
     const auto exact = a.is_point() && b.is_point() && fits_float(product.lo);
     const P share = select(exact, P(0.0), P(float_step));
     const P more = a.additions + b.additions > 0 ? share * a.magnitude * b.magnitude : P(0.0);
     out.loose = out.loose + rounding(size_of(product), share) + more;
-    step.finish(out, with_sign(rounded(product, share, more), !(product.lo < 0.0), !(product.hi > 0.0)), fresh);
+    step.finish(out, with_sign(rounded(product, share, more), !(product.lo < 0.0), !(product.hi > 0.0)),
+                fresh);
 }
 
 template <class P>
 void multiply(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b) {
     const P whole = abs(b.centre) * a.radius + abs(a.centre) * b.radius;
-    const P dropped = combine(out, b.centre, a, a.centre, b, select(a.radius * b.radius > 0.0, least_term * whole, P(0.0)));
+    const P dropped =
+        combine(out, b.centre, a, a.centre, b, select(a.radius * b.radius > 0.0, least_term * whole, P(0.0)));
     out.centre = a.centre * b.centre;
     finish_product(step, out, a, b, a.range * b.range, dropped + a.reach() * b.reach());
 }
@@ -57,19 +64,24 @@ void square(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a) {
 
 /// Devices compute a + (b - a) t or a (1 - t) + b t, in three or four roundings.
 template <class P>
-void mix(const Step<P>& step, Bounded<P>& out, Bounded<P>& scratch, const Bounded<P>& a, const Bounded<P>& b, const Bounded<P>& t) {
+void mix(const Step<P>& step, Bounded<P>& out, Bounded<P>& scratch, const Bounded<P>& a, const Bounded<P>& b,
+         const Bounded<P>& t) {
     combine(scratch, 1.0 - t.centre, a, t.centre, b);
     const P slope = b.centre - a.centre;
     const P whole = scratch.radius + abs(slope) * t.radius;
-    const P dropped = combine<P>(out, P(1.0), scratch, slope, t, select(t.radius > 0.0, least_term * whole, P(0.0)));
+    const P dropped =
+        combine<P>(out, P(1.0), scratch, slope, t, select(t.radius > 0.0, least_term * whole, P(0.0)));
     out.centre = scratch.centre;
 
     const Interval<P> range = gt::mix(a.range, b.range, t.range);
     const P at_most = size_of(t.range);
-    const auto exact = !(at_most > 0.0) || (a.is_point() && b.is_point() && t.is_point() && fits_float(range.lo) &&
-                                            fits_float(slope) && fits_float(slope * t.centre) && fits_float(1.0 - t.centre) &&
-                                            fits_float(b.centre * t.centre) && fits_float(a.centre * t.centre) && fits_float(a.centre * (1.0 - t.centre)));
-    const P error = select(exact, P(0.0), 3 * float_step * (a.magnitude * (1.0 + at_most) + b.magnitude * at_most));
+    const auto exact =
+        !(at_most > 0.0) ||
+        (a.is_point() && b.is_point() && t.is_point() && fits_float(range.lo) && fits_float(slope) &&
+         fits_float(slope * t.centre) && fits_float(1.0 - t.centre) && fits_float(b.centre * t.centre) &&
+         fits_float(a.centre * t.centre) && fits_float(a.centre * (1.0 - t.centre)));
+    const P error =
+        select(exact, P(0.0), 3 * float_step * (a.magnitude * (1.0 + at_most) + b.magnitude * at_most));
     out.loose = out.loose + rounding(size_of(range), P(0.0)) + error;
     const auto between = !(t.range.lo < 0.0 || t.range.hi > 1.0);
     step.finish(out,
@@ -123,14 +135,17 @@ void copy(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, double sign
     out.origin = sign * a.origin;
 }
 
-/// Where the condition may go either way, the result is the mean of the two, give or take half their difference.
+/// Where the condition may go either way, the result is the mean of the two, give or take half their
+/// difference.
 template <class P>
-void choose(const Step<P>& step, Bounded<P>& out, const Bounded<P>& condition, const Bounded<P>& a, const Bounded<P>& b) {
+void choose(const Step<P>& step, Bounded<P>& out, const Bounded<P>& condition, const Bounded<P>& a,
+            const Bounded<P>& b) {
     const Maybe<ConditionOf<P>> holds{!(condition.range.hi < 1.0), !(condition.range.lo > 0.0)};
     const auto open = holds.yes && holds.no;
     const P share = select(open, P(0.5), flag<P>(holds.yes));
     const P fresh = any(open) ? select(open, 0.5 * size_of(difference<P>(a, b)), P(0.0)) : P(0.0);
-    out.blame = max(condition.blame, max(select(holds.yes, a.blame, P(0.0)), select(holds.no, b.blame, P(0.0))));
+    out.blame =
+        max(condition.blame, max(select(holds.yes, a.blame, P(0.0)), select(holds.no, b.blame, P(0.0))));
     combine(out, share, a, 1.0 - share, b);
     step.finish(out, select(holds, a.range, b.range), fresh);
     keep_origin(out, share, a, b);
@@ -154,7 +169,8 @@ void fract(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a) {
     const auto wraps = floor(a.range.hi) > whole;
     combine(out, flag<P>(!wraps), a, P(0.0), a);
     out.centre = select(wraps, P(0.5), out.centre - whole);
-    const P error = select(whole < 0.0 && !(a.is_point() && fits_float(a.range.lo - whole)), P(float_step), P(0.0));
+    const P error =
+        select(whole < 0.0 && !(a.is_point() && fits_float(a.range.lo - whole)), P(float_step), P(0.0));
     out.loose = out.loose + error;
     step.finish(out, saturate(give_or_take(fraction(a.range), error)), select(wraps, P(0.5), P(0.0)));
 }
@@ -170,8 +186,8 @@ void round_to(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, int dig
     const P flushed = half ? select(abs(a.range).lo < 0x1p-14, min(size, P(0x1p-14)), P(0.0)) : P(0.0);
     combine(out, P(1.0), a, P(0.0), a);
     out.loose = out.loose + rounding(size, share) + flushed;
-    step.finish(out, with_sign(rounded(a.range, share, flushed), !(a.range.lo < 0.0), !(a.range.hi > 0.0)), P(0.0),
-                half ? size > 65504.0 : Step<P>::never());
+    step.finish(out, with_sign(rounded(a.range, share, flushed), !(a.range.lo < 0.0), !(a.range.hi > 0.0)),
+                P(0.0), half ? size > 65504.0 : Step<P>::never());
 }
 
 }  // namespace gt::shader

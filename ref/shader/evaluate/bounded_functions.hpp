@@ -14,7 +14,8 @@ struct Line {
     P value, slope, error;
 };
 
-/// For a function that bends one way. It then strays from its chord by at most twice what it does at the middle.
+/// For a function that bends one way. It then strays from its chord by at most twice what it does at the
+/// middle.
 template <class P, class Function>
 std::pair<Line<P>, Interval<P>> chord(const Interval<P>& x, const Function& f) {
     const P first = f(x.lo);
@@ -26,11 +27,13 @@ std::pair<Line<P>, Interval<P>> chord(const Interval<P>& x, const Function& f) {
 
 /// `range` is that of the exact function; a device is off by `share` of its result, and `more`.
 template <class P>
-void finish_function(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Line<P>& line, const Interval<P>& range,
-                     const P& share, const P& more, const ConditionOf<P>& undefined) {
+void finish_function(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Line<P>& line,
+                     const Interval<P>& range, const P& share, const P& more,
+                     const ConditionOf<P>& undefined) {
     const P dropped = combine(out, line.slope, a, P(0.0), a, least_term * abs(line.slope) * a.radius);
     out.centre = line.value + line.slope * (a.centre - middle(a.range));
-    step.finish(out, rounded(range, share, more), dropped + line.error + rounding(size_of(range), share) + more, undefined);
+    step.finish(out, rounded(range, share, more),
+                dropped + line.error + rounding(size_of(range), share) + more, undefined);
 }
 
 /// Lanes outside a function's domain work on 1, so that no NaN arises.
@@ -45,15 +48,20 @@ void reciprocal(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const
     const Interval<P> x = unless<P>(undefined, a.range);
     const Interval<P> range(1.0 / x.hi, 1.0 / x.lo);
     // The chord is furthest from the curve at the ends' geometric mean.
-    const P gap = 0.5 * (range.lo + range.hi) - select(x.lo < 0.0, P(-1.0), P(1.0)) * sqrt(range.lo * range.hi);
-    finish_function<P>(step, out, a, {middle(range) - gap, -range.lo * range.hi, abs(gap)}, range, device.divide_steps * float_step, 0.0, undefined);
+    const P gap =
+        0.5 * (range.lo + range.hi) - select(x.lo < 0.0, P(-1.0), P(1.0)) * sqrt(range.lo * range.hi);
+    finish_function<P>(step, out, a, {middle(range) - gap, -range.lo * range.hi, abs(gap)}, range,
+                       device.divide_steps * float_step, 0.0, undefined);
 }
 
 template <class P>
-void root(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, bool inverse, const FunctionLatitude& device) {
+void root(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, bool inverse,
+          const FunctionLatitude& device) {
     const auto undefined = a.range.lo < (inverse ? 0x1p-126 : 0.0);
-    const auto [line, range] = chord(unless<P>(undefined, a.range), [inverse](const P& x) { return inverse ? 1.0 / sqrt(x) : sqrt(x); });
-    finish_function<P>(step, out, a, line, range, (inverse ? 1 : 2) * device.divide_steps * float_step, 0.0, undefined);
+    const auto [line, range] = chord(unless<P>(undefined, a.range),
+                                     [inverse](const P& x) { return inverse ? 1.0 / sqrt(x) : sqrt(x); });
+    finish_function<P>(step, out, a, line, range, (inverse ? 1 : 2) * device.divide_steps * float_step, 0.0,
+                       undefined);
 }
 
 template <class P>
@@ -72,12 +80,14 @@ template <class P>
 void logarithm(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const FunctionLatitude& device) {
     const auto undefined = a.range.lo < 0x1p-126;
     const auto [line, range] = chord(unless<P>(undefined, a.range), [](const P& x) { return log2(x); });
-    finish_function<P>(step, out, a, line, range, 0.0, device.log2_error * max(size_of(range), P(1.0)), undefined);
+    finish_function<P>(step, out, a, line, range, 0.0, device.log2_error * max(size_of(range), P(1.0)),
+                       undefined);
 }
 
 /// A device takes exp2(y log2 x), so the logarithm's error is multiplied by y.
 template <class P>
-void power(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b, const FunctionLatitude& device) {
+void power(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
+           const FunctionLatitude& device) {
     auto undefined = a.range.lo < 0.0 || (a.range.lo < 0x1p-126 && !(b.range.lo > 0.0));
     // The least double stands for 0 in the logarithm, and the result's lower end is set below.
     const auto log_of = [](const P& x) { return log2(max(x, P(1e-300))); };
@@ -86,7 +96,8 @@ void power(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Boun
     undefined = undefined || exponent.hi > 128.0;
     const P y = select(undefined, P(1.0), middle(b.range));
     const Interval<P> x = unless<P>(undefined, a.range);
-    Line<P> line = chord(x, [&](const P& base) { return select(base > 0.0, exp2(y * log_of(base)), P(0.0)); }).first;
+    Line<P> line =
+        chord(x, [&](const P& base) { return select(base > 0.0, exp2(y * log_of(base)), P(0.0)); }).first;
 
     Interval<P> range = exp2(unless<P>(undefined, exponent));
     range = {select(x.lo > 0.0, range.lo, P(0.0)), select(x.hi > 0.0, range.hi, P(0.0))};
@@ -95,14 +106,16 @@ void power(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Boun
     line.error = line.error + min(swing * range.hi, range.hi - range.lo);
     const P drift = size_of(b.range) * (device.log2_error * max(log_size, P(1.0)) + float_step * log_size);
     // 2^d - 1 <= d up to d = 1, which takes an exponent in the thousands.
-    const P share = select(drift < 1.0, drift, exp2(min(drift, P(64.0)))) + exp2_share(size_of(exponent), device);
+    const P share =
+        select(drift < 1.0, drift, exp2(min(drift, P(64.0)))) + exp2_share(size_of(exponent), device);
     finish_function<P>(step, out, a, line, range, share, 0.0, undefined);
     out.range.lo = max(out.range.lo, P(0.0));
 }
 
 /// The sine, or the cosine. Neither bends by more than 1.
 template <class P>
-void wave(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, bool is_cosine, const FunctionLatitude& device) {
+void wave(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, bool is_cosine,
+          const FunctionLatitude& device) {
     const P at = middle(a.range);
     const P half = 0.5 * (a.range.hi - a.range.lo);
     const P s = each_lane(at, at, [](double x, double) { return sine(x); });
@@ -119,27 +132,31 @@ void smooth(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a) {
     const P t = middle(a.range);
     const P half = 0.5 * (a.range.hi - a.range.lo);
     const auto exact = a.is_point() && !(t > 0.0 && t < 1.0);
-    finish_function<P>(step, out, a, {t * t * (3.0 - 2.0 * t), 6.0 * t * (1.0 - t), 3.0 * half * half}, smoothstep(a.range),
-                       select(exact, P(0.0), P(4 * float_step)), 0.0, Step<P>::never());
+    finish_function<P>(step, out, a, {t * t * (3.0 - 2.0 * t), 6.0 * t * (1.0 - t), 3.0 * half * half},
+                       smoothstep(a.range), select(exact, P(0.0), P(4 * float_step)), 0.0, Step<P>::never());
 }
 
 template <class P>
 void arc_sine(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const FunctionLatitude& device) {
     const auto undefined = size_of(a.range) > 1.0;
     const Interval<P> x = unless<P>(undefined, a.range);
-    const auto at = [](const P& end) { return each_lane(end, end, [](double v, double) { return gt::arc_sine(v); }); };
+    const auto at = [](const P& end) {
+        return each_lane(end, end, [](double v, double) { return gt::arc_sine(v); });
+    };
     step.set(out, give_or_take(Interval<P>(at(x.lo), at(x.hi)), device.inverse_trig_error), undefined);
 }
 
 /// A box that misses the origin and the cut along the negative x axis has its extreme angles at corners.
 template <class P>
-void arc_tangent(const Step<P>& step, Bounded<P>& out, const Bounded<P>& y, const Bounded<P>& x, const FunctionLatitude& device) {
+void arc_tangent(const Step<P>& step, Bounded<P>& out, const Bounded<P>& y, const Bounded<P>& x,
+                 const FunctionLatitude& device) {
     const auto at = [](const P& v, const P& u) { return Interval<P>(each_lane(v, u, gt::arc_tangent)); };
     const Interval<P> corners = hull(hull(at(y.range.lo, x.range.lo), at(y.range.lo, x.range.hi)),
                                      hull(at(y.range.hi, x.range.lo), at(y.range.hi, x.range.hi)));
     const auto on_axis = !(abs(y.range).lo > 0.0);
     const auto cut = on_axis && x.range.lo < 0.0;
-    const Interval<P> range(select(cut, P(-std::numbers::pi), corners.lo), select(cut, P(std::numbers::pi), corners.hi));
+    const Interval<P> range(select(cut, P(-std::numbers::pi), corners.lo),
+                            select(cut, P(std::numbers::pi), corners.hi));
     step.set(out, give_or_take(range, device.inverse_trig_error), on_axis && !(abs(x.range).lo > 0.0));
 }
 

@@ -47,7 +47,9 @@ private:
         return {++steps_ << Step<P>::index_bits | r, blame};
     }
     static constexpr double known_scale = 0x1p-21;
-    static Register blamed(double blame) { return static_cast<Register>(blame > 1 ? blame - 2 : blame / known_scale - 1); }
+    static Register blamed(double blame) {
+        return static_cast<Register>(blame > 1 ? blame - 2 : blame / known_scale - 1);
+    }
 
     void start() override {}
 
@@ -61,11 +63,13 @@ private:
         const Bounded<P>* const c = lanes(instruction.operands[2]);
         for (std::size_t i = 0; i < packs; ++i) {
             out[i].blame = max(a[i].blame, max(b[i].blame, c[i].blame));
-            if (!calculate(step, instruction.op, out[i], a[i], b[i], c[i])) fetch(step, instruction, i, out[i], a[i], b[i]);
+            if (!calculate(step, instruction.op, out[i], a[i], b[i], c[i]))
+                fetch(step, instruction, i, out[i], a[i], b[i]);
         }
     }
 
-    bool calculate(const Step<P>& step, Op op, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b, const Bounded<P>& c) {
+    bool calculate(const Step<P>& step, Op op, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
+                   const Bounded<P>& c) {
         const FunctionLatitude& device = evaluation_.functions;
         const Range& x = a.range;
         // clang-format off
@@ -117,7 +121,8 @@ private:
     }
 
     /// The operations that need more than their operands.
-    void fetch(const Step<P>& step, const Instruction& instruction, std::size_t pack, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b) {
+    void fetch(const Step<P>& step, const Instruction& instruction, std::size_t pack, Bounded<P>& out,
+               const Bounded<P>& a, const Bounded<P>& b) {
         switch (instruction.op) {
             case Op::input:
                 return input(step, work_->inputs[instruction.index], pack, out);
@@ -125,7 +130,8 @@ private:
                 return read(instruction, pack);
             case Op::channel: {
                 const Range& range = texels_[pack].channels[instruction.index];
-                const bool whole = program_.textures[program_.reads[code_[instruction.operands[0]].index].texture].integer;
+                const bool whole =
+                    program_.textures[program_.reads[code_[instruction.operands[0]].index].texture].integer;
                 const auto exact = whole ? !Step<P>::never() : !(range.lo < range.hi) && fits_float(range.lo);
                 out.blame = texels_[pack].blame;
                 return step.set(out, rounded(range, select(exact, P(0.0), P(float_step))));
@@ -136,7 +142,8 @@ private:
             case Op::unit_range: {
                 // A square, two sums, the inverse root and a product; in 16 bits if its operand was.
                 const bool halved = code_[instruction.operands[0]].op == Op::round_half;
-                const double most = 1 + (halved ? 8 * 0x1p-10 : (4 + evaluation_.functions.divide_steps) * float_step);
+                const double most =
+                    1 + (halved ? 8 * 0x1p-10 : (4 + evaluation_.functions.divide_steps) * float_step);
                 return copy(step, out, a, 1, clamp(a.range, -most, most));
             }
             case Op::look_up:
@@ -146,20 +153,25 @@ private:
             case Op::discrete:
                 return by_lane(step, out, a, b, [&](const Interval<double>& x, const Interval<double>& y) {
                     const auto function = static_cast<Discrete>(instruction.index);
-                    return discrete(function, function < Discrete::to_integer ? whole_numbers(x) : x, whole_numbers(y));
+                    return discrete(function, function < Discrete::to_integer ? whole_numbers(x) : x,
+                                    whole_numbers(y));
                 });
             default:
                 return;
         }
     }
 
-    static Interval<double> whole_numbers(const Interval<double>& x) { return {min(-floor(-x.lo), floor(x.hi)), floor(x.hi)}; }
+    static Interval<double> whole_numbers(const Interval<double>& x) {
+        return {min(-floor(-x.lo), floor(x.hi)), floor(x.hi)};
+    }
 
     template <class Function>
-    static void by_lane(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b, const Function& function) {
+    static void by_lane(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
+                        const Function& function) {
         Lanes<Range> x = split(a.range);
         const Lanes<Range> y = split(b.range);
-        for (std::size_t k = 0; k < width; ++k) x[k] = function(x[k], y[k]).value_or(Interval<double>(-1e100, 1e100));
+        for (std::size_t k = 0; k < width; ++k)
+            x[k] = function(x[k], y[k]).value_or(Interval<double>(-1e100, 1e100));
         step.set(out, join<Range>(x));
     }
 
@@ -193,15 +205,18 @@ private:
                                                        [&](Register r) { return lanes(r)[pack].range; });
     }
 
-    /// A device may take either row or column of the quad (D3D11.3 22.5.2), and under a branch all four pixels
-    /// must come this way. Where they lie cancels, and the rest of their errors add.
-    void differentiate(const Step<P>& step, const Instruction& instruction, Bounded<P>* out, std::size_t packs) {
+    /// A device may take either row or column of the quad (D3D11.3 22.5.2), and under a branch all four
+    /// pixels must come this way. Where they lie cancels, and the rest of their errors add.
+    void differentiate(const Step<P>& step, const Instruction& instruction, Bounded<P>* out,
+                       std::size_t packs) {
         const auto kind = static_cast<Derivative>(instruction.index);
-        Row centre, along_x, along_y, rest, low, high, blame, sure;  // NOLINT(readability-isolate-declaration)
+        Row centre, along_x, along_y, rest, low, high, blame,
+            sure;  // NOLINT(readability-isolate-declaration)
         for (std::size_t i = 0; i < work_->lanes / width; ++i) {
             const Bounded<P>& a = lanes(instruction.operands[0])[i];
             std::array<P, 2> shared{0.0, 0.0};
-            for (std::size_t k = 0; k < a.size && a.symbols[k] <= shift_y; ++k) shared[a.symbols[k]] = a.terms[k];
+            for (std::size_t k = 0; k < a.size && a.symbols[k] <= shift_y; ++k)
+                shared[a.symbols[k]] = a.terms[k];
             const std::size_t at = i * width;
             store(&centre[at], a.centre);
             store(&along_x[at], shared[0]);
@@ -219,8 +234,10 @@ private:
             for (std::size_t k = 0; k < width; ++k) {
                 const auto on_line = [&](std::size_t line) {
                     const auto [from, to] = Base::neighbours(i * width + k, kind, line);
-                    return narrowed(Interval<double>(low[to] - high[from], high[to] - low[from]), centre[to] - centre[from],
-                                    abs(along_x[to] - along_x[from]) + abs(along_y[to] - along_y[from]) + rest[to] + rest[from]);
+                    return narrowed(Interval<double>(low[to] - high[from], high[to] - low[from]),
+                                    centre[to] - centre[from],
+                                    abs(along_x[to] - along_x[from]) + abs(along_y[to] - along_y[from]) +
+                                        rest[to] + rest[from]);
                 };
                 range[k] = hull(on_line(0), on_line(evaluation_.either_line ? 1 : 0));
                 const auto [a, b, c, d] = work_->quad[i * width + k];
@@ -236,7 +253,8 @@ private:
     }
 
     bool may_hold(Register flag, std::size_t packs) override {
-        return std::any_of(lanes(flag), lanes(flag) + packs, [](const Bounded<P>& x) { return any(x.range.hi > 0.0 || x.blame > 0.0); });
+        return std::any_of(lanes(flag), lanes(flag) + packs,
+                           [](const Bounded<P>& x) { return any(x.range.hi > 0.0 || x.blame > 0.0); });
     }
 
     /// A lane that is given up on goes round once more, which takes its blame to all that the loop gives.
@@ -272,7 +290,8 @@ private:
             const Lanes<P> widest = split(cause);
             const Lanes<P> blame = split(x.blame);
             for (std::size_t k = 0; k < width; ++k)
-                rows.cause[i * width + k] = blame[k] > 0 ? blamed(blame[k]) : static_cast<Register>(widest[k]);
+                rows.cause[i * width + k] =
+                    blame[k] > 0 ? blamed(blame[k]) : static_cast<Register>(widest[k]);
         }
     }
 

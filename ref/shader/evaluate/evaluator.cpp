@@ -9,7 +9,8 @@
 
 namespace gt::shader {
 
-std::unique_ptr<Evaluator> make_evaluator(const Evaluation& evaluation, [[maybe_unused]] std::string_view isa) {
+std::unique_ptr<Evaluator> make_evaluator(const Evaluation& evaluation,
+                                          [[maybe_unused]] std::string_view isa) {
 #ifdef GT_SIMD
     if (isa == "avx2") return evaluator_avx2(evaluation);
     if (isa == "avx512") return evaluator_avx512(evaluation);
@@ -19,8 +20,9 @@ std::unique_ptr<Evaluator> make_evaluator(const Evaluation& evaluation, [[maybe_
 }
 
 void refuse_endless_loop(const Program& program, Place place) {
-    throw InputError(fmt::format("{}: this loop has not ended after {} iterations, the most that one pixel may run",
-                                 program.where(place), grouped(limits::shader_iterations)));
+    throw InputError(
+        fmt::format("{}: this loop has not ended after {} iterations, the most that one pixel may run",
+                    program.where(place), grouped(limits::shader_iterations)));
 }
 
 }  // namespace gt::shader

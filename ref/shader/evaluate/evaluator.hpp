@@ -29,13 +29,13 @@ using Row = std::array<double, most_lanes>;
 struct InputRows {
     Row value;
 
-    // For bounds. A device's input is within `error` of the value. It is also value + s shift_x + t shift_y, give or take
-    // `apart`, for some s and t from -1 to 1 that all of a quad's lanes and inputs share.
+    // For bounds. A device's input is within `error` of the value. It is also value + s shift_x + t shift_y,
+    // give or take `apart`, for some s and t from -1 to 1 that all of a quad's lanes and inputs share.
     Row error, shift_x, shift_y, apart;
 };
 
-/// The first `pixels` lanes are wanted; the rest are the other pixels of their quads. Both counts are multiples of
-/// lane_group, made up with copies.
+/// The first `pixels` lanes are wanted; the rest are the other pixels of their quads. Both counts are
+/// multiples of lane_group, made up with copies.
 struct Lanework {
     std::size_t pixels = 0;
     std::size_t lanes = 0;
@@ -81,7 +81,8 @@ public:
     virtual const Outcome& run(const Lanework& work) = 0;
 };
 
-/// `isa` is "scalar", or the name of an instruction set that the CPU has. The evaluation must outlive the result.
+/// `isa` is "scalar", or the name of an instruction set that the CPU has. The evaluation must outlive the
+/// result.
 std::unique_ptr<Evaluator> make_evaluator(const Evaluation& evaluation, std::string_view isa);
 
 std::unique_ptr<Evaluator> evaluator_avx2(const Evaluation& evaluation);

@@ -11,7 +11,8 @@ class ExactMachine final : public Machine<P> {
     using Base::code_, Base::evaluation_, Base::outcome_, Base::program_, Base::width, Base::work_;
 
 public:
-    explicit ExactMachine(const Evaluation& evaluation) : Base(evaluation), slots_((program_.slots + 4) * stride, P(0.0)) {
+    explicit ExactMachine(const Evaluation& evaluation)
+        : Base(evaluation), slots_((program_.slots + 4) * stride, P(0.0)) {
         for (Register r = 0; r < code_.size(); ++r) {
             if (code_[r].op == Op::constant) std::fill_n(lanes(r), stride, P(code_[r].value));
         }
@@ -41,10 +42,12 @@ private:
                 std::fill_n(out, packs, P(0.0));
                 break;
             case Op::input:
-                for (std::size_t i = 0; i < packs; ++i) out[i] = Base::load(work_->inputs[instruction.index].value, i);
+                for (std::size_t i = 0; i < packs; ++i)
+                    out[i] = Base::load(work_->inputs[instruction.index].value, i);
                 break;
             case Op::look_up:
-                for (std::size_t i = 0; i < packs; ++i) out[i] = look_up(program_.look_ups[instruction.index], a[i]);
+                for (std::size_t i = 0; i < packs; ++i)
+                    out[i] = look_up(program_.look_ups[instruction.index], a[i]);
                 break;
             case Op::derivative:
                 differentiate(static_cast<Derivative>(instruction.index), a, out, packs);
@@ -74,7 +77,9 @@ private:
         return std::any_of(lanes(flag), lanes(flag) + packs, [](const P& x) { return any(x > 0.0); });
     }
 
-    bool repeats(const Instruction& repeat, std::size_t packs) override { return may_hold(repeat.operands[1], packs); }
+    bool repeats(const Instruction& repeat, std::size_t packs) override {
+        return may_hold(repeat.operands[1], packs);
+    }
 
     void give(Register r, ResultRows& rows) override {
         for (std::size_t i = 0; i < work_->pixels / width; ++i) store(&rows.low[i * width], lanes(r)[i]);
@@ -84,7 +89,8 @@ private:
     P look_up(const LookUp& elements, const P& index) const {
         const P at = clamp(index, 0, static_cast<double>(elements.count - 1));
         return each_lane(at, at, [&](double i, double) {
-            return program_.tables[elements.table][elements.first + static_cast<std::size_t>(i) * elements.stride];
+            return program_
+                .tables[elements.table][elements.first + static_cast<std::size_t>(i) * elements.stride];
         });
     }
 
@@ -103,8 +109,9 @@ private:
     void read(const Instruction& instruction, std::size_t packs) {
         const P* const guard = lanes(instruction.in_all_lanes ? always : instruction.guard);
         for (std::size_t i = 0; i < packs; ++i) {
-            const std::array<P, 4> texel = Base::template sample<P>(program_.reads[instruction.index], lane_bits(guard[i] > 0.0),
-                                                                   [&](Register r) { return lanes(r)[i]; });
+            const std::array<P, 4> texel =
+                Base::template sample<P>(program_.reads[instruction.index], lane_bits(guard[i] > 0.0),
+                                         [&](Register r) { return lanes(r)[i]; });
             for (std::size_t c = 0; c < 4; ++c) channel(c)[i] = texel[c];
         }
     }
@@ -121,7 +128,8 @@ private:
     }
 
     void count(const Instruction& instruction) {
-        const bool reads = instruction.op == Op::read && program_.reads[instruction.index].kind != Read::Kind::query_lod;
+        const bool reads =
+            instruction.op == Op::read && program_.reads[instruction.index].kind != Read::Kind::query_lod;
         if (!reads && !is_arithmetic(instruction.op) && instruction.op != Op::derivative) return;
         Row& total = reads ? outcome_.reads : outcome_.operations;
         for (std::size_t i = 0; i < work_->pixels / width; ++i)

@@ -26,7 +26,8 @@ public:
                 execute(instruction, r, packs);
                 if (op == Op::guard) taken_[r] = may_hold(r, packs) ? 1 : 0;
             } else if (repeats(instruction, packs)) {
-                if (++iterations > limits::shader_iterations) refuse_endless_loop(program_, instruction.place);
+                if (++iterations > limits::shader_iterations)
+                    refuse_endless_loop(program_, instruction.place);
                 r = instruction.operands[0];
             }
         }
@@ -41,7 +42,10 @@ protected:
     static constexpr std::size_t width = lane_count<P>;
 
     explicit Machine(const Evaluation& evaluation)
-        : evaluation_(evaluation), program_(*evaluation.program), code_(program_.instructions), taken_(code_.size(), 1) {
+        : evaluation_(evaluation),
+          program_(*evaluation.program),
+          code_(program_.instructions),
+          taken_(code_.size(), 1) {
         std::size_t rows = 0;
         for (const std::vector<Register>& result : program_.results) rows += result.size();
         outcome_.results.resize(rows);
@@ -64,7 +68,8 @@ protected:
         return {quad[across ? 2 * line : line], quad[across ? 2 * line + 1 : line + 2]};
     }
 
-    /// `operand(register)` gives its value. Lanes that are not `needed` copy one that is, so that they cost nothing.
+    /// `operand(register)` gives its value. Lanes that are not `needed` copy one that is, so that they cost
+    /// nothing.
     template <class Real, class Operand>
     std::array<Real, 4> sample(const Read& read, unsigned needed, const Operand& operand) const {
         if (needed == 0) return {};
@@ -73,7 +78,8 @@ protected:
             member = operand(read.operands[i]);
             if (needed == (1U << width) - 1) return;
             Lanes<Real> lanes = split(member);
-            for (std::size_t k = 0; k < width; ++k) lanes[k] = lanes[(needed >> k & 1U) != 0 ? k : std::countr_zero(needed)];
+            for (std::size_t k = 0; k < width; ++k)
+                lanes[k] = lanes[(needed >> k & 1U) != 0 ? k : std::countr_zero(needed)];
             member = join<Real>(lanes);
         };
         for (std::size_t i = 0; i < 4; ++i) take(query.at[i], Read::at + i);
@@ -91,7 +97,9 @@ protected:
             return {level, lod, level, lod};
         }
         constexpr std::array kinds{ReadKind::gradients, ReadKind::level, ReadKind::fetch, ReadKind::gather};
-        return sampler.read({kinds[static_cast<std::size_t>(read.kind)], read.explicit_gradients, read.compares, read.has_offset, read.component}, query);
+        return sampler.read({kinds[static_cast<std::size_t>(read.kind)], read.explicit_gradients,
+                             read.compares, read.has_offset, read.component},
+                            query);
     }
 
     const Evaluation& evaluation_;

@@ -29,7 +29,9 @@ bool same_content(const Instruction& a, const Instruction& b) {
 
 }  // namespace
 
-Builder::Builder(Program& program, bool for_bounds) : program_(program), for_bounds_(for_bounds) { constant(1); }
+Builder::Builder(Program& program, bool for_bounds) : program_(program), for_bounds_(for_bounds) {
+    constant(1);
+}
 
 void Builder::fail(std::string_view cause) const {
     throw InputError(fmt::format("{}: {}", program_.where(place), cause));
@@ -50,7 +52,8 @@ Register Builder::reuse(const Instruction& instruction) {
     for (const Register operand : instruction.operands) hash.add_word(operand);
     hash.add_word(std::bit_cast<std::uint64_t>(instruction.value));
     Register& known = by_content_.try_emplace(hash.value(), ~Register{0}).first->second;
-    if (known >= size() || !same_content((*this)[known], instruction) || !encloses((*this)[known].guard, guard))
+    if (known >= size() || !same_content((*this)[known], instruction) ||
+        !encloses((*this)[known].guard, guard))
         known = push(instruction);
     return known;
 }
@@ -113,7 +116,8 @@ std::optional<Register> Builder::simplify(const Instruction& instruction) {
             break;
         case Op::round_half:  // A half has 13 bits fewer than a float.
             if ((*this)[a].op == Op::round_half) return a;
-            if (x && (*x == 0 || (fits_float(*x * (0x1p13 + 1)) && abs(*x) > 0x1p-14 && abs(*x) < 0x1p15))) return a;
+            if (x && (*x == 0 || (fits_float(*x * (0x1p13 + 1)) && abs(*x) > 0x1p-14 && abs(*x) < 0x1p15)))
+                return a;
             break;
         case Op::require:
             if (y == 1.0) return a;
@@ -129,7 +133,8 @@ std::optional<Register> Builder::simplify(const Instruction& instruction) {
 
 std::optional<Register> Builder::fold(const Instruction& instruction) {
     const Op op = instruction.op;
-    if (!is_arithmetic(op) || !std::ranges::all_of(instruction.operands, [&](Register r) { return constant_of(r).has_value(); }))
+    if (!is_arithmetic(op) ||
+        !std::ranges::all_of(instruction.operands, [&](Register r) { return constant_of(r).has_value(); }))
         return std::nullopt;
     const double a = (*this)[instruction.operands[0]].value;
     const double b = (*this)[instruction.operands[1]].value;
@@ -142,14 +147,16 @@ std::optional<Register> Builder::fold(const Instruction& instruction) {
         const auto range = discrete(static_cast<Discrete>(instruction.index), Interval(a), Interval(b));
         return range && range->lo == range->hi ? std::optional(constant(result)) : std::nullopt;
     }
-    const bool exact = op == Op::fract ? fits_float(result) : !is_rounded(op) || (op <= Op::square && is_float(result));
+    const bool exact =
+        op == Op::fract ? fits_float(result) : !is_rounded(op) || (op <= Op::square && is_float(result));
     return exact ? std::optional(constant(result)) : std::nullopt;
 }
 
 Register Builder::negation(Register a) {
     const Register zero = constant(0);
     const Instruction& made = (*this)[a];
-    if (made.op == Op::select && made.operands[1] == zero && made.operands[2] == always) return made.operands[0];
+    if (made.op == Op::select && made.operands[1] == zero && made.operands[2] == always)
+        return made.operands[0];
     return select(a, zero, always);
 }
 
@@ -167,7 +174,10 @@ Register Builder::require(Register value, Register holds, Hazard hazard) {
 
 Register Builder::narrowed(Register outer_guard, Register condition) {
     if (condition == always) return outer_guard;
-    return reuse({.op = Op::guard, .operands = {outer_guard, condition, always}, .index = depth(outer_guard) + 1, .place = place});
+    return reuse({.op = Op::guard,
+                  .operands = {outer_guard, condition, always},
+                  .index = depth(outer_guard) + 1,
+                  .place = place});
 }
 
 bool Builder::encloses(Register outer_guard, Register inner) const {

@@ -26,7 +26,8 @@ public:
     Register constant(double value);
     std::optional<double> constant_of(Register r) const;
 
-    Register make(Op op, Register a = always, Register b = always, Register c = always, std::uint32_t index = 0);
+    Register make(Op op, Register a = always, Register b = always, Register c = always,
+                  std::uint32_t index = 0);
     Register make(Discrete function, Register a, Register b = always);
 
     /// Always a new instruction.
@@ -55,7 +56,7 @@ private:
 
     Program& program_;
     bool for_bounds_;
-    std::size_t added_ = 0;                                 // What was rolled back too.
+    std::size_t added_ = 0;                                   // What was rolled back too.
     std::unordered_map<std::uint64_t, Register> by_content_;  // May be out of date, so a hit is checked.
 };
 
@@ -65,12 +66,18 @@ struct Scalar {
     Register r;
 
     /// A number of ours, such as pi, which a device holds rounded.
-    Scalar number(double value) const { return {builder, builder->make(Op::round_float, builder->constant(value))}; }
+    Scalar number(double value) const {
+        return {builder, builder->make(Op::round_float, builder->constant(value))};
+    }
     Scalar apply(Op op) const { return {builder, builder->make(op, r)}; }
     Scalar apply(Op op, Scalar b) const { return {builder, builder->make(op, r, b.r)}; }
     Scalar apply(Discrete f, Scalar b) const { return {builder, builder->make(f, r, b.r)}; }
-    Scalar apply(Discrete f, double b = 1) const { return {builder, builder->make(f, r, builder->constant(b))}; }
-    Scalar require(Scalar holds, Hazard hazard) const { return {builder, builder->require(r, holds.r, hazard)}; }
+    Scalar apply(Discrete f, double b = 1) const {
+        return {builder, builder->make(f, r, builder->constant(b))};
+    }
+    Scalar require(Scalar holds, Hazard hazard) const {
+        return {builder, builder->require(r, holds.r, hazard)};
+    }
 
     friend Scalar operator+(Scalar a, Scalar b) { return a.apply(Op::add, b); }
     friend Scalar operator-(Scalar a, Scalar b) { return a.apply(Op::subtract, b); }
@@ -88,7 +95,9 @@ struct Scalar {
     friend Scalar operator!(Scalar a) { return {a.builder, a.builder->negation(a.r)}; }
     friend Scalar operator&&(Scalar a, Scalar b) { return {a.builder, a.builder->both(a.r, b.r)}; }
     friend Scalar operator||(Scalar a, Scalar b) { return {a.builder, a.builder->either(a.r, b.r)}; }
-    friend Scalar select(Scalar c, Scalar a, Scalar b) { return {c.builder, c.builder->select(c.r, a.r, b.r)}; }
+    friend Scalar select(Scalar c, Scalar a, Scalar b) {
+        return {c.builder, c.builder->select(c.r, a.r, b.r)};
+    }
 };
 
 }  // namespace gt::shader

@@ -107,8 +107,10 @@ std::optional<double> discrete(Discrete function, double a, double b) {
     const auto j = static_cast<std::int64_t>(b);
     const auto u = static_cast<std::uint32_t>(i);
     const auto v = static_cast<std::uint32_t>(j);
-    if (function >= Discrete::divide && function <= Discrete::remainder_unsigned && j == 0) return std::nullopt;
-    if (function >= Discrete::shift_left && function <= Discrete::shift_right_unsigned && v > 31) return std::nullopt;
+    if (function >= Discrete::divide && function <= Discrete::remainder_unsigned && j == 0)
+        return std::nullopt;
+    if (function >= Discrete::shift_left && function <= Discrete::shift_right_unsigned && v > 31)
+        return std::nullopt;
     switch (function) {
         case Discrete::add:
             return as_signed(u + v);

@@ -44,6 +44,7 @@ enum class Discrete : std::uint8_t {
 std::optional<double> discrete(Discrete function, double a, double b);
 
 /// Holds every result over the two ranges; nothing if any may be undefined.
-std::optional<Interval<double>> discrete(Discrete function, const Interval<double>& a, const Interval<double>& b);
+std::optional<Interval<double>> discrete(Discrete function, const Interval<double>& a,
+                                         const Interval<double>& b);
 
 }  // namespace gt::shader

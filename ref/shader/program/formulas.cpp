@@ -103,7 +103,8 @@ Scalar length_of(const Scalars& v) { return v.size() == 1 ? v[0].apply(Op::abs) 
 
 Scalars normalized(const Scalars& v) {
     const Scalar squared = dot(v, v);
-    const Scalar scale = squared.require(whole(squared, 0) < squared, Hazard::zero_length).apply(Op::inverse_sqrt);
+    const Scalar scale =
+        squared.require(whole(squared, 0) < squared, Hazard::zero_length).apply(Op::inverse_sqrt);
     return components(v.size(), [&](std::size_t i) { return (v[i] * scale).apply(Op::unit_range); });
 }
 
@@ -111,10 +112,14 @@ Scalars refracted(const Scalars& incident, const Scalars& normal, Scalar eta) {
     const Scalar along = dot(normal, incident);
     const Scalar k = 1.0 - eta * eta * (1.0 - along * along);
     const Scalar bend = eta * along + k.apply(Op::max, whole(k, 0)).apply(Op::sqrt);
-    return components(normal.size(), [&](std::size_t i) { return select(k < 0, whole(k, 0), eta * incident[i] - bend * normal[i]); });
+    return components(normal.size(), [&](std::size_t i) {
+        return select(k < 0, whole(k, 0), eta * incident[i] - bend * normal[i]);
+    });
 }
 
-std::size_t side_of(const Scalars& matrix) { return matrix.size() == 16 ? 4 : matrix.size() == 9 ? 3 : matrix.size() == 4 ? 2 : 1; }
+std::size_t side_of(const Scalars& matrix) {
+    return matrix.size() == 16 ? 4 : matrix.size() == 9 ? 3 : matrix.size() == 4 ? 2 : 1;
+}
 
 Scalar determinant(const Scalars& matrix);
 
@@ -136,7 +141,8 @@ Scalar determinant(const Scalars& matrix) {
 Scalars inverse(const Scalars& matrix) {
     const std::size_t side = side_of(matrix);
     const Scalar divisor = determinant(matrix);
-    return components(matrix.size(), [&](std::size_t i) { return cofactor(matrix, i % side, i / side) / divisor; });
+    return components(matrix.size(),
+                      [&](std::size_t i) { return cofactor(matrix, i % side, i / side) / divisor; });
 }
 
 enum class Packing { unorm, snorm, half };
@@ -146,11 +152,13 @@ Scalars packed(const Scalars& v, Packing packing) {
     const double top = (1 << (packing == Packing::snorm ? bits - 1 : bits)) - 1;
     Scalar word = whole(v[0], 0);
     for (std::size_t i = 0; i < v.size(); ++i) {
-        const Scalar code = packing == Packing::half ? v[i].apply(Discrete::to_half_bits)
-                                                     : (between(v[i], packing == Packing::snorm ? -1 : 0, 1) * top)
-                                                           .apply(Op::round_tie)
-                                                           .apply(Discrete::to_integer);
-        word = word.apply(Discrete::bit_or, code.apply(Discrete::bit_and, (1 << bits) - 1).apply(Discrete::shift_left, bits * static_cast<double>(i)));
+        const Scalar code = packing == Packing::half
+                                ? v[i].apply(Discrete::to_half_bits)
+                                : (between(v[i], packing == Packing::snorm ? -1 : 0, 1) * top)
+                                      .apply(Op::round_tie)
+                                      .apply(Discrete::to_integer);
+        word = word.apply(Discrete::bit_or, code.apply(Discrete::bit_and, (1 << bits) - 1)
+                                                .apply(Discrete::shift_left, bits * static_cast<double>(i)));
     }
     return {word};
 }
@@ -159,20 +167,24 @@ Scalars unpacked(Scalar word, int count, Packing packing) {
     const int bits = 32 / count;
     return components(count, [&](std::size_t i) {
         const Scalar raised = word.apply(Discrete::shift_left, 32 - bits * (static_cast<double>(i) + 1));
-        if (packing == Packing::snorm) return between(raised.apply(Discrete::shift_right, 32 - bits) / ((1 << (bits - 1)) - 1), -1, 1);
+        if (packing == Packing::snorm)
+            return between(raised.apply(Discrete::shift_right, 32 - bits) / ((1 << (bits - 1)) - 1), -1, 1);
         const Scalar code = raised.apply(Discrete::shift_right_unsigned, 32 - bits);
         return packing == Packing::half ? code.apply(Discrete::from_half_bits) : code / ((1 << bits) - 1);
     });
 }
 
-std::optional<Scalars> of_whole_vectors(std::uint32_t function, const Scalars& a, const Scalars& b, const Scalars& c) {
+std::optional<Scalars> of_whole_vectors(std::uint32_t function, const Scalars& a, const Scalars& b,
+                                        const Scalars& c) {
     switch (function) {
         case GLSLstd450Length:
             return Scalars{length_of(a)};
         case GLSLstd450Distance:
             return Scalars{length_of(components(a.size(), [&](std::size_t i) { return a[i] - b[i]; }))};
         case GLSLstd450Cross:
-            return components(3, [&](std::size_t i) { return a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]; });
+            return components(3, [&](std::size_t i) {
+                return a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+            });
         case GLSLstd450Normalize:
             return normalized(a);
         case GLSLstd450FaceForward:
@@ -218,11 +230,17 @@ Scalar dot(const Scalars& a, const Scalars& b) {
 
 Scalar is_nan(Scalar x) { return !x.apply(Op::equal, x); }
 
-Scalar unsigned_less(Scalar a, Scalar b) { return a.apply(Discrete::as_unsigned) < b.apply(Discrete::as_unsigned); }
+Scalar unsigned_less(Scalar a, Scalar b) {
+    return a.apply(Discrete::as_unsigned) < b.apply(Discrete::as_unsigned);
+}
 
-std::optional<Scalars> library_function(std::uint32_t function, std::span<const Scalars> arguments, bool strict) {
-    const auto argument = [&](std::size_t i) -> const Scalars& { return arguments[std::min(i, arguments.size() - 1)]; };
-    if (std::optional<Scalars> result = of_whole_vectors(function, argument(0), argument(1), argument(2))) return result;
+std::optional<Scalars> library_function(std::uint32_t function, std::span<const Scalars> arguments,
+                                        bool strict) {
+    const auto argument = [&](std::size_t i) -> const Scalars& {
+        return arguments[std::min(i, arguments.size() - 1)];
+    };
+    if (std::optional<Scalars> result = of_whole_vectors(function, argument(0), argument(1), argument(2)))
+        return result;
     Scalars result;
     for (std::size_t i = 0; i < arguments[0].size(); ++i) {
         const auto at = [&](std::size_t k) { return argument(k)[i % argument(k).size()]; };

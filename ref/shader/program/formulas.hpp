@@ -7,7 +7,8 @@
 
 #include "shader/program/builder.hpp"
 
-/// The functions of GLSL.std.450 in our operations. Each follows the formula from which Vulkan derives its precision.
+/// The functions of GLSL.std.450 in our operations. Each follows the formula from which Vulkan derives its
+/// precision.
 namespace gt::shader {
 
 using Scalars = std::vector<Scalar>;
@@ -18,6 +19,7 @@ Scalar unsigned_less(Scalar a, Scalar b);
 
 /// `strict` is false for HLSL, which defines clamp and smoothstep with their ends in any order.
 /// Nothing if we do not evaluate the function.
-std::optional<Scalars> library_function(std::uint32_t function, std::span<const Scalars> arguments, bool strict);
+std::optional<Scalars> library_function(std::uint32_t function, std::span<const Scalars> arguments,
+                                        bool strict);
 
 }  // namespace gt::shader

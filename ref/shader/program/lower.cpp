@@ -10,7 +10,8 @@
 
 namespace gt::shader {
 
-Lowering::Lowering(const ShaderModule& module, const Bindings& bindings, const LowerOptions& options, Program& program)
+Lowering::Lowering(const ShaderModule& module, const Bindings& bindings, const LowerOptions& options,
+                   Program& program)
     : module_(module),
       bindings_(bindings),
       options_(options),
@@ -34,13 +35,15 @@ void Lowering::run() {
     run_function(spirv_.entry);
     if (!close()) builder_.fail("the shader never ends");
     program_.may_discard = (*state_.variables.at(discarded))[0] != zero;
-    for (std::size_t i = 0; i < options_.wanted.size(); ++i) program_.results.push_back(result_for(i, state_));
+    for (std::size_t i = 0; i < options_.wanted.size(); ++i)
+        program_.results.push_back(result_for(i, state_));
 }
 
 Value Lowering::result_for(std::size_t wanted, const State& last) {
     const auto part = [&](const ScalarSpan& span) {
         const auto found = last.variables.find(span.variable);
-        if (found == last.variables.end()) return Value(span.count, builder_.constant(0));  // It always discards.
+        if (found == last.variables.end())
+            return Value(span.count, builder_.constant(0));  // It always discards.
         const auto first = found->second->begin() + static_cast<std::ptrdiff_t>(span.first);
         return Value(first, first + static_cast<std::ptrdiff_t>(span.count));
     };
@@ -76,8 +79,8 @@ void Lowering::execute(const Statement& s) {
         lower_library(s);
     } else if (s.op == spv::OpDemoteToHelperInvocation) {
         state_.set(discarded, {always});
-    } else if (s.op != spv::OpPhi && !lower_memory(s) && !lower_composite(s) && !lower_arithmetic(s) && !lower_matrix(s) &&
-               !lower_derivative(s) && !lower_texture(s)) {
+    } else if (s.op != spv::OpPhi && !lower_memory(s) && !lower_composite(s) && !lower_arithmetic(s) &&
+               !lower_matrix(s) && !lower_derivative(s) && !lower_texture(s)) {
         refuse("the instruction " + s.name());
     }
     builder_.relaxed = false;
@@ -85,7 +88,8 @@ void Lowering::execute(const Statement& s) {
 
 /// A value that outlives its block is kept as a variable is, since each way out of a loop may bring another.
 const Value& Lowering::value(Id id) const {
-    if (const auto kept = state_.variables.find(id); kept != state_.variables.end() && !pointers_.contains(id))
+    if (const auto kept = state_.variables.find(id);
+        kept != state_.variables.end() && !pointers_.contains(id))
         return *kept->second;
     const auto found = values_.find(id);
     if (found == values_.end()) refuse("a pointer that is used as a value");
@@ -115,13 +119,16 @@ void Lowering::define(Id id, const Scalars& result) {
     define(id, std::move(registers));
 }
 
-void Lowering::refuse(std::string_view what) const { builder_.fail(fmt::format("we do not evaluate {}", what)); }
+void Lowering::refuse(std::string_view what) const {
+    builder_.fail(fmt::format("we do not evaluate {}", what));
+}
 
 void Lowering::note(Note::Kind kind, const std::string& name, const Value& values, bool natural) {
     const std::string on_line = fmt::format("{}:{}", name, builder_.place.line);
     for (std::size_t i = 0; i < options_.wanted.size(); ++i) {
         const Wanted& wanted = options_.wanted[i];
-        if (wanted.kind != Wanted::Kind::variable || (wanted.name != name && wanted.name != on_line)) continue;
+        if (wanted.kind != Wanted::Kind::variable || (wanted.name != name && wanted.name != on_line))
+            continue;
         Value kept = values;
         for (Register& r : kept) r = natural ? builder_.make(Discrete::as_unsigned, r) : r;
         watched_sizes_[i] = std::min(most_watched_scalars, std::max(watched_sizes_[i], kept.size()));
@@ -129,7 +136,8 @@ void Lowering::note(Note::Kind kind, const std::string& name, const Value& value
         state_.set(first_watched - static_cast<Id>(i), std::move(kept));
     }
     if (!options_.traced) return;
-    program_.notes.push_back({kind, calls_.empty() ? "inputs" : spirv_.name_of(calls_.back()), name, values, natural});
+    program_.notes.push_back(
+        {kind, calls_.empty() ? "inputs" : spirv_.name_of(calls_.back()), name, values, natural});
     builder_.append(Op::note, always, always, static_cast<std::uint32_t>(program_.notes.size() - 1));
 }
 

@@ -16,7 +16,8 @@ struct Wanted {
         output,     // ShaderModule::outputs[index].
         position,   // Of a vertex, in clip space.
         discarded,  // A flag.
-        variable    // The last value given to NAME, or to NAME:LINE on that line; else 0. Empty if there is no such.
+        variable  // The last value given to NAME, or to NAME:LINE on that line; else 0. Empty if there is no
+                  // such.
     };
     Kind kind = Kind::output;
     std::size_t index = 0;

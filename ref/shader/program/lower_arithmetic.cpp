@@ -17,12 +17,14 @@ Scalar fixed(Scalar like, double value) { return {like.builder, like.builder->co
 /// `count` bits of x from bit `first`, by shifting up and down again.
 Scalar bit_field(Scalar x, Scalar first, Scalar count, Discrete shift_down) {
     const Scalar spare = fixed(x, 32).apply(Discrete::subtract, count);
-    const Scalar field = x.apply(Discrete::shift_left, spare.apply(Discrete::subtract, first)).apply(shift_down, spare);
+    const Scalar field =
+        x.apply(Discrete::shift_left, spare.apply(Discrete::subtract, first)).apply(shift_down, spare);
     return select(count.apply(Op::equal, fixed(x, 0)), count, field);
 }
 
 Scalar with_bit_field(const Operands& o) {
-    const Scalar mask = bit_field(fixed(o.a, -1), fixed(o.a, 0), o.d, Discrete::shift_right_unsigned).apply(Discrete::shift_left, o.c);
+    const Scalar mask = bit_field(fixed(o.a, -1), fixed(o.a, 0), o.d, Discrete::shift_right_unsigned)
+                            .apply(Discrete::shift_left, o.c);
     const Scalar changed = o.a.apply(Discrete::bit_xor, o.b.apply(Discrete::shift_left, o.c));
     return o.a.apply(Discrete::bit_xor, changed.apply(Discrete::bit_and, mask));
 }
@@ -31,7 +33,8 @@ Scalar with_bit_field(const Operands& o) {
 Scalar signed_modulus(Scalar a, Scalar b) {
     const Scalar rest = a.apply(Discrete::remainder, b);
     const Scalar differs = (rest < 0 && fixed(a, 0) < b) || (fixed(a, 0) < rest && b < 0);
-    return select(differs, rest.apply(Discrete::add, b), rest).require(!(a < 0 || b < 0), Hazard::negative_remainder);
+    return select(differs, rest.apply(Discrete::add, b), rest)
+        .require(!(a < 0 || b < 0), Hazard::negative_remainder);
 }
 
 std::optional<Scalar> number_operation(spv::Op op, const Operands& o) {
@@ -154,11 +157,17 @@ bool Lowering::lower_arithmetic(const Statement& s) {
     Scalars result;
     if (s.op == spv::OpAny || s.op == spv::OpAll) {
         result = {operands[0][0]};
-        for (const Scalar x : std::span(operands[0]).subspan(1)) result[0] = s.op == spv::OpAny ? result[0] || x : result[0] && x;
+        for (const Scalar x : std::span(operands[0]).subspan(1))
+            result[0] = s.op == spv::OpAny ? result[0] || x : result[0] && x;
     }
     for (std::size_t i = result.size(); i < type.scalars; ++i) {
         const auto at = [&](std::size_t k) { return operands[k][i % operands[k].size()]; };
-        const Operands o{at(0), at(1), at(2), at(3), type_of(s.words[0]).scalar == ScalarType::real, type.scalar == ScalarType::real};
+        const Operands o{at(0),
+                         at(1),
+                         at(2),
+                         at(3),
+                         type_of(s.words[0]).scalar == ScalarType::real,
+                         type.scalar == ScalarType::real};
         std::optional<Scalar> component = number_operation(s.op, o);
         if (!component) component = flag_operation(s.op, o);
         if (const auto words = wide_operation(s.op, o.a, o.b)) component = (*words)[2 * i / type.scalars];
@@ -176,7 +185,8 @@ bool Lowering::lower_matrix(const Statement& s) {
     Scalars result;
     if (s.op == spv::OpTranspose) {
         const std::size_t rows = a.size() / left.length;
-        for (std::size_t i = 0; i < a.size(); ++i) result.push_back(a[i % left.length * rows + i / left.length]);
+        for (std::size_t i = 0; i < a.size(); ++i)
+            result.push_back(a[i % left.length * rows + i / left.length]);
     } else {
         // Each is a product of matrices, in which a vector is a row or a column.
         const Scalars b = scalars(s.words[1]);

@@ -10,7 +10,8 @@ namespace gt::shader {
 
 void Lowering::open(Id label) {
     if (targets_.size() > limits::shader_nesting)
-        builder_.fail(fmt::format("branches, loops and calls may nest at most {} deep", limits::shader_nesting));
+        builder_.fail(
+            fmt::format("branches, loops and calls may nest at most {} deep", limits::shader_nesting));
     targets_.push_back({label, state_.guard});
 }
 
@@ -27,7 +28,8 @@ bool Lowering::close() {
 
 /// If the label is a target, the current way ends there.
 bool Lowering::arrive(Id label) {
-    const auto target = std::find_if(targets_.rbegin(), targets_.rend(), [&](const Target& t) { return t.label == label; });
+    const auto target =
+        std::find_if(targets_.rbegin(), targets_.rend(), [&](const Target& t) { return t.label == label; });
     if (target == targets_.rend()) return false;
     for (auto inner = targets_.rbegin(); inner != target; ++inner) inner->bypassed = true;
     target->arrivals.push_back(std::move(state_));
@@ -82,7 +84,8 @@ bool Lowering::branch(Id label, const Block& block) {
     std::vector<std::pair<Id, Register>> arms;
     if (!is_switch) arms.emplace_back(words[1], tested);
     for (const auto& [literal, to] : block.cases) {
-        const Register matches = builder_.make(Op::equal, tested, builder_.constant(std::bit_cast<std::int32_t>(literal)));
+        const Register matches =
+            builder_.make(Op::equal, tested, builder_.constant(std::bit_cast<std::int32_t>(literal)));
         if (!arms.empty() && arms.back().first == to) {
             arms.back().second = builder_.either(arms.back().second, matches);
         } else {
@@ -124,10 +127,12 @@ void Lowering::leave(const Statement& exit) {
     state_.set(discarded, {always});
     if (module_.api >= Api::direct3d9) {
         // The pixel goes on as a helper, so its neighbours keep their derivatives (D3D11.3 22.7.23).
-        const auto merge = std::find_if(targets_.rbegin(), targets_.rend(), [](const Target& t) { return t.label != discarded; });
+        const auto merge = std::find_if(targets_.rbegin(), targets_.rend(),
+                                        [](const Target& t) { return t.label != discarded; });
         if (spirv_.blocks.contains(merge->label) && arrive(merge->label)) return;
     }
-    std::erase_if(state_.variables, [&](const auto& entry) { return entry.first <= first_watched - options_.wanted.size(); });
+    std::erase_if(state_.variables,
+                  [&](const auto& entry) { return entry.first <= first_watched - options_.wanted.size(); });
     arrive(discarded);
 }
 
@@ -169,9 +174,11 @@ void Lowering::call(const Statement& s) {
     }
     const State before = state_;
     run_function(id);
-    if (state_.variables.empty()) state_.variables = before.variables;  // It always discards; what follows never runs.
+    if (state_.variables.empty())
+        state_.variables = before.variables;  // It always discards; what follows never runs.
     const auto returned = state_.variables.find(id);
-    const Value result = returned == state_.variables.end() ? undefined_value(types_.at(s.type).scalars) : *returned->second;
+    const Value result =
+        returned == state_.variables.end() ? undefined_value(types_.at(s.type).scalars) : *returned->second;
     state_.variables.erase(id);
     define(s.result, result);
 }

@@ -47,7 +47,8 @@ Type Lowering::make_type(const Statement& s) const {
             made_of(s.words[0], s.words[1]);
             break;
         case spv::OpTypeArray:
-            made_of(s.words[0], static_cast<std::size_t>(std::clamp(builder_.constant_of(value(s.words[1])[0]).value_or(0), 0.0, 0x1p31)));
+            made_of(s.words[0], static_cast<std::size_t>(std::clamp(
+                                    builder_.constant_of(value(s.words[1])[0]).value_or(0), 0.0, 0x1p31)));
             break;
         case spv::OpTypeRuntimeArray:
             made_of(s.words[0], 0);
@@ -81,7 +82,8 @@ Type Lowering::make_type(const Statement& s) const {
             type.refused = "the type " + s.name();
     }
     if (type.scalars > limits::shader_scalars)
-        builder_.fail(fmt::format("a variable may hold at most {}", counted(limits::shader_scalars, "number")));
+        builder_.fail(
+            fmt::format("a variable may hold at most {}", counted(limits::shader_scalars, "number")));
     return type;
 }
 
@@ -95,7 +97,8 @@ void Lowering::declare(const Statement& s) {
     value_types_[s.result] = s.type;
     const Type& type = types_.at(s.type);
     const bool special = s.op >= spv::OpSpecConstantTrue && s.op <= spv::OpSpecConstant;
-    if (const std::vector<double> bound = special ? bound_numbers(s.result, 0) : std::vector<double>{}; !bound.empty())
+    if (const std::vector<double> bound = special ? bound_numbers(s.result, 0) : std::vector<double>{};
+        !bound.empty())
         return define(s.result, Value{builder_.constant(bound[0])});
     switch (s.op) {
         case spv::OpConstantTrue:
@@ -115,7 +118,11 @@ void Lowering::declare(const Statement& s) {
             lower_composite({spv::OpCompositeConstruct, s.type, s.result, s.words});
             return;
         case spv::OpSpecConstantOp:
-            return execute({static_cast<spv::Op>(s.words[0]), s.type, s.result, {s.words.begin() + 1, s.words.end()}, s.place});
+            return execute({static_cast<spv::Op>(s.words[0]),
+                            s.type,
+                            s.result,
+                            {s.words.begin() + 1, s.words.end()},
+                            s.place});
         case spv::OpVariable:
             return declare_variable(s);
         default:
@@ -129,10 +136,13 @@ std::vector<double> Lowering::bound_numbers(Id variable, std::size_t scalars) co
     for (const UniformDeclaration& uniform : module_.uniforms) {
         if (uniform.span.variable != variable) continue;
         const auto bound = bindings_.numbers.find(uniform.name);
-        const std::vector<double>& numbers = bound != bindings_.numbers.end() ? bound->second : uniform.initial;
-        const std::size_t count = uniform.span.count == 0 ? numbers.size() : std::min(numbers.size(), uniform.span.count);
+        const std::vector<double>& numbers =
+            bound != bindings_.numbers.end() ? bound->second : uniform.initial;
+        const std::size_t count =
+            uniform.span.count == 0 ? numbers.size() : std::min(numbers.size(), uniform.span.count);
         if (count > 0) table.resize(std::max(table.size(), uniform.span.first + count));
-        for (std::size_t i = 0; i < count; ++i) table[uniform.span.first + i] = as_stored(numbers[i], uniform.type);
+        for (std::size_t i = 0; i < count; ++i)
+            table[uniform.span.first + i] = as_stored(numbers[i], uniform.type);
     }
     return table;
 }
@@ -142,8 +152,10 @@ void Lowering::declare_variable(const Statement& s) {
     const Type& type = types_.at(held);
     const std::string name = spirv_.name_of(s.result);
     // glslang names its own temporaries so.
-    const bool hidden = name == "param" || name == "indexable" || name == "flattenTemp" || name.starts_with('@');
-    const Pointer& pointer = pointers_[s.result] = {.variable = s.result, .type = held, .name = hidden ? "" : name};
+    const bool hidden =
+        name == "param" || name == "indexable" || name == "flattenTemp" || name.starts_with('@');
+    const Pointer& pointer =
+        pointers_[s.result] = {.variable = s.result, .type = held, .name = hidden ? "" : name};
 
     const auto storage = static_cast<spv::StorageClass>(s.words[0]);
     if (storage == spv::StorageClassUniformConstant && type.opaque) {
@@ -153,13 +165,15 @@ void Lowering::declare_variable(const Statement& s) {
         if (spirv_.built_ins.contains(s.result) && !is_declared(module_.inputs, pointer)) return;
         state_.set(s.result, input_value(s.result, type));
         note_variable(pointer);
-    } else if (storage != spv::StorageClassFunction && storage != spv::StorageClassPrivate && storage != spv::StorageClassOutput) {
+    } else if (storage != spv::StorageClassFunction && storage != spv::StorageClassPrivate &&
+               storage != spv::StorageClassOutput) {
         tables_[s.result] = program_.tables.size();
         program_.tables.push_back(bound_numbers(s.result, type.scalars));
     } else if (s.words.size() > 1) {
         state_.set(s.result, value(s.words[1]));
     } else if (storage == spv::StorageClassPrivate && module_.api >= Api::direct3d9) {
-        state_.set(s.result, Value(type.scalars, builder_.constant(0)));  // As HLSL defines a static variable.
+        state_.set(s.result,
+                   Value(type.scalars, builder_.constant(0)));  // As HLSL defines a static variable.
     } else {
         state_.set(s.result, undefined_value(type.scalars));
     }
@@ -172,9 +186,11 @@ Value Lowering::undefined_value(std::size_t scalars) {
 
 Register Lowering::input(Input what) {
     const auto same = [&](const Input& other) {
-        return other.kind == what.kind && other.declaration == what.declaration && other.component == what.component;
+        return other.kind == what.kind && other.declaration == what.declaration &&
+               other.component == what.component;
     };
-    const auto index = static_cast<std::uint32_t>(std::ranges::find_if(program_.inputs, same) - program_.inputs.begin());
+    const auto index =
+        static_cast<std::uint32_t>(std::ranges::find_if(program_.inputs, same) - program_.inputs.begin());
     if (index == program_.inputs.size()) program_.inputs.push_back(what);
     return builder_.make(Op::input, always, always, always, index);
 }
@@ -193,10 +209,15 @@ Value Lowering::built_in_input(spv::BuiltIn built_in) {
     using enum Input::Kind;
     switch (built_in) {
         case spv::BuiltInFragCoord: {
-            const bool upwards = options_.rows_run_up && spirv_.modes.contains(spv::ExecutionModeOriginLowerLeft);
-            const bool whole = module_.api == Api::direct3d9 || spirv_.modes.contains(spv::ExecutionModePixelCenterInteger);
-            const auto centre = [&](Input::Kind axis) { return (scalar(input({axis})) - (whole ? 0.5 : 0.0)).r; };
-            return {centre(column), centre(upwards ? row_from_bottom : row_from_top), input({window_depth}), input({inverse_w})};
+            const bool upwards =
+                options_.rows_run_up && spirv_.modes.contains(spv::ExecutionModeOriginLowerLeft);
+            const bool whole =
+                module_.api == Api::direct3d9 || spirv_.modes.contains(spv::ExecutionModePixelCenterInteger);
+            const auto centre = [&](Input::Kind axis) {
+                return (scalar(input({axis})) - (whole ? 0.5 : 0.0)).r;
+            };
+            return {centre(column), centre(upwards ? row_from_bottom : row_from_top), input({window_depth}),
+                    input({inverse_w})};
         }
         case spv::BuiltInFrontFacing:
             return {input({front_facing})};
@@ -218,7 +239,9 @@ Value Lowering::opaque_value(Id variable, Id type) {
         for (const TextureDeclaration& declared : sampler ? module_.samplers : module_.textures) {
             for (int i = 0; declared.variable == variable && i < std::max(declared.elements, 1); ++i) {
                 handles[sampler ? 1 : 0].push_back(handles_.size());
-                handles_.push_back({declared.elements > 0 ? fmt::format("{}[{}]", declared.name, i) : declared.name, &declared});
+                handles_.push_back(
+                    {declared.elements > 0 ? fmt::format("{}[{}]", declared.name, i) : declared.name,
+                     &declared});
             }
         }
     }
@@ -229,7 +252,8 @@ Value Lowering::opaque_value(Id variable, Id type) {
         if (!part.opaque) {
             for (std::size_t i = 0; i < part.scalars; ++i) result.push_back(builder_.constant(*number++));
         } else if (part.kind == spv::OpTypeStruct || part.kind == spv::OpTypeArray) {
-            for (const Id member : part.kind == spv::OpTypeArray ? std::vector(part.length, part.element) : part.members)
+            for (const Id member :
+                 part.kind == spv::OpTypeArray ? std::vector(part.length, part.element) : part.members)
                 add(types_.at(member));
         } else {
             for (const bool sampler : {false, true}) {

@@ -2,7 +2,8 @@
 
 #include "shader/program/lowering.hpp"
 
-// A loop that constants bring to an end is unrolled, so that its indices fold. Any other runs in the evaluator.
+// A loop that constants bring to an end is unrolled, so that its indices fold. Any other runs in the
+// evaluator.
 namespace gt::shader {
 namespace {
 
@@ -15,8 +16,8 @@ struct Lowering::RunningLoop {
     using Cell = std::pair<Id, std::size_t>;  // One scalar of a variable.
 
     State entry;
-    std::set<Cell> changing;         // From one iteration to the next.
-    std::set<Cell> leaving;          // Those that a way out takes from inside the loop.
+    std::set<Cell> changing;           // From one iteration to the next.
+    std::set<Cell> leaving;            // Those that a way out takes from inside the loop.
     std::map<Cell, Register> current;  // A `carry` for each of the two.
     std::map<Cell, Register> kept;
     Register first = 0;  // Of its instructions.
@@ -48,7 +49,8 @@ bool Lowering::unroll(Id head) {
     const State entry = state_;
     const std::vector<Target> targets = targets_;
     const Register first = builder_.size();
-    for (int i = 0; i <= most_unrolled_iterations && builder_.size() - first < most_unrolled_operations; ++i) {
+    for (int i = 0; i <= most_unrolled_iterations && builder_.size() - first < most_unrolled_operations;
+         ++i) {
         if (!iterate(head)) return true;
     }
     state_ = entry;
@@ -100,6 +102,7 @@ bool Lowering::try_running_loop(Id head, RunningLoop& loop) {
             ways_out.push_back(way);
         }
     }
+    if (loop.changing.size() + loop.leaving.size() != known) return false;
     if (ways_out.empty()) builder_.fail("this loop never ends");
     state_ = join(builder_, std::move(ways_out));
     for (const auto& [id, after] : state_.variables) {
@@ -112,9 +115,10 @@ bool Lowering::try_running_loop(Id head, RunningLoop& loop) {
     return true;
 }
 
-/// `state_` holds the joined ways out. What they bring is kept apart from what the next iteration gets, so that
-/// bounds which are unsure of the end still come to one.
-void Lowering::finish_running_loop(const RunningLoop& loop, const std::optional<State>& again, std::vector<Target> exits) {
+/// `state_` holds the joined ways out. What they bring is kept apart from what the next iteration gets, so
+/// that bounds which are unsure of the end still come to one.
+void Lowering::finish_running_loop(const RunningLoop& loop, const std::optional<State>& again,
+                                   std::vector<Target> exits) {
     const Register leaves = state_.guard;
     builder_.guard = builder_.narrowed(loop.entry.guard, loop.running);
     std::vector<std::pair<Register, Register>> assignments;
@@ -122,16 +126,19 @@ void Lowering::finish_running_loop(const RunningLoop& loop, const std::optional<
         const auto found = state_.variables.find(cell.first);
         if (found == state_.variables.end()) continue;
         const Register now = (*found->second)[cell.second];
-        assignments.emplace_back(kept, builder_.select(loop.any_kept, builder_.select(leaves, now, kept), now));
+        assignments.emplace_back(kept,
+                                 builder_.select(loop.any_kept, builder_.select(leaves, now, kept), now));
     }
-    assignments.emplace_back(loop.any_kept, builder_.either(loop.any_kept, builder_.make(Op::possibly, leaves)));
+    assignments.emplace_back(loop.any_kept,
+                             builder_.either(loop.any_kept, builder_.make(Op::possibly, leaves)));
     assignments.emplace_back(loop.running, again ? again->guard : builder_.constant(0));
     for (const auto& [cell, current] : loop.current) {
         if (again) assignments.emplace_back(current, (*again->variables.at(cell.first))[cell.second]);
     }
     builder_.guard = always;
     for (auto& [to, from] : assignments) {
-        if (builder_[from].op == Op::carry) from = builder_.append(Op::carry, from);  // It may be assigned first.
+        if (builder_[from].op == Op::carry)
+            from = builder_.append(Op::carry, from);  // It may be assigned first.
     }
     for (const auto& [to, from] : assignments) builder_.append(Op::assign, to, from);
     builder_.append(Op::repeat, loop.head, loop.running);

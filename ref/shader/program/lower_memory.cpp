@@ -18,7 +18,8 @@ Value slice(const Value& value, std::size_t first, std::size_t count) {
 bool is_declared(const std::vector<VaryingDeclaration>& varyings, const Pointer& pointer) {
     return std::ranges::any_of(varyings, [&](const VaryingDeclaration& varying) {
         const ScalarSpan& span = varying.span;
-        return span.variable == pointer.variable && pointer.first >= span.first && pointer.first < span.first + span.count;
+        return span.variable == pointer.variable && pointer.first >= span.first &&
+               pointer.first < span.first + span.count;
     });
 }
 
@@ -39,11 +40,13 @@ void Lowering::step_into(Pointer& pointer, Register index) {
     const Type& whole = types_.at(pointer.type);
     const std::optional<double> fixed = builder_.constant_of(index);
     std::size_t count = whole.kind == spv::OpTypeStruct ? whole.members.size() : whole.length;
-    const std::size_t stride = whole.kind == spv::OpTypeStruct ? 1 : std::max<std::size_t>(types_.at(whole.element).scalars, 1);
+    const std::size_t stride =
+        whole.kind == spv::OpTypeStruct ? 1 : std::max<std::size_t>(types_.at(whole.element).scalars, 1);
     if (whole.kind == spv::OpTypeRuntimeArray) {
         if (!tables_.contains(pointer.variable)) refuse("an array of textures that has no length");
         std::vector<double>& table = program_.tables[tables_.at(pointer.variable)];
-        count = std::max<std::size_t>((std::max(table.size(), pointer.first) - pointer.first + stride - 1) / stride, 1);
+        count = std::max<std::size_t>(
+            (std::max(table.size(), pointer.first) - pointer.first + stride - 1) / stride, 1);
         table.resize(pointer.first + count * stride);
     }
 
@@ -54,7 +57,8 @@ void Lowering::step_into(Pointer& pointer, Register index) {
     }
     if (fixed && *fixed >= 0 && *fixed < static_cast<double>(count)) {
         const auto literal = static_cast<std::uint32_t>(*fixed);
-        if (const auto name = spirv_.member_names.find({pointer.type, literal}); name != spirv_.member_names.end())
+        if (const auto name = spirv_.member_names.find({pointer.type, literal});
+            name != spirv_.member_names.end())
             suffix = '.' + name->second;
         const auto [first, type] = part_of(pointer.type, {&literal, 1});
         if (whole.kind == spv::OpTypeVector) pointer.components_before = first;
@@ -69,7 +73,8 @@ void Lowering::step_into(Pointer& pointer, Register index) {
 }
 
 /// A tree of tests, so that an index that may be one of two neighbours brings in only those two.
-Register Lowering::pick(Register index, std::size_t count, const std::function<Register(std::size_t)>& element) {
+Register Lowering::pick(Register index, std::size_t count,
+                        const std::function<Register(std::size_t)>& element) {
     const Scalar i = scalar(index);
     const std::function<Scalar(std::size_t, std::size_t)> among = [&](std::size_t first, std::size_t end) {
         if (end - first == 1) return scalar(element(first));
@@ -85,9 +90,12 @@ Register Lowering::pick(Register index, std::size_t count, const std::function<R
 Register Lowering::look_up(Register index, const LookUp& elements) {
     const std::optional<double> fixed = builder_.constant_of(index);
     if (fixed && *fixed >= 0 && *fixed < static_cast<double>(elements.count))
-        return builder_.constant(program_.tables[elements.table][elements.first + static_cast<std::size_t>(*fixed) * elements.stride]);
+        return builder_.constant(
+            program_
+                .tables[elements.table][elements.first + static_cast<std::size_t>(*fixed) * elements.stride]);
     program_.look_ups.push_back(elements);
-    return builder_.append(Op::look_up, index, always, static_cast<std::uint32_t>(program_.look_ups.size() - 1));
+    return builder_.append(Op::look_up, index, always,
+                           static_cast<std::uint32_t>(program_.look_ups.size() - 1));
 }
 
 Register Lowering::load_scalar(Id variable, std::size_t at, std::span<const Pointer::Index> indices) {
@@ -97,9 +105,11 @@ Register Lowering::load_scalar(Id variable, std::size_t at, std::span<const Poin
         return (*state_.variables.at(variable))[at];
     }
     const Pointer::Index& index = indices[0];
-    if (table != tables_.end() && indices.size() == 1) return look_up(index.value, {table->second, at, index.stride, index.count});
-    return pick(index.value, index.count,
-                [&](std::size_t i) { return load_scalar(variable, at + i * index.stride, indices.subspan(1)); });
+    if (table != tables_.end() && indices.size() == 1)
+        return look_up(index.value, {table->second, at, index.stride, index.count});
+    return pick(index.value, index.count, [&](std::size_t i) {
+        return load_scalar(variable, at + i * index.stride, indices.subspan(1));
+    });
 }
 
 Value Lowering::load(const Pointer& pointer) {
@@ -111,7 +121,8 @@ Value Lowering::load(const Pointer& pointer) {
         state_.set(pointer.variable, whole);
     }
     Value result(types_.at(pointer.type).scalars);
-    for (std::size_t i = 0; i < result.size(); ++i) result[i] = load_scalar(pointer.variable, pointer.first + i, pointer.indices);
+    for (std::size_t i = 0; i < result.size(); ++i)
+        result[i] = load_scalar(pointer.variable, pointer.first + i, pointer.indices);
     if (made_now) state_.variables.erase(pointer.variable);
     return result;
 }
@@ -140,18 +151,21 @@ void Lowering::store(const Pointer& pointer, const Value& stored) {
     if (tables_.contains(pointer.variable)) refuse("a write to a buffer; buffers are read-only");
     guard_built_in(pointer);
     Value variable = *state_.variables.at(pointer.variable);
-    const std::function<void(std::size_t, std::size_t, Register)> write = [&](std::size_t depth, std::size_t at, Register chosen) {
-        if (depth == pointer.indices.size()) {
-            for (std::size_t i = 0; i < stored.size(); ++i) variable[at + i] = builder_.select(chosen, stored[i], variable[at + i]);
-            return;
-        }
-        const Pointer::Index& index = pointer.indices[depth];
-        const Register checked = pick(index.value, index.count, [&](std::size_t) { return index.value; });
-        for (std::size_t i = 0; i < index.count; ++i) {
-            const Register here = builder_.make(Op::equal, checked, builder_.constant(static_cast<double>(i)));
-            write(depth + 1, at + i * index.stride, builder_.both(chosen, here));
-        }
-    };
+    const std::function<void(std::size_t, std::size_t, Register)> write =
+        [&](std::size_t depth, std::size_t at, Register chosen) {
+            if (depth == pointer.indices.size()) {
+                for (std::size_t i = 0; i < stored.size(); ++i)
+                    variable[at + i] = builder_.select(chosen, stored[i], variable[at + i]);
+                return;
+            }
+            const Pointer::Index& index = pointer.indices[depth];
+            const Register checked = pick(index.value, index.count, [&](std::size_t) { return index.value; });
+            for (std::size_t i = 0; i < index.count; ++i) {
+                const Register here =
+                    builder_.make(Op::equal, checked, builder_.constant(static_cast<double>(i)));
+                write(depth + 1, at + i * index.stride, builder_.both(chosen, here));
+            }
+        };
     write(0, pointer.first, always);
     state_.set(pointer.variable, std::move(variable));
     note_variable(pointer);
@@ -160,7 +174,8 @@ void Lowering::store(const Pointer& pointer, const Value& stored) {
 /// A write to one component shows the whole vector; one to a struct shows each member.
 void Lowering::note_variable(const Pointer& pointer) {
     const auto is_variable = [](const Wanted& wanted) { return wanted.kind == Wanted::Kind::variable; };
-    if (pointer.name.empty() || !(options_.traced || std::ranges::any_of(options_.wanted, is_variable))) return;
+    if (pointer.name.empty() || !(options_.traced || std::ranges::any_of(options_.wanted, is_variable)))
+        return;
     Pointer shown = pointer;
     if (pointer.vector_type != 0) {
         shown.type = pointer.vector_type;
@@ -228,26 +243,31 @@ bool Lowering::lower_composite(const Statement& s) {
             for (const Id id : words) append(id);
             break;
         case spv::OpCompositeExtract:
-            result = slice(value(words[0]), part_of(value_types_.at(words[0]), words.subspan(1)).first, types_.at(s.type).scalars);
+            result = slice(value(words[0]), part_of(value_types_.at(words[0]), words.subspan(1)).first,
+                           types_.at(s.type).scalars);
             break;
         case spv::OpCompositeInsert:
             append(words[1]);
-            std::ranges::copy(value(words[0]), std::span(result).subspan(part_of(s.type, words.subspan(2)).first).begin());
+            std::ranges::copy(value(words[0]),
+                              std::span(result).subspan(part_of(s.type, words.subspan(2)).first).begin());
             break;
         case spv::OpVectorShuffle: {
             append(words[0]);
             append(words[1]);
             const Value both = std::exchange(result, {});
-            for (const std::uint32_t i : words.subspan(2)) result.push_back(i < both.size() ? both[i] : undefined_value(1)[0]);
+            for (const std::uint32_t i : words.subspan(2))
+                result.push_back(i < both.size() ? both[i] : undefined_value(1)[0]);
             break;
         }
         case spv::OpVectorExtractDynamic:
-            result = {pick(value(words[1])[0], value(words[0]).size(), [&](std::size_t i) { return value(words[0])[i]; })};
+            result = {pick(value(words[1])[0], value(words[0]).size(),
+                           [&](std::size_t i) { return value(words[0])[i]; })};
             break;
         case spv::OpVectorInsertDynamic:
             append(words[0]);
             for (std::size_t i = 0; i < result.size(); ++i) {
-                const Register here = builder_.make(Op::equal, value(words[2])[0], builder_.constant(static_cast<double>(i)));
+                const Register here =
+                    builder_.make(Op::equal, value(words[2])[0], builder_.constant(static_cast<double>(i)));
                 result[i] = builder_.select(here, value(words[1])[0], result[i]);
             }
             break;

@@ -7,7 +7,9 @@
 namespace gt::shader {
 namespace {
 
-constexpr bool is_projective(spv::Op op) { return op >= spv::OpImageSampleProjImplicitLod && op <= spv::OpImageSampleProjDrefExplicitLod; }
+constexpr bool is_projective(spv::Op op) {
+    return op >= spv::OpImageSampleProjImplicitLod && op <= spv::OpImageSampleProjDrefExplicitLod;
+}
 
 constexpr bool compares_depth(spv::Op op) {
     return op == spv::OpImageSampleDrefImplicitLod || op == spv::OpImageSampleDrefExplicitLod ||
@@ -18,7 +20,8 @@ constexpr bool compares_depth(spv::Op op) {
 Read::Kind read_kind(spv::Op op) {
     if (op == spv::OpImageFetch) return Read::Kind::fetch;
     if (op == spv::OpImageQueryLod) return Read::Kind::query_lod;
-    return op == spv::OpImageGather || op == spv::OpImageDrefGather ? Read::Kind::gather : Read::Kind::gradients;
+    return op == spv::OpImageGather || op == spv::OpImageDrefGather ? Read::Kind::gather
+                                                                    : Read::Kind::gradients;
 }
 
 std::size_t axes_of(const Type& image) {
@@ -33,28 +36,35 @@ std::uint32_t Lowering::sampled_texture(int texture, int sampler) {
     if (!added) return entry->second;
     const auto& [name, declaration] = handles_[texture];
     SampledTexture sampled{name, {.shape = declaration->shape}, declaration->type != ScalarType::real};
-    if (const auto bound = bindings_.textures.find(name); bound != bindings_.textures.end()) sampled.binding = bound->second;
-    if (const auto state = bindings_.samplers.find(sampler < 0 ? "" : handles_[sampler].name); state != bindings_.samplers.end())
+    if (const auto bound = bindings_.textures.find(name); bound != bindings_.textures.end())
+        sampled.binding = bound->second;
+    if (const auto state = bindings_.samplers.find(sampler < 0 ? "" : handles_[sampler].name);
+        state != bindings_.samplers.end())
         sampled.binding.sampler = state->second;
     program_.textures.push_back(std::move(sampled));
     return entry->second;
 }
 
 /// A texture that is chosen while the shader runs is each of its choices, under a branch.
-Value Lowering::for_each_texture(Register texture, Register sampler, const std::function<Value(std::uint32_t)>& use) {
+Value Lowering::for_each_texture(Register texture, Register sampler,
+                                 const std::function<Value(std::uint32_t)>& use) {
     const std::optional<double> known_texture = builder_.constant_of(texture);
     const std::optional<double> known_sampler = builder_.constant_of(sampler);
     if (known_texture >= 0.0 && known_sampler)
         return use(sampled_texture(static_cast<int>(*known_texture), static_cast<int>(*known_sampler)));
 
     const Instruction choice = builder_[known_texture ? sampler : texture];
-    const auto with = [&](Register chosen) { return known_texture ? for_each_texture(texture, chosen, use) : for_each_texture(chosen, sampler, use); };
+    const auto with = [&](Register chosen) {
+        return known_texture ? for_each_texture(texture, chosen, use)
+                             : for_each_texture(chosen, sampler, use);
+    };
     if (choice.op == Op::require) {
         Value result = with(choice.operands[0]);
         for (Register& r : result) r = builder_.require(r, choice.operands[1], Hazard::index_range);
         return result;
     }
-    if (choice.op != Op::select) refuse("a read of a texture variable that is not set, or that a loop changes");
+    if (choice.op != Op::select)
+        refuse("a read of a texture variable that is not set, or that a loop changes");
     const Register outer = builder_.guard;
     const Register condition = choice.operands[0];
     const Register otherwise = builder_.negation(condition);
@@ -63,7 +73,8 @@ Value Lowering::for_each_texture(Register texture, Register sampler, const std::
     builder_.guard = builder_.narrowed(outer, otherwise);
     const Value other = with(choice.operands[2]);
     builder_.guard = outer;
-    for (std::size_t i = 0; i < result.size(); ++i) result[i] = builder_.select(condition, result[i], other[i]);
+    for (std::size_t i = 0; i < result.size(); ++i)
+        result[i] = builder_.select(condition, result[i], other[i]);
     return result;
 }
 
@@ -72,7 +83,8 @@ Value Lowering::emit_read(const Read& read) {
     if (added) program_.reads.push_back(read);
     const Register made = builder_.make(Op::read, always, always, always, entry->second);
     Value channels;
-    for (std::uint32_t c = 0; c < 4; ++c) channels.push_back(builder_.make(Op::channel, made, always, always, c));
+    for (std::uint32_t c = 0; c < 4; ++c)
+        channels.push_back(builder_.make(Op::channel, made, always, always, c));
     return channels;
 }
 
@@ -87,8 +99,9 @@ void Lowering::set_coordinate(Read& read, const Statement& s, const Type& image)
     if (read.compares) read.operands[Read::reference] = projected(scalars(s.words[2])[0]).r;
 
     // SPIR-V lists each sampling instruction with an implicit level, and then with an explicit one.
-    const bool implicit = read.kind == Read::Kind::query_lod ||
-                          (read.kind == Read::Kind::gradients && (s.op - spv::OpImageSampleImplicitLod) % 2 == 0);
+    const bool implicit =
+        read.kind == Read::Kind::query_lod ||
+        (read.kind == Read::Kind::gradients && (s.op - spv::OpImageSampleImplicitLod) % 2 == 0);
     for (std::size_t i = 0; implicit && i < axes; ++i) {
         read.operands[Read::ddx + i] = derivative(read.operands[Read::at + i], Derivative::x).r;
         read.operands[Read::ddy + i] = derivative(read.operands[Read::at + i], Derivative::y).r;
@@ -119,7 +132,8 @@ Value Lowering::set_image_operands(Read& read, std::span<const std::uint32_t> wo
         read.has_offset = true;
     }
     const bool four_offsets = has(spv::ImageOperandsConstOffsetsMask);
-    if ((mask & (spv::ImageOperandsSampleMask | spv::ImageOperandsMinLodMask)) != 0) refuse("a read with a sample number or a least level");
+    if ((mask & (spv::ImageOperandsSampleMask | spv::ImageOperandsMinLodMask)) != 0)
+        refuse("a read with a sample number or a least level");
     return four_offsets ? value(words[1]) : Value{};
 }
 
@@ -132,19 +146,22 @@ Value Lowering::lower_read(Read read, const Value& four_offsets, const Type& ima
     if (image.dimensions == spv::DimRect && read.kind != Read::Kind::fetch) {
         const Value size = texture_size(image, read.texture, builder_.constant(0));
         for (const std::size_t first : {Read::at, Read::ddx, Read::ddy}) {
-            for (std::size_t i = 0; i < 2; ++i) read.operands[first + i] = builder_.make(Op::divide, read.operands[first + i], size[i]);
+            for (std::size_t i = 0; i < 2; ++i)
+                read.operands[first + i] = builder_.make(Op::divide, read.operands[first + i], size[i]);
         }
     }
     // Where it wraps, fract changes no texel, and its bounds at a seam would span the whole texture.
     for (std::size_t i = 0; options_.for_bounds && image.dimensions != spv::DimCube && i < 3; ++i) {
         const Instruction& made = builder_[read.operands[Read::at + i]];
-        if (made.op == Op::fract && texture.binding.sampler.address[i] == Address::wrap) read.operands[Read::at + i] = made.operands[0];
+        if (made.op == Op::fract && texture.binding.sampler.address[i] == Address::wrap)
+            read.operands[Read::at + i] = made.operands[0];
     }
 
     Value result = four_offsets.empty() ? emit_read(read) : Value{};
     for (std::size_t i = 0; i < four_offsets.size(); i += 2) {
         read.has_offset = true;
-        std::ranges::copy(std::span(four_offsets).subspan(i, 2), std::span(read.operands).subspan(Read::offset).begin());
+        std::ranges::copy(std::span(four_offsets).subspan(i, 2),
+                          std::span(read.operands).subspan(Read::offset).begin());
         result.push_back(emit_read(read)[3]);  // The texel at the cell's first corner.
     }
     if (read.kind == Read::Kind::query_lod) return result;
@@ -157,7 +174,8 @@ Value Lowering::lower_read(Read read, const Value& four_offsets, const Type& ima
     } else {
         note(Note::Kind::texture, texture.name + ".level", {read.operands[Read::lod]});
     }
-    note(Note::Kind::texture, texture.name, read.compares && read.kind != Read::Kind::gather ? Value{result[0]} : result);
+    note(Note::Kind::texture, texture.name,
+         read.compares && read.kind != Read::Kind::gather ? Value{result[0]} : result);
     return result;
 }
 
@@ -166,10 +184,17 @@ Value Lowering::texture_size(const Type& image, std::uint32_t texture, Register 
     const TextureBinding& binding = program_.textures[texture].binding;
     const bool screen_sized = binding.slices.empty() && (!binding.pass.empty() || binding.ground);
     const auto slices = static_cast<int>(binding.slices.size());
-    std::vector<int> sides{screen_sized ? options_.frame_size.x : slices > 0 ? binding.slices[0]->width() : 1,
-                           screen_sized ? options_.frame_size.y : slices > 0 ? binding.slices[0]->height() : 1, slices};
+    std::vector<int> sides{screen_sized ? options_.frame_size.x
+                           : slices > 0 ? binding.slices[0]->width()
+                                        : 1,
+                           screen_sized ? options_.frame_size.y
+                           : slices > 0 ? binding.slices[0]->height()
+                                        : 1,
+                           slices};
     sides.resize(image.dimensions == spv::DimCube ? 2 : axes_of(image));
-    const std::size_t levels = screen_sized || !binding.sampler.mips ? 1 : std::bit_width(static_cast<unsigned>(std::ranges::max(sides)));
+    const std::size_t levels = screen_sized || !binding.sampler.mips
+                                   ? 1
+                                   : std::bit_width(static_cast<unsigned>(std::ranges::max(sides)));
 
     Value size;
     for (const int side : sides) {
@@ -188,8 +213,11 @@ bool Lowering::lower_texture(const Statement& s) {
         define(s.result, Value{value(s.words[0])[0], value(s.words.back())[1]});
         return true;
     }
-    const bool reads = (s.op >= spv::OpImageSampleImplicitLod && s.op <= spv::OpImageDrefGather) || s.op == spv::OpImageQueryLod;
-    if (!reads && s.op != spv::OpImageQuerySizeLod && s.op != spv::OpImageQuerySize && s.op != spv::OpImageQueryLevels) return false;
+    const bool reads = (s.op >= spv::OpImageSampleImplicitLod && s.op <= spv::OpImageDrefGather) ||
+                       s.op == spv::OpImageQueryLod;
+    if (!reads && s.op != spv::OpImageQuerySizeLod && s.op != spv::OpImageQuerySize &&
+        s.op != spv::OpImageQueryLevels)
+        return false;
     const Type& image = type_of(s.words[0]);
     if (image.dimensions > spv::DimRect) refuse("buffer textures");
 
@@ -200,16 +228,19 @@ bool Lowering::lower_texture(const Statement& s) {
         set_coordinate(read, s, image);
         if (s.op == spv::OpImageGather) {
             const std::optional<double> component = builder_.constant_of(value(s.words[2])[0]);
-            if (!(component >= 0.0 && component <= 3.0)) refuse("a gather whose component is not a constant from 0 to 3");
+            if (!(component >= 0.0 && component <= 3.0))
+                refuse("a gather whose component is not a constant from 0 to 3");
             read.component = static_cast<int>(*component);
         }
-        four_offsets = set_image_operands(read, std::span(s.words).subspan(read.compares || s.op == spv::OpImageGather ? 3 : 2));
+        four_offsets = set_image_operands(
+            read, std::span(s.words).subspan(read.compares || s.op == spv::OpImageGather ? 3 : 2));
     }
     const Value handles = value(s.words[0]);
     Value result = for_each_texture(handles[0], handles[1], [&](std::uint32_t texture) {
         read.texture = texture;
         if (reads) return lower_read(read, four_offsets, image);
-        const Value size = texture_size(image, texture, s.words.size() > 1 ? value(s.words[1])[0] : builder_.constant(0));
+        const Value size =
+            texture_size(image, texture, s.words.size() > 1 ? value(s.words[1])[0] : builder_.constant(0));
         return s.op == spv::OpImageQueryLevels ? Value{size.back()} : size;
     });
     result.resize(types_.at(s.type).scalars);

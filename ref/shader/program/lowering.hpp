@@ -34,8 +34,8 @@ struct Pointer {
     Id variable = 0;
     Id type = 0;
     std::size_t first = 0;
-    std::vector<Index> indices;  // Those that differ from pixel to pixel.
-    std::string name;            // Empty for a compiler's temporary.
+    std::vector<Index> indices;         // Those that differ from pixel to pixel.
+    std::string name;                   // Empty for a compiler's temporary.
     std::size_t components_before = 0;  // If it points into a vector: that vector's place and type.
     Id vector_type = 0;
 };
@@ -45,7 +45,8 @@ bool is_declared(const std::vector<VaryingDeclaration>& varyings, const Pointer&
 
 class Lowering {
 public:
-    Lowering(const ShaderModule& module, const Bindings& bindings, const LowerOptions& options, Program& program);
+    Lowering(const ShaderModule& module, const Bindings& bindings, const LowerOptions& options,
+             Program& program);
     void run();
 
 private:
@@ -103,7 +104,8 @@ private:
     void lower_running_loop(Id head);
     struct RunningLoop;
     bool try_running_loop(Id head, RunningLoop& loop);
-    void finish_running_loop(const RunningLoop& loop, const std::optional<State>& again, std::vector<Target> exits);
+    void finish_running_loop(const RunningLoop& loop, const std::optional<State>& again,
+                             std::vector<Target> exits);
 
     // lower_memory.cpp
     bool lower_memory(const Statement& s);
@@ -126,7 +128,8 @@ private:
     void lower_library(const Statement& s);
     std::optional<Scalars> split_number(const Statement& s, std::uint32_t function);
     bool lower_texture(const Statement& s);
-    Value for_each_texture(Register texture, Register sampler, const std::function<Value(std::uint32_t)>& use);
+    Value for_each_texture(Register texture, Register sampler,
+                           const std::function<Value(std::uint32_t)>& use);
     std::uint32_t sampled_texture(int texture, int sampler);
     Value set_image_operands(Read& read, std::span<const std::uint32_t> words);
     Value lower_read(Read read, const Value& four_offsets, const Type& image);

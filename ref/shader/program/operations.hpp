@@ -8,7 +8,8 @@
 #include "shader/program/discrete.hpp"
 #include "shader/program/program.hpp"
 
-/// What each operation on numbers means, for a double or a pack. This is the definition of a shader's exact value.
+/// What each operation on numbers means, for a double or a pack. This is the definition of a shader's exact
+/// value.
 namespace gt::shader {
 
 template <class P, class Function>
@@ -59,7 +60,9 @@ constexpr bool is_arithmetic(Op op) { return op >= Op::add && op <= Op::discrete
 template <class P, class Use>
 void with_operation(Op op, std::uint32_t index, const Use& use) {
     const auto unary = [&](const auto& f) { use([&](const P& a, const P&, const P&) -> P { return f(a); }); };
-    const auto binary = [&](const auto& f) { use([&](const P& a, const P& b, const P&) -> P { return f(a, b); }); };
+    const auto binary = [&](const auto& f) {
+        use([&](const P& a, const P& b, const P&) -> P { return f(a, b); });
+    };
     const auto by_lane = [&](const auto& f) { binary([&](P a, P b) { return each_lane(a, b, f); }); };
     // clang-format off
     switch (op) {

@@ -8,8 +8,9 @@
 
 #include "texture/binding.hpp"
 
-/// A shader stage as a flat list of scalar operations, with its uniforms folded in. Every value is a double: a flag
-/// is 0 or 1, and an integer is its 32 bits read as signed. Both sides of a branch run, and `select` joins them.
+/// A shader stage as a flat list of scalar operations, with its uniforms folded in. Every value is a double:
+/// a flag is 0 or 1, and an integer is its 32 bits read as signed. Both sides of a branch run, and `select`
+/// joins them.
 namespace gt::shader {
 
 /// The value of the instruction with this index.
@@ -80,7 +81,14 @@ enum class Op : std::uint8_t {
 enum class Derivative : std::uint8_t { x, y, fine_x, fine_y };
 
 /// Why a result is undefined, where the operation does not say.
-enum class Hazard : std::uint8_t { index_range, clamp_order, smoothstep_order, negative_remainder, zero_length, endless_loop };
+enum class Hazard : std::uint8_t {
+    index_range,
+    clamp_order,
+    smoothstep_order,
+    negative_remainder,
+    zero_length,
+    endless_loop
+};
 
 struct Place {
     std::uint32_t file = 0;  // In Program::files.
@@ -97,9 +105,10 @@ struct Instruction {
     Place place;
 
     // Set once the program is whole.
-    bool in_helpers = false;    // A derivative needs it of the quad's other pixels.
-    bool in_all_lanes = false;  // That derivative is under a branch, so it is needed where its guard fails too.
-    std::uint32_t slot = 0;     // Where the result is kept. Slots are reused.
+    bool in_helpers = false;  // A derivative needs it of the quad's other pixels.
+    bool in_all_lanes =
+        false;               // That derivative is under a branch, so it is needed where its guard fails too.
+    std::uint32_t slot = 0;  // Where the result is kept. Slots are reused.
 };
 
 struct Input {

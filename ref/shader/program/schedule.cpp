@@ -16,7 +16,8 @@ void for_each_operand(Program& program, Instruction& instruction, const Visit& v
     if (instruction.op == Op::note) std::ranges::for_each(program.notes[instruction.index].values, visit);
 }
 
-/// The roots, and all that they depend on. A carried value depends on what is assigned to it, and on its loop's end.
+/// The roots, and all that they depend on. A carried value depends on what is assigned to it, and on its
+/// loop's end.
 std::vector<bool> needed_by(Program& program, std::vector<Register> open) {
     std::multimap<Register, Register> later;
     std::vector<Register> assigned;
@@ -35,7 +36,8 @@ std::vector<bool> needed_by(Program& program, std::vector<Register> open) {
         open.pop_back();
         if (needed[r]) continue;
         needed[r] = true;
-        for_each_operand(program, program.instructions[r], [&](Register operand) { open.push_back(operand); });
+        for_each_operand(program, program.instructions[r],
+                         [&](Register operand) { open.push_back(operand); });
         for (auto [entry, end] = later.equal_range(r); entry != end; ++entry) open.push_back(entry->second);
     }
     return needed;
@@ -43,10 +45,12 @@ std::vector<bool> needed_by(Program& program, std::vector<Register> open) {
 
 void drop_unneeded(Program& program) {
     std::vector<Register> roots{always};
-    for (const std::vector<Register>& result : program.results) roots.insert(roots.end(), result.begin(), result.end());
+    for (const std::vector<Register>& result : program.results)
+        roots.insert(roots.end(), result.begin(), result.end());
     for (Register r = 0; r < program.instructions.size(); ++r) {
         // A loop that feeds nothing must still end.
-        if (program.instructions[r].op == Op::note || program.instructions[r].op == Op::repeat) roots.push_back(r);
+        if (program.instructions[r].op == Op::note || program.instructions[r].op == Op::repeat)
+            roots.push_back(r);
     }
     const std::vector<bool> needed = needed_by(program, std::move(roots));
 
@@ -96,8 +100,10 @@ std::vector<std::size_t> last_uses(Program& program) {
     for (std::size_t r = 0; r < size; ++r) {
         Instruction& instruction = program.instructions[r];
         last[r] = instruction.op == Op::constant ? size : r;
-        for_each_operand(program, instruction, [&](Register operand) { last[operand] = std::max(last[operand], r); });
-        for (Register before = 0; instruction.op == Op::repeat && before < instruction.operands[0]; ++before) {
+        for_each_operand(program, instruction,
+                         [&](Register operand) { last[operand] = std::max(last[operand], r); });
+        for (Register before = 0; instruction.op == Op::repeat && before < instruction.operands[0];
+             ++before) {
             if (last[before] > instruction.operands[0]) last[before] = std::max(last[before], r);
         }
     }
@@ -114,7 +120,8 @@ void give_slots(Program& program) {
     std::vector<std::uint32_t> free;
     for (std::size_t r = 0; r < last.size(); ++r) {
         Instruction& instruction = program.instructions[r];
-        if (free.empty() || instruction.op == Op::constant) free.push_back(static_cast<std::uint32_t>(program.slots++));
+        if (free.empty() || instruction.op == Op::constant)
+            free.push_back(static_cast<std::uint32_t>(program.slots++));
         instruction.slot = free.back();
         free.pop_back();
         freed[last[r]].push_back(instruction.slot);

@@ -16,8 +16,11 @@ public:
 
     void add(const spv_parsed_instruction_t& parsed) {
         const std::size_t first = 1 + (parsed.type_id != 0 ? 1 : 0) + (parsed.result_id != 0 ? 1 : 0);
-        const Statement statement{static_cast<spv::Op>(parsed.opcode), parsed.type_id, parsed.result_id,
-                                  {parsed.words + first, parsed.words + parsed.num_words}, place_};
+        const Statement statement{static_cast<spv::Op>(parsed.opcode),
+                                  parsed.type_id,
+                                  parsed.result_id,
+                                  {parsed.words + first, parsed.words + parsed.num_words},
+                                  place_};
         if (annotate(statement) || structure(statement)) return;
         if (block_ == 0) {
             module_.globals.push_back(statement);
@@ -40,7 +43,9 @@ public:
 
 private:
     bool annotate(const Statement& s) {
-        const auto text = [&](std::size_t at) { return std::string(reinterpret_cast<const char*>(&s.words[at])); };
+        const auto text = [&](std::size_t at) {
+            return std::string(reinterpret_cast<const char*>(&s.words[at]));
+        };
         switch (s.op) {
             case spv::OpString:
                 strings_[s.result] = text(0);
@@ -56,11 +61,13 @@ private:
                 return true;
             case spv::OpDecorate:
                 if (s.words[1] == spv::DecorationRelaxedPrecision) module_.relaxed.insert(s.words[0]);
-                if (s.words[1] == spv::DecorationBuiltIn) module_.built_ins[s.words[0]] = static_cast<spv::BuiltIn>(s.words[2]);
+                if (s.words[1] == spv::DecorationBuiltIn)
+                    module_.built_ins[s.words[0]] = static_cast<spv::BuiltIn>(s.words[2]);
                 return true;
             case spv::OpMemberDecorate:
                 if (s.words[2] == spv::DecorationBuiltIn)
-                    module_.member_built_ins[{s.words[0], s.words[1]}] = static_cast<spv::BuiltIn>(s.words[3]);
+                    module_.member_built_ins[{s.words[0], s.words[1]}] =
+                        static_cast<spv::BuiltIn>(s.words[3]);
                 return true;
             case spv::OpExtInstImport:
                 module_.libraries[s.result] = text(0);
@@ -133,15 +140,16 @@ private:
 std::string Statement::name() const { return std::string("Op") + spvOpcodeString(op); }
 
 Spirv::Spirv(std::span<const std::uint32_t> words, const std::string& main_file) : files{main_file} {
-    const std::unique_ptr<spv_context_t, void (*)(spv_context)> context(spvContextCreate(SPV_ENV_UNIVERSAL_1_6),
-                                                                        spvContextDestroy);
+    const std::unique_ptr<spv_context_t, void (*)(spv_context)> context(
+        spvContextCreate(SPV_ENV_UNIVERSAL_1_6), spvContextDestroy);
     SpirvReader reader(*this);
     const auto add = [](void* user, const spv_parsed_instruction_t* parsed) {
         static_cast<SpirvReader*>(user)->find_uses(*parsed);
         static_cast<SpirvReader*>(user)->add(*parsed);
         return SPV_SUCCESS;
     };
-    if (spvBinaryParse(context.get(), &reader, words.data(), words.size(), nullptr, add, nullptr) != SPV_SUCCESS ||
+    if (spvBinaryParse(context.get(), &reader, words.data(), words.size(), nullptr, add, nullptr) !=
+            SPV_SUCCESS ||
         !functions.contains(entry))
         throw InputError(main_file + ": its SPIR-V is damaged");
 }

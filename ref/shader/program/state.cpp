@@ -16,7 +16,8 @@ Register common_guard(const Builder& builder, Register a, Register b) {
 /// What must hold, where `outer` does, for `inner` to.
 Register condition_between(Builder& builder, Register outer, Register inner) {
     Register condition = always;
-    for (; inner != outer; inner = builder.outer(inner)) condition = builder.both(builder[inner].operands[1], condition);
+    for (; inner != outer; inner = builder.outer(inner))
+        condition = builder.both(builder[inner].operands[1], condition);
     return condition;
 }
 
@@ -25,7 +26,8 @@ void choose(Builder& builder, Register condition, const State& taken, State& oth
         const auto [other, added] = otherwise.variables.try_emplace(id, value);
         if (added || other->second == value) continue;
         Value chosen = *other->second;
-        for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = builder.select(condition, (*value)[i], chosen[i]);
+        for (std::size_t i = 0; i < chosen.size(); ++i)
+            chosen[i] = builder.select(condition, (*value)[i], chosen[i]);
         otherwise.set(id, std::move(chosen));
     }
 }
@@ -34,11 +36,14 @@ void choose(Builder& builder, Register condition, const State& taken, State& oth
 
 State join(Builder& builder, std::vector<State> states) {
     // Ways are listed as they were walked, so the two that parted last stand side by side.
-    const auto parting = [&](std::size_t i) { return common_guard(builder, states[i].guard, states[i + 1].guard); };
+    const auto parting = [&](std::size_t i) {
+        return common_guard(builder, states[i].guard, states[i + 1].guard);
+    };
     std::vector<std::uint32_t> depths;
     for (std::size_t i = 0; i + 1 < states.size(); ++i) depths.push_back(builder.depth(parting(i)));
     while (!depths.empty()) {
-        const auto i = static_cast<std::size_t>(std::max_element(depths.rbegin(), depths.rend()).base() - depths.begin() - 1);
+        const auto i = static_cast<std::size_t>(std::max_element(depths.rbegin(), depths.rend()).base() -
+                                                depths.begin() - 1);
         const Register common = parting(i);
         builder.guard = common;
         const Register first = condition_between(builder, common, states[i].guard);
