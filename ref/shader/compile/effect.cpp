@@ -181,15 +181,22 @@ private:
             if (variable.state) effect_.sampler_states[name.text] = states(*variable.state, name);
             if (variable.initial.empty() || kind.starts_with("sampler")) return;
             Tokens kept;
-            declare(kept, "static const", "gt_default_", "=");
-            for (Token token : variable.initial) {
-                if (initialised_.contains(token.text) && kept.back() != ".")
-                    token.text.insert(0, "gt_default_");
-                kept.push_back(std::move(token));
+            declare(kept, "static", initial_prefix, "=");
+            Tokens value = tokens_at(name, "((");
+            append(value, type);
+            append(value, tokens_at(name, ")("));
+            const std::size_t start = kept.size();
+            for (const Token& token : variable.initial) {
+                const auto other = initial_values_.find(token.text);
+                append(kept, other != initial_values_.end() && kept.back() != "." ? TokenSpan(other->second)
+                                                                                  : TokenSpan(&token, 1));
             }
-            declare(kept, "; static", initial_prefix, fmt::format("= gt_default_{};", name.text));
+            append(value, TokenSpan(kept).subspan(start));
+            append(value, tokens_at(name, "))"));
+            if (constexpr std::size_t longest = 64; value.size() <= longest && kept[start] != "{")
+                initial_values_[name.text] = value;
+            append(kept, tokens_at(name, ";"));
             keep(kept);
-            initialised_.insert(name.text);
         }
     }
 
@@ -262,7 +269,7 @@ private:
     const Sources& sources_;
     Effect effect_;
     std::map<std::string, ShaderCall> calls_;
-    std::set<std::string> initialised_;
+    std::map<std::string, Tokens> initial_values_;  // As expressions, for the initialisers that follow.
 };
 
 }  // namespace

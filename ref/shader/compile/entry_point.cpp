@@ -76,8 +76,18 @@ Tokens reachable_code(const Effect& effect, const std::string& entry) {
         }
     }
     Tokens code;
+    bool after_function = true;
     for (const Declaration& declaration : effect.declarations) {
-        if (reached.contains(declaration.function)) append(code, declaration.tokens);
+        if (!reached.contains(declaration.function) || declaration.tokens.empty()) continue;
+        // glslang lays an initialiser's calls to the function before it, and might find a recursion.
+        if (after_function && declaration.function.empty() &&
+            std::ranges::count(declaration.tokens, "static", &Token::text) > 0) {
+            append(code,
+                   tokens_at(declaration.tokens[0], fmt::format("void gt_globals{}() {{}}", code.size())));
+            after_function = false;
+        }
+        after_function = after_function || !declaration.function.empty();
+        append(code, declaration.tokens);
     }
     return code;
 }

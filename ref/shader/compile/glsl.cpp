@@ -58,28 +58,70 @@ SpirvCode translate_glsl(const std::string& root, Language language, ShaderStage
     return translate(root, language, stage, "main", sources);
 }
 
+/// The names of EXT_gpu_shader4 and EXT_texture_array, which glslang lacks, as those of GLSL 1.30.
+std::string gpu_shader4_macros() {
+    std::string macros;
+    for (const char* shape : {"1D", "2D", "3D", "Cube", "2DRect", "1DArray", "2DArray"}) {
+        macros +=
+            fmt::format("#define texelFetch{0} texelFetch\n#define textureSize{0} textureSize\n", shape);
+        for (const char* kind : {"Grad", "Offset", "LodOffset", "GradOffset"})
+            macros += fmt::format("#define texture{0}{1} texture{1}\n", shape, kind);
+    }
+    for (const char* shape : {"1DArray", "2DArray"})
+        macros += fmt::format("#define texture{0} texture\n#define texture{0}Lod textureLod\n", shape);
+    return macros;
+}
+
+/// What glslang is given in front of a shader of this version and with these tokens. Drivers take more than
+/// it does.
+std::string head_for(std::string_view version, TokenSpan tokens) {
+    int number = 0;
+    std::from_chars(version.data(), version.data() + version.size(), number);
+    const bool embedded = version.ends_with("es") || number == 100;
+    bool old_reads = false;
+    bool gpu_shader4 = false;
+    std::string macros = "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n";
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        const std::string& word = tokens[i].text;
+        for (const char* start :
+             {"texture1D", "texture2D", "texture3D", "textureCube", "shadow1D", "shadow2D"}) {
+            old_reads = old_reads || (word.starts_with(start) && tokens[i + 1] == "(");
+        }
+        for (const char* extension : {"GL_EXT_gpu_shader4", "GL_EXT_texture_array"})
+            gpu_shader4 = gpu_shader4 || word.find(extension) != std::string::npos;
+        // SPIR-V has no blocks whose layout is left to the driver.
+        for (const Token& layout : word == "layout" ? inside(tokens, i + 1) : TokenSpan{}) {
+            if (layout == "shared" || layout == "packed")
+                macros += fmt::format("#define {} std140\n", layout.text);
+        }
+    }
+    if (number >= 140) macros += "layout(std140) uniform;\n";
+    if (number >= (embedded ? 310 : 430)) macros += "layout(std430) buffer;\n";
+    std::string taken_as(version);
+    if (gpu_shader4 && !embedded) {
+        macros += gpu_shader4_macros();
+        if (number < 130) taken_as = "130";
+    }
+    if (old_reads && number >= 140 && !embedded)
+        taken_as = fmt::format("{} compatibility", std::max(number, 150));
+    return fmt::format("#version {}\n#extension GL_GOOGLE_include_directive : enable\n{}", taken_as, macros);
+}
+
 Stage compile_version(const StageRequest& request, Sources& sources, std::string_view version, bool vulkan) {
     std::string body = sources.root();
     if (!request.entry.empty() && request.entry != "main") {
         body = fmt::format("#define main gt_main\n{}#undef main\nvoid main() {{ {}(); }}\n", body,
                            request.entry);
     }
-    int number = 0;
-    std::from_chars(version.data(), version.data() + version.size(), number);
     const std::string first_line = fmt::format("#version {}\n", version);
-    std::string head = first_line + "#extension GL_GOOGLE_include_directive : enable\n";
-    // SPIR-V has neither this function nor blocks whose layout is left to the driver.
-    head += "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n";
-    if (number >= 140) head += "layout(std140) uniform;\n";
-    if (number >= (version.ends_with("es") ? 310 : 430)) head += "layout(std430) buffer;\n";
-
-    const Tokens tokens =
-        preprocess(head + body, vulkan ? Language::vulkan : Language::glsl, request.stage, sources);
+    const Tokens tokens = preprocess(head_for(version, {}) + body, vulkan ? Language::vulkan : Language::glsl,
+                                     request.stage, sources);
     vulkan = vulkan || is_vulkans(tokens);
 
     Stage stage{.module = {.stage = request.stage, .api = vulkan ? Api::vulkan : Api::opengl}};
     if (!vulkan) stage.module.driver_source = first_line + sources.with_includes(body);
-    reflect(translate_glsl(head + body, vulkan ? Language::vulkan : Language::glsl, request.stage, sources),
+    reflect(translate_glsl(head_for(version, vulkan ? TokenSpan{} : tokens) + body,
+                           vulkan ? Language::vulkan : Language::glsl, request.stage, sources),
             to_utf8(request.file), stage);
     record_sources(sources, stage);
     name_fixed_varyings(stage.module);

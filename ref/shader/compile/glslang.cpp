@@ -76,7 +76,9 @@ private:
         if (line.empty() || line.starts_with("WARNING") || says("compilation errors.") ||
             says("compilation terminated"))
             continue;
-        if (count > 0 && (line.starts_with(root_name) || says("syntax error"))) continue;
+        if (count > 0 &&
+            (line.starts_with(root_name) || says("syntax error") || says("'declaration' : Expected")))
+            continue;
         if (line.starts_with(root_name)) line.erase(0, line.find(' ') + 1);
         if (!line.starts_with('@')) line = fmt::format("{}: {}", sources.main().alias, line);
         message += (count++ == 0 ? "" : "\n") + line.substr(0, line.find_last_not_of(' ') + 1);
@@ -111,7 +113,8 @@ struct Job {
         shader.setEnvTargetHlslFunctionality1();  // Keeps the semantics.
         shader.setDxPositionW(true);
         shader.setNanMinMaxClamp(true);
-        rules |= EShMsgReadHlsl | EShMsgHlslDX9Compatible;
+        // It would take a function that only an initialiser calls for uncalled.
+        rules |= EShMsgReadHlsl | EShMsgHlslDX9Compatible | EShMsgKeepUncalled;
     }
 
     EShMessages messages() const { return static_cast<EShMessages>(rules); }
@@ -123,6 +126,30 @@ struct Job {
     SourceIncluder includer;
     TBuiltInResource resources = *GetDefaultResources();
     unsigned rules = EShMsgSuppressWarnings | EShMsgRelaxedErrors;
+};
+
+/// Finds what glslang parses but cannot write as SPIR-V, some of which would crash it.
+class Untranslatable : public glslang::TIntermTraverser {
+public:
+    bool visitAggregate(glslang::TVisit /*visit*/, glslang::TIntermAggregate* node) override {
+        const std::string name = node->getName().c_str();
+        if (node->getOp() == glslang::EOpFunctionCall && !node->isUserDefined())
+            note(*node, name.substr(0, name.find('(')));
+        return node->getOp() != glslang::EOpLinkerObjects;
+    }
+    bool visitUnary(glslang::TVisit /*visit*/, glslang::TIntermUnary* node) override {
+        if (node->getOp() == glslang::EOpNoise) note(*node, "noise");
+        return true;
+    }
+
+    std::string message;
+
+private:
+    void note(const TIntermNode& node, std::string_view name) {
+        if (message.empty())
+            message = fmt::format("{}:{}: we do not evaluate {}", node.getLoc().getFilenameStr(),
+                                  node.getLoc().line, name);
+    }
 };
 
 /// Outputs with no location take the free ones in the order declared, as drivers assign them.
@@ -181,6 +208,9 @@ SpirvCode translate(const std::string& root, Language language, ShaderStage stag
         refuse(program.getInfoLog(), sources);
 
     glslang::TIntermediate& tree = *program.getIntermediate(job.kind);
+    Untranslatable untranslatable;
+    tree.getTreeRoot()->traverse(&untranslatable);
+    if (!untranslatable.message.empty()) refuse(untranslatable.message, sources);
     if (language == Language::glsl) {
         glslang::SpvVersion target;
         target.spv = glslang::EShTargetSpv_1_3;

@@ -99,7 +99,7 @@ std::set<std::size_t> constant_remainders(TokenSpan tokens) {
 }  // namespace
 
 Tokens with_microsofts_intrinsics(TokenSpan tokens, const std::set<std::string>& defined, Api api) {
-    Tokens typed(tokens.begin(), tokens.end());
+    Tokens typed = with_assignments_written_out(tokens);
     type_samplers(typed);
     const std::set<std::size_t> remainders = constant_remainders(typed);
     std::set<const Intrinsic*> needed;
@@ -121,6 +121,7 @@ Tokens with_microsofts_intrinsics(TokenSpan tokens, const std::set<std::string>&
         if (half && api == Api::direct3d9) token.text.replace(0, 4, "min16float");
         code.push_back(std::move(token));
     }
+
     std::string definitions;
     for (const Intrinsic* own : needed) {
         if (own->definition.find("{0}") == std::string_view::npos) {

@@ -10,6 +10,10 @@ namespace gt::compile {
 /// Before compiling: calls functions of our own in place of some intrinsics, other than those in `defined`.
 Tokens with_microsofts_intrinsics(TokenSpan tokens, const std::set<std::string>& defined, Api api);
 
+/// "a *= b" as "a = a * (b)". glslang would first give b the type of a, and refuses a vector there for a
+/// scalar.
+Tokens with_assignments_written_out(TokenSpan tokens);
+
 /// After compiling: mends instructions, and takes the names and lines from our own functions.
 void mend_instructions(SpirvCode& code);
 

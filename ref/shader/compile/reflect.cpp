@@ -314,6 +314,18 @@ private:
     std::size_t parts_ = 0;
 };
 
+/// "FILE:LINE" of the instruction that is so many from the start.
+std::optional<std::string> place_of(const SpirvCode& code, std::size_t instruction) {
+    for (std::size_t i =
+             std::min(instruction - std::min(instruction, code.globals.size()), code.functions.size());
+         i-- > 0;) {
+        const Instruction& in = code.functions[i];
+        if (in.op == spv::OpLine)
+            return fmt::format("{}:{}", SpirvIndex(code)[in.operands[0]].text(0), in.operands[1]);
+    }
+    return std::nullopt;
+}
+
 /// OpenGL's GLSL has loose flags, and built-in and other members in one gl_PerVertex. SPIR-V has neither.
 Words without_opengl_liberties(SpirvCode code) {
     for (Instruction& in : code.globals) {
@@ -333,11 +345,13 @@ Words without_opengl_liberties(SpirvCode code) {
 
 void reflect(const SpirvCode& code, const std::string& file, Stage& stage) {
     stage.module.spirv = code.words();
-    if (const std::string fault =
-            fault_in(stage.module.api == Api::opengl ? without_opengl_liberties(code) : stage.module.spirv);
-        !fault.empty()) {
+    const Words checked =
+        stage.module.api == Api::opengl ? without_opengl_liberties(code) : stage.module.spirv;
+    std::size_t instruction = 0;
+    if (const std::string fault = fault_in(checked, &instruction); !fault.empty()) {
         throw InputError(
-            fmt::format("{}: the compiler makes invalid SPIR-V of this shader: {}", file, fault));
+            fmt::format("{}: we cannot evaluate this, since glslang makes invalid SPIR-V of it: {}",
+                        place_of(SpirvCode(checked), instruction).value_or(file), fault));
     }
     const Reflection reflection(code, file, stage);
 }

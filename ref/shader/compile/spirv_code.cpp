@@ -186,12 +186,14 @@ std::string canonical_semantic(std::string_view semantic) {
     return result.empty() || (result.back() >= '0' && result.back() <= '9') ? result : result + '0';
 }
 
-std::string fault_in(std::span<const std::uint32_t> words) {
+std::string fault_in(std::span<const std::uint32_t> words, std::size_t* instruction) {
     std::string fault;
     spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
     tools.SetMessageConsumer(
-        [&](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
-            if (level <= SPV_MSG_ERROR && fault.empty()) fault = message;
+        [&](spv_message_level_t level, const char*, const spv_position_t& place, const char* message) {
+            if (level > SPV_MSG_ERROR || !fault.empty()) return;
+            fault = message;
+            if (instruction != nullptr) *instruction = place.index;
         });
     spvtools::ValidatorOptions options;
     options.SetBeforeHlslLegalization(true);

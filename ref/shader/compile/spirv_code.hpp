@@ -85,6 +85,6 @@ private:
 std::string canonical_semantic(std::string_view semantic);
 
 /// What SPIRV-Tools finds wrong; empty if the words are valid. Samplers may be held in variables.
-std::string fault_in(std::span<const std::uint32_t> words);
+std::string fault_in(std::span<const std::uint32_t> words, std::size_t* instruction = nullptr);
 
 }  // namespace gt::compile

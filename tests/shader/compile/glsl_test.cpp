@@ -66,6 +66,20 @@ TEST(Glsl, AConstantMayHoldAnyBuiltInFunction) {
     EXPECT_THAT(module->driver_source, HasSubstr("const mat2 m"));
 }
 
+TEST(Glsl, TakesWhatDriversTake) {
+    const auto reads = [](const std::string& text) {
+        return places_of(*compile_text(text), spv::OpImageSampleImplicitLod);
+    };
+    EXPECT_THAT(reads("#version 330 core\nlayout(shared) uniform B { vec2 t; }; uniform sampler2D s;\nvoid "
+                      "main() { gl_FragColor = texture2D(s, t); }"),
+                ElementsAre("shader.frag:3"));
+    EXPECT_THAT(reads("#version 120\n#extension GL_EXT_texture_array : enable\nuniform sampler2DArray "
+                      "s;\nvoid main() { gl_FragColor = texture2DArray(s, vec3(0)); }"),
+                ElementsAre("shader.frag:4"));
+    EXPECT_THAT([] { compile_text("#version 120\nvoid main() {\n gl_FragColor = vec4(noise1(1.0)); }"); },
+                refuses("shader.frag:3: we do not evaluate noise"));
+}
+
 constexpr const char* vulkan_text = R"(#version 450
     layout(set = 0, binding = 1) uniform texture2DArray layers; layout(set = 0, binding = 2) uniform sampler linear;
     layout(push_constant) uniform Push { float layer; } push; layout(constant_id = 3) const int taps = 4;

@@ -74,10 +74,23 @@ TEST(Effect, ErrorsNameTheLineOrTheChoices) {
                 refuses("for `entry`: Paint. Techniques: Only"));
     EXPECT_THAT([] { effect(old_effect, {.technique = "Other"}); },
                 refuses("no technique Other; it has Only"));
+    EXPECT_THAT([] { effect("float2x2 m;\nfloat4 main() : COLOR {\n return abs(m)[0].x; }"); },
+                refuses("a.fx:3: we cannot evaluate this"));
     EXPECT_THAT([] { effect("float4 main() : NORMAL { return 0; }"); }, refuses("its result has NORMAL0"));
     EXPECT_THAT([] { effect("\nfloat4 main() : COLOR {\n return 1 }"); }, refuses("a.fx:3"));
     EXPECT_THAT([] { effect("float4 main() : COLOR { return 0; }\ntechnique T { pass"); },
                 refuses("a.fx:2: this technique has no"));
+}
+
+TEST(Effect, AStaticConstantMayHoldAnyValue) {
+    const auto module =
+        effect(R"(float3 sun = normalize(float3(0, 3, 4)); static const int n = 1, m = n + 1; float sized[m];
+        float3 unit(float3 v) { return normalize(v); } static const float3 towards = unit(sun), same = sun; const static float rest = fmod(5, 3);
+        float4 main() : COLOR { static const float again = towards.x * same.y; return again * rest; })")
+            .pixel;
+    EXPECT_TRUE(named(module->uniforms, "sun").used);
+    EXPECT_THAT(named(module->uniforms, "sun").initial, ElementsAre(0, 0.6F, 0.8F));
+    EXPECT_EQ(named(module->uniforms, "sized").elements, 2);
 }
 
 TEST(Effect, TakesDirect3D11) {
