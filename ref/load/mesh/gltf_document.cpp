@@ -109,7 +109,7 @@ Bytes meshopt_decoded(ByteSpan packed, const nlohmann::json& coding) {
 
 }  // namespace
 
-GltfDocument::GltfDocument(const std::filesystem::path& path, Assets& assets) : file(path) {
+GltfDocument::GltfDocument(std::filesystem::path path, Assets& assets) : file(std::move(path)) {
     const Bytes bytes = read_file(file);
     const auto [text, binary] = glb_chunks(bytes);
     root = nlohmann::json::parse(text.data(), text.data() + text.size());

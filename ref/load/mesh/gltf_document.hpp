@@ -11,7 +11,7 @@ namespace gt {
 /// A glTF or GLB file, with its buffers read and decompressed.
 struct GltfDocument {
     /// Refuses what would overflow Assimp's stack or memory, and any required extension that we lack.
-    GltfDocument(const std::filesystem::path& path, Assets& assets);
+    GltfDocument(std::filesystem::path path, Assets& assets);
 
     std::span<const std::uint8_t> view(std::size_t index) const;
 
