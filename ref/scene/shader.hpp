@@ -12,8 +12,8 @@
 namespace gt {
 
 /// In world space. `screen` is the pixel's centre over the frame's size, from the shader's own origin, and
-/// feeds only a pixel stage.
-enum class InputSource { constant, position, normal, tangent, bitangent, uv, view, screen };
+/// feeds only a pixel stage. `recorded` is a vertex's whole row of numbers in a Draw.
+enum class InputSource { constant, position, normal, tangent, bitangent, uv, view, screen, recorded };
 
 /// Component i of an input is component swizzle[i] of its source, whose missing components are those of
 /// `constant`.

@@ -151,7 +151,7 @@ private:
 
     void add(const Mesh& mesh) {
         const auto& [name, object, geometry, two_sided, shader, colour, normal, green_up, orm, roughness,
-                     occlusion, blend, mappings, normal_strength] = mesh;
+                     occlusion, blend, mappings, normal_strength, draw] = mesh;
         all(object, geometry, two_sided, colour, normal, green_up, orm, roughness, occlusion, blend);
         named_if(!mappings.base_color.is_plain(), "base_color", mappings.base_color);
         named_if(!mappings.normal.is_plain(), "normal", mappings.normal);
