@@ -1,5 +1,8 @@
 #include "render/shader_survey.hpp"
 
+#include <fmt/core.h>
+
+#include "core/text.hpp"
 #include "render/draw/survey.hpp"
 #include "render/pipeline.hpp"
 #include "render/tiles.hpp"
@@ -17,6 +20,11 @@ void draw_for_survey(const Scene& scene, const Latitude& latitude, const RenderO
 }
 
 }  // namespace
+
+std::string Doubt::extent() const {
+    if (pixels == 0) return in_pages ? "in the pages" : "at some vertices";
+    return fmt::format("at {}, such as {},{}", counted(pixels, "pixel"), example.x, example.y);
+}
 
 std::vector<Doubt> find_doubts(const Scene& scene, const Latitude& latitude, double widest,
                                const RenderOptions& options) {

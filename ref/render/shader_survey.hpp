@@ -27,6 +27,9 @@ struct Doubt {
     Pixel example;
     bool in_pages = false;
     bool in_vertices = false;
+
+    /// "at 1,912 pixels, such as 212,340", "in the pages" or "at some vertices".
+    std::string extent() const;
 };
 
 /// For outputs of any pass whose bounds have a half-width over `widest`. The most pixels first.

@@ -1,1 +1,1 @@
-groundtruth_module(lint USES load shade LINKS TBB::tbb)
+groundtruth_module(lint USES load render LINKS TBB::tbb)

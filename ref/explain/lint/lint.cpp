@@ -35,6 +35,7 @@ std::vector<LintFinding> lint(const LoadedScene& loaded) {
     lint_mips(scene, findings);
     lint_volumes(scene, findings);
     lint_blends(scene, findings);
+    lint_shaders(scene, findings);
 
     std::map<std::string, std::size_t> ranks;  // Rules keep the order in which they first fired.
     for (const LintFinding& finding : findings) ranks.emplace(finding.rule, ranks.size());

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "image/image.hpp"
 #include "load/load_scene.hpp"
 
-/// Faults in a scene's assets and set-up, found without rendering. docs/reference.md defines each rule.
+/// Faults in a scene's assets, set-up and shaders. docs/reference.md defines each rule.
 namespace gt {
 
 struct LintFinding {
@@ -20,6 +21,11 @@ struct LintFinding {
 
     /// Draws the fault in red; empty if it is not spatial. Call it while the scene lives.
     std::function<Image()> picture;
+
+    // In a user's shader.
+    std::string file;
+    int line = 0;
+    std::optional<Pixel> pixel;  // One where it shows.
 };
 
 /// Grouped by rule. A map whose own technique has no kernel is judged by what Terrain400 would need of it.

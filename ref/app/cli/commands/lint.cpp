@@ -24,7 +24,7 @@ Json map_json(const MapRecord& map) {
 class LintCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.summary("Find faults in a scene's or a map's assets and set-up");
+        arguments.summary("Find faults in a scene's or a map's assets, set-up and shaders");
         arguments.example("lint my_map/my_map.scmap --game path/to/gamedata --out findings");
         arguments.add("SCENE", scenes_, "Scene files, .scmap files, or folders of them").required();
         arguments
@@ -89,6 +89,8 @@ private:
                        {"place", finding.place}, {"message", finding.message},
                        {"size", finding.size},   {"unit", finding.unit},
                        {"fix", finding.fix}};
+            if (!finding.file.empty()) entry.update({{"file", finding.file}, {"line", finding.line}});
+            if (finding.pixel) entry["pixel"] = {finding.pixel->x, finding.pixel->y};
             std::string text = fmt::format("{}{}: {}\n  {}.", like(i - 1) ? "" : "\n", finding.rule,
                                            finding.place, finding.message);
             if (finding.picture && !out_.empty()) {
