@@ -71,10 +71,9 @@ void Renderer::add_meshes(const Scene& scene) {
     // Last first: of two at the same depth the later drawn shows, and that should be the earlier listed.
     for (auto mesh = scene.meshes.rbegin(); mesh != scene.meshes.rend(); ++mesh) {
         const bool built_in = mesh->shader.empty();
-        if (!built_in && !reads_ground(*mesh)) continue;
+        if (!built_in && !mesh->blend.enabled) continue;
         meshes_.push_back({Geometry(*mesh->geometry), to_uniforms(mesh_bindings(scene, *mesh), textures_),
-                           mesh->two_sided, (mesh->blend.enabled || !built_in) && !scene.volumes.empty(),
-                           built_in});
+                           mesh->two_sided, mesh->blend.enabled && !scene.volumes.empty(), built_in});
     }
 }
 
@@ -156,7 +155,7 @@ void Renderer::add_shader_objects(const Scene& scene) {
     }
     for (auto mesh = scene.meshes.rbegin(); mesh != scene.meshes.rend(); ++mesh) {
         if (!mesh->shader.empty())
-            (reads_ground(*mesh) ? after_pages_ : before_pages_).push_back(shaders().add(scene, &*mesh));
+            (mesh->blend.enabled ? after_pages_ : before_pages_).push_back(shaders().add(scene, &*mesh));
     }
     if (!after_pages_.empty())
         saved_depth_ = blank_texture(GL_DEPTH_COMPONENT32F, camera_.width, camera_.height);

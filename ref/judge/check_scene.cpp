@@ -11,6 +11,7 @@
 #include "judge/golden/golden.hpp"
 #include "judge/layer_error.hpp"
 #include "judge/misread_capture.hpp"
+#include "render/shader_survey.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -33,6 +34,18 @@ std::string capture_summary(const CaptureVerdict& capture, const JudgeOptions& o
                        capture.outside == 1 ? "its" : "their",
                        not_finite > 0 ? fmt::format(" ({} NaN or infinite)", grouped(not_finite)) : "",
                        capture.first_layer, undecided);
+}
+
+/// Names the lines of users' shaders that leave the most pixels undecided.
+void note_doubts(const Scene& scene, const Latitude& latitude, bool simd, std::vector<std::string>& notes) {
+    constexpr std::size_t most_named = 4;
+    const std::vector<Doubt> doubts = find_doubts(scene, latitude, widest_colour, {.simd = simd});
+    for (std::size_t i = 0; i < doubts.size(); ++i) {
+        const Doubt& doubt = doubts[i];
+        if (i < most_named || doubt.pixels == 0)
+            notes.push_back(fmt::format("{}:{}: undecided {}: {}; {}", doubt.file, doubt.line, doubt.extent(),
+                                        doubt.what, doubt.advice));
+    }
 }
 
 /// The error shown as the hottest colour. Fixed where it can be, so that pictures can be compared.
@@ -101,6 +114,8 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
                                                 checked.judgement, profile.latitude, options.simd)) {
         checked.result.notes.push_back(misreading->symptom + "; " + misreading->fix);
     }
+    if (verdict.verdict == Verdict::inconclusive && has_shader(scene))
+        note_doubts(scene, profile.latitude, options.simd, checked.result.notes);
     checked.result.profile = profile.name;
     checked.result.capture = verdict;
     checked.result.conclude(verdict.verdict,

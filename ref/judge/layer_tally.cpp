@@ -6,6 +6,7 @@
 
 #include "core/math/scalar.hpp"
 #include "judge/judge.hpp"
+#include "render/shader_survey.hpp"
 
 namespace gt {
 namespace {
@@ -18,7 +19,7 @@ double widest_half_width(LayerKind kind) {
     // wide.
     if (kind == LayerKind::label || kind == LayerKind::distance) return std::numeric_limits<double>::max();
     // A cone of 10 degrees spans sin 10 either way along an axis across it.
-    return kind == LayerKind::direction ? sin_degrees(10) : 16.0 / 255;
+    return kind == LayerKind::direction ? sin_degrees(10) : widest_colour;
 }
 
 ValueRange bounds_at(const Bounds& bounds, std::size_t channel, std::size_t index) {

@@ -8,6 +8,9 @@
 /// What a scene's own shaders do on its pixels, line by line.
 namespace gt {
 
+/// The half-width past which a colour's bounds say nothing.
+inline constexpr double widest_colour = 16.0 / 255;
+
 /// A line that keeps some output from being bounded closely.
 struct Doubt {
     enum class Kind {

@@ -98,13 +98,6 @@ Uniform clip_to_offset(const Camera& camera, double depth_range, bool upright) {
 
 }  // namespace
 
-bool reads_ground(const Mesh& mesh) {
-    return std::ranges::any_of(mesh.shader, [](const ShaderPass& pass) {
-        return std::ranges::any_of(pass.bindings.textures,
-                                   [](const auto& entry) { return entry.second.ground.has_value(); });
-    });
-}
-
 ShaderDraws::ShaderDraws(Context& context, const Scene& scene, const View& view, const Object& depth,
                          const Target* ground)
     : context_(context),

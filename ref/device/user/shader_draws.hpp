@@ -93,7 +93,4 @@ private:
     std::optional<Target> page_;
 };
 
-/// Whether any pass of the mesh's shader reads a ground buffer.
-bool reads_ground(const Mesh& mesh);
-
 }  // namespace gt::gl

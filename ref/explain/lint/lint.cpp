@@ -20,9 +20,10 @@ std::vector<LintFinding> lint(const LoadedScene& loaded) {
     Findings findings;
     if (loaded.map) lint_map_file(*loaded.map, terrain, findings);
 
-    if (terrain.technique.family == Family::landscape) {
+    const bool built_in = terrain.shader.empty();
+    if (built_in && terrain.technique.family == Family::landscape) {
         lint_landscape_weights(terrain, findings);
-    } else {
+    } else if (built_in) {
         const bool substituted = loaded.map && loaded.map->substituted;
         const FafSubject subject{terrain,
                                  substituted ? terrain400_counterpart(terrain.technique) : terrain.technique,

@@ -12,6 +12,13 @@
 namespace gt {
 namespace {
 
+bool reads_ground(const Mesh& mesh) {
+    return std::ranges::any_of(mesh.shader, [](const ShaderPass& pass) {
+        return std::ranges::any_of(pass.bindings.textures,
+                                   [](const auto& entry) { return entry.second.ground.has_value(); });
+    });
+}
+
 constexpr std::size_t most_passes = 16;
 
 /// That each pass can be drawn after those before it.
@@ -125,8 +132,9 @@ void read_shaders(const Setting& root, const LoadOptions& options, TextureReader
         check_order(entries, passes, terrain);
         if (terrain) scene.terrain.shader = passes;
         for (Mesh& mesh : scene.meshes) {
-            if (!passes.empty() && mesh.object == first_mesh_object + static_cast<int>(i))
-                mesh.shader = passes;
+            if (passes.empty() || mesh.object != first_mesh_object + static_cast<int>(i)) continue;
+            mesh.shader = passes;
+            mesh.blend.enabled = reads_ground(mesh);
         }
     }
     check_pages(root["terrain"]["shader"], scene);

@@ -44,10 +44,12 @@ Words of_discrete(shader::Discrete function) {
     return {"some bits may stand for NaN or infinity", "mask the exponent"};
 }
 
-Words of_undefined(const shader::Instruction& instruction, const std::string& texture) {
+Words of_undefined(const shader::Program& program, const shader::Instruction& instruction,
+                   const std::string& texture) {
     switch (instruction.op) {
         case Op::undefined:
-            return {"a variable is used before it is set",
+            return {(instruction.index == 0 ? "a value" : program.unset[instruction.index]) +
+                        " is used before it is set",
                     "give it a first value, and write every component of an output"};
         case Op::reciprocal:
             return {"a divisor may be 0", "keep it from 0, as with max(x, 1e-6)"};
@@ -136,7 +138,7 @@ Doubt describe_doubt(const shader::Program& program, shader::Register cause, boo
     if (instruction.op == Op::channel)
         texture =
             program.textures[program.reads[program.instructions[instruction.operands[0]].index].texture].name;
-    Words words = undefined ? of_undefined(instruction, texture) : of_wide(instruction, texture);
+    Words words = undefined ? of_undefined(program, instruction, texture) : of_wide(instruction, texture);
     const Doubt::Kind kind = !undefined                         ? Doubt::Kind::wide
                              : instruction.op == Op::derivative ? Doubt::Kind::divergent
                                                                 : Doubt::Kind::undefined;

@@ -25,6 +25,11 @@ struct Bounded : Affine<P> {
     int additions = 0;
     P magnitude = 0.0;
 
+    // If `gapped`: in each lane where its ends differ, a stretch of the range that the value cannot take. See
+    // gaps.hpp.
+    bool gapped = false;
+    Interval<P> gap = 0.0;
+
     auto is_point() const { return !(this->range.lo < this->range.hi); }
 };
 
@@ -54,6 +59,7 @@ struct Step {
         out.range = {select(lost, P(0.0), range.lo), select(lost, P(0.0), range.hi)};
         out.magnitude = size_of(out.range);
         out.additions = 0;
+        out.gapped = false;
         out.origin = static_cast<double>(symbol >> index_bits);
 
         // A form that is far wider than its range says nothing, and starts afresh.

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "shader/evaluate/bounded.hpp"
+#include <functional>
+
+#include "shader/evaluate/gaps.hpp"
 
 /// Sums, products and choices of bounded values. Each takes `out` with its operands' blame in it.
 namespace gt::shader {
@@ -30,6 +32,8 @@ void add(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, double sign,
                                !(a.range.hi > 0.0 || second.hi > 0.0)));
     out.additions = a.additions + b.additions + 1;
     out.magnitude = max(out.magnitude, magnitude);
+    if (a.gapped || b.gapped)
+        carry_gap(out, a, b, magnitude, [sign](const auto& x, const auto& y) { return x + y * sign; });
 }
 
 /// `product` is the range of the exact product. A compiler may multiply out a sum, and so round at the size
@@ -52,6 +56,7 @@ void multiply(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const B
         combine(out, b.centre, a, a.centre, b, select(a.radius * b.radius > 0.0, least_term * whole, P(0.0)));
     out.centre = a.centre * b.centre;
     finish_product(step, out, a, b, a.range * b.range, dropped + a.reach() * b.reach());
+    if (a.gapped || b.gapped) carry_gap(out, a, b, a.magnitude * b.magnitude, std::multiplies{});
 }
 
 template <class P>
@@ -133,6 +138,7 @@ void copy(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, double sign
     combine(out, P(sign), a, P(0.0), a);
     step.finish(out, range, P(0.0), undefined);
     out.origin = sign * a.origin;
+    if (a.gapped) set_gap(out, a.gap * sign, P(0.0));
 }
 
 /// Where the condition may go either way, the result is the mean of the two, give or take half their
@@ -149,6 +155,7 @@ void choose(const Step<P>& step, Bounded<P>& out, const Bounded<P>& condition, c
     combine(out, share, a, 1.0 - share, b);
     step.finish(out, select(holds, a.range, b.range), fresh);
     keep_origin(out, share, a, b);
+    if (any(open) || a.gapped || b.gapped) gap_between(out, lane_bits(holds.yes), a, lane_bits(holds.no), b);
 }
 
 template <class P>
@@ -159,7 +166,8 @@ void compare(const Step<P>& step, Bounded<P>& out, Op op, const Bounded<P>& a, c
     const P hi = select(same, P(0.0), apart.hi);
     if (op == Op::less) return step.set(out, {flag<P>(hi < 0.0), flag<P>(lo < 0.0)});
     if (op == Op::less_equal) return step.set(out, {flag<P>(!(hi > 0.0)), flag<P>(!(lo > 0.0))});
-    step.set(out, {flag<P>(!(lo < 0.0 || hi > 0.0)), flag<P>(!(lo > 0.0 || hi < 0.0))});
+    step.set(out, {flag<P>(!(lo < 0.0 || hi > 0.0)),
+                   flag<P>(!(lo > 0.0 || hi < 0.0 || lies_in_gap(a, b) || lies_in_gap(b, a)))});
 }
 
 /// Across a whole number it takes every value. Just under one, x - floor(x) can round up to 1.
@@ -173,6 +181,8 @@ void fract(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a) {
         select(whole < 0.0 && !(a.is_point() && fits_float(a.range.lo - whole)), P(float_step), P(0.0));
     out.loose = out.loose + error;
     step.finish(out, saturate(give_or_take(fraction(a.range), error)), select(wraps, P(0.5), P(0.0)));
+    if (any(wraps))
+        set_gap(out, {select(wraps, a.range.hi - whole - 1.0, P(1.0)), a.range.lo - whole}, error);
 }
 
 /// The value as a float or a half holds it. `digits` is 24 or 11.

@@ -168,11 +168,15 @@ private:
     template <class Function>
     static void by_lane(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
                         const Function& function) {
-        Lanes<Range> x = split(a.range);
-        const Lanes<Range> y = split(b.range);
-        for (std::size_t k = 0; k < width; ++k)
-            x[k] = function(x[k], y[k]).value_or(Interval<double>(-1e100, 1e100));
-        step.set(out, join<Range>(x));
+        std::array<Pieces, width> pieces;
+        Lanes<Range> range;
+        for_each_pair(a, b, function, [&](std::size_t lane, const std::optional<Interval<double>>& result) {
+            const Interval<double> piece = result.value_or(Interval<double>(-1e100, 1e100));
+            range[lane] = pieces[lane].size() == 0 ? piece : hull(range[lane], piece);
+            pieces[lane].push_back(piece);
+        });
+        step.set(out, join<Range>(range));
+        if (a.gapped || b.gapped) set_gap(out, widest_gaps<P>(pieces), P(0.0));
     }
 
     std::optional<Interval<double>> look_up(const LookUp& elements, const Interval<double>& index) const {
@@ -201,8 +205,27 @@ private:
         texels.blame = 0.0;
         for (const Register r : what.operands) texels.blame = max(texels.blame, lanes(r)[pack].blame);
         const P& guard = lanes(instruction.in_all_lanes ? always : instruction.guard)[pack].range.hi;
-        texels.channels = Base::template sample<Range>(what, lane_bits(guard > 0.0 && !(texels.blame > 0.0)),
-                                                       [&](Register r) { return lanes(r)[pack].range; });
+        const auto needed = guard > 0.0 && !(texels.blame > 0.0);
+
+        // A coordinate that has a gap is read on each side of it.
+        const std::array at{&lanes(what.operands[Read::at])[pack], &lanes(what.operands[Read::at + 1])[pack]};
+        for (unsigned sides = 0; sides < 4; ++sides) {
+            auto here = needed;
+            for (unsigned axis = 0; axis < 2; ++axis) {
+                if ((sides >> axis & 1U) != 0)
+                    here = at[axis]->gapped ? here && at[axis]->gap.lo < at[axis]->gap.hi : Step<P>::never();
+            }
+            if (sides > 0 && !any(here)) continue;
+            const std::array<Range, 4> read =
+                Base::template sample<Range>(what, lane_bits(here), [&](std::size_t i) {
+                    return i < 2 ? piece_of(*at[i], (sides >> i & 1U) != 0)
+                                 : lanes(what.operands[i])[pack].range;
+                });
+            for (std::size_t c = 0; c < 4; ++c)
+                texels.channels[c] =
+                    sides == 0 ? read[c]
+                               : select({here, !here}, hull(texels.channels[c], read[c]), texels.channels[c]);
+        }
     }
 
     /// A device may take either row or column of the quad (D3D11.3 22.5.2), and under a branch all four

@@ -68,14 +68,14 @@ protected:
         return {quad[across ? 2 * line : line], quad[across ? 2 * line + 1 : line + 2]};
     }
 
-    /// `operand(register)` gives its value. Lanes that are not `needed` copy one that is, so that they cost
-    /// nothing.
+    /// `operand(i)` gives the value of each of its operands. Lanes that are not `needed` copy one that is, so
+    /// that they cost nothing.
     template <class Real, class Operand>
     std::array<Real, 4> sample(const Read& read, unsigned needed, const Operand& operand) const {
         if (needed == 0) return {};
         TextureQuery<Real> query;
         const auto take = [&](Real& member, std::size_t i) {
-            member = operand(read.operands[i]);
+            member = operand(i);
             if (needed == (1U << width) - 1) return;
             Lanes<Real> lanes = split(member);
             for (std::size_t k = 0; k < width; ++k)

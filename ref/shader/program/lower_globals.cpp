@@ -175,12 +175,14 @@ void Lowering::declare_variable(const Statement& s) {
         state_.set(s.result,
                    Value(type.scalars, builder_.constant(0)));  // As HLSL defines a static variable.
     } else {
-        state_.set(s.result, undefined_value(type.scalars));
+        state_.set(s.result, undefined_value(type.scalars, pointer.name));
     }
 }
 
-Value Lowering::undefined_value(std::size_t scalars) {
-    Value result(scalars, builder_.append(Op::undefined));
+Value Lowering::undefined_value(std::size_t scalars, const std::string& name) {
+    if (!name.empty()) program_.unset.push_back(name);
+    const auto index = static_cast<std::uint32_t>(name.empty() ? 0 : program_.unset.size() - 1);
+    Value result(scalars, builder_.append(Op::undefined, always, always, index));
     return result;
 }
 

@@ -72,7 +72,8 @@ void Lowering::step_into(Pointer& pointer, Register index) {
     if (!pointer.name.empty()) pointer.name += suffix;
 }
 
-/// A tree of tests, so that an index that may be one of two neighbours brings in only those two.
+/// An uncertain index must bring in only the elements that it may name. Of many, a tree of tests brings in
+/// those between too.
 Register Lowering::pick(Register index, std::size_t count,
                         const std::function<Register(std::size_t)>& element) {
     const Scalar i = scalar(index);
@@ -82,7 +83,18 @@ Register Lowering::pick(Register index, std::size_t count,
         const Scalar lower_half = among(first, middle);
         return select(i < constant(static_cast<double>(middle)), lower_half, among(middle, end));
     };
-    const Scalar picked = among(0, count);
+    const auto one_by_one = [&] {
+        Scalar kept = scalar(element(0));
+        Scalar found = i.apply(Op::equal, constant(0)).apply(Op::possibly);
+        for (std::size_t k = 1; k < count; ++k) {
+            const Scalar next = scalar(element(k));
+            const Scalar here = i.apply(Op::equal, constant(static_cast<double>(k)));
+            kept = select(found, select(here, next, kept), next);
+            found = found || here.apply(Op::possibly);
+        }
+        return kept;
+    };
+    const Scalar picked = options_.for_bounds && count <= 4 ? one_by_one() : among(0, count);
     const Scalar not_negative = constant(0) <= i;
     return picked.require(not_negative && i < constant(static_cast<double>(count)), Hazard::index_range).r;
 }
@@ -123,6 +135,11 @@ Value Lowering::load(const Pointer& pointer) {
     Value result(types_.at(pointer.type).scalars);
     for (std::size_t i = 0; i < result.size(); ++i)
         result[i] = load_scalar(pointer.variable, pointer.first + i, pointer.indices);
+    for (Register& r : result) {
+        // A variable's declaration has no line, so it is blamed where it is first read.
+        if (builder_[r].op == Op::undefined)
+            r = builder_.make(Op::undefined, always, always, always, builder_[r].index);
+    }
     if (made_now) state_.variables.erase(pointer.variable);
     return result;
 }

@@ -84,7 +84,7 @@ private:
     Value built_in_input(spv::BuiltIn built_in);
     Value opaque_value(Id variable, Id type);
     Register input(Input what);
-    Value undefined_value(std::size_t scalars);
+    Value undefined_value(std::size_t scalars, const std::string& name = {});
 
     // lower_flow.cpp
     void flow(Id label, bool heads_iteration = false);

@@ -21,7 +21,7 @@ inline constexpr Register always = 0;
 
 enum class Op : std::uint8_t {
     constant,
-    undefined,  // 0, where a device may have anything.
+    undefined,  // 0, where a device may have anything. Program::unset[index] names the variable.
     input,      // Program::inputs[index].
 
     add,
@@ -180,6 +180,7 @@ struct Program {
     std::vector<std::vector<double>> tables;
     std::vector<LookUp> look_ups;
     std::vector<Note> notes;
+    std::vector<std::string> unset{""};
     std::vector<std::string> files;
 
     /// "FILE:LINE"
