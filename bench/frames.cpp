@@ -31,6 +31,12 @@ Scene frame_scene(const std::string& name) {
     return showcase(name == "terrain" ? "mountain" : name);
 }
 
+Scene terrain_shader() {
+    return load_scene(test::source_folder() / "examples/shaders/terrain400t.toml",
+                      {.overrides = {"camera.size=[1920,1080]"}})
+        .scene;
+}
+
 void count_pixels(benchmark::State& state, const Scene& scene) {
     state.counters["pixels"] = benchmark::Counter(1.0 * scene.camera.width * scene.camera.height,
                                                   benchmark::Counter::kIsIterationInvariantRate);
@@ -119,6 +125,12 @@ void register_frame_cases() {
         register_timed("Frame/bounds/" + name,
                        [name](benchmark::State& state) { time_bounds(state, frame_scene(name)); });
     }
+    register_timed("Shader/reference/terrain",
+                   [](benchmark::State& state) { time_render(state, terrain_shader()); });
+    register_timed("Shader/opengl/terrain",
+                   [](benchmark::State& state) { time_opengl(state, terrain_shader()); });
+    register_timed("Shader/bounds/terrain",
+                   [](benchmark::State& state) { time_bounds(state, terrain_shader()); });
     register_timed("Frame/one_thread/terrain",
                    [](benchmark::State& state) { time_render(state, frame_scene("terrain"), 1); });
     register_timed("Rasterizer/terrain", time_rasterizer);

@@ -21,12 +21,14 @@ struct Target {
 };
 
 constexpr auto targets = std::to_array<Target>({
-    {"Terrain frame, against OpenGL", "Frame/reference/terrain", "Frame/opengl/terrain", 0.75},
+    {"Terrain frame, against OpenGL", "Frame/reference/terrain", "Frame/opengl/terrain", 0.33},
     {"The same with all eight layers at every pixel", "Frame/reference/all_layers", "Frame/opengl/all_layers",
      1.25},
     {"Cliffs frame with page writes, against OpenGL", "Frame/reference/cliffs", "Frame/opengl/cliffs", 1.0},
-    {"Terrain bounds, against the plain frame", "Frame/bounds/terrain", "Frame/reference/terrain", 5},
+    {"Terrain bounds, against the plain frame", "Frame/bounds/terrain", "Frame/reference/terrain", 2.2},
     {"Cliffs bounds, against the plain frame", "Frame/bounds/cliffs", "Frame/reference/cliffs", 5},
+    {"A user's Terrain400T, against OpenGL", "Shader/reference/terrain", "Shader/opengl/terrain", 1.25},
+    {"Its bounds, against OpenGL", "Shader/bounds/terrain", "Shader/opengl/terrain", 10},
     {"Height splat, scalar against SIMD", "Kernel/height_splat/scalar", "Kernel/height_splat/simd", 3, true},
     {"One thread against two", "Frame/one_thread/terrain", "Frame/reference/terrain", 1.8, true},
     {"`diff --flip` of PNGs, against ImageMagick", "Process/diff_flip_png", "Process/imagemagick_png", 1.25},

@@ -21,7 +21,7 @@ std::string stages_text(const std::vector<TraceValue>& trace) {
             const bool whole = number == floor(number) && abs(number) < 1e10;
             text += whole ? fmt::format(" {:>11.0f}", number + 0.0) : fmt::format(" {:>11.6g}", number);
         }
-        if (!value.file.empty()) {
+        if (value.line > 0) {
             // Lined up after four numbers.
             text += fmt::format("{:{}}  {}:{}", "", 12 * (4 - std::min<std::size_t>(value.values.size(), 4)),
                                 to_utf8(path_from_utf8(value.file).filename()), value.line);

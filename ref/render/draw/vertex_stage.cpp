@@ -38,9 +38,9 @@ VertexStage::VertexStage(const DrawContext& context, const Geometry& geometry, i
     std::vector<Wanted> fed;
     for (const VaryingDeclaration& input : pass.pixel->inputs) {
         first_columns_.push_back(columns_);
-        columns_ += input.used ? input.span.count : 0;
+        columns_ += input.span.count;
         const VaryingDeclaration* output =
-            pass.vertex && input.used ? feeding_output(*pass.vertex, input) : nullptr;
+            pass.vertex && (input.used || context.traced) ? feeding_output(*pass.vertex, input) : nullptr;
         if (output != nullptr)
             fed.push_back(
                 {Wanted::Kind::output, static_cast<std::size_t>(output - pass.vertex->outputs.data())});
@@ -132,7 +132,7 @@ void VertexStage::fill_table(std::span<const std::uint32_t> vertices, std::vecto
         const shader::ResultRows* result = worker != nullptr ? worker->run().results.data() : nullptr;
         for (std::size_t d = 0; d < pass_.pixel->inputs.size(); ++d) {
             const VaryingDeclaration& input = pass_.pixel->inputs[d];
-            if (!input.used) continue;
+            if (!input.used && !context_.traced) continue;
             const VaryingDeclaration* output = varyings_ ? feeding_output(*pass_.vertex, input) : nullptr;
             const std::size_t fed = output != nullptr ? output->span.count : 0;
             const InputBinding binding = varyings_ ? InputBinding{} : binding_of(input);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "shader/program/limits.hpp"
 #include "shader/program/lowering.hpp"
@@ -135,7 +136,11 @@ void Lowering::note(Note::Kind kind, const std::string& name, const Value& value
         kept.resize(most_watched_scalars, builder_.constant(0));
         state_.set(first_watched - static_cast<Id>(i), std::move(kept));
     }
-    if (!options_.traced) return;
+    // HLSL copies a struct at each call, which would show each member again.
+    Value& shown = members_shown_[name];
+    if (!options_.traced || (kind == Note::Kind::variable && name.find('.') != std::string::npos &&
+                             std::exchange(shown, values) == values))
+        return;
     program_.notes.push_back(
         {kind, calls_.empty() ? "inputs" : spirv_.name_of(calls_.back()), name, values, natural});
     builder_.append(Op::note, always, always, static_cast<std::uint32_t>(program_.notes.size() - 1));

@@ -156,6 +156,7 @@ private:
     std::unordered_map<Id, Pointer> pointers_;
     std::map<Id, std::size_t> tables_;  // A uniform variable's, in Program::tables.
     std::vector<std::size_t> watched_sizes_;
+    std::map<std::string, Value> members_shown_;
     std::optional<Pointer> position_;
 
     struct NamedTexture {

@@ -1,0 +1,1 @@
+groundtruth_tests(draw USES load render LINKS TBB::tbb)

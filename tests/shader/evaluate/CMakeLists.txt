@@ -1,0 +1,1 @@
+groundtruth_tests(evaluate USES compile render)
