@@ -84,7 +84,7 @@ std::vector<std::string> shell_words(const std::string& line) {
 class Docs : public ProgramTest, public testing::WithParamInterface<std::string> {
 protected:
     void SetUp() override {
-        for (const char* folder : {"docs", "ref", "scenes"})
+        for (const char* folder : {"docs", "examples", "ref", "scenes"})
             std::filesystem::create_directory_symlink(source_folder() / folder, path(folder));
         TestMap map{.technique = "TTerrain"};
         map.albedos[0] = map.albedos[1] = {"/env/layer.dds", 4};
