@@ -9,9 +9,9 @@
 namespace gt::shader {
 
 void Lowering::open(Id label) {
-    if (targets_.size() > limits::shader_nesting)
+    if (targets_.size() > limits::flow_nesting)
         builder_.fail(
-            fmt::format("branches, loops and calls may nest at most {} deep", limits::shader_nesting));
+            fmt::format("branches, loops and calls may nest at most {} deep", limits::flow_nesting));
     targets_.push_back({label, state_.guard});
 }
 
@@ -20,7 +20,7 @@ bool Lowering::close() {
     Target target = std::move(targets_.back());
     targets_.pop_back();
     if (target.arrivals.empty()) return false;
-    state_ = join(builder_, std::move(target.arrivals));
+    state_ = join_ways(builder_, std::move(target.arrivals));
     if (!target.bypassed) state_.guard = target.guard;
     builder_.guard = state_.guard;
     return true;

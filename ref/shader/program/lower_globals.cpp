@@ -81,9 +81,9 @@ Type Lowering::make_type(const Statement& s) const {
         default:
             type.refused = "the type " + s.name();
     }
-    if (type.scalars > limits::shader_scalars)
+    if (type.scalars > limits::variable_scalars)
         builder_.fail(
-            fmt::format("a variable may hold at most {}", counted(limits::shader_scalars, "number")));
+            fmt::format("a variable may hold at most {}", counted(limits::variable_scalars, "number")));
     return type;
 }
 

@@ -104,7 +104,7 @@ bool Lowering::try_running_loop(Id head, RunningLoop& loop) {
     }
     if (loop.changing.size() + loop.leaving.size() != known) return false;
     if (ways_out.empty()) builder_.fail("this loop never ends");
-    state_ = join(builder_, std::move(ways_out));
+    state_ = join_ways(builder_, std::move(ways_out));
     for (const auto& [id, after] : state_.variables) {
         for (std::size_t i = 0; i < after->size(); ++i) {
             if ((*after)[i] >= loop.first && !builder_.constant_of((*after)[i])) loop.leaving.emplace(id, i);

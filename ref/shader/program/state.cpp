@@ -34,7 +34,7 @@ void choose(Builder& builder, Register condition, const State& taken, State& oth
 
 }  // namespace
 
-State join(Builder& builder, std::vector<State> states) {
+State join_ways(Builder& builder, std::vector<State> states) {
     // Ways are listed as they were walked, so the two that parted last stand side by side.
     const auto parting = [&](std::size_t i) {
         return common_guard(builder, states[i].guard, states[i + 1].guard);

@@ -23,6 +23,6 @@ struct State {
 /// Joins ways that exclude each other. Each `select` tests only the conditions in which they differ, so that
 /// a condition they share, which a device may decide either way, does not mix them in the bounds.
 /// A variable that one way lacks does not matter there.
-State join(Builder& builder, std::vector<State> states);
+State join_ways(Builder& builder, std::vector<State> states);
 
 }  // namespace gt::shader
