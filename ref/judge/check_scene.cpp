@@ -57,6 +57,39 @@ double full_scale(const Image& reference, const FrameLayer& layer) {
     return layer.kind == LayerKind::direction ? 10 : 16.0 / 255;
 }
 
+bool uses_anisotropy(const ShaderPass& pass) {
+    return std::ranges::any_of(pass.bindings.textures,
+                               [](const auto& named) { return named.second.sampler.anisotropy > 1; }) ||
+           std::ranges::any_of(pass.bindings.samplers,
+                               [](const auto& named) { return named.second.anisotropy > 1; });
+}
+
+bool uses_anisotropy(const Scene& scene) {
+    const auto uses = [&](const ShaderPasses& passes) {
+        return passes.empty() ? scene.anisotropy > 1
+                              : std::ranges::any_of(
+                                    passes, [](const ShaderPass& pass) { return uses_anisotropy(pass); });
+    };
+    return uses(scene.terrain.shader) || std::ranges::any_of(scene.meshes, uses, &Mesh::shader);
+}
+
+void note_anisotropy(std::vector<std::string>& notes, const Profile& profile, Verdict verdict) {
+    const AnisotropyLatitude& device = profile.latitude.anisotropy;
+    if (device.filter == AnisotropicFilter::unknown) {
+        notes.push_back(
+            fmt::format("profile {} names no anisotropic filter, so the bounds allow any weighting of the "
+                        "texels under a pixel; calibrate tells whether a known filter fits a device",
+                        profile.name));
+    }
+    if (!device.explicit_gradients && verdict != Verdict::pass) {
+        notes.push_back(
+            fmt::format("by profile {}, the device's anisotropic filter misreads under textureGrad, as on "
+                        "biplanar layers, so such reads are not judged; "
+                        "to judge the shader alone, set sampler.anisotropy to 1",
+                        profile.name));
+    }
+}
+
 }  // namespace
 
 void refuse_stand_ins(const LoadedScene& loaded) {
@@ -105,11 +138,7 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
         checked.result.notes.emplace_back(
             "the camera sees only sky, so no shader was tested; it may face away, or be inside the ground");
     }
-    if (verdict.outside > 0 && scene.anisotropy > 1 && profile.name == "llvmpipe") {
-        checked.result.notes.emplace_back(
-            "llvmpipe's anisotropic filter is known to misread through textureGrad, as on biplanar layers; "
-            "to judge the shader alone, set sampler.anisotropy to 1");
-    }
+    if (uses_anisotropy(scene)) note_anisotropy(checked.result.notes, profile, verdict.verdict);
     if (const auto misreading = find_misreading(scene, checked.reference.frame, checked.capture,
                                                 checked.judgement, profile.latitude, options.simd)) {
         checked.result.notes.push_back(misreading->symptom + "; " + misreading->fix);

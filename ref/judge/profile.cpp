@@ -58,6 +58,15 @@ constexpr std::array<ProfileNumber<FunctionLatitude>, 5> function_numbers{{
 }};
 constexpr std::string_view half_precision_key = "half_precision";
 
+constexpr std::array<ProfileNumber<AnisotropyLatitude>, 3> anisotropy_numbers{{
+    {"anisotropy_lod", &AnisotropyLatitude::lod_levels, 1},
+    {"anisotropy_step", &AnisotropyLatitude::step, 1},
+    {"anisotropy_weights", &AnisotropyLatitude::weights, 1},
+}};
+constexpr std::string_view gradients_key = "anisotropy_gradients";
+constexpr std::string_view filter_key = "anisotropy_filter";
+constexpr std::array<std::string_view, 3> filter_names{"unknown", "box", "ewa"};
+
 constexpr std::string_view lod_formula_key = "lod_formula";
 constexpr std::array<std::string_view, 3> lod_formula_names{"longer_derivative", "ellipse", "either"};
 
@@ -90,6 +99,34 @@ void read_functions(const Setting& root, int format, Profile& profile) {
     functions.half_precision = sourced_value(root, half_precision_key, profile).flag(false);
 }
 
+void read_anisotropy(const Setting& root, int format, Profile& profile) {
+    if (format == 1) {
+        for (const auto& number : anisotropy_numbers)
+            profile.sources[std::string(number.key)] = "Not measured.";
+        profile.sources[std::string(filter_key)] = profile.sources[std::string(gradients_key)] =
+            "Not measured.";
+        return;
+    }
+    AnisotropyLatitude& anisotropy = profile.latitude.anisotropy;
+    anisotropy.filter =
+        static_cast<AnisotropicFilter>(sourced_value(root, filter_key, profile).choice(filter_names, 0));
+    read_numbers(root, anisotropy_numbers, anisotropy, profile);
+    anisotropy.explicit_gradients = sourced_value(root, gradients_key, profile).flag(true);
+}
+
+/// How much of a device's name a pattern spells out, or 0 if it does not fit. `*` stands for any text.
+std::size_t device_match(const std::string& name, const std::string& pattern) {
+    std::size_t at = 0;
+    for (std::size_t first = 0; first < pattern.size();) {
+        const std::size_t end = std::min(pattern.find('*', first), pattern.size());
+        at = name.find(pattern.substr(first, end - first), at);
+        if (at == std::string::npos) return 0;
+        at += end - first;
+        first = end + 1;
+    }
+    return pattern.size();
+}
+
 }  // namespace
 
 Profile parse_profile(std::string_view toml, const std::string& file) {
@@ -100,7 +137,8 @@ Profile parse_profile(std::string_view toml, const std::string& file) {
     for (const auto& number : profile_numbers) keys.push_back(number.key);
     if (format >= 2) {
         for (const auto& number : function_numbers) keys.push_back(number.key);
-        keys.push_back(half_precision_key);
+        for (const auto& number : anisotropy_numbers) keys.push_back(number.key);
+        keys.insert(keys.end(), {half_precision_key, filter_key, gradients_key});
     }
     root.allow(keys);
 
@@ -111,6 +149,7 @@ Profile parse_profile(std::string_view toml, const std::string& file) {
         static_cast<LodFormula>(sourced_value(root, lod_formula_key, profile).choice(lod_formula_names, 0));
     read_numbers(root, profile_numbers, profile.latitude, profile);
     read_functions(root, format, profile);
+    read_anisotropy(root, format, profile);
     return profile;
 }
 
@@ -131,6 +170,10 @@ std::string profile_text(const Profile& profile) {
     for (const auto& number : profile_numbers) append(number.key, profile.latitude.*number.member);
     for (const auto& number : function_numbers) append(number.key, profile.latitude.functions.*number.member);
     append(half_precision_key, profile.latitude.functions.half_precision);
+    const AnisotropyLatitude& anisotropy = profile.latitude.anisotropy;
+    append(filter_key, toml_string(filter_names.at(std::size_t(anisotropy.filter))));
+    for (const auto& number : anisotropy_numbers) append(number.key, anisotropy.*number.member);
+    append(gradients_key, anisotropy.explicit_gradients);
     return text;
 }
 
@@ -166,13 +209,16 @@ Profile load_profile(std::string_view name_or_path) {
 
 const Profile& profile_for_device(std::string_view device) {
     const std::string name = lower_case(device);
-    const auto is_named = [&](const std::string& part) {
-        return name.find(lower_case(part)) != std::string::npos;
-    };
+    const Profile* best = &*std::ranges::find(shipped_profiles(), "generic", &Profile::name);
+    std::size_t longest = 0;
     for (const Profile& profile : shipped_profiles()) {
-        if (std::ranges::any_of(profile.devices, is_named)) return profile;
+        for (const std::string& pattern : profile.devices) {
+            const std::size_t length = device_match(name, lower_case(pattern));
+            if (length > longest) best = &profile;
+            longest = std::max(longest, length);
+        }
     }
-    return *std::ranges::find(shipped_profiles(), "generic", &Profile::name);
+    return *best;
 }
 
 }  // namespace gt

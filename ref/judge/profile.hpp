@@ -14,7 +14,8 @@ namespace gt {
 struct Profile {
     std::string name;
     std::string description;
-    std::vector<std::string> devices;  // It is picked for a device whose name holds one of these.
+    std::vector<std::string>
+        devices;  // It is picked for a device whose name holds one of these; `*` is any text.
     Latitude latitude;
 
     /// The derivation or measurement of each member of `latitude`, under the member's name.
@@ -27,7 +28,7 @@ const std::vector<Profile>& shipped_profiles();
 /// A shipped profile by its name in any letter case, or else a file.
 Profile load_profile(std::string_view name_or_path);
 
-/// The shipped profile for a capture's device_attribute; `generic` if none names it.
+/// The shipped profile that names a capture's device_attribute most fully; `generic` if none does.
 const Profile& profile_for_device(std::string_view device);
 
 /// Every member of Latitude must be there, with its source. `file` is the place named in errors.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "texture/footprint.hpp"
+#include "texture/box_filter.hpp"
 
 /// Anisotropic filtering. Lengths and offsets are in level-0 texels.
 namespace gt {
@@ -60,22 +60,47 @@ Real shorter_side_lod(const Gradients<Real>& g, int most_taps) {
 }
 
 /// No specification fixes a device's filter, but its result lies among the texels that it reads. This widens
-/// the mean of our taps by `share` of the way to the least and greatest texel that either known kind of
-/// filter reads. `read(offset, lod)` gives a FilterRange for each channel.
+/// the mean of our taps by `anisotropy_share` of the way to the least and greatest texel that any known kind
+/// of filter reads.
 template <std::size_t N, class P, class Read>
-void stray_from_taps(std::array<Interval<P>, N>& mean, const Ellipse<P>& ellipse, const Interval<P>& lod,
-                     const Interval<P>& smooth_lod, double share, const Read& read) {
+std::array<FilterRange<P>, N> unknown_filter_range(const AnisotropicRead<P>& read, const Latitude& device,
+                                                   const Read& filter) {
     using Range = Interval<P>;
+    const Ellipse<P> ellipse(read.gradients, read.most_taps);
+    const Range lod = with_lod_margin(ellipse.lod + read.bias, device);
+    const Range smooth_lod =
+        read.usable(with_lod_margin(shorter_side_lod(read.gradients, read.most_taps) + read.bias, device));
+    const auto mean = mean_of_taps<N, Range>(ellipse, [&](const Vec2<Range>& offset) {
+        const auto under = filter(read.moved(offset, 0), read.usable(lod));
+        std::array<Range, N> values;
+        for (std::size_t c = 0; c < N; ++c) values[c] = under[c].value;
+        return values;
+    });
+
+    // The ellipse is that of the derivatives' middles, so its rim may move by as much as they do.
+    const auto half = [](const Range& x) { return 0.5 * (x.hi - x.lo); };
+    const auto& [ddx, ddy] = read.gradients;
+    const Vec2<P> doubt{half(ddx.x) + half(ddy.x), half(ddx.y) + half(ddy.y)};
     std::array<Range, N> reach = mean;
     const auto include = [&](const Vec2<Range>& offset, const Range& level) {
-        const auto under = read(offset, level);
+        // Point taps may land on any texel that a bilinear one would read.
+        const P rim = read.filter == Filter::point ? 0.5 * exp2(level.hi) : P(0.0);
+        const Vec2<Range> box{give_or_take(offset.x, doubt.x + rim), give_or_take(offset.y, doubt.y + rim)};
+        const auto under = filter(read.moved(box, 0), level);
         for (std::size_t c = 0; c < N; ++c) reach[c] = hull(reach[c], under[c].texels);
     };
+    const P axis_doubt = doubt.x + doubt.y;
+    const auto axis_lod = [&](const P& change) {
+        return log2(
+            max(max(ellipse.minor + change, (ellipse.major + change) / (1.0 * read.most_taps)), P(1e-150)));
+    };
+    const Range tap_lod = read.usable(
+        hull(give_or_take(lod, 1.0), Range(axis_lod(-axis_doubt), axis_lod(axis_doubt)) + read.bias));
 
     // Taps like ours, but one more or fewer, which moves the LOD by up to a level.
     for (int i = 0; any(ellipse.taps + 1.0 > 1.0 * i); ++i) {
         include(ellipse.template offset<Range>((min(1.0 * i / ellipse.taps, P(1.0)) - 0.5) * ellipse.major),
-                give_or_take(lod, 1.0));
+                tap_lod);
     }
 
     // An elliptical weighted average, as in llvmpipe: on one level, all texels within semi-axes sqrt(axis^2 +
@@ -91,8 +116,26 @@ void stray_from_taps(std::array<Interval<P>, N>& mean, const Ellipse<P>& ellipse
         }
         if (!any(level < floor(smooth_lod.hi))) break;
     }
+    const P share = device.anisotropy_share;
+    std::array<FilterRange<P>, N> result;
     for (std::size_t c = 0; c < N; ++c)
-        mean[c] = {mix(mean[c].lo, reach[c].lo, P(share)), mix(mean[c].hi, reach[c].hi, P(share))};
+        result[c] = {{mix(mean[c].lo, reach[c].lo, share), mix(mean[c].hi, reach[c].hi, share)}, reach[c]};
+    return result;
+}
+
+/// Any filter but `ewa`, which reads texels and not taps. `filter(uv, lod)` gives a FilterRange for each
+/// channel, at a usable LOD.
+template <std::size_t N, class P, class Read>
+std::array<FilterRange<P>, N> tap_filter_range(const AnisotropicRead<P>& read, const Latitude& device,
+                                               const Read& filter) {
+    if (device.anisotropy.filter == AnisotropicFilter::box && read.filter != Filter::point)
+        return box_filter_range<N>(read, device.anisotropy, filter);
+    return unknown_filter_range<N>(read, device, filter);
+}
+
+template <class P>
+FilterRange<P> with_weight_errors(const FilterRange<P>& range, const AnisotropyLatitude& device) {
+    return {give_or_take(range.value, device.weights * (range.texels.hi - range.texels.lo)), range.texels};
 }
 
 }  // namespace gt

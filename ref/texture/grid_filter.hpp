@@ -34,16 +34,19 @@ struct GridFilter {
         const bool linear = state.filter != Filter::point;
         const bool magnify_linear = state.magnify_linear.value_or(linear);
         const auto magnifies = !(limited(lod) > 0.0);
-        const auto minified = [&] {
-            return mix_levels<4>(usable(lod),
-                                 [&](int level, auto... /*needed*/) { return on_level(level, at, linear); });
-        };
-        if (linear == magnify_linear || !any(magnifies)) return minified();
+        if (linear == magnify_linear || !any(magnifies)) return minified(at, usable(lod));
         Filtered result = on_level(0, at, magnify_linear);
         if constexpr (is_interval<Real>) {
-            if (magnifies.no) result = either(result, minified());
+            if (magnifies.no) result = either(result, minified(at, usable(lod)));
         }
         return result;
+    }
+
+    /// At a usable LOD.
+    Filtered minified(const Place& at, const Real& lod) const {
+        return mix_levels<4>(lod, [&](int level, auto... /*needed*/) {
+            return on_level(level, at, state.filter != Filter::point);
+        });
     }
 
     /// The texel at whole coordinates, or the limits of a box of them.

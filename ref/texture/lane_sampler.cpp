@@ -6,6 +6,7 @@
 #include "core/math/few.hpp"
 #include "texture/anisotropic.hpp"
 #include "texture/cube.hpp"
+#include "texture/ewa_filter.hpp"
 #include "texture/grid_filter.hpp"
 
 namespace gt {
@@ -96,6 +97,10 @@ public:
         return {extent[0], extent[1], grid_.is_volume() ? extent[2] : layers_, grid_.levels()};
     }
 
+    bool filters_named_levels() const override {
+        return state_.anisotropy > 1 && device().anisotropy.filter == AnisotropicFilter::ewa;
+    }
+
 private:
     template <class Real>
     using Value = std::array<Real, 4>;
@@ -145,7 +150,9 @@ private:
     Real lod_of(const Landing<Real>& landing) const {
         if (state_.anisotropy == 1) return isotropic_lod(landing);
         if constexpr (is_interval<Real>) {
-            return isotropic_lod(landing) + Range(-log2(state_.anisotropy), 0.5);
+            const Range lod = isotropic_lod(landing) + Range(-log2(state_.anisotropy), 0.5);
+            if (device().anisotropy.filter != AnisotropicFilter::ewa) return lod;
+            return hull(lod, with_lod_margin(ewa_lod(texel_gradients(landing)), device()));
         } else {
             if (grid_.is_volume()) return isotropic_lod(landing);
             return Ellipse<double>(texel_gradients(landing), state_.anisotropy).lod;
@@ -232,21 +239,25 @@ private:
     template <class Real>
     Value<Real> sample(const GridFilter<Real>& filter, const Landing<Real>& landing,
                        const ReadOptions& options, const Real& lod_or_bias) const {
+        if constexpr (is_interval<Real>) {
+            // Such a device goes by the quad's differences, and may take another quad's size for the level.
+            const bool unfollowed = options.explicit_gradients && !device().anisotropy.explicit_gradients;
+            if (options.kind == ReadKind::level ? filters_named_levels()
+                                                : unfollowed && state_.anisotropy > 1)
+                return any_texel(filter, options);
+        }
         if (options.kind == ReadKind::level)
             return filtered(filter,
                             filter.filter(landing.at, named_lod(lod_or_bias + state_.lod_bias, device())));
-        const Real lod = lod_of(landing) + total_bias(lod_or_bias, state_.lod_bias);
+        const Real bias = total_bias(lod_or_bias, state_.lod_bias);
+        const Real lod = lod_of(landing) + bias;
         if (state_.anisotropy == 1) return filtered(filter, filter.filter(landing.at, lod));
 
-        std::array<Real, 3> at = landing.at;
         if constexpr (is_interval<Real>) {
-            // Any weighting of the texels in a box around the footprint.
-            for (std::size_t k = 0; k < (grid_.is_volume() ? 3 : 2); ++k)
-                at[k] = tamed(give_or_take(at[k], abs(landing.ddx[k]).hi + abs(landing.ddy[k]).hi));
-            auto under = filter.filter(at, lod);
-            for (FilterRange<double>& channel : under) channel.value = channel.texels;
-            return filtered(filter, under);
+            const auto ranges = anisotropic_range(filter, landing, bias, lod);
+            return ranges ? filtered(filter, *ranges) : any_texel(filter, options);
         } else {
+            std::array<Real, 3> at = landing.at;
             if (grid_.is_volume()) return filtered(filter, filter.filter(at, lod));
             const std::array<int, 3> extent = grid_.size(0);
             const Ellipse<double> ellipse(texel_gradients(landing), state_.anisotropy);
@@ -256,6 +267,47 @@ private:
                 return filtered(filter, filter.filter(at, lod));
             });
         }
+    }
+
+    std::optional<GridFilter<Range>::Filtered> anisotropic_range(const GridFilter<Range>& filter,
+                                                                 const Landing<Range>& landing,
+                                                                 const Range& bias, const Range& lod) const {
+        const bool ewa = device().anisotropy.filter == AnisotropicFilter::ewa;
+        const bool linear = state_.filter != Filter::point;
+        if (grid_.is_volume() || grid_.is_cube() ||
+            (!ewa && state_.magnify_linear.value_or(linear) != linear)) {
+            if (ewa) return std::nullopt;
+            // No filter was measured on these: any weighting of the texels in a box around the footprint.
+            std::array<Range, 3> at = landing.at;
+            for (std::size_t k = 0; k < (grid_.is_volume() ? 3 : 2); ++k)
+                at[k] = tamed(give_or_take(at[k], abs(landing.ddx[k]).hi + abs(landing.ddy[k]).hi));
+            auto under = filter.filter(at, lod);
+            for (FilterRange<double>& channel : under) channel.value = channel.texels;
+            return under;
+        }
+
+        const std::array<int, 3> extent = grid_.size(0);
+        const AnisotropicRead<double> read{{landing.at[0], landing.at[1]},
+                                           texel_gradients(landing),
+                                           bias,
+                                           extent[0],
+                                           extent[1],
+                                           state_.mips ? grid_.levels() : 1,
+                                           state_.anisotropy,
+                                           state_.filter,
+                                           state_.min_lod,
+                                           state_.max_lod};
+        const auto texel = [&](int level, double x, double y) {
+            return filter.texel(level, {x + filter.offset[0], y + filter.offset[1], landing.at[2]});
+        };
+        const auto tap = [&](const Vec2<Range>& uv, const Range& level) {
+            return filter.minified({tamed(uv.x), tamed(uv.y), landing.at[2]}, level);
+        };
+        auto ranges = ewa ? ewa_filter_range(read, {state_.address[0], state_.address[1]}, device(), texel)
+                          : std::optional(tap_filter_range<4>(read, device(), tap));
+        for (std::size_t c = 0; ranges && c < 4; ++c)
+            (*ranges)[c] = with_weight_errors((*ranges)[c], device().anisotropy);
+        return ranges;
     }
 
     /// The four texels that a bilinear read of level 0 would mix, anticlockwise from (x, y + 1).

@@ -24,6 +24,9 @@ public:
     virtual std::array<Range, 2> query_lod(const TextureQuery<Range>& query) const = 0;
     virtual std::array<int, 4> size(int level) const = 0;
 
+    /// The device applies its anisotropic filter even to a level that the shader names.
+    virtual bool filters_named_levels() const = 0;
+
 private:
     Latitude device_;
 };

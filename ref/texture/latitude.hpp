@@ -24,19 +24,17 @@ struct FunctionLatitude {
 /// How a device filters a footprint that is longer than it is wide.
 enum class AnisotropicFilter {
     unknown,  // Any weighting of the texels under the footprint.
-    box,      // Taps a texel apart along the ellipse's major axis, as on NVIDIA.
-    ewa,      // A Gaussian over the ellipse, on one level, as in llvmpipe up to Mesa 24.
-    line      // Equal taps along the longer derivative, as in later versions.
+    box,      // Taps a texel apart along the major axis, as on NVIDIA.
+    ewa       // A Gaussian over the ellipse, on one level, as in llvmpipe up to Mesa 24.
 };
 
 /// A named filter, and how far a device's may lie from it.
 struct AnisotropyLatitude {
     AnisotropicFilter filter = AnisotropicFilter::unknown;
-    double lod_levels = 0;           // Error of its level of detail.
-    double length = 0;               // Relative error of its length.
-    double angle = 0;                // Error of its direction, in radians.
-    double weights = 0;              // What those leave, as a share of greatest - least texel read.
-    bool explicit_gradients = true;  // False if a read with explicit gradients does not follow the filter.
+    double lod_levels = 0;  // Error of the log2 of the footprint's axes.
+    double step = 0;        // Error on each axis of the step between two taps, as a share of its length.
+    double weights = 0;     // What those leave, as a share of greatest - least texel read.
+    bool explicit_gradients = true;  // False if a read with explicit gradients may give any texel.
 };
 
 /// What a correct device may do differently from the reference. A profile file holds one, with the
@@ -58,8 +56,8 @@ struct Latitude {
     double block_absolute = 0;   // A block texel is off by at most absolute + relative * endpoint gap.
     double block_relative = 0;
 
-    /// How far an anisotropic sample may lie from the mean of our taps, as a share of the way to the
-    /// least or greatest texel under the footprint. 1 allows any weighting of those texels.
+    /// How far a sample of an unknown anisotropic filter may lie from the mean of our taps, as a share of the
+    /// way to the least or greatest texel under the footprint. 1 allows any weighting of those texels.
     double anisotropy_share = 0;
 
     double unorm_write_codes = 0.5;  // A written code is at most this far from the scaled value.

@@ -11,6 +11,7 @@ double decode_srgb(double value, TexelFormat format) {
         for (int i = 0; i <= sixths; ++i) values[i] = srgb_to_linear(static_cast<double>(i) / sixths);
         return values;
     }();
+    if (format == TexelFormat::rgba8) return srgb_table()[static_cast<std::size_t>(floor(value * 255 + 0.5))];
     const bool palette = format >= TexelFormat::bc1 && format <= TexelFormat::bc3;
     return palette ? table[static_cast<std::size_t>(floor(value * sixths + 0.5))] : srgb_to_linear(value);
 }

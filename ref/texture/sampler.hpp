@@ -48,10 +48,10 @@ public:
         if (texture().is_constant()) {
             for (std::size_t c = 0; c < N; ++c) result[c] = texture().low[channels[c]];
         } else if constexpr (is_interval<Real>) {
-            const auto ranges = filter(uv(at), lod, channels);
+            const auto ranges = filter(uv(at), usable_lod(view_, lod), channels);
             for (std::size_t c = 0; c < N; ++c) result[c] = with_errors(ranges[c], channels[c]);
         } else {
-            result = filter(uv(at), lod, channels);
+            result = filter(uv(at), usable_lod(view_, lod), channels);
         }
         return result;
     }
@@ -77,23 +77,70 @@ private:
                                                              const Channels<N>& channels,
                                                              const Real& bias) const {
         const Gradients<Real> gradients = footprint.gradients.scaled(texels_);
-        const Ellipse<PointOf<Real>> ellipse(gradients, anisotropy_);
-        const auto moved = [&](const Vec2<Real>& texels) {
-            return footprint.at + Vec2<Real>{texels.x / texels_.x, texels.y / texels_.y};
-        };
-        const Real lod = with_lod_margin(Real(ellipse.lod + bias), *view_.device);
-        auto mean = mean_of_taps<N, Real>(
-            ellipse, [&](const Vec2<Real>& offset) { return sample_level(moved(offset), lod, channels); });
         if constexpr (is_interval<Real>) {
-            const Real smooth_lod =
-                with_lod_margin(shorter_side_lod(gradients, anisotropy_) + bias, *view_.device);
-            stray_from_taps(mean, ellipse, lod, usable_lod(view_, smooth_lod), view_.device->anisotropy_share,
-                            [&](const Vec2<Real>& offset, const Real& level) {
-                                return filter(uv(moved(offset)), level, channels);
-                            });
+            using P = PointOf<Real>;
+            const Latitude& device = *view_.device;
+            const AnisotropicRead<P> read = anisotropic_read(uv(footprint.at), gradients, bias);
+            std::array<FilterRange<P>, N> ranges;
+            if (footprint.explicit_gradients && !device.anisotropy.explicit_gradients) {
+                for (std::size_t c = 0; c < N; ++c) ranges[c] = any_texel<P>(channels[c]);
+            } else if (device.anisotropy.filter == AnisotropicFilter::ewa) {
+                ranges = ewa_by_lane(read, channels);
+            } else {
+                ranges = tap_filter_range<N>(read, device, [&](const Vec2<Real>& place, const Real& level) {
+                    return filter(place, level, channels);
+                });
+            }
+            std::array<Real, N> result;
+            for (std::size_t c = 0; c < N; ++c)
+                result[c] = with_errors(with_weight_errors(ranges[c], device.anisotropy), channels[c]);
+            return result;
+        } else {
+            const Ellipse<Real> ellipse(gradients, anisotropy_);
+            return mean_of_taps<N, Real>(ellipse, [&](const Vec2<Real>& texels) {
+                return sample_level(footprint.at + Vec2<Real>{texels.x / texels_.x, texels.y / texels_.y},
+                                    ellipse.lod + bias, channels);
+            });
         }
-        return mean;
     }
+
+    template <class P>
+    AnisotropicRead<P> anisotropic_read(const Vec2<Interval<P>>& uv, const Gradients<Interval<P>>& gradients,
+                                        const Interval<P>& bias) const {
+        const auto levels = static_cast<int>(texture().texels.levels.size());
+        return {uv,     gradients,   bias,         texture().width(), texture().height(),
+                levels, anisotropy_, view_.filter, view_.min_lod,     view_.max_lod};
+    }
+
+    template <class P>
+    FilterRange<P> any_texel(int channel) const {
+        const Interval<P> all(texture().low[channel], texture().high[channel]);
+        return {all, all};
+    }
+
+    template <std::size_t N, class P>
+    std::array<FilterRange<P>, N> ewa_by_lane(const AnisotropicRead<P>& read,
+                                              const Channels<N>& channels) const {
+        const auto& [ddx, ddy] = read.gradients;
+        const std::array in{split(read.uv.x), split(read.uv.y), split(ddx.x),    split(ddx.y),
+                            split(ddy.x),     split(ddy.y),     split(read.bias)};
+        std::array<Lanes<Interval<P>>, N> values;
+        std::array<Lanes<Interval<P>>, N> texels;
+        for (std::size_t i = 0; i < lane_count<P>; ++i) {
+            const auto ranges = ewa(anisotropic_read<double>(
+                {in[0][i], in[1][i]}, {{in[2][i], in[3][i]}, {in[4][i], in[5][i]}}, in[6][i]));
+            for (std::size_t c = 0; c < N; ++c) {
+                values[c][i] = ranges[channels[c]].value;
+                texels[c][i] = ranges[channels[c]].texels;
+            }
+        }
+        std::array<FilterRange<P>, N> result;
+        for (std::size_t c = 0; c < N; ++c)
+            result[c] = {join<Interval<P>>(values[c]), join<Interval<P>>(texels[c])};
+        return result;
+    }
+
+    std::array<FilterRange<double>, 4> ewa(const AnisotropicRead<double>& read) const;
 
     TextureView view_;
     Vec2d scale_;   // Repeats a unit.

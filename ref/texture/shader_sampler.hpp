@@ -19,13 +19,15 @@ public:
     /// A depth comparison that is no gather comes in all four components.
     template <class Real>
     std::array<Real, 4> read(const ReadOptions& options, const TextureQuery<Real>& query) const {
-        const bool filtered = options.kind == ReadKind::gradients || options.kind == ReadKind::level;
+        const bool filtered =
+            options.kind == ReadKind::gradients ||
+            (options.kind == ReadKind::level && !(is_interval<Real> && lanes_->filters_named_levels()));
         std::array<Real, 4> result{};
         unsigned left = (1U << lane_count<Real>)-1;
         if (filtered && !options.compare && !options.offset && !plain_.empty())
             left &= ~read_plain(options, query, result);
         if (left != 0)
-            by_lane(query, left, result, [&](const auto& one) { return lanes_->read(options, one); });
+            lane_by_lane(query, left, result, [&](const auto& one) { return lanes_->read(options, one); });
         return result;
     }
 
@@ -33,7 +35,7 @@ public:
     template <class Real>
     std::array<Real, 2> query_lod(const TextureQuery<Real>& query) const {
         std::array<Real, 2> result{};
-        by_lane(query, ~0U, result, [&](const auto& one) { return lanes_->query_lod(one); });
+        lane_by_lane(query, ~0U, result, [&](const auto& one) { return lanes_->query_lod(one); });
         return result;
     }
 
@@ -78,7 +80,7 @@ private:
             const std::array<Real, 4> value = named || log2_anisotropy_ == 0
                                                   ? sampler.sample_level(at, lod, swizzle_)
                                                   : sampler.sample(footprint, swizzle_, bias);
-            for (std::size_t c = 0; c < 4; ++c) result[c] = chosen(left, value[c], result[c]);
+            for (std::size_t c = 0; c < 4; ++c) result[c] = by_lanes(left, value[c], result[c]);
             left = left && layer.lo > slice;
         }
         return lane_bits(usual);
@@ -94,15 +96,6 @@ private:
         }
     }
 
-    template <class Mask, class Real>
-    static Real chosen(const Mask& lanes, const Real& a, const Real& b) {
-        if constexpr (is_interval<Real>) {
-            return {select(lanes, a.lo, b.lo), select(lanes, a.hi, b.hi)};
-        } else {
-            return select(lanes, a, b);
-        }
-    }
-
     template <class P>
     auto is_walkable(const Vec2<Interval<P>>& at, const P& least_lod) const {
         const Texture& texture = plain_[0].texture();
@@ -114,8 +107,8 @@ private:
     }
 
     template <class Real, std::size_t N, class Read>
-    static void by_lane(const TextureQuery<Real>& query, unsigned lanes, std::array<Real, N>& result,
-                        const Read& read) {
+    static void lane_by_lane(const TextureQuery<Real>& query, unsigned lanes, std::array<Real, N>& result,
+                             const Read& read) {
         std::array<TextureQuery<SingleOf<Real>>, lane_count<Real>> each;
         const auto spread = [&](const auto& member) {
             const Lanes<Real> values = split(member(query));

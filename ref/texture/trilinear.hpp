@@ -3,7 +3,7 @@
 #include "texture/bilinear.hpp"
 #include "texture/level_reader.hpp"
 
-/// Filtering across a mip chain, at a given level of detail. Levels are walked in step for all lanes.
+/// Filtering across a mip chain, at a usable level of detail. Levels are walked in step for all lanes.
 namespace gt {
 
 /// Wrap, clamp or mirror, along each axis.
@@ -81,7 +81,7 @@ std::array<P, N> mix_levels(const P& lod, const Read& read) {
 template <class Reader, std::size_t N, class P>
 std::array<P, N> trilinear(const TextureView& view, const Vec2<P>& uv, const P& lod,
                            const Channels<N>& channels) {
-    std::array<P, N> result = mix_levels<N>(usable_lod(view, lod), [&](int level) {
+    std::array<P, N> result = mix_levels<N>(lod, [&](int level) {
         return bilinear<N>(texel_position(view, level, uv), level_corners<Reader, P>(view, level, channels));
     });
     for (P& value : result) value = value * Reader::unit;
@@ -148,7 +148,7 @@ std::array<FilterRange<P>, N> mix_levels(const Interval<P>& lod, const Read& rea
 template <class Reader, std::size_t N, class P>
 std::array<FilterRange<P>, N> trilinear(const TextureView& view, const Vec2<Interval<P>>& uv,
                                         const Interval<P>& lod, const Channels<N>& channels) {
-    auto result = mix_levels<N>(usable_lod(view, lod), [&](int level, const auto& needed) {
+    auto result = mix_levels<N>(lod, [&](int level, const auto& needed) {
         return level_range<Reader>(view, level, uv, needed, channels);
     });
     for (FilterRange<P>& range : result) range = {range.value * Reader::unit, range.texels * Reader::unit};

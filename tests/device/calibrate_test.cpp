@@ -31,7 +31,13 @@ using Calibrate = OnGpu;
 TEST_F(Calibrate, FreshProbesStayWithinTheShippedProfile) {
     if (gpu().name().find("llvmpipe") == std::string::npos) GTEST_SKIP() << "the figures are llvmpipe's";
     const Calibration calibration = gpu().calibrate(2);  // The profile comes from seed 1.
-    expect_covers(load_profile("llvmpipe").latitude, calibration.measured);
+    const Latitude& shipped = profile_for_device(gpu().name()).latitude;
+    expect_covers(shipped, calibration.measured);
+    const AnisotropyLatitude& found = calibration.measured.anisotropy;
+    EXPECT_EQ(found.filter, shipped.anisotropy.filter);
+    EXPECT_EQ(found.explicit_gradients, shipped.anisotropy.explicit_gradients);
+    EXPECT_LE(found.lod_levels, shipped.anisotropy.lod_levels);
+    EXPECT_LE(found.weights, shipped.anisotropy.weights);
     expect_covers(calibration.latitude, calibration.measured);
 
     // It sees what is known to be there: rounding to 8 sub-pixel bits, and a log2 that is linear between

@@ -16,6 +16,8 @@ std::string generic_with(std::string_view before, std::string_view after) {
 
 TEST(Profile, TheDeviceNamePicksOne) {
     EXPECT_EQ(profile_for_device("llvmpipe (LLVM 15.0.6, 256 bits), OpenGL 4.5").name, "llvmpipe");
+    EXPECT_EQ(profile_for_device("llvmpipe (LLVM 23.1.1), OpenGL 4.6 Mesa 26.2.3").name, "recent-llvmpipe");
+    EXPECT_EQ(profile_for_device("AMD Radeon RX 6800, OpenGL 4.6 Mesa 26.2.3").name, "generic");
     EXPECT_EQ(profile_for_device("NVIDIA H100 80GB HBM3/PCIe/SSE2, OpenGL 3.3").name, "nvidia");
     EXPECT_EQ(profile_for_device("AMD Radeon RX 6800 (navi21, LLVM 15.0.6)").name, "generic");
     EXPECT_EQ(profile_for_device("").name, "generic");
@@ -50,6 +52,9 @@ TEST(Profile, Format1HasTheSpecificationsFunctionsAndFormat2ItsOwn) {
     const Profile later = load_profile(to_utf8(source_folder() / "tests/fixtures/format2/profile.toml"));
     EXPECT_LT(later.latitude.functions.sin_cos_error, 1e-5);
     EXPECT_TRUE(later.latitude.functions.half_precision);
+    EXPECT_EQ(old.latitude.anisotropy.filter, AnisotropicFilter::unknown);
+    EXPECT_EQ(later.latitude.anisotropy.filter, AnisotropicFilter::box);
+    EXPECT_FALSE(later.latitude.anisotropy.explicit_gradients);
 }
 
 TEST(Profile, ANumberNeedsItsSource) {

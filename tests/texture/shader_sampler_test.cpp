@@ -207,7 +207,7 @@ public:
         for (Address& address : state.address) address = static_cast<Address>(below(4));
         state.filter = static_cast<Filter>(below(3));
         if (below(4) == 0) state.magnify_linear = below(2) == 0;
-        state.anisotropy = below(5) == 0 ? 4 : 1;
+        state.anisotropy = below(3) == 0 ? 6 : 1;
         state.border = {unit(), 0, 0, 0};
         state.comparison = static_cast<Comparison>(below(8));
         return made;
@@ -237,6 +237,44 @@ public:
 private:
     std::mt19937 random_;
 };
+
+/// A point's own bounds hold what the device gives there, so they must meet the bounds of any box around it.
+TEST(ShaderSamplerBounds, OfANamedFilterHoldItAtEveryPointOfTheBox) {
+    constexpr unsigned seed = 6;
+    RandomReads random(seed);
+    for (int i = 0; i < 120; ++i) {
+        TextureBinding binding = random.binding();
+        binding.sampler.anisotropy = 2 + random.below(15);
+        const auto filter = i % 2 == 0 ? AnisotropicFilter::box : AnisotropicFilter::ewa;
+        const ShaderSampler sampler(binding, binding.sampler, false,
+                                    {.anisotropy_share = 1, .anisotropy = {filter}});
+        for (int trial = 0; trial < 30; ++trial) {
+            TextureQuery<Bound> box{};
+            TextureQuery<double> p{};
+            random.draw(box, p, false);
+            const TextureQuery<Bound> point{{p.at[0], p.at[1], p.at[2], p.at[3]},
+                                            {p.ddx[0], p.ddx[1], p.ddx[2]},
+                                            {p.ddy[0], p.ddy[1], p.ddy[2]},
+                                            p.lod};
+            const Bound wide = sampler.read({}, box)[0];
+            const Bound narrow = sampler.read({}, point)[0];
+            ASSERT_LE(max(wide.lo, narrow.lo), min(wide.hi, narrow.hi) + 1e-9)
+                << "seed " << seed << ", case " << i;
+        }
+    }
+}
+
+TEST(ShaderSamplerBounds, AllowAnyTexelWhereTheDeviceIgnoresWhatItIsGiven) {
+    TextureBinding binding{.slices = {coded(8, 1, {0, 0, 0, 0, 0, 0, 255, 0})}};
+    binding.sampler.anisotropy = 4;
+    const ShaderSampler sampler(
+        binding, binding.sampler, false,
+        {.anisotropy = {.filter = AnisotropicFilter::ewa, .explicit_gradients = false}});
+    const TextureQuery<Bound> query{.at = {0.25, 0.5}};
+    EXPECT_EQ(sampler.read({}, query)[0].hi, 0);
+    EXPECT_EQ(sampler.read({.explicit_gradients = true}, query)[0].hi, 1);
+    EXPECT_EQ(sampler.read({ReadKind::level}, query)[0].hi, 1);
+}
 
 TEST(ShaderSamplerBounds, ContainEveryPointRead) {
     constexpr unsigned seed = 5;
@@ -269,8 +307,9 @@ TEST(ShaderSampler, FourLanesGiveTheBitsOfOne) {
     RandomReads random(seed);
     for (int i = 0; i < 300; ++i) {
         const TextureBinding binding = random.binding();
-        const ShaderSampler sampler(binding, binding.sampler, false,
-                                    {.lod_above = 0.1, .texel_offset = 0.01});
+        const ShaderSampler sampler(
+            binding, binding.sampler, false,
+            {.lod_above = 0.1, .texel_offset = 0.01, .anisotropy = {static_cast<AnisotropicFilter>(i % 3)}});
         const ReadOptions options{static_cast<ReadKind>(random.below(2))};
         std::array<TextureQuery<Bound>, 4> boxes{};
         std::array<TextureQuery<double>, 4> points{};

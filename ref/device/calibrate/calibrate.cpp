@@ -121,13 +121,42 @@ private:
                       "what filter_relative leaves, on 16-bit and float noise");
     }
 
+    void named_filter(const AnisotropyLatitude& worst) {
+        AnisotropyLatitude& allowed = result_.latitude.anisotropy;
+        result_.measured.anisotropy = allowed = worst;
+        result_.sources["anisotropy_gradients"] =
+            "Measured: explicit gradients unlike the quad's own differences.";
+        if (worst.filter == AnisotropicFilter::unknown) {
+            for (const char* key : {"filter", "lod", "step", "weights"})
+                result_.sources[fmt::format("anisotropy_{}", key)] = "Measured: no known filter fits.";
+            return;
+        }
+        allowed.lod_levels = rounded_up(worst.lod_levels * sampling_margin + lod_step);
+        allowed.step = rounded_up(worst.step * sampling_margin);
+        allowed.weights = rounded_up(worst.weights * sampling_margin);
+        result_.sources["anisotropy_filter"] = "Measured: it fits random footprints on noise, at 2x to 16x.";
+        result_.sources["anisotropy_lod"] = fmt::format(
+            "Measured {:.3g} at worst, plus a fifth and 1/256: random footprints on numbered levels.",
+            worst.lod_levels);
+        result_.sources["anisotropy_step"] = fmt::format(
+            "Measured {:.3g}, plus a fifth: the multiple of 1/256, from 2 for a box, that gives the "
+            "narrowest bounds.",
+            worst.step);
+        result_.sources["anisotropy_weights"] = fmt::format(
+            "Measured {:.3g} at worst, plus a fifth: what the others leave, on 8-bit and float noise.",
+            worst.weights);
+    }
+
     void anisotropy() {
         if (!epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic")) {
             result_.measured.anisotropy_share = result_.latitude.anisotropy_share = 1;
-            result_.sources["anisotropy_share"] = "Not measured: the device has no anisotropic filter.";
+            for (const char* key : {"share", "filter", "lod", "step", "weights", "gradients"})
+                result_.sources[fmt::format("anisotropy_{}", key)] =
+                    "Not measured: the device has no anisotropic filter.";
             return;
         }
-        const double worst = measure_anisotropy(bench_, result_.latitude);
+        const auto [named, worst] = measure_anisotropy(bench_, result_.latitude);
+        named_filter(named);
         record("anisotropy_share", &Latitude::anisotropy_share, worst,
                "random footprints on noise, at 2x to 16x");
         if (worst <= 0.5) return;

@@ -30,7 +30,11 @@ double measure_texel_offset(Bench& bench);
 ErrorLines measure_filter(Bench& bench, std::initializer_list<TexelFormat> formats, bool srgb,
                           const Latitude& allowed);
 
-double measure_anisotropy(Bench& bench, const Latitude& allowed);
+struct AnisotropyFit {
+    AnisotropyLatitude named;  // The known filter that fits, if one does.
+    double share = 0;          // For Latitude::anisotropy_share.
+};
+AnisotropyFit measure_anisotropy(Bench& bench, const Latitude& allowed);
 
 double measure_srgb_decode(Bench& bench);
 

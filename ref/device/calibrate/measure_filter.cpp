@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "device/calibrate/footprint.hpp"
 #include "device/calibrate/ideal_filter.hpp"
 #include "device/calibrate/measure.hpp"
 
@@ -79,35 +78,6 @@ void add_filter_errors(Bench& bench, const Texels& texels, bool srgb, GLenum add
     }
 }
 
-struct Taps {
-    TexelRange mean;
-    TexelRange texels;
-};
-
-/// The reference's rule: ceil(major / minor) taps, at most `anisotropy`, evenly along the major axis.
-Taps anisotropic_taps(const IdealFilter& ideal, Vec2d uv, const Footprint& footprint, int size,
-                      int anisotropy, const Latitude& allowed) {
-    const double count = min(std::ceil(footprint.major() / footprint.minor()), anisotropy);
-    const double lod = log2(footprint.major() / count);
-    const Vec2d axis = footprint.major_axis();
-    Taps taps;
-    for (const double error : {-allowed.lod_below, 0.0, allowed.lod_above}) {
-        TexelRange sum{{}, {}};
-        for (int i = 0; i < count; ++i) {
-            const double along = ((i + 0.5) / count - 0.5) / size;
-            const Vec2d at{uv.x + along * axis.x, uv.y + along * axis.y};
-            const TexelRange tap = ideal.trilinear(at, lod + error, allowed.texel_offset);
-            for (std::size_t c = 0; c < 4; ++c) {
-                sum.low[c] += tap.low[c] / count;
-                sum.high[c] += tap.high[c] / count;
-            }
-            taps.texels.add(ideal.texels_read(at, lod + error));
-        }
-        taps.mean.add(sum);
-    }
-    return taps;
-}
-
 }  // namespace
 
 double measure_texel_offset(Bench& bench) {
@@ -134,42 +104,6 @@ ErrorLines measure_filter(Bench& bench, std::initializer_list<TexelFormat> forma
         add_filter_errors(bench, odd, srgb, GL_CLAMP_TO_EDGE, allowed.texel_offset, errors);
     }
     return errors;
-}
-
-double measure_anisotropy(Bench& bench, const Latitude& allowed) {
-    constexpr int size = 128;
-    // Devices trade taps against level, so these levels must be true means of one another.
-    std::vector<Texel> noise(std::size_t{size} * size);
-    for (Texel& value : noise) value = {bench.random(), bench.random(), bench.random(), 1};
-    const Texels texels =
-        make_texture("noise", encode_texels(TexelFormat::rgba8, size, size, noise), false)->texels;
-    const Object texture = upload_texels(texels, false);
-    const IdealFilter ideal(bench, texels, texture, GL_REPEAT);
-
-    double worst = 0;
-    for (const int anisotropy : {2, 4, 8, 16}) {
-        std::vector<Footprint> footprints;
-        std::vector<Probe> probes;
-        for (int n = 0; n < 1024; ++n) {
-            footprints.push_back(Footprint::random(bench, -1, 5));
-            footprints.back().append_quad(probes, {bench.random(), bench.random()}, {size, size});
-        }
-        const std::vector<Float4> results = bench.sample(
-            probes, Lookup::implicit, texture, make_sampler(Filter::trilinear, GL_REPEAT, anisotropy));
-        for (std::size_t n = 0; n < probes.size(); n += 4) {
-            const auto [mean, read] = anisotropic_taps(ideal, {probes[n].u, probes[n].v}, footprints[n / 4],
-                                                       size, anisotropy, allowed);
-            for (std::size_t c = 0; c < 3; ++c) {
-                const double filter =
-                    allowed.filter_unorm8 + allowed.filter_relative * (read.high[c] - read.low[c]);
-                const double under = mean.low[c] - filter - results[n][c];
-                const double over = results[n][c] - filter - mean.high[c];
-                if (under > 0) worst = max(worst, under / max(mean.low[c] - read.low[c], under));
-                if (over > 0) worst = max(worst, over / max(read.high[c] - mean.high[c], over));
-            }
-        }
-    }
-    return worst;
 }
 
 }  // namespace gt::gl

@@ -66,6 +66,7 @@ public:
             used.push_back(weights[axis]);
             axes_.push_back(axis);
             footprints_.push_back(axis == top_projection ? point.top : point.footprint(axis, m.device));
+            footprints_[footprints_.size() - 1].explicit_gradients = true;
         }
         mixture_.emplace(used);
         if (m.has(Fault::biplanar_implicit_gradients)) use_implicit_gradients(rank_axes(normal));

@@ -151,7 +151,7 @@ TEST_F(Check, SaysWhenAPassRestsOnSkyAlone) {
     EXPECT_THAT(run({"check", "scenes", "--captures", "captures"}).out, testing::Not(HasSubstr("only sky")));
 }
 
-TEST_F(Check, AFailureWarnsOfLlvmpipesAnisotropicFilterOnlyWhereItWasUsed) {
+TEST_F(Check, SaysWhatTheProfileKnowsOfTheAnisotropicFilterOnlyWhereItWasUsed) {
     plant_fault();
     const auto output = [&](const char* profile, const char* setting) {
         return run({"check", "scenes/a.toml", "--captures", "captures", "--profile", profile, "--set",
@@ -160,7 +160,9 @@ TEST_F(Check, AFailureWarnsOfLlvmpipesAnisotropicFilterOnlyWhereItWasUsed) {
     };
     EXPECT_THAT(output("llvmpipe", "sampler.anisotropy=2"), HasSubstr("textureGrad"));
     EXPECT_THAT(output("llvmpipe", "sampler.anisotropy=1"), testing::Not(HasSubstr("textureGrad")));
-    EXPECT_THAT(output("nvidia", "sampler.anisotropy=2"), testing::Not(HasSubstr("textureGrad")));
+    EXPECT_THAT(output("nvidia", "sampler.anisotropy=2"), testing::Not(HasSubstr("anisotropic")));
+    EXPECT_THAT(output("generic", "sampler.anisotropy=2"), HasSubstr("names no anisotropic filter"));
+    EXPECT_THAT(output("generic", "sampler.anisotropy=1"), testing::Not(HasSubstr("anisotropic")));
 }
 
 TEST_F(Check, NamesThePassesThatTheShaderLeavesToOurs) {

@@ -23,6 +23,20 @@ TEST_F(NvidiaCaptures, AnotherDevicesProfileDoesNotFit) {
         exits_with(1, "FAIL"));
 }
 
+TEST_F(NvidiaCaptures, AnisotropicOnesAreConclusiveOnlyUnderTheirOwnFilter) {
+    const auto check = [&](const char* scene, const char* captures, const char* profile) {
+        return run({"check", fixture(scene), "--captures", fixture(captures), "--set", "sampler.anisotropy=8",
+                    "--profile", profile});
+    };
+    EXPECT_THAT(check("blend-on.toml", "captures-8x/correct/blend-on.exr", "nvidia"), exits_with(0, "PASS"));
+    EXPECT_THAT(check("steep-faces.toml", "captures-8x/correct/steep-faces.exr", "nvidia"),
+                exits_with(0, "PASS"));
+    EXPECT_THAT(check("steep-faces.toml", "captures-8x/correct/steep-faces.exr", "generic"),
+                exits_with(1, "INCONCLUSIVE"));
+    EXPECT_THAT(check("steep-faces.toml", "captures-8x/lod-bias/steep-faces.exr", "nvidia"),
+                exits_with(1, "FAIL"));
+}
+
 TEST_F(NvidiaCaptures, FaultyOnesFailAndAreDiagnosed) {
     int faults = 0;
     for (const auto& folder : std::filesystem::directory_iterator(fixture("captures"))) {
