@@ -60,14 +60,20 @@ std::string guess_input(const VaryingDeclaration& input) {
     return name.has("uv tex") && !name.has("vertex") ? "\"uv\"" : "\"position\"";
 }
 
-/// Whether the source only ever puts the vector on the left of this matrix.
-bool takes_rows(const CompiledShader& shader, const std::string& name) {
+/// All of it, without spaces.
+std::string packed_source(const CompiledShader& shader) {
     std::string code;
     for (const ShaderModule* stage : {shader.vertex.get(), shader.pixel.get()}) {
         if (stage == nullptr) continue;
         for (const SourceFile& file : stage->sources) code += file.text;
     }
     std::erase_if(code, [](char c) { return c == ' ' || c == '\t' || c == '\n'; });
+    return code;
+}
+
+/// Whether the source only ever puts the vector on the left of this matrix.
+bool takes_rows(const CompiledShader& shader, const std::string& name) {
+    const std::string code = packed_source(shader);
     const auto found = [&](const std::string& text) { return code.find(text) != std::string::npos; };
     return (found("," + name + ")") || found("*" + name)) && !found("mul(" + name + ",") &&
            !found(name + "*");
@@ -119,7 +125,7 @@ std::string guess_uniform(const CompiledShader& shader, const UniformDeclaration
     const auto columns = static_cast<std::size_t>(uniform.columns);
     if (uniform.span.count == 0 || uniform.span.count > 64) return "0";
     std::string one = vector_of(columns, guess_numbers(name, extent));
-    const bool on = name.has("count enabled");
+    const bool on = name.has("count enabled") && !name.has("shadow");
     if (uniform.type != ScalarType::real)
         one = uniform.type == ScalarType::flag && columns == 1 ? fmt::format("{}", on)
                                                                : vector_of(columns, {on ? 1.0 : 0.0});
@@ -130,6 +136,10 @@ std::string guess_uniform(const CompiledShader& shader, const UniformDeclaration
     if (uniform.rows > 1 || uniform.type != ScalarType::real || name.has("col ambient diffuse specular"))
         return one;
     if (columns >= 3 && name.has("cam eye viewpos")) return "\"$camera_position\"";
+    if (columns >= 3 && name.has("sun light") &&
+        packed_source(shader).find("-" + uniform.name) != std::string::npos) {
+        return vector_of(columns, {-0.48, -0.8, -0.36, 0});
+    }
     if (columns >= 3 && name.has("sun light")) return "\"$sun_direction\"";
     if (columns == 2 && name.has("resolution screen viewport")) return "\"$size\"";
     if (columns <= 2 && name.has("extent mapsize worldsize terrainsize")) return "\"$extent\"";

@@ -14,20 +14,20 @@
 namespace gt {
 namespace {
 
-constexpr Vec2d starter_extent{256, 256};
+constexpr Vec2d starter_extent{32, 32};
 constexpr std::string_view starter_view = R"(
 [camera]
 size = [960, 540]
-position = [128, 95, 290]
-look_at = [128, 5, 150]
+position = [16, 12, 36]
+look_at = [16, 0.5, 19]
 
 [sun]
 direction = [0.48, 0.8, 0.36]
 
 [terrain]
 heightmap = { generate = "hills" }
-extent = 256
-height_range = [0, 32]
+extent = 32
+height_range = [0, 4]
 )";
 
 /// A mask is an opacity from its middle up, under the game's older techniques.

@@ -152,6 +152,21 @@ private:
     }
 };
 
+/// glslang takes HLSL's * of two matrices for their product, as it does mul. Only for mul does it swap the
+/// operands.
+class ComponentProducts : public glslang::TIntermTraverser {
+public:
+    bool visitBinary(glslang::TVisit /*visit*/, glslang::TIntermBinary* node) override {
+        const auto place = [](const TIntermNode* operand) {
+            return std::pair(operand->getLoc().line, operand->getLoc().column);
+        };
+        const bool product = node->getOp() == glslang::EOpMatrixTimesMatrix;
+        if (product && place(node->getLeft()).first > 0 && place(node->getLeft()) < place(node->getRight()))
+            node->setOp(glslang::EOpMul);
+        return true;
+    }
+};
+
 /// Outputs with no location take the free ones in the order declared, as drivers assign them.
 void locate_outputs(const glslang::TIntermediate& tree, SpirvCode& code) {
     std::vector<std::string> declared;
@@ -208,6 +223,8 @@ SpirvCode translate(const std::string& root, Language language, ShaderStage stag
         refuse(program.getInfoLog(), sources);
 
     glslang::TIntermediate& tree = *program.getIntermediate(job.kind);
+    ComponentProducts products;
+    if (language == Language::hlsl) tree.getTreeRoot()->traverse(&products);
     Untranslatable untranslatable;
     tree.getTreeRoot()->traverse(&untranslatable);
     if (!untranslatable.message.empty()) refuse(untranslatable.message, sources);

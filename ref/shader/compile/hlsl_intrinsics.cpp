@@ -40,7 +40,8 @@ constexpr auto own_intrinsics = std::to_array<Intrinsic>({
     // SPIR-V divides by the component that follows the coordinates, and HLSL by the last.
     {"tex2Dproj", "float4 gt_tex2Dproj(sampler2D s, float4 t) { return tex2D(s, t.xy / t.w); }"},
     {"texCUBEproj", "float4 gt_texCUBEproj(samplerCUBE s, float4 t) { return texCUBE(s, t.xyz / t.w); }"},
-    {"%", "int gt_one() { return 1; }"},
+    // A factor that keeps a constant from being folded.
+    {"", "int gt_one() { return 1; }"},
 });
 
 /// `sampler` stands for any of Direct3D 9's samplers and for Direct3D 10's SamplerState. Its use tells which.
@@ -72,25 +73,81 @@ void type_samplers(Tokens& tokens) {
     }
 }
 
-/// The indices of each % whose left side may be a floating-point constant, which glslang folds wrongly.
-std::set<std::size_t> constant_remainders(TokenSpan tokens) {
+/// "(float2x2)1" as "float2x2(1, 1, 1, 1)": glslang would not give every component the number.
+Tokens with_matrix_casts_written_out(TokenSpan tokens) {
+    Tokens code;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const bool cast = i + 3 < tokens.size() && tokens[i] == "(" && tokens[i + 2] == ")" &&
+                          tokens[i + 3].text.find_first_of("0123456789.") == 0;
+        const std::string type = cast && tokens[i + 3] != "." ? tokens[i + 1].text : "";
+        const std::string size = type.substr(type.size() - std::min<std::size_t>(type.size(), 3));
+        const bool numeric = type.starts_with("float") || type.starts_with("half");
+        if (!numeric || size[1] != 'x' || size.find_first_not_of("1234x") != std::string::npos) {
+            code.push_back(tokens[i]);
+            continue;
+        }
+        std::string list = tokens[i + 3].text;
+        for (int k = 1; k < std::min((size[0] - '0') * (size[2] - '0'), 16); ++k)
+            list += "," + tokens[i + 3].text;
+        append(code, tokens_at(tokens[i], fmt::format("{}({})", type, list)));
+        i += 3;
+    }
+    return code;
+}
+
+/// The names that hold floating-point or vector constants, and whether each is a vector.
+using Constants = std::map<std::string, bool>;
+
+bool is_vector_type(std::string_view word) {
+    return word.size() > 1 && word.back() >= '2' && word.back() <= '4' &&
+           (word.starts_with("float") || word.starts_with("half") || word.starts_with("int") ||
+            word.starts_with("uint"));
+}
+
+/// Whether what ends before `end` may be a constant, and if `vector` is set, a vector.
+bool may_be_constant(TokenSpan tokens, std::size_t end, const Constants& constants, bool vector) {
+    constexpr std::size_t longest = 256;
+    int depth = 0;
+    bool has_vector = false;
+    for (std::size_t i = end; i-- > 1 && end - i < longest;) {
+        const Token& token = tokens[i];
+        depth += token == ")" || token == "]" ? 1 : token == "(" || token == "[" ? -1 : 0;
+        if (depth < 0 || token == "return" || (depth == 0 && token.text.find_first_of(",;{}=?:<>&|") == 0))
+            break;
+        if (!token.is_name() || tokens[i - 1] == ".") continue;
+
+        const auto known = constants.find(token.text);
+        if (known == constants.end() && tokens[i + 1] != "(") return false;
+        has_vector = has_vector || is_vector_type(token.text) || (known != constants.end() && known->second);
+    }
+    return has_vector || !vector;
+}
+
+/// glslang wrongly folds % of floating-point constants, and comparisons, `any` and `all` of constant vectors.
+/// Gives the index after the operand of each.
+std::set<std::size_t> wrongly_folded(TokenSpan tokens) {
     std::set<std::size_t> found;
-    std::set<std::string> constants;
-    bool in_const = false;
-    bool whole = false;  // In a statement that must stay a constant integer expression.
+    Constants constants;
+    const Token* type = nullptr;  // Of the constants being declared.
+    bool whole = false;           // In a statement that must stay a constant integer expression.
     int in_index = 0;
     for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
         const Token& token = tokens[i];
-        const Token& before = tokens[i - 1];
-        if (token == ";" || token == "{") in_const = whole = false;
-        in_const = in_const || before == "const";
-        whole = whole || token == "case" || (before == "const" && (token == "int" || token == "uint"));
+        if (token == ";" || token == "{") type = nullptr;
+        if (tokens[i - 1] == "const") type = &token;
+        whole = type != nullptr ? *type == "int" || *type == "uint"
+                                : token == "case" || (whole && token != ":" && token != ";");
         in_index += token == "[" ? 1 : token == "]" ? -1 : 0;
-        if (in_const && token.is_name() && !whole) constants.insert(token.text);
-        if (token != "%" || whole || in_index > 0) continue;
-        if (!before.is_name() || constants.contains(before.text) ||
-            (i > 2 && tokens[i - 2] == "." &&
-             (!tokens[i - 3].is_name() || constants.contains(tokens[i - 3].text))))
+        if (type != nullptr && token.is_name() && (tokens[i + 1] == "=" || tokens[i + 1] == "["))
+            constants[token.text] = is_vector_type(type->text);
+        if ((token == "any" || token == "all") && tokens[i + 1] == "(" && !whole) {
+            const std::size_t end = closing(tokens, i + 1);
+            if (end < tokens.size() && may_be_constant(tokens, end, constants, true)) found.insert(end);
+        }
+        const bool compares =
+            token == "<" || token == ">" || token == "<=" || token == ">=" || token == "==" || token == "!=";
+        if ((compares || token == "%") && !whole && in_index == 0 &&
+            may_be_constant(tokens, i, constants, compares))
             found.insert(i);
     }
     return found;
@@ -99,9 +156,9 @@ std::set<std::size_t> constant_remainders(TokenSpan tokens) {
 }  // namespace
 
 Tokens with_microsofts_intrinsics(TokenSpan tokens, const std::set<std::string>& defined, Api api) {
-    Tokens typed = with_assignments_written_out(tokens);
+    Tokens typed = with_matrix_casts_written_out(with_assignments_written_out(tokens));
     type_samplers(typed);
-    const std::set<std::size_t> remainders = constant_remainders(typed);
+    const std::set<std::size_t> unfolded = wrongly_folded(typed);
     std::set<const Intrinsic*> needed;
     Tokens code;
     for (std::size_t i = 0; i < typed.size(); ++i) {
@@ -109,9 +166,9 @@ Tokens with_microsofts_intrinsics(TokenSpan tokens, const std::set<std::string>&
         const auto* const own = std::ranges::find(own_intrinsics, token.text, &Intrinsic::name);
         const bool called =
             i > 0 && i + 1 < typed.size() && typed[i + 1] == "(" && typed[i - 1] != "." && token.is_name();
-        if (remainders.contains(i)) {
+        if (unfolded.contains(i)) {
             append(code, tokens_at(token, "* gt_one()"));
-            needed.insert(own);
+            needed.insert(&own_intrinsics.back());
         } else if (own != own_intrinsics.end() && called && !defined.contains(token.text)) {
             token.text.insert(0, "gt_");
             needed.insert(own);
