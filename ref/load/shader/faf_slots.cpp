@@ -45,7 +45,7 @@ GameSlots game_slots(const Terrain& terrain, const Setting& settings, const std:
     const auto given = [&](std::string_view key) { return !map || settings[key]; };
     const Vec2d extent = terrain.ground.extent;
     if (!map) {
-        slots.albedos.fill({nothing, extent.x});
+        slots.albedos.fill({constant_texture({0.5, 0.5, 0.5, 0}), extent.x});
         slots.normals.fill({flat_normal_map(), extent.x});
     }
     for (std::size_t j = 0; j < terrain.layers.size(); ++j) {

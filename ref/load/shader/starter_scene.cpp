@@ -30,10 +30,13 @@ extent = 32
 height_range = [0, 4]
 )";
 
-/// A mask is an opacity from its middle up, under the game's older techniques.
+/// For the game's effect, which takes its textures from the terrain.
 constexpr std::string_view starter_layers =
     R"(masks = [{ generate = "paint" }, 0]  # guess; or give `map` in place of all this
-layer = [{ material = { generate = "grass" } }, { material = { generate = "dirt" } }, { material = { generate = "rock" } }]
+layer = [
+    { material = { generate = "grass" } }, { material = { generate = "dirt" } }, { material = { generate = "rock" } },
+    { material = { generate = "sand" } }, { material = { generate = "gravel" } },
+]
 )";
 
 /// Empty if it compiles.
