@@ -89,6 +89,13 @@ TEST_F(ShaderScene, RowsAndQuadsStartWhereTheLanguageSays) {
     EXPECT_THAT(lit(2, 1), is_rgba(2, 1, 0, 0));
 }
 
+TEST_F(ShaderScene, APixelThatDirect3dDiscardsStillServesItsNeighboursDerivatives) {
+    draw_one("a.hlsl",
+             "float4 main(float4 at : SV_Position) : SV_Target { clip(at.x - 3); return ddx(at.x * at.x); }");
+    EXPECT_EQ(at("object", 2, 0), 0);
+    EXPECT_FLOAT_EQ(at("R", 3, 0), 3.5 * 3.5 - 2.5 * 2.5);
+}
+
 TEST_F(ShaderScene, OldAndEmbeddedGlslReachTheDriverAsWritten) {
     for (const char* head : {"", "#version 120\n", "#version 100\nprecision highp float;\n"}) {
         draw_one("a.frag",

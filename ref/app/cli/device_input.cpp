@@ -1,21 +1,15 @@
 #include "app/cli/device_input.hpp"
 
-#include <algorithm>
-
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "load/load_scene.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt::cli {
 
-bool is_shader_scene(const Scene& scene) {
-    return !scene.terrain.shader.empty() ||
-           std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.shader.empty(); });
-}
-
 PreparedScene prepare_with_shaders(Gpu& gpu, const Context& context, const std::filesystem::path& file,
                                    const Scene& scene, const std::vector<std::filesystem::path>& shaders) {
-    if (shaders.empty() || !is_shader_scene(scene)) return gpu.prepare(scene, {.shaders = shaders});
+    if (shaders.empty() || !has_shader(scene)) return gpu.prepare(scene, {.shaders = shaders});
     if (shaders.size() > 1)
         throw InputError(to_utf8(file) +
                          ": --shader takes the place of this scene's own shader, so give it once");

@@ -8,8 +8,6 @@
 
 namespace gt::cli {
 
-bool is_shader_scene(const Scene& scene);
-
 /// Readies `scene`, which was loaded from `file`, with the files of --shader. In a shader scene, one takes
 /// the place of the scene's own; in any other, each replaces the built-in passes that it defines.
 PreparedScene prepare_with_shaders(Gpu& gpu, const Context& context, const std::filesystem::path& file,

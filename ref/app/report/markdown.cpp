@@ -8,6 +8,15 @@
 namespace gt {
 namespace {
 
+/// Indented, since no text can close such a block early.
+std::string code_block(std::string_view text) {
+    std::string block = "    ";
+    for (const char c : text) block += c == '\n' || c == '\r' ? std::string("\n    ") : std::string(1, c);
+    return block + "\n";
+}
+
+}  // namespace
+
 /// A backslash makes any ASCII punctuation literal (CommonMark 2.4), the bars of a table included.
 std::string markdown_literal(std::string_view text) {
     std::string literal;
@@ -17,15 +26,6 @@ std::string markdown_literal(std::string_view text) {
     }
     return literal;
 }
-
-/// Indented, since no text can close such a block early.
-std::string code_block(std::string_view text) {
-    std::string block = "    ";
-    for (const char c : text) block += c == '\n' || c == '\r' ? std::string("\n    ") : std::string(1, c);
-    return block + "\n";
-}
-
-}  // namespace
 
 std::string markdown_summary(const SuiteResult& suite) {
     std::string problems;

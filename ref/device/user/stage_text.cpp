@@ -20,7 +20,7 @@ using spirv_cross::SPIRVariable;
 
 /// HLSL may keep a sampler in a variable, and GLSL may not. None of these passes touches arithmetic.
 std::vector<std::uint32_t> legalised(const ShaderModule& module) {
-    if (module.api == Api::opengl || module.api == Api::vulkan) return module.spirv;
+    if (!is_direct3d(module.api)) return module.spirv;
     spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
     optimizer.SetMessageConsumer([](auto&&...) {});
     optimizer.RegisterPassesFromFlags(
@@ -63,6 +63,9 @@ public:
         options.enable_row_major_load_workaround = false;
         options.vertex.support_nonzero_base_instance = false;
         add_header_line("#define main gt_main");
+        // Direct3D's discard lets the pixel run on, for its neighbours' derivatives. OpenGL's need not.
+        if (is_direct3d(module_.api))
+            add_header_line("bool gt_discarded = false;\n#define discard gt_discarded = true");
         if (module_.api == Api::direct3d9 && module_.stage == ShaderStage::pixel)
             add_header_line("layout(pixel_center_integer) in vec4 gl_FragCoord;");
 
@@ -74,7 +77,7 @@ public:
         for (const VaryingDeclaration& input : module_.inputs) make_global(input.span.variable);
         for (const VaryingDeclaration& output : module_.outputs) make_global(output.span.variable);
 
-        text_.glsl = compile() + "#undef main\n";
+        text_.glsl = compile() + "#undef main\n#undef discard\n";
         name_numbers();
         for (const VaryingDeclaration& input : module_.inputs) text_.inputs.push_back(scalars_of(input.span));
         for (const VaryingDeclaration& output : module_.outputs)

@@ -10,6 +10,8 @@
 /// One stage of a user's shader as GLSL, and what it is given under the names that a driver will report.
 namespace gt::gl {
 
+constexpr bool is_direct3d(Api api) { return api == Api::direct3d9 || api == Api::direct3d11; }
+
 /// A scalar, a vector, a matrix by columns, or an array of one of them.
 struct NamedNumbers {
     std::vector<double> values;  // Empty if nothing sets them.
@@ -42,7 +44,8 @@ struct StageText {
 StageText as_written(const ShaderModule& module, const Bindings& bindings);
 
 /// GLSL 4.30 by SPIRV-Cross. Its entry point is `gt_main`, and its inputs and outputs are plain globals, for
-/// a `main` of ours to fill and to pass on. Throws InputError if there is no such form.
+/// a `main` of ours to fill and to pass on. A Direct3D shader's discard only sets `gt_discarded`.
+/// Throws InputError if there is no such form.
 StageText translated(const ShaderModule& module, const Bindings& bindings);
 
 }  // namespace gt::gl

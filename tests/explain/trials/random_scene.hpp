@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "dice.hpp"
+#include "support/dice.hpp"
 
 namespace gt::trials {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "dice.hpp"
 #include "image/image.hpp"
 #include "scene/scene.hpp"
+#include "support/dice.hpp"
 
 namespace gt::trials {
 

@@ -1,0 +1,157 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <pugixml.hpp>
+#include <sstream>
+#include <utility>
+
+#include "app/report/bench_report.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "image/picture.hpp"
+#include "image/write.hpp"
+
+namespace gt {
+namespace {
+
+constexpr const char* bench_style = R"(
+:root { color-scheme: light dark; font: 15px/1.4 system-ui, sans-serif; }
+body { max-width: 70rem; margin: 2rem auto; padding: 0 1rem; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+th, td { padding: .3rem .7rem; text-align: right; border-bottom: 1px solid #8885; }
+tr :first-child, tr :last-child { text-align: left; }
+svg { width: 100%; max-width: 44rem; font-size: 12px; fill: currentColor; }
+.grid { stroke: #8885; } .mark { stroke: #d9730d; stroke-width: 2; fill: #d9730d; }
+section { display: grid; grid-template-columns: repeat(3, 1fr); gap: .7rem; }
+figure { margin: 0; } img { width: 100%; }
+)";
+
+using Attributes = std::initializer_list<std::pair<const char*, std::string>>;
+
+/// Every element gets a text, if only an empty one, since HTML has no <td/>.
+pugi::xml_node add_element(pugi::xml_node parent, const char* name, const std::string& text = "",
+                           Attributes attributes = {}) {
+    pugi::xml_node node = parent.append_child(name);
+    for (const auto& [key, value] : attributes) node.append_attribute(key) = value.c_str();
+    if (std::string_view(name) != "img" && std::string_view(name) != "meta") node.text() = text.c_str();
+    return node;
+}
+
+std::string svg_number(double value) { return fmt::format("{:.1f}", value); }
+
+Estimate plotted_cost(const BenchEntry& entry) {
+    const double operations = entry.cost ? entry.cost->operations : 0;
+    return entry.timing ? entry.timing->milliseconds : Estimate{operations, operations, operations};
+}
+
+void add_plot(pugi::xml_node body, const BenchResult& result) {
+    double most_cost = 1e-9;
+    double most_flip = 0.004;
+    for (const BenchEntry& entry : result.entries) {
+        most_cost = std::max(most_cost, 1.1 * plotted_cost(entry).high);
+        most_flip = std::max(most_flip, 1.1 * entry.flip);
+    }
+    const auto x = [&](double cost) { return svg_number(70 + 540 * cost / most_cost); };
+    const auto y = [&](double flip) { return svg_number(310 - 290 * flip / most_flip); };
+    const pugi::xml_node svg = add_element(
+        body, "svg", "",
+        {{"viewBox", "0 0 640 360"}, {"role", "img"}, {"aria-label", "Cost against picture error"}});
+    for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
+        const double cost = share * most_cost;
+        const double flip = share * most_flip;
+        add_element(svg, "path", "",
+                    {{"class", "grid"}, {"d", fmt::format("M{} 20V310M70 {}H610", x(cost), y(flip))}});
+        add_element(svg, "text", fmt::format("{:.3g}", cost),
+                    {{"x", x(cost)}, {"y", "328"}, {"text-anchor", "middle"}});
+        add_element(svg, "text", fmt::format("{:.3f}", flip),
+                    {{"x", "62"}, {"y", y(flip)}, {"text-anchor", "end"}});
+    }
+    add_element(svg, "text", result.device.empty() ? "Operations a pixel" : "Milliseconds",
+                {{"x", "340"}, {"y", "352"}, {"text-anchor", "middle"}});
+    add_element(svg, "text", "Mean FLIP against the first",
+                {{"transform", "translate(14 165) rotate(-90)"}, {"text-anchor", "middle"}});
+    int number = 0;
+    for (const BenchEntry& entry : result.entries) {
+        const Estimate cost = plotted_cost(entry);
+        add_element(
+            svg, "path", "",
+            {{"class", "mark"}, {"d", fmt::format("M{} {}H{}", x(cost.low), y(entry.flip), x(cost.high))}});
+        add_element(
+            add_element(svg, "circle", "",
+                        {{"class", "mark"}, {"cx", x(cost.median)}, {"cy", y(entry.flip)}, {"r", "3"}}),
+            "title", entry.name);
+        add_element(svg, "text", std::to_string(++number),
+                    {{"x", x(cost.median)}, {"y", y(entry.flip)}, {"dx", "5"}, {"dy", "-7"}});
+    }
+}
+
+void add_pictures(pugi::xml_node body, const BenchResult& result, const std::filesystem::path& folder) {
+    float most_reads = 1;
+    float most_operations = 1;
+    for (const BenchEntry& entry : result.entries) {
+        if (!entry.cost) continue;
+        most_reads = std::max(most_reads, std::ranges::max(entry.cost->reads_by_pixel));
+        most_operations = std::max(most_operations, std::ranges::max(entry.cost->operations_by_pixel));
+    }
+    int number = 0;
+    for (const BenchEntry& entry : result.entries) {
+        add_element(body, "h2", fmt::format("{}. {}", ++number, entry.name));
+        const pugi::xml_node section = add_element(body, "section");
+        const auto add = [&](const char* kind, const Image& picture, const std::string& caption) {
+            const std::string file = fmt::format("{}-{}.png", number, kind);
+            write_png(folder / file, picture);
+            const pugi::xml_node figure = add_element(section, "figure");
+            add_element(figure, "img", "", {{"src", file}, {"alt", caption}});
+            add_element(figure, "figcaption", caption);
+        };
+        add("picture", entry.picture, "The picture");
+        if (!entry.cost) continue;
+        const auto heat = [&](const Plane& plane, float most) {
+            return heat_picture(plane, entry.picture.width, entry.picture.height, most);
+        };
+        add("reads", heat(entry.cost->reads_by_pixel, most_reads),
+            fmt::format("Texture reads; the palest is {:.0f}", most_reads));
+        add("operations", heat(entry.cost->operations_by_pixel, most_operations),
+            fmt::format("Operations; the palest is {:.0f}", most_operations));
+    }
+}
+
+}  // namespace
+
+void write_bench_page(const BenchResult& result, const std::filesystem::path& folder) {
+    const std::filesystem::path file = folder / "index.html";
+    if (std::filesystem::exists(file) &&
+        read_text(file).find("<title>groundtruth bench: ") == std::string::npos)
+        throw InputError(to_utf8(file) + " is not a page that bench wrote; give another folder");
+
+    pugi::xml_document page;
+    const pugi::xml_node html = add_element(page, "html", "", {{"lang", "en"}});
+    const pugi::xml_node head = add_element(html, "head");
+    add_element(head, "meta", "", {{"charset", "utf-8"}});
+    add_element(head, "meta", "", {{"name", "viewport"}, {"content", "width=device-width"}});
+    add_element(head, "title", "groundtruth bench: " + result.scene);
+    add_element(head, "style", bench_style);
+
+    const pugi::xml_node body = add_element(html, "body");
+    add_element(body, "h1", result.scene);
+    add_element(body, "p", result.device);
+    const pugi::xml_node table = add_element(body, "table");
+    int number = 0;
+    for (auto cells : bench_rows(result)) {
+        if (number > 0) cells[0] = fmt::format("{}. {}", number, cells[0]);
+        const pugi::xml_node row = add_element(table, "tr");
+        for (const std::string& cell : cells) add_element(row, number == 0 ? "th" : "td", cell);
+        ++number;
+    }
+    for (const std::string& remark : bench_remarks(result)) add_element(body, "p", remark);
+    add_plot(body, result);
+    add_pictures(body, result, folder);
+
+    std::ostringstream text;
+    text << "<!doctype html>\n";
+    page.save(text, "", pugi::format_raw | pugi::format_no_declaration);
+    write_text(file, text.str());
+}
+
+}  // namespace gt

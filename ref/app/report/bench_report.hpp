@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "image/image.hpp"
+#include "judge/race.hpp"
+
+/// What `bench` found, in each of its forms.
+namespace gt {
+
+/// Executed for each pixel that a user's shader draws, on average. The same on every machine.
+struct BenchCost {
+    double texture_reads = 0;
+    double operations = 0;
+    Plane reads_by_pixel, operations_by_pixel;
+};
+
+struct BenchEntry {
+    std::string name;
+    std::string file;  // Empty for a built-in technique.
+    std::vector<std::string> defines;
+    std::optional<Timing> timing;   // None without a device.
+    std::optional<BenchCost> cost;  // None for a built-in material.
+
+    // Against the first entry.
+    std::int64_t outside = 0;
+    double flip = 0;
+
+    Image picture;
+    std::vector<std::string> over_limits;
+};
+
+struct BenchResult {
+    std::string scene;
+    std::string device;
+    int rounds = 0;
+    std::vector<BenchEntry> entries;
+    std::vector<std::string> notes;
+};
+
+std::string bench_text(const BenchResult& result);
+std::string bench_markdown(const BenchResult& result);
+std::string bench_json(const BenchResult& result);
+
+/// index.html, which plots cost against picture error, and each entry's picture and heat maps.
+void write_bench_page(const BenchResult& result, const std::filesystem::path& folder);
+
+/// The heading row, then one for each entry.
+std::vector<std::vector<std::string>> bench_rows(const BenchResult& result);
+
+/// The notes, then each limit that an entry is over.
+std::vector<std::string> bench_remarks(const BenchResult& result);
+
+}  // namespace gt

@@ -1,0 +1,13 @@
+# groundtruth_shader_trials makes the figures on users' shaders in docs/evidence.md.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(groundtruth_shader_trials ${sources})
+target_link_libraries(groundtruth_shader_trials PRIVATE gt_judge gt_device gt_load gt_test_support)
+set_target_properties(groundtruth_shader_trials PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+groundtruth_flags(groundtruth_shader_trials)
+groundtruth_cold(groundtruth_shader_trials 1)
+
+add_test(NAME ShaderTrials.RandomProgramsPass COMMAND groundtruth_shader_trials random 1 20)
+add_test(NAME ShaderTrials.MutantsFail
+         COMMAND groundtruth_shader_trials mutants 12 ${PROJECT_SOURCE_DIR}/examples/shaders/canyon.toml)
+set_tests_properties(ShaderTrials.RandomProgramsPass ShaderTrials.MutantsFail
+                     PROPERTIES LABELS verdicts SKIP_RETURN_CODE 3)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "device/gpu.hpp"
+#include "judge/profile.hpp"
+
+namespace gt::trials {
+
+struct Device {
+    Gpu gpu;
+    Profile profile = profile_for_device(gpu.name());
+};
+
+/// True if every program is drawn by both sides and none has a pixel outside its bounds.
+bool try_random_programs(Device& device, unsigned first_seed, unsigned count);
+
+/// Writes the seed's scene to `folder`. If it fails, its shader is first cut down to what still does.
+void write_reduced(Device& device, unsigned seed, const std::filesystem::path& folder);
+
+/// Up to `count` mutants of each scene's shader, against the bounds and against thresholds. True if the
+/// correct captures pass, and 95 % of the mutants that plainly change the picture fail.
+bool try_mutants(std::size_t count, std::span<const std::filesystem::path> scenes);
+
+}  // namespace gt::trials
