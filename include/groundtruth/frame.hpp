@@ -22,7 +22,7 @@ struct Layout {
 };
 
 /// A rendered or captured image. Its layers are object, depth, position, fade, albedo, normal, roughness and
-/// lit; a capture may have any of them.
+/// lit, or those that a scene's shader writes; a capture may have any of them.
 class GROUNDTRUTH_API Frame {
 public:
     /// With no layer yet.
@@ -44,12 +44,20 @@ public:
     /// (n + 1) / 2 or is black where the sky shows, and `object` is the number itself.
     Frame& set_layer(std::string_view name, std::span<const std::uint8_t> values, const Layout& layout = {});
 
+    /// The same for a shader's output of 1 to 4 components, under the layer's name in the scene's `outputs`.
+    /// The fourth of `lit` is its alpha.
+    Frame& set_output(std::string_view name, int components, std::span<const float> values,
+                      Layout layout = {});
+    Frame& set_output(std::string_view name, int components, std::span<const std::uint8_t> values,
+                      Layout layout = {});
+
     /// The device's name, such as GL_RENDERER. A check picks its profile by it.
     Frame& set_device(std::string_view name);
 
     bool has_layer(std::string_view name) const;
 
-    /// Pixel by pixel from the top left, with one or three values each.
+    /// Pixel by pixel from the top left, with one or three values each, or as many as a shader's output has.
+    /// The alpha of `lit` is the layer "alpha".
     std::vector<float> layer(std::string_view name) const;
 
     struct Data;

@@ -48,6 +48,13 @@ void note_doubts(const Scene& scene, const Latitude& latitude, bool simd, std::v
     }
 }
 
+std::string change_summary(const ShaderChange& change) {
+    const std::string pixels = " " + counted(change.pixels, "pixel");
+    if (change.variable.empty()) return pixels;
+    return fmt::format("{}, first in {}{}", pixels, change.variable,
+                       change.line > 0 ? fmt::format(" at {}:{}", change.file, change.line) : "");
+}
+
 /// The error shown as the hottest colour. Fixed where it can be, so that pictures can be compared.
 double full_scale(const Image& reference, const FrameLayer& layer) {
     if (layer.kind == LayerKind::distance) {
@@ -106,21 +113,35 @@ const Profile& pick_profile(const std::optional<Profile>& chosen, std::string_vi
 std::string golden_summary(const GoldenVerdict& golden) {
     if (golden.state == GoldenState::same) return "matches its golden";
     if (golden.state == GoldenState::missing) return "its golden is missing";
+    if (golden.state == GoldenState::shader_equivalent)
+        return "the shader was rewritten, and its values are the approved ones to within float32 rounding";
+    if (golden.state == GoldenState::shader_changed) {
+        return fmt::format("the shader changed{}{}", golden.shader ? change_summary(*golden.shader) : "",
+                           golden.other_layers ? ", and it writes other layers" : "");
+    }
     std::string text = golden.state == GoldenState::scene_changed
                            ? "the scene changed since its golden was approved"
                            : "the renderer changed: the inputs are the golden's, the values are not";
+    if (golden.other_layers) return text + ", and the frame has other layers";
     if (golden.resized) return text + ", and the frame has another size";
     return golden.changes.empty() ? text + ", by less than the golden's layers can show" : text;
 }
 
-void check_golden(CheckedScene& checked, const Scene& scene, const std::filesystem::path& golden) {
-    GoldenComparison comparison = compare_golden(golden, scene, checked.reference);
-    const bool same = comparison.verdict.state == GoldenState::same;
-    checked.result.conclude(same ? Verdict::pass : Verdict::fail, golden_summary(comparison.verdict));
-    if (same && !comparison.same_inputs) {
+void check_golden(CheckedScene& checked, const Scene& scene, const std::filesystem::path& golden, bool simd) {
+    GoldenComparison comparison = compare_golden(golden, scene, checked.reference, simd);
+    if (comparison.shader_unseen) {
+        checked.result.conclude(Verdict::inconclusive,
+                                "a shader was rewritten that draws no pixel, so it was not judged; point the "
+                                "camera at it");
+    } else {
+        checked.result.conclude(comparison.verdict.passes() ? Verdict::pass : Verdict::fail,
+                                golden_summary(comparison.verdict));
+    }
+    if (comparison.verdict.state == GoldenState::same && !comparison.same_inputs) {
         checked.result.notes.emplace_back(
             "the scene changed in a way that does not show; approve records that");
     }
+    checked.changed = std::move(comparison.changed);
     checked.result.golden = std::move(comparison.verdict);
     checked.golden = std::move(comparison.approved);
 }
@@ -149,6 +170,14 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
     checked.result.capture = verdict;
     checked.result.conclude(verdict.verdict,
                             fmt::format("{} (profile {})", capture_summary(verdict, options), profile.name));
+}
+
+void write_change_pictures(const CheckedScene& checked, const std::filesystem::path& folder) {
+    for (const Channel& layer : checked.changed.channels) {
+        write_png(folder / fmt::format("changed-{}.png", layer.name),
+                  heat_picture(layer.values, checked.changed.width, checked.changed.height,
+                               std::ranges::max(layer.values)));
+    }
 }
 
 void write_difference_pictures(const CheckedScene& checked, const std::filesystem::path& folder) {

@@ -16,6 +16,7 @@ struct CheckedScene {
     SceneResult result;
     Rendered reference;
     Image golden;   // Its layers, if the reference differs from it.
+    Image changed;  // As GoldenComparison's.
     Image capture;  // No channels if none was judged.
     Latitude latitude;
     std::vector<FrameLayer> layers;  // Those judged.
@@ -32,9 +33,14 @@ const Profile& pick_profile(const std::optional<Profile>& chosen, std::string_vi
 std::string golden_summary(const GoldenVerdict& golden);
 
 // Both add to a CheckedScene whose reference has been rendered, for a golden with its hash.
-void check_golden(CheckedScene& checked, const Scene& scene, const std::filesystem::path& golden);
+void check_golden(CheckedScene& checked, const Scene& scene, const std::filesystem::path& golden,
+                  bool simd = true);
 void check_capture(CheckedScene& checked, const Scene& scene, const Profile& profile,
                    const JudgeOptions& options);
+
+/// changed-LAYER.png for each layer that a changed shader has moved: the change as heat, hottest at its
+/// greatest.
+void write_change_pictures(const CheckedScene& checked, const std::filesystem::path& folder);
 
 /// LAYER.png for each judged layer: its error as heat, and cyan where a pixel is outside its bounds.
 void write_difference_pictures(const CheckedScene& checked, const std::filesystem::path& folder);

@@ -11,7 +11,8 @@ std::string_view verdict_name(Verdict verdict) {
 }
 
 std::string_view golden_state_name(GoldenState state) {
-    constexpr std::array names{"same", "missing", "scene-changed", "renderer-changed"};
+    constexpr std::array names{
+        "same", "missing", "scene-changed", "renderer-changed", "shader-equivalent", "shader-changed"};
     return names.at(static_cast<std::size_t>(state));
 }
 

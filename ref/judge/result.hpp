@@ -10,15 +10,33 @@
 /// What `check` found, without the images: small enough to keep for every scene of a suite.
 namespace gt {
 
-enum class GoldenState { same, missing, scene_changed, renderer_changed };
+enum class GoldenState { same, missing, scene_changed, renderer_changed, shader_equivalent, shader_changed };
 
-/// "same", "missing", "scene-changed" or "renderer-changed".
+/// "same", "missing", "scene-changed" and so on.
 std::string_view golden_state_name(GoldenState state);
+
+/// Where a shader's values differ from those of the approved one, by more than rounding.
+struct ShaderChange {
+    std::int64_t pixels = 0;
+    FailedRegion region;  // The one that differs most in all.
+    Pixel pixel;          // Its worst.
+
+    // The first variable of that pixel to differ. With no line it is a layer: no variable of both shows it.
+    std::string variable;
+    std::string file;
+    int line = 0;
+    std::vector<double> value;
+    std::vector<double> approved_value;
+};
 
 struct GoldenVerdict {
     GoldenState state = GoldenState::missing;
     bool resized = false;
     std::vector<LayerError> changes;  // The layers that differ, as far as the golden's precision shows.
+    bool other_layers = false;        // The frame has gained or lost a channel.
+    std::optional<ShaderChange> shader;
+
+    bool passes() const { return state == GoldenState::same || state == GoldenState::shader_equivalent; }
 };
 
 /// A line for the user's shell.

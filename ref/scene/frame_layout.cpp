@@ -64,6 +64,16 @@ bool has_shader(const Scene& scene) {
            std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.shader.empty(); });
 }
 
+FrameLayout widest_built_in_layout() {
+    FrameLayout layout;
+    for (FrameLayer layer : built_in_layout().layers()) {
+        if (layer.name == "lit") layer.channels.emplace_back("A");
+        layout.add(layer.name, layer.channels);
+    }
+    layout.add("weight", weight_channels(), "fade");
+    return layout;
+}
+
 FrameLayout frame_layout(const Scene& scene, bool weights) {
     const std::vector<WrittenLayer> written = written_layers(scene);
     FrameLayout layout;

@@ -14,7 +14,7 @@ const Mesh* first_blending_mesh(const Scene& scene) {
 
 bool fault_applies(const Scene& scene, Fault fault) {
     const Technique& technique = scene.terrain.technique;
-    const bool terrain400 = technique.family == Family::terrain400;
+    const bool terrain400 = technique.family == Family::terrain400 && scene.terrain.shader.empty();
     switch (fault) {
         case Fault::biplanar_normal_not_coarsened:
         case Fault::biplanar_implicit_gradients:
@@ -22,7 +22,7 @@ bool fault_applies(const Scene& scene, Fault fault) {
         case Fault::mesh_normal_tangent:
         case Fault::output_normal_tangent:
         case Fault::normal_green_flipped:
-            return !scene.meshes.empty();
+            return std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return mesh.shader.empty(); });
         default:
             if (fault < Fault::landscape_normal_tangent) return terrain400;
             return !scene.volumes.empty() && first_blending_mesh(scene) != nullptr;

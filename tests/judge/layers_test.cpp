@@ -5,6 +5,7 @@
 #include "judge/check_scene.hpp"
 #include "load/load_scene.hpp"
 #include "scene/frame_layout.hpp"
+#include "shader/compile/compile.hpp"
 #include "support/folders.hpp"
 #include "support/small_scenes.hpp"
 
@@ -78,8 +79,10 @@ TEST(Weights, AreJudgedWhereACaptureHasThem) {
 
 TEST(Layers, TheTwelfthCanFail) {
     Scene scene = parse_scene(small_plain, "scene.toml").scene;
-    scene.meshes.push_back({.geometry = std::make_shared<MeshGeometry>(),
-                            .shader = {pass_writing({{"a", 1}, {"b", 2}, {"c", 3}, {"d", 4}})}});
+    ShaderPass pass{.pixel = compile_text("#version 330\nlayout(location = 0) out vec4 four[4];\n"
+                                          "void main() { for (int i = 0; i < 4; ++i) four[i] = vec4(i); }")};
+    pass.outputs = {{0, "a"}, {1, "b"}, {2, "c"}, {3, "d"}};
+    scene.meshes.push_back({.geometry = std::make_shared<MeshGeometry>(), .shader = {pass}});
     Image capture = render(scene).frame;
     EXPECT_EQ(verdict_on_file(scene, capture).verdict, Verdict::pass);
 

@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/api/data.hpp"
 #include "app/report/result_text.hpp"
 #include "explain/diagnose/diagnose.hpp"
 #include "judge/check_scene.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace groundtruth {
 namespace {
@@ -18,6 +21,12 @@ Result check_frame(const gt::LoadedScene& loaded, gt::Capture capture, const Che
         options.profile.empty() ? gt::profile_for_device(capture.device) : gt::load_profile(options.profile);
     gt::Scene scene = loaded.scene;
     gt::adopt_capture_camera(scene, capture);
+    const gt::FrameLayout layout = gt::frame_layout(scene, true);
+    for (const gt::Channel& channel : capture.image.channels) {
+        if (channel.name != "A" && std::ranges::count(layout.channels(), channel.name) == 0)
+            capture.assumptions.push_back(
+                fmt::format("{} is left out: the scene does not write it", channel.name));
+    }
     gt::CheckedScene checked{.result = {.name = scene.name, .notes = std::move(capture.assumptions)},
                              .reference = gt::render(scene),
                              .capture = std::move(capture.image)};

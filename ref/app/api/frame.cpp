@@ -14,25 +14,62 @@
 namespace groundtruth {
 namespace {
 
-const gt::BuiltInLayer& layer_named(std::string_view name) {
-    const std::string wanted = gt::lower_case(name);
-    for (const gt::BuiltInLayer& layer : gt::built_in_layers) {
-        if (layer.name == wanted) return layer;
-    }
+[[noreturn]] void refuse_layer(std::string_view name) {
     throw Error(
-        fmt::format("there is no layer '{}'; a frame has object, depth, position, fade, albedo, normal, "
-                    "roughness and lit",
-                    name));
+        fmt::format("there is no layer '{}'; a frame has {}, and a shader's outputs, which set_output gives",
+                    name, gt::built_in_layout().names()));
+}
+
+const gt::FrameLayer& layer_named(std::string_view name) {
+    const gt::FrameLayer* layer = gt::built_in_layout().find(gt::lower_case(name));
+    if (layer == nullptr) refuse_layer(name);
+    return *layer;
+}
+
+/// What a shader's output of so many components gives, as in a scene's `outputs`.
+gt::FrameLayer output_named(std::string_view name, int components) {
+    if (components < 1 || components > 4)
+        throw Error(fmt::format("{}: an output has 1 to 4 components, not {}", name, components));
+    if (name.empty()) throw Error("an output needs a name");
+    gt::FrameLayer layer{.name = std::string(name)};
+    if (const gt::FrameLayer* own = gt::built_in_layout().find(name)) {
+        layer = *own;
+        if (name == "lit") layer.channels.emplace_back("A");
+    } else {
+        for (const char letter : std::string_view("RGBA"))
+            layer.channels.push_back(layer.name + '.' + letter);
+    }
+    layer.channels.resize(std::min(layer.channels.size(), static_cast<std::size_t>(components)));
+    return layer;
+}
+
+/// The channels that `layer` returns; none if the frame lacks any of them.
+std::vector<const gt::Channel*> channels_named(const gt::Image& image, std::string_view name) {
+    std::vector<const gt::Channel*> channels;
+    const auto gather = [&](const std::vector<std::string>& names) {
+        for (const std::string& each : names) channels.push_back(image.find(each));
+    };
+    const gt::FrameLayer* own = gt::built_in_layout().find(gt::lower_case(name));
+    if (own == nullptr && !name.empty()) {
+        gather(output_named(name, 4).channels);
+        if (name == "alpha" && channels[0] == nullptr) gather({"A"});
+        std::erase(channels, nullptr);
+    } else if (own != nullptr) {
+        gather(own->channels);
+        if (std::ranges::count(channels, nullptr) > 0) channels.clear();
+    }
+    return channels;
 }
 
 /// The layer's channels, with their values as the buffer holds them.
 template <class Value>
-std::vector<gt::Channel> unpack(const gt::Image& image, const gt::BuiltInLayer& layer,
+std::vector<gt::Channel> unpack(const gt::Image& image, const gt::FrameLayer& layer,
                                 std::span<const Value> values, const Layout& layout) {
-    const std::size_t stride = layout.stride == 0 ? layer.count : std::size_t(std::max(layout.stride, 0));
-    if (layout.offset < 0 || std::size_t(layout.offset) + layer.count > stride) {
+    const std::size_t count = layer.channels.size();
+    const std::size_t stride = layout.stride == 0 ? count : std::size_t(std::max(layout.stride, 0));
+    if (layout.offset < 0 || std::size_t(layout.offset) + count > stride) {
         throw Error(fmt::format("{} has {} a pixel, which a stride of {} cannot hold from offset {}",
-                                layer.name, gt::counted(std::int64_t(layer.count), "value"), stride,
+                                layer.name, gt::counted(std::int64_t(count), "value"), stride,
                                 layout.offset));
     }
     if (values.size() != image.pixels() * stride) {
@@ -40,7 +77,7 @@ std::vector<gt::Channel> unpack(const gt::Image& image, const gt::BuiltInLayer& 
                                 values.size(), image.width, image.height, stride, image.pixels() * stride));
     }
     std::vector<gt::Channel> channels;
-    for (const std::string_view name : layer.channels()) {
+    for (const std::string_view name : layer.channels) {
         const std::size_t offset = std::size_t(layout.offset) + channels.size();
         gt::Channel channel{.name = std::string(name), .values = gt::Plane(image.pixels())};
         for (int y = 0; y < image.height; ++y) {
@@ -60,7 +97,7 @@ void put_channels(gt::Image& image, std::vector<gt::Channel> channels) {
         std::erase_if(image.channels, [&](const gt::Channel& old) { return old.name == channel.name; });
         image.channels.push_back(std::move(channel));
     }
-    std::ranges::sort(image.channels, {}, [](const gt::Channel& channel) {
+    std::ranges::stable_sort(image.channels, {}, [](const gt::Channel& channel) {
         return std::ranges::find(gt::built_in_channels, channel.name);
     });
 }
@@ -79,6 +116,34 @@ void decode_bytes(gt::Channel& channel, const gt::Encoding& encoding) {
     channel.history = {encoding};
 }
 
+std::vector<gt::Channel> from_floats(const gt::Image& image, const gt::FrameLayer& layer,
+                                     std::span<const float> values, const Layout& layout) {
+    if (layout.srgb) throw Error("Layout::srgb is for bytes; floats must be linear");
+    std::vector<gt::Channel> channels = unpack(image, layer, values, layout);
+    if (layout.half) {
+        for (gt::Channel& channel : channels) channel.precision.bits = 10;
+    }
+    return channels;
+}
+
+std::vector<gt::Channel> from_bytes(const gt::Image& image, const gt::FrameLayer& layer,
+                                    std::span<const std::uint8_t> values, const Layout& layout) {
+    if (layout.half) throw Error("Layout::half is for floats, not bytes");
+    if (layer.kind == gt::LayerKind::distance)
+        throw Error(fmt::format("bytes cannot hold {}; give floats", layer.name));
+    std::vector<gt::Channel> channels = unpack(image, layer, values, layout);
+    if (layer.kind == gt::LayerKind::label) return channels;
+    const bool is_normal = layer.kind == gt::LayerKind::direction;
+    for (std::size_t c = 0; c < channels.size(); ++c) {
+        decode_bytes(channels[c], {.precision = {gt::Precision::Kind::unorm, 8},
+                                   .curve = layout.srgb && c < 3 ? gt::Transfer::srgb : gt::Transfer::linear,
+                                   .scale = is_normal ? 2.0 : 1.0,
+                                   .offset = is_normal ? -1.0 : 0.0});
+    }
+    if (is_normal) mark_sky_normals(channels);
+    return channels;
+}
+
 }  // namespace
 
 Frame::Frame(int width, int height) : data_(std::make_shared<Data>()) {
@@ -91,7 +156,9 @@ Frame::Frame(int width, int height) : data_(std::make_shared<Data>()) {
 }
 
 Frame Frame::read(const std::filesystem::path& capture) {
-    return with_public_errors([&] { return Frame(std::make_shared<Data>(Data{gt::read_capture(capture)})); });
+    return with_public_errors([&] {
+        return Frame(std::make_shared<Data>(Data{gt::read_capture(capture, {.keep_others = true})}));
+    });
 }
 
 void Frame::write(const std::filesystem::path& exr) const {
@@ -104,32 +171,26 @@ int Frame::width() const { return data_->image.width; }
 int Frame::height() const { return data_->image.height; }
 
 Frame& Frame::set_layer(std::string_view name, std::span<const float> values, const Layout& layout) {
-    if (layout.srgb) throw Error("Layout::srgb is for bytes; floats must be linear");
-    std::vector<gt::Channel> channels = unpack(data_->image, layer_named(name), values, layout);
-    if (layout.half) {
-        for (gt::Channel& channel : channels) channel.precision.bits = 10;
-    }
-    put_channels(own_data().image, std::move(channels));
+    put_channels(own_data().image, from_floats(data_->image, layer_named(name), values, layout));
     return *this;
 }
 
 Frame& Frame::set_layer(std::string_view name, std::span<const std::uint8_t> values, const Layout& layout) {
-    const gt::BuiltInLayer& layer = layer_named(name);
-    if (layout.half) throw Error("Layout::half is for floats, not bytes");
-    if (layer.name == "depth" || layer.name == "position") {
-        throw Error(fmt::format("bytes cannot hold {}; give floats", layer.name));
-    }
-    std::vector<gt::Channel> channels = unpack(data_->image, layer, values, layout);
-    const bool is_normal = layer.name == "normal";
-    const gt::Encoding encoding{.precision = {gt::Precision::Kind::unorm, 8},
-                                .curve = layout.srgb ? gt::Transfer::srgb : gt::Transfer::linear,
-                                .scale = is_normal ? 2.0 : 1.0,
-                                .offset = is_normal ? -1.0 : 0.0};
-    if (layer.name != "object") {
-        for (gt::Channel& channel : channels) decode_bytes(channel, encoding);
-    }
-    if (is_normal) mark_sky_normals(channels);
-    put_channels(own_data().image, std::move(channels));
+    put_channels(own_data().image, from_bytes(data_->image, layer_named(name), values, layout));
+    return *this;
+}
+
+Frame& Frame::set_output(std::string_view name, int components, std::span<const float> values,
+                         Layout layout) {
+    if (layout.stride == 0) layout.stride = components;
+    put_channels(own_data().image, from_floats(data_->image, output_named(name, components), values, layout));
+    return *this;
+}
+
+Frame& Frame::set_output(std::string_view name, int components, std::span<const std::uint8_t> values,
+                         Layout layout) {
+    if (layout.stride == 0) layout.stride = components;
+    put_channels(own_data().image, from_bytes(data_->image, output_named(name, components), values, layout));
     return *this;
 }
 
@@ -140,18 +201,14 @@ Frame& Frame::set_device(std::string_view name) {
     return *this;
 }
 
-bool Frame::has_layer(std::string_view name) const {
-    return std::ranges::all_of(layer_named(name).channels(), [this](std::string_view channel) {
-        return data_->image.find(channel) != nullptr;
-    });
-}
+bool Frame::has_layer(std::string_view name) const { return !channels_named(data_->image, name).empty(); }
 
 std::vector<float> Frame::layer(std::string_view name) const {
-    if (!has_layer(name)) throw Error(fmt::format("this frame has no {} layer", name));
-    const std::span<const std::string_view> channels = layer_named(name).channels();
+    const std::vector<const gt::Channel*> channels = channels_named(data_->image, name);
+    if (channels.empty()) throw Error(fmt::format("this frame has no {} layer", layer_named(name).name));
     std::vector<float> values(data_->image.pixels() * channels.size());
     for (std::size_t c = 0; c < channels.size(); ++c) {
-        const gt::Plane& plane = data_->image.find(channels[c])->values;
+        const gt::Plane& plane = channels[c]->values;
         for (std::size_t i = 0; i < plane.size(); ++i) values[i * channels.size() + c] = plane[i];
     }
     return values;

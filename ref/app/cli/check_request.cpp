@@ -83,7 +83,12 @@ std::vector<NextStep> next_steps(const Context& context, const CheckRequest& req
     std::vector<NextStep> steps;
     if (result.verdict == Verdict::pass) return steps;
     steps.push_back({"Reproduce", context.command_line(reproduction(request, result, capture))});
-    if (result.golden && result.golden->state != GoldenState::same) {
+    if (result.golden && result.golden->shader) {
+        const Pixel pixel = result.golden->shader->pixel;
+        steps.push_back({"Inspect", context.command_line({"inspect", result.file, "--pixel",
+                                                          fmt::format("{},{}", pixel.x, pixel.y)})});
+    }
+    if (result.golden && !result.golden->passes()) {
         steps.push_back(
             {"Approve", context.command_line({"approve", result.file, "--golden", to_utf8(request.golden)})});
     }

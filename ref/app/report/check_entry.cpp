@@ -55,13 +55,17 @@ void add_capture_entry(HtmlReport& report, ReportEntry entry, const Scene& scene
     report.add(entry);
 }
 
-/// The reference is rounded as the golden was, so that every difference shown is a change.
+/// Unless the approved shader was run again, the reference is rounded as the golden was, so that every
+/// difference shown is a change.
 void add_golden_entry(HtmlReport& report, ReportEntry entry, const Scene& scene, const CheckedScene& checked,
                       const GoldenVerdict& golden) {
-    const Image now = golden_layers(scene, checked.reference.frame);
+    const bool exact = golden.state == GoldenState::shader_changed;
+    const Image now = exact ? checked.reference.frame : golden_layers(scene, checked.reference.frame);
     Image changed{.width = now.width, .height = now.height};
     if (!golden.changes.empty()) {
-        for (const FrameLayer& layer : layers_held(frame_layout(scene), now)) {
+        if (exact) changed = checked.changed;
+        for (const FrameLayer& layer : layers_held(frame_layout(scene), checked.golden)) {
+            if (exact || now.find(layer.channels[0]) == nullptr) continue;
             changed.add(layer.name).values = frame_errors(now, checked.golden, layer);
         }
         entry.images.outside = &changed;
@@ -90,6 +94,8 @@ ReportEntry result_entry(const SceneResult& result) {
         for (const LayerError& change : result.golden->changes) {
             entry.facts.push_back({"Changed", layer_error_text(change)});
         }
+        if (const auto& change = result.golden->shader)
+            entry.facts.push_back({"First to differ", shader_change_text(*change)});
     }
     if (result.capture) add_capture_facts(entry, result, *result.capture);
     if (!result.diagnosis.empty()) entry.notes.push_back(result.diagnosis);
@@ -107,7 +113,7 @@ void add_checked_scene(HtmlReport& report, const Scene& scene, CheckedScene& che
     mark_display_curve(scene, checked.reference.frame);
     mark_display_curve(scene, checked.golden);
 
-    const bool golden_failed = result.golden && result.golden->state != GoldenState::same;
+    const bool golden_failed = result.golden && !result.golden->passes();
     if (result.capture && (result.capture->verdict == Verdict::fail || !golden_failed)) {
         add_capture_entry(report, std::move(entry), scene, checked, options.simd);
     } else if (golden_failed) {

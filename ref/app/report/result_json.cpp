@@ -66,10 +66,23 @@ void describe(auto& key, CaptureVerdict& capture) {
     key("worst_pixels", capture.worst);
 }
 
+void describe(auto& key, ShaderChange& change) {
+    key("pixels", change.pixels);
+    key("region", change.region);
+    key("pixel", change.pixel);
+    key("variable", change.variable);
+    key("file", change.file);
+    key("line", change.line);
+    key("value", change.value);
+    key("approved_value", change.approved_value);
+}
+
 void describe(auto& key, GoldenVerdict& golden) {
     key("state", golden.state);
     key("resized", golden.resized);
     key("changes", golden.changes);
+    key.added("other_layers", golden.other_layers);
+    key.added("shader", golden.shader);
 }
 
 void describe(auto& key, NextStep& step) {
@@ -169,7 +182,7 @@ struct ResultReader {
         verdict = named(json, Verdict::fail, verdict_name);
     }
     static void read(const Json& json, GoldenState& state) {
-        state = named(json, GoldenState::renderer_changed, golden_state_name);
+        state = named(json, GoldenState::shader_changed, golden_state_name);
     }
     static void read(const Json& json, double& number) {
         number = json.is_null() ? std::numeric_limits<double>::quiet_NaN() : json.get<double>();

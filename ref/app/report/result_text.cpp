@@ -47,12 +47,25 @@ std::string region_text(const FailedRegion& region) {
                        region.height, region.corner.x, region.corner.y);
 }
 
+std::string shader_change_text(const ShaderChange& change) {
+    const std::string pixel = fmt::format("pixel {},{}", change.pixel.x, change.pixel.y);
+    if (change.variable.empty()) return pixel;
+    return fmt::format("{}{} is {:.7g} at {}, and was {:.7g}",
+                       change.line > 0 ? fmt::format("{}:{}: ", change.file, change.line) : "",
+                       change.variable, fmt::join(change.value, " "), pixel,
+                       fmt::join(change.approved_value, " "));
+}
+
 std::string scene_text(const SceneResult& scene) {
     std::string text = fmt::format("{} {}: {}", status_word(scene), scene.name, scene.summary);
     const auto add_line = [&text](const std::string& line) { text += "\n  " + line; };
     for (const std::string& note : scene.notes) add_line("note: " + note);
     if (scene.golden) {
         for (const LayerError& change : scene.golden->changes) add_line(layer_error_text(change));
+        if (const auto& change = scene.golden->shader) {
+            add_line("worst region: " + region_text(change->region));
+            add_line("first to differ: " + shader_change_text(*change));
+        }
     }
     if (scene.capture) text += layer_table(*scene.capture);
     if (scene.capture && !scene.capture->worst.empty()) {

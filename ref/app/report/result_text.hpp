@@ -18,6 +18,9 @@ std::string layer_error_text(const LayerError& error);
 /// "12 pixels within 9 x 2 from 34,18"
 std::string region_text(const FailedRegion& region);
 
+/// "splat.frag:12: weight is 0.4 at pixel 3,7, and was 0.5"
+std::string shader_change_text(const ShaderChange& change);
+
 /// The verdict's line, then the evidence and what to run next.
 std::string scene_text(const SceneResult& scene);
 

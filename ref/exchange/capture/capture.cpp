@@ -84,6 +84,22 @@ void clear_sky(Capture& capture, double sky_depth) {
         capture.assumptions.push_back(fmt::format("{} pixels at the far end of depth are sky", count));
 }
 
+/// Takes, as they are stored, the layers that could be a shader's outputs.
+void keep_other_layers(Sources& sources, const FrameLayout& layout, std::vector<Source*>& used,
+                       Image& image) {
+    for (Source& source : sources.list) {
+        const auto is_output = [&](const Channel& channel) {
+            return channel.name.size() == source.name.size() + 2 && channel.name.starts_with(source.name) &&
+                   std::string_view("RGBA").find(channel.name.back()) != std::string_view::npos;
+        };
+        if (std::ranges::count(used, &source) > 0 || !guess_layer(source.name, layout).layer.empty() ||
+            !std::ranges::all_of(source.channels, is_output))
+            continue;
+        std::ranges::move(source.channels, std::back_inserter(image.channels));
+        used.push_back(&source);
+    }
+}
+
 void flip_rows(Image& image) {
     for (Channel& channel : image.channels) {
         const auto row = [&](int y) { return channel.values.data() + image.index(0, y); };
@@ -97,8 +113,9 @@ void flip_rows(Image& image) {
 Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions& options) {
     const std::string place = to_utf8(path);
     const auto table_file = options.layer_table.empty() ? nearby_layer_table(path) : options.layer_table;
-    const FrameLayout layout =
-        options.scene != nullptr ? frame_layout(*options.scene, true) : built_in_layout();
+    const FrameLayout layout = options.scene != nullptr ? frame_layout(*options.scene, true)
+                               : options.keep_others    ? widest_built_in_layout()
+                                                        : built_in_layout();
     const std::vector<FrameLayer>& layers = layout.layers();
     LayerTable table = table_file.empty() ? LayerTable{layout} : read_layer_table(table_file, layout);
     Sources sources = read_sources(capture_files(path), table);
@@ -151,6 +168,8 @@ Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions
                         "is not allowed for until a layer table (--layers FILE) has {}",
                         fmt::join(narrower, " and ")));
     }
+
+    if (options.keep_others) keep_other_layers(sources, layout, used, capture.image);
 
     constexpr std::string_view lit_note =
         "an engine's lit colour is not judged, since its lighting is not ours; `lit = true` in a layer table "

@@ -18,6 +18,9 @@ struct ReadCaptureOptions {
     std::filesystem::path layer_table;
 
     const Scene* scene = nullptr;  // Whose layers are looked for. With none, those of the built-in materials.
+
+    /// For a capture whose scene is not yet known: keeps alpha, weights and any NAME.R, .G, .B and .A too.
+    bool keep_others = false;
 };
 
 struct Capture {

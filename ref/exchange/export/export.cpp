@@ -5,6 +5,8 @@
 #include "core/json.hpp"
 #include "exchange/export/export_gltf.hpp"
 #include "exchange/export/export_heightmap.hpp"
+#include "exchange/export/export_shader.hpp"
+#include "exchange/export/word_for.hpp"
 
 // scene.json. Its keys are the scene file's where there is one, and its numbers are in the scene's space.
 namespace gt {
@@ -13,11 +15,6 @@ namespace {
 template <class Space>
 Json triple_json(const Vec3<double, Space>& v) {
     return {v.x, v.y, v.z};
-}
-
-template <class Enum>
-const char* word_for(Enum value, std::initializer_list<const char*> words) {
-    return words.begin()[static_cast<std::size_t>(value)];
 }
 
 /// Channels in the order of their bytes.
@@ -136,6 +133,13 @@ void add_faf_settings(const Terrain& terrain, Json& out, ExportFolder& folder) {
     }
 }
 
+Json shader_json(const Scene& scene, const ShaderPasses& passes, const std::string& owner,
+                 ExportFolder& folder) {
+    return passes_json(scene, passes, owner, [&](const TexturePtr& texture, const std::string& name) {
+        return texture_json(texture, name, folder);
+    });
+}
+
 Json terrain_json(const Scene& scene, ExportFolder& folder) {
     const Terrain& terrain = scene.terrain;
     const LandscapeFigures figures = export_heightmap(scene, folder);
@@ -151,6 +155,11 @@ Json terrain_json(const Scene& scene, ExportFolder& folder) {
               {{"location_cm", triple_json(figures.location)},
                {"scale", triple_json(figures.scale)},
                {"largest_rounding_cm", figures.largest_rounding}}}};
+    if (!terrain.shader.empty()) {
+        out.erase("technique");
+        out["shader"] = shader_json(scene, terrain.shader, "terrain", folder);
+        return out;
+    }
     for (std::size_t i = 0; i < terrain.layers.size(); ++i) {
         out["layers"].push_back(
             layer_json(terrain.layers[i], terrain.technique.family, fmt::format("layer{}", i), folder));
@@ -180,7 +189,13 @@ Json volume_json(const Volume& volume, Space space) {
               {0, 0, 0, 1}}}};
 }
 
-Json mesh_json(const Mesh& mesh, const std::string& node, ExportFolder& folder) {
+Json mesh_json(const Scene& scene, const Mesh& mesh, const std::string& node, ExportFolder& folder) {
+    if (!mesh.shader.empty()) {
+        return {{"name", mesh.name},
+                {"node", node},
+                {"object", mesh.object},
+                {"shader", shader_json(scene, mesh.shader, node, folder)}};
+    }
     const Blend& blend = mesh.blend;
     return {{"name", mesh.name},
             {"node", node},
@@ -221,8 +236,9 @@ Exported export_scene(const Scene& scene, const std::filesystem::path& folder_pa
     bool own_noise = false;
     for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
         const Blend& blend = scene.meshes[i].blend;
-        own_noise = own_noise || (blend.enabled && blend.noise_strength != 0 && !blend.noise_unknown);
-        root["meshes"].push_back(mesh_json(scene.meshes[i], fmt::format("mesh{}", i), folder));
+        own_noise = own_noise || (scene.meshes[i].shader.empty() && blend.enabled &&
+                                  blend.noise_strength != 0 && !blend.noise_unknown);
+        root["meshes"].push_back(mesh_json(scene, scene.meshes[i], fmt::format("mesh{}", i), folder));
     }
     if (own_noise)
         folder.note(

@@ -10,11 +10,11 @@
 namespace gt {
 namespace {
 
-Approval what_would_change(const std::filesystem::path& golden, const Scene& scene,
-                           const Rendered& rendered) {
+Approval what_would_change(const std::filesystem::path& golden, const Scene& scene, const Rendered& rendered,
+                           bool simd) {
     GoldenComparison old;
     try {
-        old = compare_golden(golden, scene, rendered);
+        old = compare_golden(golden, scene, rendered, simd);
     } catch (const InputError& error) {
         return {"changed", fmt::format("replaces a golden that could not be read ({})", error.what())};
     }
@@ -30,7 +30,7 @@ Approval what_would_change(const std::filesystem::path& golden, const Scene& sce
 Approval approve(const std::filesystem::path& golden, const Scene& scene, RenderOptions options) {
     options.hash = true;
     const Rendered rendered = render(scene, options);
-    Approval approval = what_would_change(golden, scene, rendered);
+    Approval approval = what_would_change(golden, scene, rendered, options.simd);
     // One that a killed run left aside has to come back under its own name.
     if (approval.change != "unchanged" || !std::filesystem::exists(golden))
         write_golden(golden, scene, rendered);

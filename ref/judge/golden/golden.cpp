@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <map>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -14,8 +15,10 @@
 #include "image/read.hpp"
 #include "image/write.hpp"
 #include "judge/golden/folder_swap.hpp"
+#include "judge/golden/rewrite.hpp"
 #include "judge/golden/scene_hash.hpp"
 #include "judge/golden/scene_picture.hpp"
+#include "judge/golden/stored_programs.hpp"
 #include "judge/layer_error.hpp"
 #include "scene/frame_layout.hpp"
 
@@ -27,6 +30,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view hashes_file = "golden.toml";
 constexpr std::string_view picture_file = "picture.png";
 constexpr std::string_view layers_file = "layers.exr";
+constexpr std::string_view programs_file = "programs.json";
 
 std::uint64_t file_hash(const Bytes& bytes) {
     ContentHash hash;
@@ -37,15 +41,16 @@ std::uint64_t file_hash(const Bytes& bytes) {
 void verify_file(const fs::path& file, std::uint64_t hash) {
     const Bytes bytes = read_file(file);
     if (file_hash(bytes) == hash) return;
-    decode_image(bytes, to_utf8(file));  // Names the cause if it can: truncated, or a Git LFS pointer.
+    // This names the cause if it can: truncated, or a Git LFS pointer.
+    if (is_image_file(file)) decode_image(bytes, to_utf8(file));
     throw InputError(fmt::format("{}: not the file that was approved with {}; restore it, or approve again",
                                  to_utf8(file), hashes_file));
 }
 
 void refuse_foreign_files(const fs::path& golden) {
     if (!fs::exists(golden)) return;
-    const std::array<std::string_view, 5> expected{hashes_file, picture_file, layers_file, ".DS_Store",
-                                                   "Thumbs.db"};
+    const std::array<std::string_view, 6> expected{hashes_file,   picture_file, layers_file,
+                                                   programs_file, ".DS_Store",  "Thumbs.db"};
     for (const fs::directory_entry& entry : fs::directory_iterator(golden)) {
         if (std::ranges::find(expected, to_utf8(entry.path().filename())) != expected.end()) continue;
         throw InputError(
@@ -79,19 +84,82 @@ Bytes encode_layers(const Image& layers) {
     return encode_exr(layers, {.half = half, .compression = ExrCompression::piz});
 }
 
-/// The channels of `like`, in its order; an EXR sorts them by name.
+bool has_other_channels(const Image& a, const Image& b) {
+    return !std::ranges::is_permutation(a.channels, b.channels, {}, &Channel::name, &Channel::name);
+}
+
+/// The golden's channels in the order of `like`; an EXR sorts them by name.
 Image read_layers(const fs::path& file, const Image& like) {
-    Image stored = read_image(file);
-    Image layers{.width = stored.width, .height = stored.height};
-    for (const Channel& wanted : like.channels) {
-        Channel* channel = stored.find(wanted.name);
-        if (channel == nullptr) {
-            throw InputError(
-                fmt::format("{}: it has no channel {}; approve again", to_utf8(file), wanted.name));
-        }
-        layers.channels.push_back(std::move(*channel));
-    }
+    Image layers = read_image(file);
+    std::ranges::stable_sort(layers.channels, {}, [&](const Channel& channel) {
+        return std::ranges::find(like.channels, channel.name, &Channel::name);
+    });
     return layers;
+}
+
+/// Says where the frame differs from the golden's rounded layers.
+void compare_layers(const fs::path& folder, const Scene& scene, const Image& frame,
+                    GoldenComparison& comparison) {
+    const Image now = golden_layers(scene, frame);
+    comparison.approved = read_layers(folder / layers_file, now);
+    const Image& approved = comparison.approved;
+    GoldenVerdict& verdict = comparison.verdict;
+    verdict.resized = now.width != approved.width || now.height != approved.height;
+    verdict.other_layers = has_other_channels(now, approved);
+    if (verdict.resized) return;
+    for (const FrameLayer& layer : layers_held(frame_layout(scene), approved)) {
+        if (now.find(layer.channels[0]) == nullptr) continue;
+        const LayerError change = layer_error(now, approved, layer);
+        if (change.differing > 0) verdict.changes.push_back(change);
+    }
+}
+
+/// Whether either frame shows the terrain, if `owner` is 0, or else that mesh. A terrain also shows in pages.
+bool is_seen(const Scene& scene, std::size_t owner, const Image& before, const Image& after) {
+    const auto shows = [&](float object) {
+        if (owner > 0) return object == static_cast<float>(scene.meshes[owner - 1].object);
+        return scene.volumes.empty() ? object == terrain_object : object != sky_object;
+    };
+    return std::ranges::any_of(before.find("object")->values, shows) ||
+           std::ranges::any_of(after.find("object")->values, shows);
+}
+
+/// For a scene that is the golden's but for its programs. False if those no longer give the approved values.
+bool compare_programs(const ScenePrograms& programs, const GoldenHashes& hashes, const Scene& scene,
+                      const Rendered& rendered, bool simd, GoldenComparison& comparison) {
+    Scene approved = scene;
+    approved.terrain.shader = programs.at(0);
+    for (std::size_t i = 0; i < approved.meshes.size(); ++i) approved.meshes[i].shader = programs.at(i + 1);
+    const bool same_channels = frame_layout(approved).channels() == frame_layout(scene).channels();
+    const bool same_bits = same_channels && hashes.values == rendered.exact_hash;
+
+    GoldenVerdict& verdict = comparison.verdict;
+    verdict.state = GoldenState::shader_equivalent;
+    Rendered before;
+    if (!same_bits) {
+        before = render(approved, {.simd = simd, .hash = true});
+        if (before.exact_hash != hashes.values) return false;
+        RewriteComparison rewrite = compare_rewrite({approved, before.frame}, {scene, rendered.frame}, simd);
+        verdict.other_layers = has_other_channels(before.frame, rendered.frame);
+        if (rewrite.change || verdict.other_layers) {
+            verdict.state = GoldenState::shader_changed;
+            verdict.shader = std::move(rewrite.change);
+            verdict.changes = std::move(rewrite.layers);
+            comparison.changed = std::move(rewrite.changed);
+            comparison.approved = std::move(before.frame);
+            return true;
+        }
+    }
+    // Several meshes may share a program, and one in view is enough.
+    const std::vector<std::uint64_t> old_code = code_hashes(programs);
+    const std::vector<std::uint64_t> new_code = code_hashes(programs_of(scene));
+    std::map<std::uint64_t, bool> seen;
+    for (std::size_t i = 0; i < new_code.size(); ++i) {
+        if (new_code[i] == old_code[i] || seen[new_code[i]]) continue;
+        seen[new_code[i]] = is_seen(scene, i, same_bits ? rendered.frame : before.frame, rendered.frame);
+    }
+    comparison.shader_unseen = std::ranges::any_of(seen, [](const auto& entry) { return !entry.second; });
+    return true;
 }
 
 }  // namespace
@@ -102,6 +170,7 @@ std::optional<GoldenHashes> read_golden(const fs::path& golden) {
     const GoldenHashes hashes = parse_golden(read_text(folder / hashes_file), to_utf8(folder / hashes_file));
     verify_file(folder / picture_file, hashes.picture);
     verify_file(folder / layers_file, hashes.layers);
+    if (hashes.programs) verify_file(folder / programs_file, *hashes.programs);
     return hashes;
 }
 
@@ -119,26 +188,37 @@ Image golden_layers(const Scene& scene, const Image& frame) {
     return layers;
 }
 
-GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, const Rendered& rendered) {
+GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, const Rendered& rendered,
+                                bool simd) {
     GoldenComparison comparison;
     const std::optional<GoldenHashes> hashes = read_golden(golden);
     if (!hashes) return comparison;
-    comparison.same_inputs = hashes->inputs == scene_hash(scene);
-    if (hashes->values == rendered.exact_hash) {
-        comparison.verdict.state = GoldenState::same;
-        return comparison;
+    const fs::path folder = current_folder(golden);
+    bool drawn_otherwise = false;
+    comparison.same_inputs =
+        hashes->inputs == (hashes->programs ? hash_without_shaders(scene) : scene_hash(scene));
+    if (hashes->programs && comparison.same_inputs) {
+        const ScenePrograms now = programs_of(scene);
+        const Bytes text = read_file(folder / programs_file);
+        const StoredPrograms stored =
+            parse_programs(std::string(text.begin(), text.end()), to_utf8(folder / programs_file), now);
+        comparison.same_inputs = passes_hash(stored.programs) == passes_hash(now);
+        if (!stored.lost_textures && code_hashes(stored.programs) != code_hashes(now)) {
+            if (compare_programs(stored.programs, *hashes, scene, rendered, simd, comparison))
+                return comparison;
+            drawn_otherwise = true;
+        }
     }
-    comparison.verdict.state =
-        comparison.same_inputs ? GoldenState::renderer_changed : GoldenState::scene_changed;
-    const Image now = golden_layers(scene, rendered.frame);
-    comparison.approved = read_layers(current_folder(golden) / layers_file, now);
-    comparison.verdict.resized =
-        now.width != comparison.approved.width || now.height != comparison.approved.height;
-    if (comparison.verdict.resized) return comparison;
-    for (const FrameLayer& layer : layers_held(frame_layout(scene), now)) {
-        const LayerError change = layer_error(now, comparison.approved, layer);
-        if (change.differing > 0) comparison.verdict.changes.push_back(change);
+
+    const bool same_values = hashes->values == rendered.exact_hash;
+    GoldenVerdict& verdict = comparison.verdict;
+    // The hash of the values does not cover the layers' names, which other inputs may have changed.
+    if (!same_values || !comparison.same_inputs) compare_layers(folder, scene, rendered.frame, comparison);
+    if (same_values && !verdict.other_layers) {
+        return {.verdict = {.state = GoldenState::same}, .same_inputs = comparison.same_inputs};
     }
+    verdict.state = comparison.same_inputs || drawn_otherwise ? GoldenState::renderer_changed
+                                                              : GoldenState::scene_changed;
     return comparison;
 }
 
@@ -146,14 +226,18 @@ void write_golden(const fs::path& golden, const Scene& scene, const Rendered& re
     refuse_foreign_files(golden);
     const Bytes picture = encode_png(scene_picture(scene, rendered.frame));
     const Bytes layers = encode_layers(golden_layers(scene, rendered.frame));
-    const std::string hashes = fmt::format(
+    const std::string text = has_shader(scene) ? programs_text(programs_of(scene)) : "";
+    const Bytes programs(text.begin(), text.end());
+    std::string hashes = fmt::format(
         "# Written by 'groundtruth approve'.\n"
-        "format = 1\nvalues = \"{}\"\ninputs = \"{}\"\npicture = \"{}\"\nlayers = \"{}\"\n",
-        hash_text(rendered.exact_hash), hash_text(scene_hash(scene)), hash_text(file_hash(picture)),
-        hash_text(file_hash(layers)));
+        "format = {}\nvalues = \"{}\"\ninputs = \"{}\"\npicture = \"{}\"\nlayers = \"{}\"\n",
+        programs.empty() ? 1 : 2, hash_text(rendered.exact_hash), hash_text(hash_without_shaders(scene)),
+        hash_text(file_hash(picture)), hash_text(file_hash(layers)));
+    if (!programs.empty()) hashes += fmt::format("programs = \"{}\"\n", hash_text(file_hash(programs)));
     replace_folder(golden, [&](const fs::path& folder) {
         write_file(folder / picture_file, picture);
         write_file(folder / layers_file, layers);
+        if (!programs.empty()) write_file(folder / programs_file, programs);
         write_text(folder / hashes_file, hashes);
     });
 }

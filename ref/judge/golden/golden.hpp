@@ -10,14 +10,16 @@
 #include "render/render.hpp"
 
 /// A golden is a folder, named as its scene: picture.png, layers.exr, and the hashes in golden.toml.
-/// The hash of the exact values decides; the two images show where a change lies.
+/// The hash of the exact values decides; the two images show where a change lies. A scene with a user's
+/// shader has a golden of format 2, which adds programs.json, so that the approved shader can be run again.
 namespace gt {
 
 struct GoldenHashes {
     std::uint64_t values = 0;   // Rendered::exact_hash.
-    std::uint64_t inputs = 0;   // scene_hash.
-    std::uint64_t picture = 0;  // Of the two files' bytes.
+    std::uint64_t inputs = 0;   // scene_hash, or in format 2 hash_without_shaders.
+    std::uint64_t picture = 0;  // Of the files' bytes.
     std::uint64_t layers = 0;
+    std::optional<std::uint64_t> programs;
 };
 
 /// From the text of a golden.toml; `file` is the place named in errors.
@@ -32,12 +34,15 @@ Image golden_layers(const Scene& scene, const Image& frame);
 struct GoldenComparison {
     GoldenVerdict verdict;
     bool same_inputs = false;
-    Image approved;  // The golden's layers, if the values differ.
+    bool shader_unseen = false;  // A program has changed that draws no pixel, before or after.
+    Image
+        approved;   // The golden's layers, if the values differ; the exact ones if a shader has changed them.
+    Image changed;  // In that case, RewriteComparison::changed.
 };
 
 /// `rendered` must hold its exact hash.
 GoldenComparison compare_golden(const std::filesystem::path& golden, const Scene& scene,
-                                const Rendered& rendered);
+                                const Rendered& rendered, bool simd = true);
 
 /// Killed at any point, it leaves the old golden or the new one, whole. Refuses to replace a folder that
 /// holds other files.

@@ -22,13 +22,14 @@ std::uint64_t read_hash(const Setting& setting) {
 GoldenHashes parse_golden(std::string_view toml, const std::string& file) {
     const DocumentNode document = parse_document(toml, file);
     const Setting root(document, file);
-    if (root["format"].required("format = 1").number(1) != 1)
-        root["format"].refuse("1; this version reads no other");
-    root.allow({"format", "values", "inputs", "picture", "layers"});
+    const bool with_programs = root["format"].required("the format's number").whole(1, 1, 2) == 2;
+    root.allow({"format", "values", "inputs", "picture", "layers", "programs"});
+    if (root["programs"] && !with_programs) root["programs"].fail("needs format = 2");
     return {.values = read_hash(root["values"]),
             .inputs = read_hash(root["inputs"]),
             .picture = read_hash(root["picture"]),
-            .layers = read_hash(root["layers"])};
+            .layers = read_hash(root["layers"]),
+            .programs = with_programs ? std::optional(read_hash(root["programs"])) : std::nullopt};
 }
 
 }  // namespace gt

@@ -5,6 +5,8 @@
 #include <type_traits>
 
 #include "core/hash.hpp"
+#include "judge/golden/bare_spirv.hpp"
+#include "judge/golden/pass_members.hpp"
 
 namespace gt {
 namespace {
@@ -12,6 +14,8 @@ namespace {
 /// Each struct is unpacked by a structured binding, so that a new member stops the build until it is hashed.
 class SceneHasher {
 public:
+    bool with_shaders = true;
+
     template <class... Values>
     void all(const Values&... values) {
         (add(values), ...);
@@ -33,6 +37,7 @@ private:
         hash_.add_word(static_cast<std::uint64_t>(number));
     }
     void add(double number) { hash_.add_word(std::bit_cast<std::uint64_t>(number + 0.0)); }  // -0 as 0.
+    void add(const std::string& text) { hash_.add_text(text); }
     void add(const Vec2d& v) { all(v.x, v.y); }
 
     template <class Axes>
@@ -51,6 +56,18 @@ private:
     void add(const std::optional<Value>& value) {
         add(value.has_value());
         if (value) add(*value);
+    }
+
+    template <class Key, class Value>
+    void add(const std::pair<Key, Value>& entry) {
+        all(entry.first, entry.second);
+    }
+
+    template <PassPart Part>
+    void add(const Part& part) {
+        const auto visit = [this](std::string_view /*name*/, const auto& member) { this->add(member); };
+        each_member(part, visit);
+        if constexpr (std::is_same_v<Part, ShaderModule>) add(without_places(part.spirv));
     }
 
     /// What is shared is read once, and counts the same as a copy.
@@ -113,6 +130,11 @@ private:
         const auto& [technique, ground, shader, layers, masks, map_normal, atlas, info, transition, contrast,
                      rotation, sharpness, exact_normal_buffers, water] = terrain;
         hash_.add_text(technique.name);
+        if (!shader.empty()) {  // What it uses of the rest is bound to it.
+            add(ground);
+            named_if(with_shaders, "shader", shader);
+            return;
+        }
         all(ground, layers, masks, map_normal, atlas, info, transition, contrast, rotation, sharpness,
             exact_normal_buffers, water);
     }
@@ -157,6 +179,7 @@ private:
         named_if(!mappings.normal.is_plain(), "normal", mappings.normal);
         named_if(!mappings.orm.is_plain(), "orm", mappings.orm);
         named_if(normal_strength != 1, "normal_strength", normal_strength);
+        named_if(with_shaders && !shader.empty(), "shader", shader);
     }
 
     void add(const Scene& scene) {
@@ -172,12 +195,31 @@ private:
     std::map<const void*, std::uint64_t> shared_;
 };
 
+template <class Value>
+std::uint64_t hash_of(const Value& value, bool with_shaders = true) {
+    SceneHasher hasher;
+    hasher.with_shaders = with_shaders;
+    hasher.all(value);
+    return hasher.value();
+}
+
 }  // namespace
 
-std::uint64_t scene_hash(const Scene& scene) {
-    SceneHasher hasher;
-    hasher.all(scene);
-    return hasher.value();
+std::uint64_t scene_hash(const Scene& scene) { return hash_of(scene); }
+std::uint64_t hash_without_shaders(const Scene& scene) { return hash_of(scene, false); }
+std::uint64_t texture_hash(const TexturePtr& texture) { return hash_of(texture); }
+std::uint64_t passes_hash(const std::vector<ShaderPasses>& passes) { return hash_of(passes); }
+
+std::vector<std::uint64_t> code_hashes(const std::vector<ShaderPasses>& passes) {
+    std::map<std::vector<ShaderModulePtr>, std::uint64_t> known;  // Many meshes may have one shader.
+    std::vector<std::uint64_t> hashes;
+    for (const ShaderPasses& of_one : passes) {
+        std::vector<ShaderModulePtr> stages;
+        for (const ShaderPass& pass : of_one) stages.insert(stages.end(), {pass.vertex, pass.pixel});
+        if (!known.contains(stages)) known[stages] = hash_of(stages);
+        hashes.push_back(known[stages]);
+    }
+    return hashes;
 }
 
 }  // namespace gt

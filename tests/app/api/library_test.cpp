@@ -116,5 +116,25 @@ TEST(Kernels, GiveValuesWorkedByHand) {
     EXPECT_THAT([] { height_fade(1, 0, 0); }, throws_error("fade_range is 0"));
 }
 
+TEST(Library, RendersAndChecksAShadersOwnLayers) {
+    const Scene scene = Scene::load(gt::test::source_folder() / "tests/fixtures/format2/splat.toml");
+    const Frame frame = render(scene);
+    EXPECT_FALSE(frame.has_layer("albedo"));
+    EXPECT_EQ(frame.layer("alpha").back(), 1);
+    std::vector<float> shares = frame.layer("shares");
+    ASSERT_EQ(shares.size(), 3U * 48 * 32);
+
+    const CheckOptions options{.profile = "llvmpipe", .max_undecided = 1};
+    Frame capture(48, 32);
+    EXPECT_TRUE(check(scene, capture.set_output("shares", 3, shares), options).passed());
+    shares[3 * (28 * 48 + 24)] += 2;
+    EXPECT_EQ(check(scene, capture.set_output("shares", 3, shares), options).first_layer, "shares");
+
+    const gt::test::TempFolder folder;
+    capture.write(folder / "shot.exr");
+    EXPECT_EQ(check(scene, Frame::read(folder / "shot.exr"), options).outside, 1);
+    EXPECT_THAT([&] { capture.set_output("shares", 5, shares); }, throws_error("1 to 4 components"));
+}
+
 }  // namespace
 }  // namespace groundtruth

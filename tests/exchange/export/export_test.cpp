@@ -7,6 +7,7 @@
 #include "explain/diagnose/test_scenes.hpp"
 #include "image/raw.hpp"
 #include "image/read.hpp"
+#include "load/load_scene.hpp"
 #include "support/images.hpp"
 
 namespace gt::test {
@@ -44,6 +45,18 @@ TEST_F(Export, UnrealsFiguresGiveBackEveryHeight) {
                          figures["scale"][2].get<double>() * (code - 32768) / 128;
         EXPECT_NEAR(z, 100 * scene.terrain.ground.height(i % 9, i / 9), 0.5 * 600 / 65535);
     }
+}
+
+TEST_F(Export, AShaderSceneGivesWhatIsBoundInPlaceOfAMaterial) {
+    const Json terrain =
+        exported(load_scene(source_folder() / "tests/fixtures/format2/splat.toml").scene)["terrain"];
+    EXPECT_FALSE(terrain.contains("layers"));
+    const Json& pass = terrain.at("shader").at(0);
+    EXPECT_EQ(pass.at("uniforms").at("eye"), Json({16, 12, 36}));
+    EXPECT_EQ(pass.at("outputs").at("1"), "shares");
+    EXPECT_EQ(pass.at("inputs").at("map_uv").at("source"), "uv");
+    const auto mask = pass.at("textures").at("mask_map").at("slices").at(0).at("dds").get<std::string>();
+    EXPECT_EQ(read_texels(folder / mask).levels.at(0).width, 8);
 }
 
 TEST_F(Export, TheTerrainsMeshAndHeightRangeAreTheGroundThatWeDraw) {

@@ -112,6 +112,7 @@ private:
         result.next = next_steps(context, request_, result, capture);
         result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
+        if (!pictures_.empty()) write_change_pictures(checked, pictures_ / path_from_utf8(file.name));
         if (!pictures_.empty() && result.capture)
             write_difference_pictures(checked, pictures_ / path_from_utf8(file.name));
         if (report_ && result.error) {
@@ -135,7 +136,7 @@ private:
         const RenderOptions plain{.simd = options.simd, .hash = with_golden, .progress = options.progress};
         if (with_golden) {
             checked.reference = render(scene, plain);
-            check_golden(checked, scene, request_.golden / path_from_utf8(result.name));
+            check_golden(checked, scene, request_.golden / path_from_utf8(result.name), options.simd);
         }
         if (gpu_) {
             PreparedScene prepared =

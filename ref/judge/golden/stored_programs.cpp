@@ -1,0 +1,178 @@
+#include "judge/golden/stored_programs.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <map>
+#include <set>
+
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/json.hpp"
+#include "judge/golden/bare_spirv.hpp"
+#include "judge/golden/pass_members.hpp"
+#include "judge/golden/scene_hash.hpp"
+
+namespace gt {
+namespace {
+
+template <class Value>
+concept StoredAsIs = std::is_integral_v<Value> || std::is_enum_v<Value> || std::is_same_v<Value, std::string>;
+
+/// A module is written once, and passes give its index. A map is a list of pairs.
+class ProgramWriter {
+public:
+    template <class Value>
+    Json write(const Value& value) {
+        if constexpr (StoredAsIs<Value>) {
+            return value;
+        } else if constexpr (PassPart<Value>) {
+            Json object = Json::object();
+            const auto visit = [&](std::string_view name, const auto& member) {
+                object[std::string(name)] = write(member);
+            };
+            each_member(value, visit);
+            return object;
+        } else {
+            Json list = Json::array();
+            for (const auto& item : value) list.push_back(write(item));
+            return list;
+        }
+    }
+
+    /// JSON has no number for infinity or NaN, which an initialiser may hold.
+    static Json write(double number) {
+        return std::isfinite(number) ? Json(number) : Json(fmt::format("{}", number));
+    }
+
+    template <class Key, class Value>
+    Json write(const std::pair<Key, Value>& entry) {
+        return Json::array({write(entry.first), write(entry.second)});
+    }
+
+    template <class Value>
+    Json write(const std::optional<Value>& value) {
+        return value ? write(*value) : Json();
+    }
+
+    Json write(const TexturePtr& texture) {
+        const auto [known, is_new] = hashes_.try_emplace(texture);
+        if (is_new) known->second = hash_text(texture_hash(texture));
+        return known->second;
+    }
+
+    Json write(const ShaderModulePtr& module) {
+        if (!module) return nullptr;
+        const auto [known, is_new] = indices_.try_emplace(module, modules.size());
+        if (is_new) {
+            modules.push_back(write(*module));
+            modules.back()["spirv"] = without_sources(module->spirv);
+        }
+        return known->second;
+    }
+
+    Json modules = Json::array();
+
+private:
+    std::map<TexturePtr, std::string> hashes_;
+    std::map<ShaderModulePtr, std::size_t> indices_;
+};
+
+class ProgramReader {
+public:
+    ProgramReader(const Json& modules, const ScenePrograms& current) {
+        for (const Json& json : modules) {
+            auto module = std::make_shared<ShaderModule>();
+            read(json, *module);
+            json.at("spirv").get_to(module->spirv);
+            module->sources.push_back({"the approved shader", ""});
+            modules_.push_back(std::move(module));
+        }
+        std::set<TexturePtr> bound;
+        for (const ShaderPasses& passes : current) {
+            for (const ShaderPass& pass : passes) {
+                for (const auto& [name, binding] : pass.bindings.textures)
+                    bound.insert(binding.slices.begin(), binding.slices.end());
+            }
+        }
+        for (const TexturePtr& texture : bound) textures_[hash_text(texture_hash(texture))] = texture;
+    }
+
+    /// A member that the file lacks is newer than the file, and keeps its default.
+    template <class Value>
+    void read(const Json& json, Value& value) {
+        if constexpr (StoredAsIs<Value>) {
+            json.get_to(value);
+        } else if constexpr (PassPart<Value>) {
+            const auto visit = [&](std::string_view name, auto& member) {
+                if (json.contains(std::string(name))) read(json.at(std::string(name)), member);
+            };
+            each_member(value, visit);
+        } else if constexpr (requires { typename Value::key_type; }) {
+            for (const Json& entry : json)
+                read(entry.at(1), value[entry.at(0).get<typename Value::key_type>()]);
+        } else {
+            if constexpr (requires { value.resize(0); }) value.resize(json.size());
+            for (std::size_t i = 0; i < value.size(); ++i) read(json.at(i), value[i]);
+        }
+    }
+
+    static void read(const Json& json, double& number) {
+        number = json.is_string() ? std::strtod(json.get_ref<const std::string&>().c_str(), nullptr)
+                                  : json.get<double>();
+    }
+
+    template <class Value>
+    void read(const Json& json, std::optional<Value>& value) {
+        if (!json.is_null()) read(json, value.emplace());
+    }
+
+    void read(const Json& json, TexturePtr& texture) {
+        const auto found = textures_.find(json.get<std::string>());
+        if (found != textures_.end()) texture = found->second;
+        lost_textures = lost_textures || found == textures_.end();
+    }
+
+    void read(const Json& json, ShaderModulePtr& module) {
+        if (!json.is_null()) module = modules_.at(json.get<std::size_t>());
+    }
+
+    bool lost_textures = false;
+
+private:
+    std::vector<ShaderModulePtr> modules_;
+    std::map<std::string, TexturePtr> textures_;
+};
+
+}  // namespace
+
+ScenePrograms programs_of(const Scene& scene) {
+    ScenePrograms programs{scene.terrain.shader};
+    for (const Mesh& mesh : scene.meshes) programs.push_back(mesh.shader);
+    return programs;
+}
+
+std::string programs_text(const ScenePrograms& programs) {
+    ProgramWriter writer;
+    Json root{{"passes", writer.write(programs)}};
+    root["modules"] = std::move(writer.modules);
+    // One line with no end, which git's conversion of line ends leaves alone.
+    return root.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+StoredPrograms parse_programs(std::string_view text, const std::string& file, const ScenePrograms& current) {
+    try {
+        const Json root = Json::parse(text);
+        ProgramReader reader(root.at("modules"), current);
+        StoredPrograms stored;
+        reader.read(root.at("passes"), stored.programs);
+        stored.lost_textures = reader.lost_textures;
+        return stored;
+    } catch (const std::exception& error) {
+        throw InputError(
+            fmt::format("{}: not the programs that approve writes ({}); approve again", file, error.what()));
+    }
+}
+
+}  // namespace gt
