@@ -11,6 +11,7 @@ std::vector<std::string> PreparedScene::notes() const { return renderer_->notes(
 Image PreparedScene::read() const { return renderer_->read(); }
 int PreparedScene::pages_drawn() const { return renderer_->pages_drawn(); }
 std::vector<std::string> PreparedScene::built_in_passes() const { return renderer_->built_in_passes(); }
+ShaderPasses PreparedScene::user_passes() const { return renderer_->replaced_passes(); }
 
 Gpu::Gpu() : context_(std::make_shared<gl::Context>()), name_(context_->name()) {}
 

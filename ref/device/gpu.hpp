@@ -45,6 +45,9 @@ public:
     /// The names of the passes that this scene runs and no user's shader defines.
     std::vector<std::string> built_in_passes() const;
 
+    /// Those that one does define, each under its function's name.
+    ShaderPasses user_passes() const;
+
 private:
     friend class Gpu;
     explicit PreparedScene(std::shared_ptr<gl::Renderer> renderer) : renderer_(std::move(renderer)) {}

@@ -33,6 +33,7 @@ public:
     }
     int pages_drawn() const { return pages_drawn_; }
     const std::vector<std::string>& built_in_passes() const { return built_in_passes_; }
+    const ShaderPasses& replaced_passes() const { return replaced_passes_; }
 
 private:
     struct Pass {
@@ -101,6 +102,7 @@ private:
 
     std::map<UserPass, Pass> user_passes_;
     std::vector<std::string> built_in_passes_;
+    ShaderPasses replaced_passes_;
     std::optional<Target> mesh_inputs_;  // What a user's mesh material reads of the ground.
     Switched mesh_inputs_shader_;
 

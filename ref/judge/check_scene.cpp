@@ -1,6 +1,6 @@
 #include "judge/check_scene.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -17,17 +17,13 @@
 namespace gt {
 namespace {
 
-std::string capture_summary(const CaptureVerdict& capture, const JudgeOptions& options) {
-    const LayerVerdict& widest = *std::ranges::max_element(capture.layers, {}, &LayerVerdict::undecided);
-    const std::string undecided = fmt::format("{:.1f}% undecided", 100 * capture.undecided);
+std::string capture_summary(const CaptureVerdict& capture) {
+    const std::string undecided = fmt::format("{:.1f}% undecided", 100 * capture.undecided_under_test);
     if (capture.verdict == Verdict::pass) {
         return fmt::format("every pixel within its bounds, margin {:.0f}%, {}", 100 * capture.margin,
                            undecided);
     }
-    if (capture.verdict == Verdict::inconclusive) {
-        return fmt::format("no pixel outside, but the bounds of {} leave {}, over the cap of {:g}%",
-                           widest.name(), undecided, 100 * options.max_undecided);
-    }
+    if (capture.verdict == Verdict::inconclusive) return "no pixel outside, but " + capture.doubt;
     const std::int64_t not_finite =
         std::ranges::max(capture.layers, {}, &LayerVerdict::not_finite).not_finite;
     return fmt::format("{} outside {} bounds{}, first in {}, {}", counted(capture.outside, "pixel"),
@@ -53,6 +49,18 @@ std::string change_summary(const ShaderChange& change) {
     if (change.variable.empty()) return pixels;
     return fmt::format("{}, first in {}{}", pixels, change.variable,
                        change.line > 0 ? fmt::format(" at {}:{}", change.file, change.line) : "");
+}
+
+/// Of those that a material writes. A built-in material's fade and light are not in an engine's G-buffer.
+std::string layers_not_judged(const Scene& scene, const std::vector<FrameLayer>& judged) {
+    const FrameLayout layout = frame_layout(scene);
+    const bool built_in = has_built_in_material(scene);
+    std::vector<std::string> names;
+    for (const FrameLayer& layer : layout.layers()) {
+        const bool expected = layer.first >= geometry_channels && !(built_in && (layer.name == "fade" || layer.name == "lit"));
+        if (expected && std::ranges::count(judged, layer.name, &FrameLayer::name) == 0) names.push_back(layer.name);
+    }
+    return fmt::to_string(fmt::join(names, ", "));
 }
 
 /// The error shown as the hottest colour. Fixed where it can be, so that pictures can be compared.
@@ -141,6 +149,9 @@ void check_golden(CheckedScene& checked, const Scene& scene, const std::filesyst
         checked.result.notes.emplace_back(
             "the scene changed in a way that does not show; approve records that");
     }
+    const Image& frame = checked.reference.frame;
+    if (const std::string doubt = undrawn_subject(shader_subjects(scene, frame), frame); !doubt.empty())
+        checked.result.conclude(Verdict::inconclusive, doubt);
     checked.changed = std::move(comparison.changed);
     checked.result.golden = std::move(comparison.verdict);
     checked.golden = std::move(comparison.approved);
@@ -154,11 +165,8 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
     checked.layers = judged_layers(scene, checked.reference.frame, checked.capture);
     checked.judgement = judge(scene, checked.reference.frame, checked.capture, profile.latitude, options);
     const CaptureVerdict& verdict = checked.judgement.verdict;
-    const Plane& objects = checked.reference.frame.find("object")->values;
-    if (std::ranges::all_of(objects, [](float object) { return object == sky_object; })) {
-        checked.result.notes.emplace_back(
-            "the camera sees only sky, so no shader was tested; it may face away, or be inside the ground");
-    }
+    if (const std::string missing = layers_not_judged(scene, checked.layers); !missing.empty())
+        checked.result.notes.push_back("not found in the capture, and so not judged: " + missing);
     if (uses_anisotropy(scene)) note_anisotropy(checked.result.notes, profile, verdict.verdict);
     if (const auto misreading = find_misreading(scene, checked.reference.frame, checked.capture,
                                                 checked.judgement, profile.latitude, options.simd)) {
@@ -169,7 +177,7 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
     checked.result.profile = profile.name;
     checked.result.capture = verdict;
     checked.result.conclude(verdict.verdict,
-                            fmt::format("{} (profile {})", capture_summary(verdict, options), profile.name));
+                            fmt::format("{} (profile {})", capture_summary(verdict), profile.name));
 }
 
 void write_change_pictures(const CheckedScene& checked, const std::filesystem::path& folder) {

@@ -36,6 +36,7 @@ public:
         : capture_(&capture),
           layers_(judged_layers(scene, reference, capture)),
           outside_(layers_.size(), PixelMask(capture.pixels())),
+          undecided_(outside_),
           first_excess_(capture.pixels(), 0.0F) {
         for (const FrameLayer& layer : layers_) blank_.emplace_back(layer, reference, capture);
     }
@@ -47,7 +48,8 @@ public:
             for (int y = 0; y < tile.low.height; ++y) {
                 for (int x = 0; x < tile.low.width; ++x) {
                     const std::size_t index = capture_->index(corner.x + x, corner.y + y);
-                    const double amount = tallies[k].add(index, tile, tile.low.index(x, y));
+                    const auto [amount, undecided] = tallies[k].add(index, tile, tile.low.index(x, y));
+                    undecided_[k][index] = undecided ? 1 : 0;
                     if (amount > 0) mark(k, index, amount);
                 }
             }
@@ -88,6 +90,7 @@ public:
         return std::ranges::count_if(first_excess_, [](float amount) { return amount > 0; });
     }
     std::vector<PixelMask>& outside() { return outside_; }
+    const std::vector<PixelMask>& undecided() const { return undecided_; }
 
 private:
     void mark(std::size_t k, std::size_t index, double amount) {
@@ -101,6 +104,7 @@ private:
     std::vector<LayerTally> blank_;
     tbb::enumerable_thread_specific<std::vector<LayerTally>> tallies_;
     std::vector<PixelMask> outside_;
+    std::vector<PixelMask> undecided_;
     Plane first_excess_;  // Of the first layer in which the pixel fails; 0 where none does.
 };
 
@@ -133,6 +137,7 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
         verdict.undecided = std::max(verdict.undecided, layer.undecided);
         verdict.margin = std::min(verdict.margin, layer.margin);
     }
+    weigh_subjects(subjects_of(scene, reference, options.user_passes), reference, trial.undecided(), options.max_undecided, verdict);
     if (verdict.outside > 0) {
         verdict.verdict = Verdict::fail;
         std::size_t first = 0;
@@ -142,7 +147,7 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
                                  {.simd = options.simd, .pixels = pixels, .weights = weights});
         };
         trial.locate(first, bounds_of, verdict);
-    } else if (verdict.undecided > options.max_undecided) {
+    } else if (!verdict.doubt.empty()) {
         verdict.verdict = Verdict::inconclusive;
     }
     return {std::move(verdict), std::move(trial.outside())};

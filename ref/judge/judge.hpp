@@ -1,12 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "image/frame.hpp"
 #include "image/image.hpp"
 #include "image/true_range.hpp"
+#include "judge/under_test.hpp"
 #include "judge/verdict.hpp"
 #include "scene/scene.hpp"
 #include "texture/latitude.hpp"
@@ -21,11 +22,10 @@ double excess(const Channel& captured, std::size_t index, ValueRange bounds);
 
 struct JudgeOptions {
     bool simd = true;
-    double max_undecided = 0.25;  // Above this share, a capture with no pixel outside is inconclusive.
+    double max_undecided = 0.25;  // Of the pixels under test. Above it, no pass is given.
     std::function<void(double)> progress;
+    std::vector<std::string> user_passes;  // Those of built-in materials that a user's functions drew.
 };
-
-using PixelMask = std::vector<std::uint8_t>;
 
 struct Judgement {
     CaptureVerdict verdict;

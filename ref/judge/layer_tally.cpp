@@ -52,7 +52,7 @@ LayerTally::LayerTally(const FrameLayer& layer, const Image& reference, const Im
     }
 }
 
-double LayerTally::add(std::size_t index, const Bounds& bounds, std::size_t in_bounds) {
+LayerTally::Finding LayerTally::add(std::size_t index, const Bounds& bounds, std::size_t in_bounds) {
     double worst = 0;
     double widest = 0;
     double used = 0;
@@ -75,7 +75,7 @@ double LayerTally::add(std::size_t index, const Bounds& bounds, std::size_t in_b
         half_widths_.add(static_cast<float>(widest));
         room_used_.add(static_cast<float>(used));
     }
-    return worst;
+    return {worst, widest > widest_};
 }
 
 Offender LayerTally::offender(std::size_t index, const Bounds& bounds, std::size_t in_bounds) const {

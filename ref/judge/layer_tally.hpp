@@ -16,8 +16,13 @@ class LayerTally {
 public:
     LayerTally(const FrameLayer& layer, const Image& reference, const Image& capture);
 
-    /// Pixel `index` of the frame is pixel `in_bounds` of `bounds`. Returns the excess of its worst channel.
-    double add(std::size_t index, const Bounds& bounds, std::size_t in_bounds);
+    struct Finding {
+        double excess = 0;  // Of the pixel's worst channel.
+        bool undecided = false;
+    };
+
+    /// Pixel `index` of the frame is pixel `in_bounds` of `bounds`.
+    Finding add(std::size_t index, const Bounds& bounds, std::size_t in_bounds);
 
     /// That worst channel, without counting it.
     Offender offender(std::size_t index, const Bounds& bounds, std::size_t in_bounds) const;

@@ -30,6 +30,7 @@ struct LayerVerdict {
     std::int64_t outside = 0;      // Pixels, NaN and infinity included.
     std::int64_t not_finite = 0;   // Pixels.
     double undecided = 0;          // Share of the frame whose bounds are too wide to say anything.
+    double undecided_under_test = 0;  // The same of a subject's own pixels, for the worst subject.
     double median_half_width = 0;  // Sky left out; degrees for a direction.
 
     /// The share of the room between reference and bound that 99 % of the pixels leave unused.
@@ -61,6 +62,11 @@ struct CaptureVerdict {
     double undecided = 0;              // The worst layer's.
     double margin = 1;                 // The least of any layer.
     std::vector<LayerVerdict> layers;  // Those judged, in the order a shader comes to them.
+
+    // See judge/under_test.hpp.
+    std::int64_t pixels_under_test = 0;
+    double undecided_under_test = 0;  // The worst layer's. This is what the cap applies to.
+    std::string doubt;                // Why no pass could be given; empty if one could.
 
     // The rest is about the first layer to differ, and empty if none does.
     std::string first_layer;

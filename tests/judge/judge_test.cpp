@@ -133,7 +133,7 @@ TEST_F(Judge, BoundsThatSayNothingAreInconclusive) {
     EXPECT_EQ(result.verdict, Verdict::inconclusive);
     EXPECT_EQ(result.outside, 0);
     EXPECT_GT(result.undecided, 0.25);
-    EXPECT_EQ(verdict({.max_undecided = result.undecided}).verdict, Verdict::pass);
+    EXPECT_EQ(verdict({.max_undecided = result.undecided_under_test}).verdict, Verdict::pass);
 
     at("object", 24, 20) = 7;
     EXPECT_EQ(verdict().verdict, Verdict::fail);

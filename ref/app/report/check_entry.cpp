@@ -29,7 +29,7 @@ void add_capture_facts(ReportEntry& entry, const SceneResult& result, const Capt
     for (const LayerVerdict& layer : capture.layers) {
         entry.facts.push_back(
             {layer.name(), fmt::format("{} outside, {:.1f}% undecided, max error {:.3g}{}",
-                                       grouped(layer.outside), 100 * layer.undecided, layer.error.max,
+                                       grouped(layer.outside), 100 * layer.undecided_under_test, layer.error.max,
                                        layer_kind(layer.name()) == LayerKind::direction ? " degrees" : "")});
     }
     entry.first_layer = capture.first_layer;

@@ -35,6 +35,7 @@ void describe(auto& key, LayerVerdict& layer) {
     key("outside", layer.outside);
     key("not_finite", layer.not_finite);
     key("undecided", layer.undecided);
+    key.added("undecided_under_test", layer.undecided_under_test);
     key("median_half_width", layer.median_half_width);
     key("margin", layer.margin);
 }
@@ -58,6 +59,9 @@ void describe(auto& key, CaptureVerdict& capture) {
     key("verdict", capture.verdict);
     key("outside", capture.outside);
     key("undecided", capture.undecided);
+    key.added("undecided_under_test", capture.undecided_under_test);
+    key.added("pixels_under_test", capture.pixels_under_test);
+    key.added("doubt", capture.doubt);
     key("margin", capture.margin);
     key("layers", capture.layers);
     if (capture.verdict != Verdict::fail) return;
@@ -95,6 +99,7 @@ void describe(auto& key, SceneResult& scene) {
     key("verdict", scene.verdict);
     key.derived("outside", scene.capture ? scene.capture->outside : 0);
     key.derived("undecided", scene.capture ? scene.capture->undecided : 0);
+    key.derived("undecided_under_test", scene.capture ? scene.capture->undecided_under_test : 0);
     key("summary", scene.summary);
     key("error", scene.error);
     key("file", scene.file);

@@ -19,7 +19,7 @@ std::string layer_table(const CaptureVerdict& capture) {
         table += fmt::format(row, layer.name() + (in_degrees(layer.name()) ? " (deg)" : ""),
                              grouped(layer.outside), figure(layer.error.max), figure(layer.error.mean),
                              figure(layer.error.median), figure(layer.median_half_width),
-                             fmt::format("{:.1f}%", 100 * layer.undecided),
+                             fmt::format("{:.1f}%", 100 * layer.undecided_under_test),
                              layer.outside > 0 ? "-" : fmt::format("{:.0f}%", 100 * layer.margin));
     }
     return table;

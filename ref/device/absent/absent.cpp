@@ -21,6 +21,7 @@ std::vector<std::string> PreparedScene::notes() const { refuse(); }
 Image PreparedScene::read() const { refuse(); }
 int PreparedScene::pages_drawn() const { refuse(); }
 std::vector<std::string> PreparedScene::built_in_passes() const { refuse(); }
+ShaderPasses PreparedScene::user_passes() const { refuse(); }
 // NOLINTEND(readability-convert-member-functions-to-static)
 
 }  // namespace gt

@@ -84,8 +84,7 @@ Diagnosis explain_pass(const Inquiry& inquiry) {
 
     if (inquiry.verdict.verdict == Verdict::inconclusive) {
         diagnosis.warnings.push_back(
-            fmt::format("the bounds of {} of the frame are too wide to say anything.",
-                        share_text(inquiry.verdict.undecided)));
+            inquiry.verdict.doubt + ".");
     }
     if (undrawn > 0) {
         diagnosis.warnings.push_back(fmt::format(

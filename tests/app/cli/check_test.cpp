@@ -143,11 +143,11 @@ TEST_F(Check, AHostileNameStaysText) {
     EXPECT_THAT(read_text(path("s.md")), HasSubstr(R"(| \<img src=x onerror=1\>\&"' |)"));
 }
 
-TEST_F(Check, SaysWhenAPassRestsOnSkyAlone) {
+TEST_F(Check, SkyAloneIsInconclusive) {
     const Words upwards{"--set", "camera.look_at=[16,200,30]"};
     ASSERT_THAT(run({"render", "scenes/a.toml", "--out", "sky", upwards[0], upwards[1]}), exits_with(0));
     EXPECT_THAT(run({"check", "scenes/a.toml", "--captures", "sky", upwards[0], upwards[1]}),
-                exits_with(0, "sees only sky"));
+                testing::AllOf(exits_with(1, "INCONCLUSIVE"), exits_with(1, "sees only sky")));
     EXPECT_THAT(run({"check", "scenes", "--captures", "captures"}).out, testing::Not(HasSubstr("only sky")));
 }
 

@@ -8,6 +8,8 @@
 #include "core/json.hpp"
 #include "core/shell.hpp"
 #include "core/unicode.hpp"
+#include "image/read.hpp"
+#include "image/write.hpp"
 #include "support/small_scenes.hpp"
 
 namespace gt::test {
@@ -95,6 +97,36 @@ TEST_F(SilentPass, ACapturePassedOverIsNotedInTheMarkdownToo) {
     EXPECT_THAT(outcome, exits_with(0, note));
     EXPECT_THAT(outcome.out, testing::Not(testing::HasSubstr("b.exr is judged")));
     EXPECT_THAT(read_text(path("s.md")), testing::HasSubstr(note));
+}
+
+TEST_F(SilentPass, ACaptureThatShowsNoSurfaceIsInconclusive) {
+    const Image frame = read_image(path("captures/a.exr"));
+    const auto save = [&](const std::string& file, const char* channel) {
+        write_exr(path(file), {frame.width, frame.height, {{.name = "Y", .values = frame.find(channel)->values}}});
+    };
+    save("one/a/fade.exr", "fade");
+    save("two/a/object.exr", "object");
+    save("two/a/albdeo.exr", "albedo.R");
+    for (const char* capture : {"one", "two"}) {
+        const Outcome outcome = run({"check", "scenes/a.toml", "--captures", capture});
+        EXPECT_THAT(outcome, exits_with(1, "INCONCLUSIVE"));
+        EXPECT_THAT(outcome, exits_with(1, "was found: albedo, normal, roughness"));
+    }
+    save("two/a/roughness.exr", "roughness");
+    EXPECT_THAT(run({"check", "scenes/a.toml", "--captures", "two"}), exits_with(0, "not judged: albedo, normal\n"));
+}
+
+TEST_F(SilentPass, AShaderThatDrewNothingIsInconclusive) {
+    if (GT_HAS_GPU == 0) GTEST_SKIP() << "it captures";
+    write_text(path("m.toml"), std::string(small_plain) + "[[mesh]]\nfile = { generate = 'box' }\n");
+    write_text(path("magenta.glsl"), R"(
+        layout(location = 0) out vec4 albedo;
+        layout(location = 1) out vec4 normal;
+        layout(location = 2) out vec4 occlusion;
+        void mesh_material() { albedo = vec4(1, 0, 1, 1); normal = vec4(0, 1, 0, 0); occlusion = vec4(1); })");
+    EXPECT_THAT(run({"check", "m.toml", "--shader", "magenta.glsl"}), exits_with(1, "FAIL"));
+    EXPECT_THAT(run({"check", "m.toml", "--shader", "magenta.glsl", "--set", "mesh.0.position=[500,0,500]"}),
+                exits_with(1, "INCONCLUSIVE m: no pixel outside, but mesh_material drew nothing"));
 }
 
 TEST_F(SilentPass, TheNextCommandRunsWhateverTheScenesName) {

@@ -38,7 +38,7 @@ public:
             .value_name("NAME");
         arguments
             .add("--max-undecided", request_.max_undecided,
-                 "The share of pixels with bounds too wide to say above which a scene is inconclusive "
+                 "A scene is inconclusive above this share of pixels under test whose bounds are too wide "
                  "(default 0.25)")
             .range(0, 1);
         arguments.add("--filter", filters_, "Only scenes whose name holds this, or matches it with * and ?")
@@ -125,7 +125,7 @@ private:
     }
 
     void check(const Context& context, LoadedScene& loaded, const std::filesystem::path& capture_path,
-               const JudgeOptions& options, CheckedScene& checked) {
+               JudgeOptions options, CheckedScene& checked) {
         SceneResult& result = checked.result;
         result.notes = loaded.notes;
         if (const auto note = captures_.notes.find(result.name); note != captures_.notes.end())
@@ -141,6 +141,7 @@ private:
         if (gpu_) {
             PreparedScene prepared =
                 prepare_with_shaders(*gpu_, context, path_from_utf8(result.file), scene, request_.shaders);
+            for (const ShaderPass& pass : prepared.user_passes()) options.user_passes.push_back(pass.name);
             prepared.draw();
             checked.capture = prepared.read();
             for (const std::string& text : prepared.notes()) result.notes.push_back(text);

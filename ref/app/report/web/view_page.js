@@ -127,7 +127,7 @@ class ViewPage {
       verdict && el('span', { class: `badge ${verdict.name}` }, verdict.name),
       el('span', { id: 'name' }, name));
     byId('summary').textContent = [
-      verdict && `${judged}: ${counted(verdict.outside)} outside, ${(100 * verdict.undecided).toFixed(1)}% undecided`,
+      verdict && `${judged}: ${counted(verdict.outside)} outside, ${(100 * verdict.undecided_under_test).toFixed(1)}% undecided`,
       `${width} × ${height}`,
       `${profile} profile`,
     ].filter(Boolean).join(' · ');
