@@ -9,22 +9,17 @@ pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET GLOBAL epoxy)
 find_package(Threads REQUIRED)
 find_package(SPIRV-Tools CONFIG REQUIRED GLOBAL)
 find_package(SPIRV-Tools-opt CONFIG REQUIRED GLOBAL)
-find_package(SPIRV-Tools-link CONFIG REQUIRED GLOBAL)
-find_package(glslang CONFIG REQUIRED GLOBAL)
 find_package(spirv_cross_core CONFIG REQUIRED GLOBAL)
 find_package(spirv_cross_glsl CONFIG REQUIRED GLOBAL)
 
-groundtruth_module(device COLD PARTS calibrate user USES scene
-                   LINKS PkgConfig::EPOXY ${CMAKE_DL_LIBS} glslang::SPIRV glslang::glslang
-                         glslang::glslang-default-resource-limits spirv-cross-glsl SPIRV-Tools-opt)
+groundtruth_module(device COLD PARTS calibrate user USES scene compile
+                   LINKS PkgConfig::EPOXY ${CMAKE_DL_LIBS} spirv-cross-glsl SPIRV-Tools-opt)
 
 file(GLOB shaders CONFIGURE_DEPENDS witness/*)
 groundtruth_embed(gt_device embedded_shaders ${shaders})
 groundtruth_embed(gt_device starter_shaders ${starters})
 
-# glslang's headers hide its HLSL functions without this.
-target_compile_definitions(gt_device PRIVATE ENABLE_HLSL)
-# glslang is built without the type information that this check of UndefinedBehaviorSanitizer links against.
+# SPIRV-Tools is built without the type information that this check of UndefinedBehaviorSanitizer links against.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*undefined")
   target_compile_options(gt_device PRIVATE -fno-sanitize=vptr)
 endif()

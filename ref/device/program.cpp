@@ -8,7 +8,6 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "device/hlsl.hpp"
 
 namespace gt::gl {
 namespace {
@@ -106,10 +105,10 @@ void link_program(const Object& program, const ShaderText& vertex, const ShaderT
 
 Program::Program(const ShaderText& vertex, const ShaderText& fragment) : name_(fragment.name) {
     link_program(program_, vertex, fragment);
-    find_slots();
+    find_slots(fragment);
 }
 
-void Program::find_slots() {
+void Program::find_slots(const ShaderText& fragment) {
     GLint count = 0;
     glGetProgramiv(program_.id(), GL_ACTIVE_UNIFORMS, &count);
     GLint units = 0;
@@ -127,8 +126,11 @@ void Program::find_slots() {
                 throw InputError(
                     fmt::format("{}: \"{}\" is in a uniform block; declare it on its own", name_, name));
             }
-            if (name.starts_with(hlsl_globals_prefix)) name.erase(0, name.find('.') + 1);
-            if (name.starts_with(hlsl_unread_prefix)) continue;
+            const std::size_t stem = name.ends_with(']') ? name.rfind('[') : name.size();
+            if (const auto own = fragment.uniform_names.find(name.substr(0, stem)); own != fragment.uniform_names.end()) {
+                if (own->second.empty()) continue;
+                name.replace(0, stem, own->second);
+            }
             slots_.push_back({std::move(name), type, location, is_sampler(type) ? units++ : -1});
         }
     }

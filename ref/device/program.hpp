@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,9 @@ struct ShaderText {
     std::string name;  // For messages.
     std::string glsl;
     bool translated = false;  // Its line numbers are not those of the named file.
+
+    /// The user's name for each uniform that a translation renames; empty if the shader never reads it.
+    std::map<std::string, std::string> uniform_names;
 };
 
 /// Throws InputError with the compiler's messages, each at its file and line.
@@ -37,7 +41,7 @@ private:
         GLint unit = -1;  // Of a sampler.
     };
 
-    void find_slots();
+    void find_slots(const ShaderText& fragment);
     void set(const Slot& slot, const Uniform& value) const;
 
     std::string name_;

@@ -101,8 +101,8 @@ void Renderer::add_user_passes(const UserShaders& shaders) {
                 built_in_passes_.emplace_back(name_of(pass));
             continue;
         }
-        replaced_passes_.push_back({.name = std::string(name_of(pass))});
-        const Program& program = context_->program(embedded_shader("geometry.vert"), shaders.at(pass));
+        replaced_passes_.push_back(shaders.at(pass).pass);
+        const Program& program = context_->program(embedded_shader("geometry.vert"), shaders.at(pass).text);
         Target target = pass == UserPass::page_writer ? Target(page_side(), page_side(), float_formats(count))
                                                       : screen_target(float_formats(count));
         for (std::size_t i = 0; i < count; ++i) {

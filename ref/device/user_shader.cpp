@@ -8,8 +8,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "device/hlsl.hpp"
-#include "device/shader_outline.hpp"
+#include "shader/compile/functions.hpp"
 
 namespace gt::gl {
 namespace {
@@ -18,7 +17,7 @@ constexpr auto pass_names =
     std::to_array<std::string_view>({"terrain_normals", "terrain_albedo", "page_writer", "mesh_material"});
 
 /// How many components we read of each output.
-std::vector<unsigned> outputs_of(UserPass pass) {
+std::vector<std::size_t> outputs_of(UserPass pass) {
     switch (pass) {
         case UserPass::terrain_normals:
             return {3};
@@ -40,22 +39,12 @@ bool is_hlsl(const std::filesystem::path& file) {
         "{}: a shader's name must end in .glsl or .frag for GLSL, or .hlsl or .fx for HLSL", to_utf8(file)));
 }
 
-/// Drivers link an input that nothing feeds, and leave its value undefined.
-void check_inputs(const std::string& file, std::string_view text) {
-    constexpr auto known =
-        std::to_array<std::string_view>({"v_offset", "v_normal", "v_tangent", "v_bitangent", "v_uv"});
-    for (const std::string& input : glsl_inputs(text)) {
-        if (std::ranges::find(known, input) == known.end()) {
-            throw InputError(fmt::format("{}: there is no input \"{}\"; the inputs are: {}", file, input,
-                                         fmt::join(known, ", ")));
-        }
-    }
-}
-
-std::string glsl_with_main(const std::string& text, std::string_view entry) {
-    const bool versioned = without_comments(text).find("#version") != std::string::npos;
-    return fmt::format("{}{}\nvoid main() {{ {}(); }}\n", versioned ? "" : "#version 330 core\n#line 1\n",
-                       without_comments(text), entry);
+/// GLSL gets its `main`, and the version that counts if it names none, at its end, where they move no line.
+ShaderSource source_for(const std::filesystem::path& file, std::string_view entry) {
+    if (is_hlsl(file)) return {.file = file, .entry = std::string(entry)};
+    std::string text = read_text(file) + "\n#version 330 core\n";
+    if (!entry.empty()) text += fmt::format("void main() {{ {}(); }}\n", entry);
+    return {.file = file, .texts = {{file.lexically_normal(), text}}};
 }
 
 }  // namespace
@@ -72,25 +61,20 @@ UserShaders load_user_shaders(std::span<const std::filesystem::path> files, bool
     UserShaders shaders;
     for (const std::filesystem::path& file : files) {
         const std::string name = to_utf8(file);
-        const bool hlsl = is_hlsl(file);
-        const std::string text = read_shader(file);
-        if (!hlsl) check_inputs(name, text);
+        const auto functions = functions_named_in(source_for(file, ""));
         bool defines_any = false;
         bool runs_any = false;
         for (std::size_t i = 0; i < pass_names.size(); ++i) {
-            if (!defines_function(text, pass_names[i])) continue;
+            if (!functions.contains(pass_names[i])) continue;
             defines_any = true;
             const auto pass = static_cast<UserPass>(i);
             if (!is_run(pass, scene_has_meshes, scene_has_pages)) continue;
             runs_any = true;
             if (shaders.contains(pass)) {
                 throw InputError(fmt::format("{}: {} is already defined in {}; keep one", name, pass_names[i],
-                                             shaders[pass].name));
+                                             shaders[pass].text.name));
             }
-            shaders[pass] = {name,
-                             hlsl ? hlsl_to_glsl(file, text, pass_names[i], outputs_of(pass))
-                                  : glsl_with_main(text, pass_names[i]),
-                             hlsl};
+            shaders[pass] = connect_pass(pass_names[i], compile_shader(source_for(file, pass_names[i])).pixel, outputs_of(pass));
         }
         if (!defines_any) {
             throw InputError(fmt::format("{}: no pass found; name the shader's main function one of: {}",

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "device/program.hpp"
+#include "device/replaced_pass.hpp"
 
 namespace gt::gl {
 
@@ -15,11 +15,10 @@ enum class UserPass { terrain_normals, terrain_albedo, page_writer, mesh_materia
 std::string_view name_of(UserPass pass);
 bool is_run(UserPass pass, bool scene_has_meshes, bool scene_has_pages);
 
-/// A whole GLSL fragment shader for each pass that the files define.
-using UserShaders = std::map<UserPass, ShaderText>;
+using UserShaders = std::map<UserPass, ReplacedPass>;
 
 /// Throws InputError for a file that defines no pass, or none that the scene runs, for a pass defined
-/// twice, and for HLSL that does not compile.
+/// twice, and for one that does not compile.
 UserShaders load_user_shaders(std::span<const std::filesystem::path> files, bool scene_has_meshes,
                               bool scene_has_pages);
 

@@ -58,6 +58,13 @@ TEST_F(UserShader, HlslMayBeAnEffectFileAsWindowsSavesIt) {
     EXPECT_EQ(value_at(frame, "albedo.B", 3, 5), 0.5);
 }
 
+TEST_F(UserShader, APassInAnIncludeIsRunWhateverTheCaseOfItsPath) {
+    write_text(folder / "inc/K.fxh", "float4 terrain_albedo() : COLOR { return 0.125; }");
+    write_text(folder / "inc/K.glsl", "out vec4 r; void terrain_albedo() { r = vec4(0.125); }");
+    EXPECT_EQ(value_at(run("a.hlsl", R"(#include "INC/k.fxh")"), "albedo.G", 3, 5), 0.125);
+    EXPECT_EQ(value_at(run("a.glsl", R"(#include "INC/k.glsl")"), "albedo.G", 3, 5), 0.125);
+}
+
 TEST_F(UserShader, HlslOutputsGoByTheirSemantics) {
     const Image frame = run("mine.hlsl", R"(
         struct Out { float4 occlusion : COLOR2; float4 normal : COLOR1; float4 albedo : COLOR0; };

@@ -129,6 +129,13 @@ TEST_F(SilentPass, AShaderThatDrewNothingIsInconclusive) {
                 exits_with(1, "INCONCLUSIVE m: no pixel outside, but mesh_material drew nothing"));
 }
 
+TEST_F(SilentPass, ABrokenPassInAnIncludeFails) {
+    if (GT_HAS_GPU == 0) GTEST_SKIP() << "it captures";
+    write_text(path("mine.hlsl"), "#include \"albedo.fxh\"\nfloat4 terrain_normals() : COLOR { return float4(0, 0, 1, 0); }");
+    write_text(path("albedo.fxh"), "float4 terrain_albedo() : COLOR { return 0 * float4(0.25, 0.5, 0.75, 0.81); }");
+    EXPECT_THAT(run({"check", "scenes/a.toml", "--shader", "mine.hlsl"}), exits_with(1, "first in albedo"));
+}
+
 TEST_F(SilentPass, TheNextCommandRunsWhateverTheScenesName) {
     for (const std::string name : {"-d.toml", "sc\xE8ne.toml"}) {
         write_text(path(name), small_plain);
