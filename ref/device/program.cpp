@@ -127,7 +127,8 @@ void Program::find_slots(const ShaderText& fragment) {
                     fmt::format("{}: \"{}\" is in a uniform block; declare it on its own", name_, name));
             }
             const std::size_t stem = name.ends_with(']') ? name.rfind('[') : name.size();
-            if (const auto own = fragment.uniform_names.find(name.substr(0, stem)); own != fragment.uniform_names.end()) {
+            if (const auto own = fragment.uniform_names.find(name.substr(0, stem));
+                own != fragment.uniform_names.end()) {
                 if (own->second.empty()) continue;
                 name.replace(0, stem, own->second);
             }

@@ -30,7 +30,8 @@ const FedInput& fed_input(const ShaderModule& module, const VaryingDeclaration& 
     const auto* const fed = std::ranges::find(fed_inputs, glsl ? input.name : input.semantic,
                                               glsl ? &FedInput::name : &FedInput::semantic);
     if (fed != fed_inputs.end() && input.span.count <= 4) return *fed;
-    throw InputError(fmt::format("{}: there is no input \"{}\"; the inputs are {}", module.sources[0].name, input.name,
+    throw InputError(fmt::format("{}: there is no input \"{}\"; the inputs are {}", module.sources[0].name,
+                                 input.name,
                                  glsl ? "v_offset, v_normal, v_tangent, v_bitangent and v_uv"
                                       : "those with the semantics TEXCOORD0 to TEXCOORD4, and VPOS"));
 }
@@ -44,7 +45,8 @@ ShaderText users_own_text(const ShaderModule& module) {
 void require_outputs(std::string_view name, const ShaderModule& module, std::span<const std::size_t> needed) {
     const std::string place = fmt::format("{}: {}", module.sources[0].name, name);
     for (std::size_t i = 0; i < needed.size(); ++i) {
-        const auto output = std::ranges::find(module.outputs, static_cast<int>(i), &VaryingDeclaration::location);
+        const auto output =
+            std::ranges::find(module.outputs, static_cast<int>(i), &VaryingDeclaration::location);
         if (output == module.outputs.end() || output->span.count < needed[i])
             throw InputError(fmt::format("{} must write a float4 with the semantic COLOR{}", place, i));
     }
@@ -78,13 +80,15 @@ ShaderText translated_text(const ShaderModule& module) {
     // Each uniform is given its own index, which shows the name that the translation has for it.
     Bindings indices;
     for (std::size_t i = 0; i < module.uniforms.size(); ++i)
-        indices.numbers[module.uniforms[i].name].assign(module.uniforms[i].span.count, static_cast<double>(i));
+        indices.numbers[module.uniforms[i].name].assign(module.uniforms[i].span.count,
+                                                        static_cast<double>(i));
     const StageText stage = translated(module, indices);
 
     ShaderText text{module.sources[0].name, stage.glsl + main_around(module, stage), true};
     for (const auto& [name, numbers] : stage.numbers) {
         const UniformDeclaration* uniform =
-            numbers.values.empty() ? nullptr : &module.uniforms.at(static_cast<std::size_t>(numbers.values[0]));
+            numbers.values.empty() ? nullptr
+                                   : &module.uniforms.at(static_cast<std::size_t>(numbers.values[0]));
         text.uniform_names[name] = uniform != nullptr && uniform->used ? uniform->name : "";
     }
     for (const auto& [name, read] : stage.textures) {
@@ -98,9 +102,11 @@ ShaderText translated_text(const ShaderModule& module) {
 
 }  // namespace
 
-ReplacedPass connect_pass(std::string_view name, ShaderModulePtr module, std::span<const std::size_t> outputs) {
+ReplacedPass connect_pass(std::string_view name, ShaderModulePtr module,
+                          std::span<const std::size_t> outputs) {
     if (module->api == Api::vulkan)
-        throw InputError(module->sources[0].name + ": a built-in pass takes OpenGL's GLSL, and this is Vulkan's");
+        throw InputError(module->sources[0].name +
+                         ": a built-in pass takes OpenGL's GLSL, and this is Vulkan's");
     ReplacedPass replaced{.pass = {.name = std::string(name)}};
     for (const VaryingDeclaration& input : module->inputs) {
         if (input.used) replaced.pass.inputs[input.name] = {fed_input(*module, input).source};

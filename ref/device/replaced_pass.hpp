@@ -15,6 +15,7 @@ struct ReplacedPass {
 };
 
 /// `outputs` gives the components that we read of each. Throws InputError if the interface is another.
-ReplacedPass connect_pass(std::string_view name, ShaderModulePtr module, std::span<const std::size_t> outputs);
+ReplacedPass connect_pass(std::string_view name, ShaderModulePtr module,
+                          std::span<const std::size_t> outputs);
 
 }  // namespace gt::gl

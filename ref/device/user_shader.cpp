@@ -74,7 +74,8 @@ UserShaders load_user_shaders(std::span<const std::filesystem::path> files, bool
                 throw InputError(fmt::format("{}: {} is already defined in {}; keep one", name, pass_names[i],
                                              shaders[pass].text.name));
             }
-            shaders[pass] = connect_pass(pass_names[i], compile_shader(source_for(file, pass_names[i])).pixel, outputs_of(pass));
+            shaders[pass] = connect_pass(pass_names[i], compile_shader(source_for(file, pass_names[i])).pixel,
+                                         outputs_of(pass));
         }
         if (!defines_any) {
             throw InputError(fmt::format("{}: no pass found; name the shader's main function one of: {}",

@@ -57,8 +57,10 @@ std::string layers_not_judged(const Scene& scene, const std::vector<FrameLayer>&
     const bool built_in = has_built_in_material(scene);
     std::vector<std::string> names;
     for (const FrameLayer& layer : layout.layers()) {
-        const bool expected = layer.first >= geometry_channels && !(built_in && (layer.name == "fade" || layer.name == "lit"));
-        if (expected && std::ranges::count(judged, layer.name, &FrameLayer::name) == 0) names.push_back(layer.name);
+        const bool expected =
+            layer.first >= geometry_channels && !(built_in && (layer.name == "fade" || layer.name == "lit"));
+        if (expected && std::ranges::count(judged, layer.name, &FrameLayer::name) == 0)
+            names.push_back(layer.name);
     }
     return fmt::to_string(fmt::join(names, ", "));
 }

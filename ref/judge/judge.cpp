@@ -137,7 +137,8 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
         verdict.undecided = std::max(verdict.undecided, layer.undecided);
         verdict.margin = std::min(verdict.margin, layer.margin);
     }
-    weigh_subjects(subjects_of(scene, reference, options.user_passes), reference, trial.undecided(), options.max_undecided, verdict);
+    weigh_subjects(subjects_of(scene, reference, options.user_passes), reference, trial.undecided(),
+                   options.max_undecided, verdict);
     if (verdict.outside > 0) {
         verdict.verdict = Verdict::fail;
         std::size_t first = 0;

@@ -14,8 +14,8 @@ namespace gt {
 using PixelMask = std::vector<std::uint8_t>;
 
 struct Subject {
-    std::string name;  // For messages.
-    PixelMask pixels;  // Those that it draws in the reference.
+    std::string name;                 // For messages.
+    PixelMask pixels;                 // Those that it draws in the reference.
     std::vector<std::string> layers;  // A capture shows its work if it holds one of these.
     double counts_above = 0;  // A smaller undecided share of its own pixels is left to the other subjects.
 
@@ -34,7 +34,7 @@ std::vector<Subject> subjects_of(const Scene& scene, const Image& reference,
 std::string undrawn_subject(const std::vector<Subject>& subjects, const Image& reference);
 
 /// Fills in the verdict's figures under test, and its `doubt`. `undecided` has a mask for each of its layers.
-void weigh_subjects(const std::vector<Subject>& subjects, const Image& reference, const std::vector<PixelMask>& undecided,
-                    double max_undecided, CaptureVerdict& verdict);
+void weigh_subjects(const std::vector<Subject>& subjects, const Image& reference,
+                    const std::vector<PixelMask>& undecided, double max_undecided, CaptureVerdict& verdict);
 
 }  // namespace gt

@@ -27,11 +27,11 @@ struct LayerError {
 
 struct LayerVerdict {
     LayerError error;
-    std::int64_t outside = 0;      // Pixels, NaN and infinity included.
-    std::int64_t not_finite = 0;   // Pixels.
-    double undecided = 0;          // Share of the frame whose bounds are too wide to say anything.
+    std::int64_t outside = 0;         // Pixels, NaN and infinity included.
+    std::int64_t not_finite = 0;      // Pixels.
+    double undecided = 0;             // Share of the frame whose bounds are too wide to say anything.
     double undecided_under_test = 0;  // The same of a subject's own pixels, for the worst subject.
-    double median_half_width = 0;  // Sky left out; degrees for a direction.
+    double median_half_width = 0;     // Sky left out; degrees for a direction.
 
     /// The share of the room between reference and bound that 99 % of the pixels leave unused.
     double margin = 1;

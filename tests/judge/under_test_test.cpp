@@ -27,7 +27,8 @@ CaptureVerdict verdict_on_itself(const std::string& toml, const JudgeOptions& op
 /// A textured box that covers 8 x 8 of the plain's 40 x 24 pixels.
 std::string plain_with_box() {
     return std::string(small_plain) +
-           "[[mesh]]\nfile = { generate = 'box', size = [8, 2, 8] }\nmaterial = { generate = 'rock', size = 16 }\n";
+           "[[mesh]]\nfile = { generate = 'box', size = [8, 2, 8] }\nmaterial = { generate = 'rock', size = "
+           "16 }\n";
 }
 
 TEST(UnderTest, ASmallMeshWithUselessBoundsIsInconclusive) {
@@ -56,7 +57,8 @@ TEST(UnderTest, PagesThatNoMeshShowsAreNotJudged) {
 }
 
 TEST(UnderTest, TheSkyDoesNotVouchForAFarTerrain) {
-    const CaptureVerdict verdict = verdict_on_itself(std::string(small_hill), {}, {"camera.position=[16,60,90]"});
+    const CaptureVerdict verdict =
+        verdict_on_itself(std::string(small_hill), {}, {"camera.position=[16,60,90]"});
     EXPECT_LT(verdict.undecided, 0.25);
     EXPECT_EQ(verdict.verdict, Verdict::inconclusive);
 }

@@ -1,5 +1,6 @@
 #include "app/cli/device_input.hpp"
 
+#include "app/cli/endless_loops.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "load/load_scene.hpp"
@@ -9,7 +10,11 @@ namespace gt::cli {
 
 PreparedScene prepare_with_shaders(Gpu& gpu, const Context& context, const std::filesystem::path& file,
                                    const Scene& scene, const std::vector<std::filesystem::path>& shaders) {
-    if (shaders.empty() || !has_shader(scene)) return gpu.prepare(scene, {.shaders = shaders});
+    if (shaders.empty() || !has_shader(scene)) {
+        PreparedScene prepared = gpu.prepare(scene, {.shaders = shaders});
+        refuse_endless_loops(scene, prepared.user_passes());
+        return prepared;
+    }
     if (shaders.size() > 1)
         throw InputError(to_utf8(file) +
                          ": --shader takes the place of this scene's own shader, so give it once");

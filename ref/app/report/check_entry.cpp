@@ -28,9 +28,10 @@ void add_capture_facts(ReportEntry& entry, const SceneResult& result, const Capt
     if (!capture.worst.empty()) entry.facts.push_back({"Worst region", region_text(capture.worst_region)});
     for (const LayerVerdict& layer : capture.layers) {
         entry.facts.push_back(
-            {layer.name(), fmt::format("{} outside, {:.1f}% undecided, max error {:.3g}{}",
-                                       grouped(layer.outside), 100 * layer.undecided_under_test, layer.error.max,
-                                       layer_kind(layer.name()) == LayerKind::direction ? " degrees" : "")});
+            {layer.name(),
+             fmt::format("{} outside, {:.1f}% undecided, max error {:.3g}{}", grouped(layer.outside),
+                         100 * layer.undecided_under_test, layer.error.max,
+                         layer_kind(layer.name()) == LayerKind::direction ? " degrees" : "")});
     }
     entry.first_layer = capture.first_layer;
     for (const Offender& offender : capture.worst) entry.worst_pixels.push_back(offender.pixel);

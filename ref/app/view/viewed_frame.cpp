@@ -80,7 +80,7 @@ std::string ViewedFrame::description_json() const {
         json["verdict"] = {{"name", verdict_name(verdict_->verdict)},
                            {"outside", verdict_->outside},
                            {"undecided", verdict_->undecided},
-{"undecided_under_test", verdict_->undecided_under_test},
+                           {"undecided_under_test", verdict_->undecided_under_test},
                            {"layer", verdict_->first_layer},
                            {"worst", Json::array()}};
         for (const Offender& offender : verdict_->worst) {

@@ -83,8 +83,7 @@ Diagnosis explain_pass(const Inquiry& inquiry) {
         fmt::format("No pixel of {} is outside its bounds.", word_list(layers, "or")));
 
     if (inquiry.verdict.verdict == Verdict::inconclusive) {
-        diagnosis.warnings.push_back(
-            inquiry.verdict.doubt + ".");
+        diagnosis.warnings.push_back(inquiry.verdict.doubt + ".");
     }
     if (undrawn > 0) {
         diagnosis.warnings.push_back(fmt::format(

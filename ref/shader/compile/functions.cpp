@@ -14,7 +14,8 @@ std::set<std::string, std::less<>> functions_named_in(const ShaderSource& source
         head = fmt::format("#version {}\n#extension GL_GOOGLE_include_directive : enable\n",
                            sources.version().empty() ? "110" : sources.version());
     }
-    const compile::Tokens tokens = compile::preprocess(head + sources.root(), language, ShaderStage::pixel, sources);
+    const compile::Tokens tokens =
+        compile::preprocess(head + sources.root(), language, ShaderStage::pixel, sources);
     std::set<std::string, std::less<>> names;
     for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
         if (tokens[i].is_name() && tokens[i + 1] == "(") names.insert(tokens[i].text);

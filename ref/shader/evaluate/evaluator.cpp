@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "core/error.hpp"
 #include "core/text.hpp"
 #include "shader/evaluate/bounds_machine.hpp"
 #include "shader/evaluate/exact_machine.hpp"
+#include "shader/program/endless_loop.hpp"
 
 namespace gt::shader {
 
@@ -20,7 +20,7 @@ std::unique_ptr<Evaluator> make_evaluator(const Evaluation& evaluation,
 }
 
 void refuse_endless_loop(const Program& program, Place place) {
-    throw InputError(
+    throw EndlessLoop(
         fmt::format("{}: this loop has not ended after {} iterations, the most that one pixel may run",
                     program.where(place), grouped(limits::shader_iterations)));
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "shader/program/endless_loop.hpp"
 #include "shader/program/lowering.hpp"
 
 // A loop that constants bring to an end is unrolled, so that its indices fold. Any other runs in the
@@ -103,7 +104,7 @@ bool Lowering::try_running_loop(Id head, RunningLoop& loop) {
         }
     }
     if (loop.changing.size() + loop.leaving.size() != known) return false;
-    if (ways_out.empty()) builder_.fail("this loop never ends");
+    if (ways_out.empty()) throw EndlessLoop(program_.where(place) + ": this loop never ends");
     state_ = join_ways(builder_, std::move(ways_out));
     for (const auto& [id, after] : state_.variables) {
         for (std::size_t i = 0; i < after->size(); ++i) {

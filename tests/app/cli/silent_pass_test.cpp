@@ -102,7 +102,8 @@ TEST_F(SilentPass, ACapturePassedOverIsNotedInTheMarkdownToo) {
 TEST_F(SilentPass, ACaptureThatShowsNoSurfaceIsInconclusive) {
     const Image frame = read_image(path("captures/a.exr"));
     const auto save = [&](const std::string& file, const char* channel) {
-        write_exr(path(file), {frame.width, frame.height, {{.name = "Y", .values = frame.find(channel)->values}}});
+        write_exr(path(file),
+                  {frame.width, frame.height, {{.name = "Y", .values = frame.find(channel)->values}}});
     };
     save("one/a/fade.exr", "fade");
     save("two/a/object.exr", "object");
@@ -113,7 +114,8 @@ TEST_F(SilentPass, ACaptureThatShowsNoSurfaceIsInconclusive) {
         EXPECT_THAT(outcome, exits_with(1, "was found: albedo, normal, roughness"));
     }
     save("two/a/roughness.exr", "roughness");
-    EXPECT_THAT(run({"check", "scenes/a.toml", "--captures", "two"}), exits_with(0, "not judged: albedo, normal\n"));
+    EXPECT_THAT(run({"check", "scenes/a.toml", "--captures", "two"}),
+                exits_with(0, "not judged: albedo, normal\n"));
 }
 
 TEST_F(SilentPass, AShaderThatDrewNothingIsInconclusive) {
@@ -129,11 +131,52 @@ TEST_F(SilentPass, AShaderThatDrewNothingIsInconclusive) {
                 exits_with(1, "INCONCLUSIVE m: no pixel outside, but mesh_material drew nothing"));
 }
 
+TEST_F(SilentPass, AnEndlessLoopIsRefusedAtItsLine) {
+    if (GT_HAS_GPU == 0) GTEST_SKIP() << "it captures";
+    const auto outcome = [&](const std::string& condition, bool hlsl) {
+        const std::string body = "float x = 0.0;\nwhile (" + condition + ") x += 0.25;\n";
+        const char* file = hlsl ? "loop.hlsl" : "loop.glsl";
+        write_text(path(file),
+                   hlsl ? "float transition; float4 terrain_albedo(float3 v_normal : TEXCOORD1) : COLOR {" +
+                              body + "return x; }"
+                        : "uniform float transition; in vec3 v_normal; out vec4 r; void terrain_albedo() {" +
+                              body + "r = vec4(x); }");
+        return run({"capture", "scenes/a.toml", "--shader", file, "--out", "o"});
+    };
+    for (const bool hlsl : {false, true}) {
+        EXPECT_THAT(outcome("true", hlsl), exits_with(2, "lsl:2: this loop never ends"));
+        EXPECT_THAT(outcome("x > -v_normal.y", hlsl), exits_with(2, "lsl:2: this loop has not ended"));
+        EXPECT_THAT(outcome("x * transition < v_normal.y", hlsl), exits_with(0));
+    }
+}
+
 TEST_F(SilentPass, ABrokenPassInAnIncludeFails) {
     if (GT_HAS_GPU == 0) GTEST_SKIP() << "it captures";
-    write_text(path("mine.hlsl"), "#include \"albedo.fxh\"\nfloat4 terrain_normals() : COLOR { return float4(0, 0, 1, 0); }");
-    write_text(path("albedo.fxh"), "float4 terrain_albedo() : COLOR { return 0 * float4(0.25, 0.5, 0.75, 0.81); }");
+    write_text(path("mine.hlsl"),
+               "#include \"albedo.fxh\"\nfloat4 terrain_normals() : COLOR { return float4(0, 0, 1, 0); }");
+    write_text(path("albedo.fxh"),
+               "float4 terrain_albedo() : COLOR { return 0 * float4(0.25, 0.5, 0.75, 0.81); }");
     EXPECT_THAT(run({"check", "scenes/a.toml", "--shader", "mine.hlsl"}), exits_with(1, "first in albedo"));
+}
+
+TEST_F(SilentPass, AScenesOwnShaderMustDrawAndBeInTheCapture) {
+    write_text(path("mine.frag"), "#version 330\nout vec4 c; void main() { c = vec4(1, 0, 1, 1); }");
+    write_text(path("m.toml"),
+               std::string(small_plain) +
+                   "[[mesh]]\nfile = { generate = 'box' }\nshader = { file = 'mine.frag' }\n");
+    write_text(path("unlit.toml"), "format = 1\nlit = false\n");
+    ASSERT_THAT(run({"render", "m.toml", "--out", "seen"}), exits_with(0));
+    EXPECT_THAT(run({"check", "m.toml", "--captures", "seen", "--max-undecided", "1"}), exits_with(0));
+    EXPECT_THAT(run({"check", "m.toml", "--captures", "seen/m.exr", "--layers", "unlit.toml"}),
+                exits_with(1, "was found: lit"));
+
+    const std::string away = "mesh.0.position=[500,0,500]";
+    ASSERT_THAT(run({"render", "m.toml", "--out", "away", "--set", away}), exits_with(0));
+    ASSERT_THAT(run({"approve", "m.toml", "--golden", "away-golden", "--set", away}), exits_with(0));
+    EXPECT_THAT(run({"check", "m.toml", "--captures", "away", "--set", away}),
+                exits_with(1, "mine.frag drew nothing"));
+    EXPECT_THAT(run({"check", "m.toml", "--golden", "away-golden", "--set", away}),
+                exits_with(1, "mine.frag drew nothing"));
 }
 
 TEST_F(SilentPass, TheNextCommandRunsWhateverTheScenesName) {
