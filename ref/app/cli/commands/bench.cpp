@@ -9,6 +9,7 @@
 
 #include "app/cli/bench_variants.hpp"
 #include "app/cli/command.hpp"
+#include "app/cli/endless_loops.hpp"
 #include "app/report/bench_report.hpp"
 #include "app/report/withdraw.hpp"
 #include "core/error.hpp"
@@ -132,6 +133,7 @@ private:
         for (const Variant& variant : variants) {
             runners.emplace_back([scene = prepared.emplace_back(gpu.prepare(
                                       variant.scene, variant.options))]() mutable { return scene.time(); });
+            refuse_endless_loops(variant.scene, prepared.back().user_passes());
             for (const std::string& text : prepared.back().notes()) result_.notes.push_back(text);
         }
         progress("timing")(0);
