@@ -8,6 +8,7 @@ write_basic_package_version_file(groundtruthConfigVersion.cmake COMPATIBILITY Sa
 install(FILES cmake/groundtruthConfig.cmake cmake/SceneTests.cmake
               ${PROJECT_BINARY_DIR}/groundtruthConfigVersion.cmake
         DESTINATION ${package_folder})
+install(FILES ref/exchange/import/dump_frame.py DESTINATION ${CMAKE_INSTALL_DATADIR}/groundtruth)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
@@ -22,4 +23,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # Opened at run time, and only to capture.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, libopengl0")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-renderdoc")
 include(CPack)

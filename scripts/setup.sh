@@ -16,7 +16,10 @@ build_packages=(
 installed_targets=(groundtruth groundtruth_library)
 
 # shellcheck disable=SC2034 # For the scripts that source this one.
-test_packages=(chromium nodejs godot3-runner xvfb xauth)
+test_packages=(
+    chromium nodejs godot3-runner xvfb xauth
+    python3-renderdoc librenderdoc-dev libvulkan-dev mesa-vulkan-drivers vulkan-tools
+)
 
 step() { printf '\n== %s (at %d:%02d)\n' "$1" $((SECONDS / 60)) $((SECONDS % 60)); }
 

@@ -85,7 +85,7 @@ func seek(data: StreamPeerBuffer, gltf: Dictionary, index: int) -> int:
 	return accessor.count
 
 
-func material(terrain: Dictionary, shader: String) -> ShaderMaterial:
+func material(terrain: Dictionary, shader: String) -> Material:
 	var made := ShaderMaterial.new()
 	made.shader = Shader.new()
 	made.shader.code = read(shader).get_string_from_utf8()

@@ -56,6 +56,10 @@ Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene, const C
       terrain_uniforms_(to_uniforms(terrain_bindings(scene), textures_)),
       depth_(blank_texture(GL_DEPTH_COMPONENT32F, camera_.width, camera_.height)),
       frame_(screen_target(float_formats(frame_outputs.size()))) {
+    if (draw_target(scene) != nullptr) {
+        recorded_.emplace(*context_, scene);
+        return;
+    }
     shared_uniforms_.merge(view_.uniforms());
     add_meshes(scene);
     add_volumes(scene);
@@ -186,6 +190,10 @@ const Renderer::Pass* Renderer::user_pass(UserPass pass) const {
 
 double Renderer::draw(Stopwatch watch) {
     context_->make_current();
+    if (recorded_) {
+        recorded_->draw(watch);
+        return watch.milliseconds();
+    }
     glDisable(GL_SCISSOR_TEST);
     glFrontFace(dot(cross(camera_.right, camera_.up), camera_.forward) > 0 ? GL_CCW : GL_CW);
     frame_.bind_cleared();
@@ -310,8 +318,9 @@ void Renderer::draw_mesh_passes(Stopwatch& watch) {
 
 Image Renderer::read() const {
     context_->make_current();
-    Image frame{camera_.width, camera_.height};
+    Image frame = recorded_ ? recorded_->read() : Image{camera_.width, camera_.height};
     frame.attributes[std::string(device_attribute)] = context_->name();
+    if (recorded_) return frame;
     for (const std::string& name : layout_.channels()) std::ranges::fill(frame.add(name).values, 0.0F);
     for (std::size_t i = 0; i < frame_outputs.size(); ++i) {
         const auto pixels = frame_.read(i);

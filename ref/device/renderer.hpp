@@ -11,6 +11,7 @@
 #include "device/shader_source.hpp"
 #include "device/target.hpp"
 #include "device/textures.hpp"
+#include "device/user/recorded_draws.hpp"
 #include "device/user/shader_draws.hpp"
 #include "device/user_shader.hpp"
 #include "device/virtual_texture.hpp"
@@ -29,6 +30,7 @@ public:
     double draw(Stopwatch watch);
     Image read() const;
     std::vector<std::string> notes() const {
+        if (recorded_) return recorded_->notes();
         return shaders_ ? shaders_->notes() : std::vector<std::string>{};
     }
     int pages_drawn() const { return pages_drawn_; }
@@ -107,6 +109,7 @@ private:
     Switched mesh_inputs_shader_;
 
     std::optional<ShaderDraws> shaders_;
+    std::optional<RecordedDraws> recorded_;  // If set, it draws the whole scene.
     std::vector<std::size_t> before_pages_;  // Its objects that do not read the ground, and those that do.
     std::vector<std::size_t> after_pages_;
     std::optional<Object> saved_depth_;

@@ -34,6 +34,12 @@ double half_width(ValueRange bounds, ValueRange truth, double captured) {
     return std::isnan(half) ? unbounded : half;
 }
 
+/// The alpha of a 10:10:10:2 target. Four codes are all that the engine keeps, so their coarseness hides
+/// nothing.
+bool is_two_bit_target(const Channel& captured) {
+    return !captured.history.empty() && captured.history[0].precision.bits == 2;
+}
+
 /// 0 at the reference's value and 1 at the bound on the capture's side of it.
 double room_used(ValueRange bounds, ValueRange truth, double expected) {
     const double distance = std::clamp(expected, truth.low, truth.high) - expected;
@@ -65,7 +71,8 @@ LayerTally::Finding LayerTally::add(std::size_t index, const Bounds& bounds, std
             continue;
         }
         const ValueRange truth = true_range(*source.captured, index);
-        widest = std::max(widest, half_width(range, truth, captured));
+        const ValueRange blur = is_two_bit_target(*source.captured) ? ValueRange{captured, captured} : truth;
+        widest = std::max(widest, half_width(range, blur, captured));
         used = std::max(used, room_used(range, truth, (*source.expected)[index]));
     }
     if (worst > 0) ++outside_;

@@ -12,6 +12,7 @@
 #include "load/scene/read_mesh.hpp"
 #include "load/scene/read_terrain.hpp"
 #include "load/scene/read_volume.hpp"
+#include "load/shader/read_draws.hpp"
 #include "load/shader/read_shader.hpp"
 
 namespace gt {
@@ -20,6 +21,7 @@ namespace {
 void check_top_level(const Setting& root) {
     // Before the keys, since a later format may have keys that this one lacks.
     if (root["format"].number(1) != 1) root["format"].refuse("1, the only format that this version reads");
+    if (root["draw"]) return;
     root.allow(
         {"format", "space", "camera", "sun", "sky", "fog", "sampler", "terrain", "volume", "mesh", "faults"});
     root["terrain"]
@@ -73,12 +75,17 @@ LoadedScene load_document(DocumentNode document, const std::filesystem::path& fi
     LoadedScene loaded{.files = {file}};
     Scene& scene = loaded.scene;
     scene.name = to_utf8(file.stem());
+    Assets assets(file);
+    if (root["draw"]) {
+        read_draws(root, options, assets, scene);
+        assets.report(loaded);
+        return loaded;
+    }
     scene.faults = read_faults(root["faults"]);
     read_sampler(root["sampler"], scene);
 
     // A map fills these two, and the scene's keys are laid over them.
     Terrain& terrain = scene.terrain;
-    Assets assets(file);
     const std::optional<Light> light = read_map(root, file, options, assets, loaded);
 
     read_ground(root["terrain"], assets, terrain);

@@ -34,7 +34,9 @@ Bins::Bins(const Geometry& geometry, const Projection& projection, std::span<con
         tiles_[index_of(pixel)].want(pixel.x, pixel.y);
     }
 
-    const int cell_rows = geometry.draws(Geometry::terrain) ? geometry.scene().terrain.ground.rows - 1 : 0;
+    const int cell_rows = geometry.terrain_size() > 0 && geometry.draws(Geometry::terrain)
+                              ? geometry.scene().terrain.ground.rows - 1
+                              : 0;
     const int terrain_jobs = (cell_rows + rows_a_job - 1) / rows_a_job;
     const std::uint32_t mesh_jobs =
         (geometry.size() - geometry.terrain_size() + triangles_a_job - 1) / triangles_a_job;

@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "render/draw/recorded.hpp"
 #include "render/frame_image.hpp"
 #include "render/pipeline.hpp"
 #include "render/tiles.hpp"
@@ -15,11 +16,11 @@ constexpr float infinity = std::numeric_limits<float>::infinity();
 void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& window, Bounds& bounds) {
     const Rect& rect = pipeline.bins().tile(tile).rect;
     const Scene& scene = pipeline.geometry().scene();
-    const std::vector<double> sky = sky_values(pipeline.layout(), scene.light);
-    std::vector<float*> low(sky.size());
-    std::vector<float*> high(sky.size());
+    const Backdrop sky(pipeline.layout(), scene);
+    std::vector<float*> low(sky.channels());
+    std::vector<float*> high(sky.channels());
     const float empty = pipeline.lost() ? -infinity : infinity;
-    for (std::size_t c = 0; c < sky.size(); ++c) {
+    for (std::size_t c = 0; c < sky.channels(); ++c) {
         low[c] = bounds.low.channels[c].values.data();
         high[c] = bounds.high.channels[c].values.data();
         for (int y = rect.top; y < rect.bottom; ++y) {
@@ -36,9 +37,12 @@ void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& 
     };
 
     const Cover& cover = pipeline.cover(tile);
-    window.for_each_run(cover.sky, [&](std::size_t /*first*/, std::size_t count, std::size_t at) {
-        for (std::size_t c = 0; c < sky.size(); ++c) {
-            for (std::size_t i = 0; i < count; ++i) include(c, at + i, sky[c], sky[c]);
+    window.for_each_run(cover.sky, [&](std::size_t first, std::size_t count, std::size_t at) {
+        for (std::size_t c = 0; c < sky.channels(); ++c) {
+            for (std::size_t i = 0; i < count; ++i) {
+                const double value = sky.at(c, cover.sky[first + i]);
+                include(c, at + i, value, value);
+            }
         }
     });
     for (const Fragment& fragment : cover.unbounded) {
@@ -46,11 +50,11 @@ void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& 
         const int owner = pipeline.geometry().owner(cover.triangles[fragment.triangle].id);
         const int object = owner == Geometry::terrain ? terrain_object : scene.meshes[owner].object;
         include(0, at, object, object);
-        for (std::size_t c = 1; c < sky.size(); ++c) include(c, at, -infinity, infinity);
+        for (std::size_t c = 1; c < sky.channels(); ++c) include(c, at, -infinity, infinity);
     }
     pipeline.shade(cover.fragments, [&](std::span<const Fragment> fragments, const Shaded& shaded) {
         window.for_each_run(fragments, [&](std::size_t first, std::size_t count, std::size_t at) {
-            for (std::size_t c = 0; c < sky.size(); ++c) {
+            for (std::size_t c = 0; c < sky.channels(); ++c) {
                 for (std::size_t i = 0; i < count; ++i)
                     include(c, at + i, shaded.low[c][first + i], shaded.high[c][first + i]);
             }

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "core/split_mix.hpp"
+#include "render/draw/recorded.hpp"
 #include "render/frame_image.hpp"
 #include "render/pipeline.hpp"
 #include "render/probe_channels.hpp"
@@ -29,16 +30,19 @@ std::uint64_t draw_frame_tile(Pipeline<double>& pipeline, std::size_t tile, std:
                               const Window& window, Image& image) {
     std::uint64_t hash = 0;
     const Cover& cover = pipeline.cover(tile);
-    const auto sky = sky_values(pipeline.layout(), pipeline.geometry().scene().light);
+    const Backdrop sky(pipeline.layout(), pipeline.geometry().scene());
     window.for_each_run(cover.sky, [&](std::size_t first, std::size_t count, std::size_t at) {
-        for (std::size_t c = 0; c < sky.size(); ++c)
-            std::fill_n(&image.channels[c].values[at], count, static_cast<float>(sky[c]));
+        for (std::size_t c = 0; c < sky.channels(); ++c) {
+            for (std::size_t i = 0; i < count; ++i)
+                image.channels[c].values[at + i] = static_cast<float>(sky.at(c, cover.sky[first + i]));
+        }
         for (std::size_t i = 0; hashed > 0 && i < count; ++i)
-            hash += pixel_hash(cover.sky[first + i], hashed, [&](std::size_t c) { return sky[c]; });
+            hash += pixel_hash(cover.sky[first + i], hashed,
+                               [&](std::size_t c) { return sky.at(c, cover.sky[first + i]); });
     });
     pipeline.shade(cover.fragments, [&](std::span<const Fragment> fragments, const Shaded& shaded) {
         window.for_each_run(fragments, [&](std::size_t first, std::size_t count, std::size_t at) {
-            for (std::size_t c = 0; c < sky.size(); ++c) {
+            for (std::size_t c = 0; c < sky.channels(); ++c) {
                 std::transform(&shaded.low[c][first], &shaded.low[c][first] + count,
                                &image.channels[c].values[at],
                                [](double v) { return static_cast<float>(v + 0.0); });

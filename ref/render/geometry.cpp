@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "render/raster/clip.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -62,7 +63,8 @@ Geometry::Geometry(const Scene& scene)
     if (scene.space == Space::faf) {  // Its axes are a mirror image of the ground axes.
         for (auto& corners : cell_corners_) std::swap(corners[1], corners[2]);
     }
-    first_of_mesh_.push_back(static_cast<std::uint32_t>(2 * (ground.columns - 1) * (ground.rows - 1)));
+    const int cells = draw_target(scene) != nullptr ? 0 : (ground.columns - 1) * (ground.rows - 1);
+    first_of_mesh_.push_back(static_cast<std::uint32_t>(2 * cells));
     for (const Mesh& mesh : scene.meshes) {
         first_of_mesh_.push_back(first_of_mesh_.back() +
                                  static_cast<std::uint32_t>(mesh.geometry->triangles.size()));

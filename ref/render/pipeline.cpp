@@ -5,18 +5,22 @@
 #include <algorithm>
 #include <limits>
 
+#include "render/draw/recorded.hpp"
 #include "render/feedback.hpp"
+#include "render/raster/cover_order.hpp"
 #include "scene/frame_layout.hpp"
 #include "scene/scene_values.hpp"
 
 namespace gt {
 namespace {
 
-void rasterize(const Tile& tile, const Projection& projection, Cover& cover) {
+void rasterize(const Tile& tile, const Projection& projection, const DrawTarget* target, Cover& cover) {
+    const Winner winner =
+        target != nullptr && target->depth_test == DepthTest::none ? Winner::last : Winner::nearest;
     if (projection.has_latitude()) {
-        cover_possibly(tile, projection, cover);
+        cover_possibly(tile, projection, winner, cover);
     } else {
-        cover_exactly(tile, cover);
+        cover_exactly(tile, winner, cover);
     }
 }
 
@@ -102,17 +106,21 @@ void Pipeline<Value>::find_cover(const Drawing& drawing, std::span<const std::ui
                                  const Projection& projection, const Tile& tile, Workspace& work) const {
     drawing.geometry.set_up(ids, projection, work.cover.triangles);
     work.cover.holes.clear();
-    rasterize(tile, projection, work.cover);
-    if (std::ranges::any_of(drawing.draws,
-                            [](const ShaderDraw* draw) { return draw != nullptr && draw->may_discard(); }))
+    const DrawTarget* target = draw_target(geometry_.scene());
+    rasterize(tile, projection, target, work.cover);
+    if (target != nullptr || std::ranges::any_of(drawing.draws, [](const ShaderDraw* draw) {
+            return draw != nullptr && draw->may_discard();
+        }))
         cut_holes(drawing, projection, tile, work);
 }
 
-/// Where a fragment is or may be discarded, the pixel is covered again without it, until none is left.
+/// Where a fragment is or may be discarded or hidden, the pixel is covered again without it, until none is
+/// left.
 template <class Value>
 void Pipeline<Value>::cut_holes(const Drawing& drawing, const Projection& projection, const Tile& tile,
                                 Workspace& work) const {
     Cover& cover = work.cover;
+    const DrawTarget* target = draw_target(geometry_.scene());
     Cover all;
     for (bool more = true; more;) {
         Tile again(tile.rect, false);
@@ -126,6 +134,16 @@ void Pipeline<Value>::cut_holes(const Drawing& drawing, const Projection& projec
             const ShaderDraw* draw = drawing.draw_of(owner);
             return draw != nullptr && draw->may_discard() ? draw : nullptr;
         };
+        const auto test = [&](const Fragment& f) {
+            const ScreenTriangle& triangle = cover.triangles[f.triangle];
+            const Draw& draw = *geometry_.scene().meshes[geometry_.owner(triangle.id)].draw;
+            const Hidden hidden = is_hidden(draw, triangle, projection, {f.x, f.y});
+            if (hidden != Hidden::no) cut(f, f.triangle, hidden == Hidden::surely);
+        };
+        if (target != nullptr) {
+            std::ranges::for_each(cover.fragments, test);
+            std::ranges::for_each(cover.unbounded, test);
+        }
         sort_by_owner(drawing, cover.fragments, projection, work);
         work.for_each_owner([&](int owner, std::span<const Fragment> fragments) {
             if (discarding(owner) == nullptr) return;
@@ -142,13 +160,14 @@ void Pipeline<Value>::cut_holes(const Drawing& drawing, const Projection& projec
                 cut(f, f.triangle, false);
         }
 
-        std::ranges::copy_if(cover.fragments, std::back_inserter(all.fragments), [&](const Fragment& f) {
+        const auto stays = [&](const Fragment& f) {
             return !gone.contains(Cover::key(f.x, f.y, f.triangle));
-        });
+        };
+        std::ranges::copy_if(cover.fragments, std::back_inserter(all.fragments), stays);
         std::ranges::copy(cover.sky, std::back_inserter(all.sky));
-        std::ranges::copy(cover.unbounded, std::back_inserter(all.unbounded));
+        std::ranges::copy_if(cover.unbounded, std::back_inserter(all.unbounded), stays);
         more = again.wants_any(tile.rect);
-        if (more) rasterize(again, projection, cover);
+        if (more) rasterize(again, projection, target, cover);
     }
     cover.fragments = std::move(all.fragments);
     cover.sky = std::move(all.sky);

@@ -1,3 +1,4 @@
+#include "render/draw/recorded.hpp"
 #include "render/frame_image.hpp"
 #include "render/pipeline.hpp"
 
@@ -33,7 +34,9 @@ std::vector<TraceValue> trace_pixel(const Scene& scene, Pixel pixel) {
     TraceRecorder recorder;
     const Probe probe(&recorder);
 
-    auto result = sky_values(pipeline.layout(), scene.light);
+    const Backdrop sky(pipeline.layout(), scene);
+    std::vector<double> result(sky.channels());
+    for (std::size_t c = 0; c < result.size() && !cover.sky.empty(); ++c) result[c] = sky.at(c, cover.sky[0]);
     if (!cover.fragments.empty()) {
         const Geometry& geometry = pipeline.geometry();
         const std::uint32_t id = cover.triangles[cover.fragments[0].triangle].id;

@@ -1,6 +1,7 @@
 #include "app/cli/system.hpp"
 
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 
@@ -8,7 +9,10 @@
 
 #ifdef _WIN32
 #include <io.h>
+#include <process.h>
 #else
+#include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 #endif
 
@@ -26,6 +30,30 @@ bool stderr_is_terminal() {
     return _isatty(2) != 0;
 #else
     return isatty(STDERR_FILENO) != 0;
+#endif
+}
+
+void run_and_wait(std::vector<std::string> words) {
+    const std::string program = words.at(0);
+    std::vector<char*> arguments;
+    for (std::string& word : words) {
+#ifdef _WIN32
+        word = '"' + word + '"';  // _spawnvp joins them with spaces.
+#endif
+        arguments.push_back(word.data());
+    }
+    arguments.push_back(nullptr);
+#ifdef _WIN32
+    _spawnvp(_P_WAIT, program.c_str(), arguments.data());
+#else
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    while (error == 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+    }
 #endif
 }
 

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "device/program.hpp"
 #include "scene/scene_values.hpp"
+#include "texture/separate_sampler.hpp"
 
 namespace gt::gl {
 namespace {
@@ -20,9 +21,10 @@ std::string file_of(const ShaderModule& module) {
 LinkedPass::LinkedPass(const ShaderPass& pass, const PassSite& site)
     : vertex_array_(site.triangles.vertex_array()) {
     const Bindings bindings = bindings_of(site.scene, pass);
+    const bool in_clip_space = site.mesh != nullptr && site.mesh->draw;
     if (!pass.pixel->driver_source.empty()) {
         try {
-            link(pass, pass_as_written(pass, bindings), false, bindings, site);
+            link(pass, pass_as_written(pass, bindings, in_clip_space), false, bindings, site);
             return;
         } catch (const InputError& error) {
             const std::string_view reason = error.what();
@@ -33,7 +35,7 @@ LinkedPass::LinkedPass(const ShaderPass& pass, const PassSite& site)
         vertex_array_ = site.triangles.vertex_array();
         units_.clear();
     }
-    link(pass, pass_translated(pass, bindings), true, bindings, site);
+    link(pass, pass_translated(pass, bindings, in_clip_space), true, bindings, site);
 }
 
 void LinkedPass::link(const ShaderPass& pass, const PassText& text, bool is_translation,
@@ -82,7 +84,8 @@ void LinkedPass::bind_textures(const PassText& text, const Bindings& bindings, c
                 bindings.textures.find(texture->elements > 0 ? element(texture->name, i) : texture->name);
             TextureBinding binding = bound == bindings.textures.end() ? TextureBinding{} : bound->second;
             if (sampler != nullptr && bindings.samplers.contains(sampler->name))
-                binding.sampler = bindings.samplers.at(sampler->name);
+                binding.sampler =
+                    through_separate_sampler(binding.sampler, bindings.samplers.at(sampler->name));
             const bool is_drawn = !binding.pass.empty() || binding.ground;
             if (is_drawn && (type->target != GL_TEXTURE_2D || type->reads != SamplerType::Reads::real))
                 throw InputError(fmt::format("{} is drawn by a pass, so it must be a 2D texture of floats",

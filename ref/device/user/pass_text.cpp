@@ -43,6 +43,7 @@ InputBinding binding_of(const ShaderPass& pass, const VaryingDeclaration& input)
 /// GLSL for a component that needs no attribute.
 std::optional<std::string> own_component(const InputBinding& binding, std::size_t component) {
     if (component >= 4) return padding(component);
+    if (binding.source == InputSource::recorded) return std::nullopt;
     const int from = binding.swizzle.at(component);
     if (binding.source == InputSource::screen && from < 2)
         return fmt::format("((floor(gl_FragCoord[{0}]) + 0.5) / gt_screen_size[{0}])", from);
@@ -53,7 +54,7 @@ std::optional<std::string> own_component(const InputBinding& binding, std::size_
 
 class Joiner {
 public:
-    explicit Joiner(const ShaderPass& pass) : pass_(pass) {}
+    Joiner(const ShaderPass& pass, bool in_clip_space) : pass_(pass), in_clip_space_(in_clip_space) {}
 
     PassText written(const Bindings& bindings) {
         text_.pixel = as_written(*pass_.pixel, bindings);
@@ -96,6 +97,11 @@ private:
     /// As place.vert does, to the last bit.
     void place_vertices() {
         text_.attributes["gt_position"] = {InputSource::position};
+        if (in_clip_space_) {
+            vertex_.head += fmt::format("{} vec4 gt_position;\n", keywords_[0]);
+            vertex_.after += "gl_Position = gt_position;\n";
+            return;
+        }
         vertex_.head += fmt::format(
             "uniform vec3 gt_origin;\nuniform mat4 gt_offset_to_clip;\n{} vec3 gt_position;\n"
             "invariant gl_Position;\n",
@@ -179,6 +185,7 @@ private:
     }
 
     const ShaderPass& pass_;
+    bool in_clip_space_;
     std::array<std::string_view, 2> keywords_{"in", "out"};
     PassText text_;
     Glue vertex_, pixel_;
@@ -186,7 +193,7 @@ private:
 
 }  // namespace
 
-PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings) {
+PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space) {
     const auto need = [](bool holds, const char* otherwise) {
         if (!holds) throw InputError(otherwise);
     };
@@ -203,11 +210,11 @@ PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings) {
     static const std::regex fixed_function(R"(\bgl_(TexCoord|Color|SecondaryColor|FogFragCoord)\b)");
     need(pass.vertex || !std::regex_search(pass.pixel->driver_source, fixed_function),
          "it reads fixed-function inputs");
-    return Joiner(pass).written(bindings);
+    return Joiner(pass, in_clip_space).written(bindings);
 }
 
-PassText pass_translated(const ShaderPass& pass, const Bindings& bindings) {
-    return Joiner(pass).translation(bindings);
+PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space) {
+    return Joiner(pass, in_clip_space).translation(bindings);
 }
 
 }  // namespace gt::gl

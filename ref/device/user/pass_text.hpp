@@ -17,9 +17,9 @@ struct PassText {
 };
 
 /// The user's own text. Throws InputError, with the reason, if the pass needs what only a translation has.
-PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings);
+PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space);
 
 /// Clip-space y runs down the picture unless the API is OpenGL.
-PassText pass_translated(const ShaderPass& pass, const Bindings& bindings);
+PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space);
 
 }  // namespace gt::gl

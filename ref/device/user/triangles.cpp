@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "scene/draw.hpp"
+
 namespace gt::gl {
 namespace {
 
@@ -118,7 +120,16 @@ Object vertex_buffer(const Scene& scene, const Mesh* mesh, const InputBinding& b
         for (const int from : binding.swizzle)
             values.push_back(static_cast<float>(source.at(static_cast<std::size_t>(from))));
     };
-    if (mesh != nullptr) {
+    if (mesh != nullptr && mesh->draw) {
+        const Draw& draw = *mesh->draw;
+        const bool position = binding.source == InputSource::position;
+        const bool turned =
+            position && (draw.viewport[3] < 0) != is_bottom_up(mesh->shader.back().pixel->api);
+        for (std::size_t i = 0; i < mesh->geometry->vertices.size(); ++i) {
+            const auto [x, y, z, w] = position ? draw.position(i) : draw.pick(i, binding.swizzle);
+            for (const double value : {x, turned ? -y : y, z, w}) values.push_back(static_cast<float>(value));
+        }
+    } else if (mesh != nullptr) {
         std::ranges::for_each(mesh->geometry->vertices, append);
     } else {
         for (int j = 0; j < scene.terrain.ground.rows; ++j) {

@@ -11,6 +11,7 @@
 #include "exchange/capture/decode_layer.hpp"
 #include "exchange/capture/header_camera.hpp"
 #include "exchange/capture/layer_names.hpp"
+#include "exchange/capture/stored_targets.hpp"
 #include "image/true_range.hpp"
 #include "scene/frame_layout.hpp"
 
@@ -100,6 +101,17 @@ void keep_other_layers(Sources& sources, const FrameLayout& layout, std::vector<
     }
 }
 
+/// An imported draw's output is in the frame's own channels, and its header says how each was rounded.
+bool take_stored_targets(Sources& sources, const FrameLayout& layout, Image& image) {
+    for (Source& source : sources.list) {
+        for (Channel& channel : source.channels) {
+            if (std::ranges::count(layout.channels(), channel.name) > 0 && recall_storage(image, channel))
+                image.channels.push_back(std::move(channel));
+        }
+    }
+    return !image.channels.empty();
+}
+
 void flip_rows(Image& image) {
     for (Channel& channel : image.channels) {
         const auto row = [&](int y) { return channel.values.data() + image.index(0, y); };
@@ -128,6 +140,7 @@ Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions
         if (options.layer_table.empty())
             table = {layout};  // It is ours, and a table that lies beside it is for others.
     }
+    if (take_stored_targets(sources, layout, capture.image)) return capture;
     const CaptureOrigin origin = origin_of(sources, layout);
     capture.from_engine = table.engine.value_or(origin != CaptureOrigin::other);
     if (origin != CaptureOrigin::other) {

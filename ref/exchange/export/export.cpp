@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "core/error.hpp"
 #include "core/json.hpp"
 #include "exchange/export/export_gltf.hpp"
 #include "exchange/export/export_heightmap.hpp"
 #include "exchange/export/export_shader.hpp"
 #include "exchange/export/word_for.hpp"
+#include "scene/draw.hpp"
 
 // scene.json. Its keys are the scene file's where there is one, and its numbers are in the scene's space.
 namespace gt {
@@ -221,6 +223,9 @@ Json mesh_json(const Scene& scene, const Mesh& mesh, const std::string& node, Ex
 }  // namespace
 
 Exported export_scene(const Scene& scene, const std::filesystem::path& folder_path) {
+    if (draw_target(scene) != nullptr)
+        throw InputError(scene.name +
+                         " holds only draws in clip space, so it has no terrain or camera to export");
     ExportFolder folder(folder_path);
     Json root{{"format", 1},
               {"name", scene.name},

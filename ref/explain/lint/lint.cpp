@@ -20,7 +20,7 @@ std::vector<LintFinding> lint(const LoadedScene& loaded) {
     Findings findings;
     if (loaded.map) lint_map_file(*loaded.map, terrain, findings);
 
-    const bool built_in = terrain.shader.empty();
+    const bool built_in = terrain.shader.empty() && !terrain.layers.empty();
     if (built_in && terrain.technique.family == Family::landscape) {
         lint_landscape_weights(terrain, findings);
     } else if (built_in) {

@@ -7,6 +7,7 @@
 #include "core/hash.hpp"
 #include "judge/golden/bare_spirv.hpp"
 #include "judge/golden/pass_members.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -171,6 +172,22 @@ private:
         all(enabled, start, range, tint, tile, strength, unknown, ground_only, smoothstep);
     }
 
+    void add(const Plane& values) {
+        hash_.add_bytes(
+            {reinterpret_cast<const std::uint8_t*>(values.data()), values.size() * sizeof(float)});
+    }
+
+    void add(const DrawTarget& target) {
+        const auto& [before, test, depth_before, range, from_zero, bits] = target;
+        for (const Channel& channel : before.channels) all(channel.name, channel.values);
+        all(test, depth_before, range, from_zero, bits);
+    }
+
+    void add(const Draw& draw) {
+        const auto& [target, columns, rows, viewport, scissor, inside_out] = draw;
+        all(target, columns, rows, viewport, scissor, inside_out);
+    }
+
     void add(const Mesh& mesh) {
         const auto& [name, object, geometry, two_sided, shader, colour, normal, green_up, orm, roughness,
                      occlusion, blend, mappings, normal_strength, draw] = mesh;
@@ -180,6 +197,7 @@ private:
         named_if(!mappings.orm.is_plain(), "orm", mappings.orm);
         named_if(normal_strength != 1, "normal_strength", normal_strength);
         named_if(with_shaders && !shader.empty(), "shader", shader);
+        named_if(draw != nullptr, "draw", draw);
     }
 
     void add(const Scene& scene) {

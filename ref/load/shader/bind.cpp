@@ -19,7 +19,10 @@ void check_unbound(const Binder& binder) {
     }
     if (unbound.count() > 0) {
         const bool terrain = binder.settings.key().starts_with("terrain");
-        std::string toml = guessed_tables(shader, unbound, terrain ? "terrain.shader" : "mesh.shader",
+        std::string toml = guessed_tables(shader, unbound,
+                                          terrain                                     ? "terrain.shader"
+                                          : binder.settings.key().starts_with("draw") ? "draw.shader"
+                                                                                      : "mesh.shader",
                                           binder.textures.scene().terrain.ground.extent);
         toml.pop_back();
         binder.settings.fail(fmt::format(

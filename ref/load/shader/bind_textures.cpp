@@ -115,9 +115,19 @@ void check_slices(const Setting& entry, const TextureBinding& binding) {
     }
 }
 
+std::array<int, 4> read_swizzle(const Setting& letters) {
+    const std::string text = letters ? lower_case(letters.text()) : "rgba";
+    if (text.size() != 4 || text.find_first_not_of("rgba") != std::string::npos)
+        letters.refuse("four of the letters r, g, b and a");
+    std::array<int, 4> channels{};
+    for (std::size_t c = 0; c < 4; ++c)
+        channels[c] = static_cast<int>(std::string_view("rgba").find(text[c]));
+    return channels;
+}
+
 TextureBinding read_binding(const Binder& binder, const Setting& entry, const TextureDeclaration& declared) {
     const Scene& scene = binder.textures.scene();
-    TextureBinding binding{.shape = declared.shape};
+    TextureBinding binding{.shape = declared.shape, .swizzle = read_swizzle(entry["swizzle"])};
     if (declared.used) binding.sampler = default_sampler(scene, binder.shader, declared.name);
     if (entry["pass"] || entry["ground"]) {
         entry.without(sampler_keys).allow({entry["pass"] ? "pass" : "ground"});

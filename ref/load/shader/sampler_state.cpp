@@ -126,6 +126,9 @@ SamplerState read_sampler_state(const Setting& table, SamplerState state) {
     }
     if (table["filter"]) state.magnify_linear.reset();
     state.filter = table["filter"].choice({"point", "bilinear", "trilinear"}, state.filter);
+    if (table["magnify"]) state.magnify_linear = table["magnify"].choice({"point", "linear"}, true);
+    state.min_lod = table["min_lod"].number(state.min_lod, 0, 1000);
+    state.max_lod = table["max_lod"].number(state.max_lod, state.min_lod, 1000);
     state.anisotropy = table["anisotropy"].whole(state.anisotropy, 1, 16);
     state.mips = table["mips"].flag(state.mips);
     state.lod_bias = table["bias"].number(state.lod_bias, -16, 16);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/draw/recorded.hpp"
 #include "render/interpolator.hpp"
 
 namespace gt {
@@ -176,6 +177,7 @@ Quads::Interpolated Quads::built_in(shader::Input::Kind kind, const Lane& lane) 
     const ScreenTriangle& triangle = *patch_.triangles[lane.pixel.triangle];
     const Attributes& fields = patch_.attributes[lane.pixel.triangle];
     const double q_error = lane.q * (2 * lane.relative + (camera.orthographic ? 0 : triangle.error * lane.q));
+    const DrawTarget* target = draw_target(*context_.scene);
     switch (kind) {
         case column:
             return {lane.pixel.x + 0.5};
@@ -189,8 +191,11 @@ Quads::Interpolated Quads::built_in(shader::Input::Kind kind, const Lane& lane) 
             const auto& [v0, v1, v2] = triangle.vertices;
             const ScreenPlane nearness = triangle.plane(v0.nearness, v1.nearness, v2.nearness);
             const Vec2d at = from_origin(fields, lane.pixel);
-            const double scale = camera.orthographic ? -1 / vertices_.depth_range() : -camera.near_plane;
-            const double start = camera.orthographic ? camera.near_plane * scale : 1;
+            const double range = vertices_.depth_range();
+            const auto [start, scale] = target != nullptr ? depth_line(*target)
+                                        : camera.orthographic
+                                            ? DepthLine{camera.near_plane * (-1 / range), -1 / range}
+                                            : DepthLine{1, -camera.near_plane};
             const double error =
                 triangle.nearness_error * lane.q + (camera.orthographic ? 2 * triangle.error : q_error);
             return {start + scale * nearness.at(at.x, at.y), scale * nearness.dx, scale * nearness.dy,
@@ -200,7 +205,11 @@ Quads::Interpolated Quads::built_in(shader::Input::Kind kind, const Lane& lane) 
             // The corners were swapped if their area on screen was negative.
             const Vec2d a = triangle.source[1] - triangle.source[0];
             const Vec2d b = triangle.source[2] - triangle.source[0];
-            return {(a.x * b.y - a.y * b.x) * patch_.projection->front_sign() > 0 ? 1.0 : 0.0};
+            const bool front = (a.x * b.y - a.y * b.x) * patch_.projection->front_sign() > 0;
+            const bool inside_out =
+                target != nullptr &&
+                context_.scene->meshes[patch_.geometry->owner(triangle.id)].draw->inside_out;
+            return {front != inside_out ? 1.0 : 0.0};
         }
     }
 }

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/parallel.hpp"
+#include "render/draw/recorded.hpp"
 #include "render/draw/survey.hpp"
 #include "scene/scene_values.hpp"
 
@@ -64,6 +65,7 @@ std::array<double, 4> VertexStage::attribute(const InputBinding& binding, std::u
     const Scene& scene = *context_.scene;
     const Heightfield& ground = scene.terrain.ground;
     const InputSource source = binding.source;
+    if (source == InputSource::recorded) return scene.meshes[owner_].draw->pick(vertex, binding.swizzle);
     MeshVertex at;
     if (owner_ != Geometry::terrain) {
         at = scene.meshes[owner_].geometry->vertices[vertex];
@@ -175,6 +177,9 @@ ClipVertex VertexStage::to_clip_vertex(const Projection& projection,
 }
 
 std::shared_ptr<const PlacedVertices> VertexStage::place(const Projection& projection, bool& lost) const {
+    if (owner_ != Geometry::terrain && context_.scene->meshes[owner_].draw)
+        return std::make_shared<PlacedVertices>(
+            place_recorded(*context_.scene->meshes[owner_].draw, projection));
     if (!position_) return nullptr;
     auto placed = std::make_shared<PlacedVertices>(geometry_.vertex_count(owner_));
     constexpr std::size_t most = shader::most_pixels(true);

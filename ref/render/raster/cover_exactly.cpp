@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "render/raster/cover.hpp"
+#include "render/raster/cover_order.hpp"
 
 namespace gt {
 namespace {
@@ -12,7 +12,8 @@ struct VisibilityBuffer {
     std::array<std::uint32_t, std::size_t{tile_side} * tile_side> triangle;
 };
 
-void draw_triangle(const Tile& tile, const Cover& cover, std::uint32_t index, VisibilityBuffer& buffer) {
+void draw_triangle(const Tile& tile, const Cover& cover, std::uint32_t index, Winner winner,
+                   VisibilityBuffer& buffer) {
     const ScreenTriangle& triangle = cover.triangles[index];
     const bool whole = cover.holes.empty();
     const Rect box = intersect(triangle.pixel_box(), tile.rect);
@@ -20,7 +21,8 @@ void draw_triangle(const Tile& tile, const Cover& cover, std::uint32_t index, Vi
     std::array<Edge, 3> edges = edges_at(triangle, box.left, box.top);
     for (Edge& edge : edges) edge.value -= edge.is_top_or_left() ? 0 : 1;
     const auto& [v0, v1, v2] = triangle.vertices;
-    const ScreenPlane plane = triangle.plane(v0.nearness, v1.nearness, v2.nearness);
+    const ScreenPlane plane = winner == Winner::last ? ScreenPlane{1.0 * index}
+                                                     : triangle.plane(v0.nearness, v1.nearness, v2.nearness);
     const Vec2d origin = triangle.origin() - Vec2d{0.5, 0.5};
     const std::uint64_t columns = tile.columns(box);
 
@@ -50,13 +52,15 @@ void draw_triangle(const Tile& tile, const Cover& cover, std::uint32_t index, Vi
 
 }  // namespace
 
-void cover_exactly(const Tile& tile, Cover& cover) {
+void cover_exactly(const Tile& tile, Cover& cover) { cover_exactly(tile, Winner::nearest, cover); }
+
+void cover_exactly(const Tile& tile, Winner winner, Cover& cover) {
     const Rect& rect = tile.rect;
     const int pixels = rect.width() * rect.height();
     VisibilityBuffer buffer;
     std::fill_n(buffer.nearness.begin(), pixels, -std::numeric_limits<double>::infinity());
     std::fill_n(buffer.triangle.begin(), pixels, nothing);
-    for (std::uint32_t i = 0; i < cover.triangles.size(); ++i) draw_triangle(tile, cover, i, buffer);
+    for (std::uint32_t i = 0; i < cover.triangles.size(); ++i) draw_triangle(tile, cover, i, winner, buffer);
 
     cover.sky.clear();
     cover.unbounded.clear();

@@ -2,7 +2,7 @@
 #include <optional>
 
 #include "core/math/few.hpp"
-#include "render/raster/cover.hpp"
+#include "render/raster/cover_order.hpp"
 
 // A device snaps and transforms vertices a little differently, so near an edge either triangle may win,
 // and near an intersection either surface. Coverage has three answers here: surely, maybe, and no.
@@ -157,7 +157,7 @@ std::optional<unsigned> close_edges(const std::array<std::int64_t, 3>& shifted,
 }
 
 void add_candidates(const Tile& tile, const Projection& projection, const Cover& cover, std::uint32_t index,
-                    Candidates& candidates) {
+                    Winner winner, Candidates& candidates) {
     const ScreenTriangle& triangle = cover.triangles[index];
     const Rect box = intersect(triangle.pixel_box(), tile.rect);
     if (box.empty()) return;
@@ -177,8 +177,11 @@ void add_candidates(const Tile& tile, const Projection& projection, const Cover&
                     const bool inside = a > 2 * margins[0] && b > 2 * margins[1] && c > 2 * margins[2];
                     const std::optional<unsigned> close =
                         inside ? 0U : close_edges({a, b, c}, margins, edges, depth.local_reach(x, y));
-                    if (close && !cover.is_hole(x, y, index))
-                        candidates.add(row + x, depth.at(x, y, index, *close));
+                    if (close && !cover.is_hole(x, y, index)) {
+                        Candidate candidate = depth.at(x, y, index, *close);
+                        if (winner == Winner::last) candidate.nearness = Interval<double>(index);
+                        candidates.add(row + x, candidate);
+                    }
                 }
                 a += edges[0].step_x;
                 b += edges[1].step_x;
@@ -236,11 +239,15 @@ double sealed_nearness(const std::vector<Candidate>& list, const Cover& cover) {
 }  // namespace
 
 void cover_possibly(const Tile& tile, const Projection& projection, Cover& cover) {
+    cover_possibly(tile, projection, Winner::nearest, cover);
+}
+
+void cover_possibly(const Tile& tile, const Projection& projection, Winner winner, Cover& cover) {
     thread_local Candidates thread_candidates;
     Candidates& candidates = thread_candidates;
     candidates.start(tile);
     for (std::uint32_t i = 0; i < cover.triangles.size(); ++i)
-        add_candidates(tile, projection, cover, i, candidates);
+        add_candidates(tile, projection, cover, i, winner, candidates);
 
     cover.fragments.clear();
     cover.sky.clear();

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "shader/program/lowering.hpp"
+#include "texture/separate_sampler.hpp"
 
 namespace gt::shader {
 namespace {
@@ -40,7 +41,7 @@ std::uint32_t Lowering::sampled_texture(int texture, int sampler) {
         sampled.binding = bound->second;
     if (const auto state = bindings_.samplers.find(sampler < 0 ? "" : handles_[sampler].name);
         state != bindings_.samplers.end())
-        sampled.binding.sampler = state->second;
+        sampled.binding.sampler = through_separate_sampler(sampled.binding.sampler, state->second);
     program_.textures.push_back(std::move(sampled));
     return entry->second;
 }

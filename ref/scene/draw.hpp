@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "image/image.hpp"
+#include "scene/scene.hpp"
+
+/// A scene may hold, in place of a terrain and a camera, only draws whose vertices are already in clip space.
+namespace gt {
+
+/// Which window depth shows. With no test, the last triangle drawn does.
+enum class DepthTest { none, less, greater };
+
+/// What all the draws of a scene go into.
+struct DrawTarget {
+    Image before;  // Some of the frame's channels, as they are where nothing is drawn. The others are 0.
+
+    DepthTest depth_test = DepthTest::none;
+    Plane depth_before;          // Window depths, row by row from the top; empty if nothing hides the draws.
+    Vec2d depth_range{0, 1};     // The window depths of the two ends of clip space.
+    bool clip_from_zero = true;  // Clip z runs from 0 to w, and not from -w.
+    int depth_bits = 24;
+
+    bool lower_clip_z_wins() const {
+        return (depth_test == DepthTest::less) == (depth_range.x < depth_range.y);
+    }
+};
+
+/// A mesh's vertices as an engine's last vertex stage left them. Its front faces run anticlockwise in the
+/// frame.
+struct Draw {
+    std::shared_ptr<const DrawTarget> target;
+
+    std::size_t columns = 4;
+    std::vector<double> rows;  // For each vertex: clip x, y, z and w, and then its attributes.
+
+    /// x, y, width and height in pixels from the top left. Clip (-1, -1) lands on (x, y), so the height is
+    /// negative where clip y runs up.
+    std::array<double, 4> viewport{};
+    std::array<int, 4> scissor{};  // Left, top, right and bottom, within the viewport and the frame.
+    bool inside_out = false;       // The shader is told that a front face is a back face.
+
+    /// Four numbers of a vertex's row.
+    std::array<double, 4> pick(std::size_t vertex, const std::array<int, 4>& from) const {
+        const double* row = &rows[vertex * columns];
+        return {row[from[0]], row[from[1]], row[from[2]], row[from[3]]};
+    }
+    std::array<double, 4> position(std::size_t vertex) const { return pick(vertex, {0, 1, 2, 3}); }
+};
+
+/// Null unless the scene is one of draws. It then has no terrain, and its camera gives only the size.
+inline const DrawTarget* draw_target(const Scene& scene) {
+    return scene.meshes.empty() || !scene.meshes[0].draw ? nullptr : scene.meshes[0].draw->target.get();
+}
+
+}  // namespace gt
