@@ -77,8 +77,8 @@ InputBinding read_input(const Setting& entry, std::size_t components) {
 }
 
 std::string read_layer_name(const Setting& entry) {
-    const std::string name = entry.text();
-    const std::string lower = lower_case(name);
+    std::string name = entry.text();
+    std::string lower = lower_case(name);
     for (const char* own : {"lit", "albedo", "normal", "roughness", "fade"}) {
         if (lower == own) return lower;
     }

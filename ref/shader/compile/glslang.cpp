@@ -132,7 +132,7 @@ struct Job {
 class Untranslatable : public glslang::TIntermTraverser {
 public:
     bool visitAggregate(glslang::TVisit /*visit*/, glslang::TIntermAggregate* node) override {
-        const std::string name = node->getName().c_str();
+        const std::string_view name = node->getName();
         if (node->getOp() == glslang::EOpFunctionCall && !node->isUserDefined())
             note(*node, name.substr(0, name.find('(')));
         return node->getOp() != glslang::EOpLinkerObjects;
