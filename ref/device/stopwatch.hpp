@@ -3,6 +3,7 @@
 #include <epoxy/gl.h>
 
 #include <array>
+#include <string_view>
 
 namespace gt::gl {
 
@@ -11,7 +12,7 @@ class Stopwatch {
 public:
     explicit Stopwatch(bool running = false) : running_(running) {}
 
-    /// Timestamps on an idle device: llvmpipe's GL_TIME_ELAPSED covers only each thread's last tile.
+    /// Between timestamps, on an idle device.
     template <class Draw>
     void time(const Draw& draw) {
         if (!running_) return draw();
@@ -20,6 +21,9 @@ public:
         glGenQueries(2, queries.data());
         glFinish();
         glQueryCounter(queries[0], GL_TIMESTAMP);
+        // llvmpipe would take that stamp again at each tile of the draw, and so time only the last.
+        if (std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).starts_with("llvmpipe"))
+            glFinish();
         draw();
         glQueryCounter(queries[1], GL_TIMESTAMP);
         glGetQueryObjectui64v(queries[1], GL_QUERY_RESULT, &nanoseconds[1]);

@@ -42,6 +42,7 @@ TEST(ExampleShaders, Terrain400TGivesTheBuiltInValues) {
     Scene built_in = written;
     Terrain& terrain = built_in.terrain;
     terrain.shader.clear();
+    terrain.layers.clear();
     terrain.technique = *std::ranges::find(techniques, "Terrain400T", &Technique::name);
     terrain.transition = 0.05;
     terrain.exact_normal_buffers = true;

@@ -63,9 +63,11 @@ Variant technique_variant(const Context& context, const std::filesystem::path& s
     LoadOptions options = context.load_options();
     options.overrides.push_back("terrain.technique=" + technique);
     Variant variant{.name = technique, .scene = load_scene(scene, options).scene};
-    if (variant.scene.terrain.layers.empty())
+    const Terrain& terrain = variant.scene.terrain;
+    const auto is_plain = [](const Layer& layer) { return layer.albedo->is_constant(); };
+    if (!terrain.shader.empty() && std::ranges::all_of(terrain.layers, is_plain))
         throw InputError(
-            fmt::format("{}: --technique needs the terrain's layers, and it has none", to_utf8(scene)));
+            fmt::format("{}: --technique needs a [[terrain.layer]] with a texture", to_utf8(scene)));
     variant.scene.terrain.shader.clear();
     return variant;
 }

@@ -12,11 +12,20 @@
 namespace gt {
 namespace {
 
+/// A ground buffer that is bound and never read needs no pages.
 bool reads_ground(const Mesh& mesh) {
-    return std::ranges::any_of(mesh.shader, [](const ShaderPass& pass) {
-        return std::ranges::any_of(pass.bindings.textures,
-                                   [](const auto& entry) { return entry.second.ground.has_value(); });
-    });
+    for (const ShaderPass& pass : mesh.shader) {
+        for (const auto& [name, binding] : pass.bindings.textures) {
+            const std::string declared = name.substr(0, name.ends_with(']') ? name.rfind('[') : name.size());
+            const auto is_read = [&](const TextureDeclaration& texture) {
+                return texture.used && texture.name == declared;
+            };
+            const bool in_vertex = pass.vertex && std::ranges::any_of(pass.vertex->textures, is_read);
+            if (binding.ground && (in_vertex || std::ranges::any_of(pass.pixel->textures, is_read)))
+                return true;
+        }
+    }
+    return false;
 }
 
 constexpr std::size_t most_passes = 16;
