@@ -12,7 +12,6 @@
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "core/toml/toml_string.hpp"
 
 namespace gt {
 namespace {
@@ -230,13 +229,6 @@ void apply_override(DocumentNode& root, std::string_view assignment) {
     DocumentNode value = override_value(without_blanks(assignment.substr(equals + 1)), source, keys);
     value.key = node->key;
     *node = std::move(value);
-}
-
-std::string toml_string(std::string_view text) {
-    const toml::value<std::string> value{std::string(text)};
-    std::ostringstream out;
-    out << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
-    return out.str();
 }
 
 }  // namespace gt
