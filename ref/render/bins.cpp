@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <oneapi/tbb/parallel_for.h>
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -14,6 +15,37 @@ namespace {
 
 constexpr int rows_a_job = 16;
 constexpr std::uint32_t triangles_a_job = 4096;
+constexpr int block_cells = 8;
+
+/// Holds every pixel of the frame in which a block of the terrain's cells can show.
+Rect screen_box(const Scene& scene, const Camera& camera, const Rect& block, const Rect& frame) {
+    const Heightfield& ground = scene.terrain.ground;
+    Vec3<double, Ground> low = ground.vertex(block.left, block.top);
+    Vec3<double, Ground> high = ground.vertex(block.right, block.bottom);
+    for (int j = block.top; j <= block.bottom; ++j) {
+        for (int i = block.left; i <= block.right; ++i) {
+            low.z = std::min(low.z, ground.height(i, j));
+            high.z = std::max(high.z, ground.height(i, j));
+        }
+    }
+    std::array<double, 8> xs{};
+    std::array<double, 8> ys{};
+    int behind = 0;
+    for (int k = 0; k < 8; ++k) {
+        const Vec3<double, Ground> corner{k % 2 == 0 ? low.x : high.x, k / 2 % 2 == 0 ? low.y : high.y,
+                                          k < 4 ? low.z : high.z};
+        const Vec3d d = to_world(scene.space, corner) - camera.position;
+        const double depth = camera.orthographic ? 1 : dot(d, camera.forward);
+        behind += camera.orthographic || depth > camera.near_plane / 2 ? 0 : 1;
+        xs[k] = camera.width / 2.0 * (1 + dot(d, camera.right) / (camera.half_extent.x * depth));
+        ys[k] = camera.height / 2.0 * (1 - dot(d, camera.up) / (camera.half_extent.y * depth));
+    }
+    if (behind > 0) return behind == 8 ? Rect{} : frame;
+    // The margin covers snapping and Direct3D 9's pixel centre.
+    const auto within = [](double at, int size) { return static_cast<int>(std::clamp(at, 0.0, 1.0 * size)); };
+    return {within(std::ranges::min(xs) - 1, frame.right), within(std::ranges::min(ys) - 1, frame.bottom),
+            within(std::ranges::max(xs) + 2, frame.right), within(std::ranges::max(ys) + 2, frame.bottom)};
+}
 
 }  // namespace
 
@@ -66,24 +98,53 @@ void Bins::enter(const ScreenTriangle& triangle, std::vector<Entry>& entries) co
     }
 }
 
-/// Projects each vertex once, a row at a time.
+/// Projects each vertex once, a row at a time, but for blocks of cells that no wanted pixel can see.
 void Bins::enter_terrain(const Geometry& geometry, const Projection& projection, int first_row, int end_row,
                          std::vector<Entry>& entries) const {
-    const int columns = geometry.scene().terrain.ground.columns;
-    std::array<std::vector<ProjectedVertex>, 2> rows{std::vector<ProjectedVertex>(columns),
-                                                     std::vector<ProjectedVertex>(columns)};
+    const Scene& scene = geometry.scene();
+    const int cells = scene.terrain.ground.columns - 1;
+    const bool has_box = !projection.has_latitude() &&
+                         std::ranges::none_of(scene.terrain.shader,
+                                              [](const ShaderPass& pass) { return pass.vertex != nullptr; });
+    const auto is_seen = [&](const Rect& block) {
+        const Rect box = has_box ? screen_box(scene, projection.camera(), block, frame_) : frame_;
+        for (int row = box.top / tile_side; !box.empty() && row * tile_side < box.bottom; ++row) {
+            for (int column = box.left / tile_side; column * tile_side < box.right; ++column) {
+                const Tile& touched = tiles_[row * across_ + column];
+                if (touched.wants_any(intersect(box, touched.rect))) return true;
+            }
+        }
+        return false;
+    };
+    std::array<std::vector<ProjectedVertex>, 2> rows{std::vector<ProjectedVertex>(cells + 1),
+                                                     std::vector<ProjectedVertex>(cells + 1)};
+    std::vector<std::pair<int, int>> runs;  // Of the columns of cells that are seen.
     const auto project_row = [&](int j) {
         std::swap(rows[0], rows[1]);
-        for (int i = 0; i < columns; ++i) rows[1][i] = geometry.project_terrain(projection, i, j);
+        for (const auto& [first, end] : runs) {
+            for (int i = first; i <= end; ++i) rows[1][i] = geometry.project_terrain(projection, i, j);
+        }
     };
-    project_row(first_row);
-    auto id = static_cast<std::uint32_t>(2 * first_row * (columns - 1));
     for (int j = first_row; j < end_row; ++j) {
+        if ((j - first_row) % block_cells == 0) {
+            runs.clear();
+            for (int i = 0; i < cells; i += block_cells) {
+                const Rect block{i, j, std::min(i + block_cells, cells), std::min(j + block_cells, end_row)};
+                if (!is_seen(block)) continue;
+                if (runs.empty() || runs.back().second < i) runs.emplace_back(i, i);
+                runs.back().second = block.right;
+            }
+            project_row(j);
+        }
         project_row(j + 1);
-        for (int i = 0; i + 1 < columns; ++i) {
-            for (const auto& [a, b, c] : geometry.cell_corners()) {
-                set_up_triangle(projection, rows[a.y][i + a.x], rows[b.y][i + b.x], rows[c.y][i + c.x], id++,
-                                false, [&](const ScreenTriangle& triangle) { enter(triangle, entries); });
+        for (const auto& [first, end] : runs) {
+            auto id = static_cast<std::uint32_t>(2 * (j * cells + first));
+            for (int i = first; i < end; ++i) {
+                for (const auto& [a, b, c] : geometry.cell_corners()) {
+                    set_up_triangle(projection, rows[a.y][i + a.x], rows[b.y][i + b.x], rows[c.y][i + c.x],
+                                    id++, false,
+                                    [&](const ScreenTriangle& triangle) { enter(triangle, entries); });
+                }
             }
         }
     }

@@ -1,3 +1,3 @@
 if(GROUNDTRUTH_GPU)
-  groundtruth_tests(device USES device judge load render LINKS PkgConfig::EPOXY)
+  groundtruth_tests(device USES device diagnose judge load render LINKS PkgConfig::EPOXY)
 endif()

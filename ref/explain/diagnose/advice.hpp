@@ -26,6 +26,8 @@ enum class Slip {
     occlusion_switch,
     tint_placement,
     fade_curve,
+    fade_inverted,
+    page_height_offset,
     other_noise,
     normal_not_blended,
     fade_start_mistyped,

@@ -19,29 +19,29 @@ using MistakeForms = std::vector<LayerMistakes> (*)(LayerMistakes known, std::si
 
 /// A capture may be a folder of files saved in different ways, so each layer is tried alone.
 Suspect layer_suspect(Slip slip, MistakeForms forms) {
-    return
-        [=](const Hypothesis& base, const Witness& witness, const Sample& all) -> std::optional<Hypothesis> {
-            const Sample sample = all.thinned(form_pixels);
-            const Bounds bounds = witness.bounds(base, sample.pixels);
-            Hypothesis hypothesis = base;
-            std::vector<std::string> layers;
-            for (std::size_t layer = 0; layer < built_in_layers.size(); ++layer) {
-                double least = clear_gain * layer_misfit(witness, base.layers[layer], layer, sample, bounds);
-                bool taken = false;
-                for (const LayerMistakes& form : forms(base.layers[layer], layer)) {
-                    const double misfit = layer_misfit(witness, form, layer, sample, bounds);
-                    if (misfit >= least) continue;
-                    least = misfit;
-                    hypothesis.layers[layer] = form;
-                    taken = true;
-                }
-                if (taken) layers.emplace_back(built_in_layers[layer].name);
+    return [=](const Hypothesis& base, const Witness& witness,
+               const Sample& all) -> std::optional<Hypothesis> {
+        const Sample sample = all.thinned(form_pixels);
+        const Bounds bounds = witness.bounds(base, sample.pixels);
+        Hypothesis hypothesis = base;
+        std::vector<std::string> layers;
+        for (std::size_t layer = 0; layer < witness.layers().size(); ++layer) {
+            double least = clear_gain * layer_misfit(witness, base.mistakes(layer), layer, sample, bounds);
+            bool taken = false;
+            for (const LayerMistakes& form : forms(base.mistakes(layer), layer)) {
+                const double misfit = layer_misfit(witness, form, layer, sample, bounds);
+                if (misfit >= least) continue;
+                least = misfit;
+                hypothesis.layers[layer] = form;
+                taken = true;
             }
-            if (layers.empty()) return std::nullopt;
-            hypothesis.causes.push_back(cause_of(slip));
-            hypothesis.causes.back().symptom += fmt::format(" ({})", word_list(layers));
-            return hypothesis;
-        };
+            if (taken) layers.emplace_back(witness.layers()[layer].name);
+        }
+        if (layers.empty()) return std::nullopt;
+        hypothesis.causes.push_back(cause_of(slip));
+        hypothesis.causes.back().symptom += fmt::format(" ({})", word_list(layers));
+        return hypothesis;
+    };
 }
 
 std::vector<LayerMistakes> flip_forms(LayerMistakes known, std::size_t /*layer*/) {
@@ -56,7 +56,7 @@ std::vector<LayerMistakes> swap_forms(LayerMistakes known, std::size_t /*layer*/
 
 std::vector<LayerMistakes> gamma_forms(LayerMistakes known, std::size_t layer) {
     std::vector<LayerMistakes> forms;
-    if (layer < layer_number("fade")) return forms;
+    if (layer < geometry_layers) return forms;
     for (const Transfer gamma : gamma_curves) {
         known.gamma = gamma;
         forms.push_back(known);

@@ -116,7 +116,7 @@ std::optional<Darkness> darkness_of_capture(const Witness& witness, const Scene&
     for (std::size_t channel = first_channel("albedo"); channel < built_in_channels.size(); ++channel) {
         for (std::size_t i = 0; witness.has(channel) && i < base.pixels.size(); ++i) {
             actual.channels[channel].values[i] = static_cast<float>(
-                witness.captured_value(cause.layers[layer_holding(channel)], channel, base.pixels[i]));
+                witness.captured_value(cause.mistakes(witness.layer_of(channel)), channel, base.pixels[i]));
         }
     }
     std::optional<double> seen;

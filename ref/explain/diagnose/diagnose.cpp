@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include <algorithm>
-
 #include "explain/diagnose/advice.hpp"
 #include "explain/diagnose/explain.hpp"
+#include "explain/diagnose/screenshot.hpp"
 #include "explain/diagnose/wording.hpp"
 #include "judge/misread_capture.hpp"
 #include "scene/frame_layout.hpp"
@@ -15,51 +14,122 @@
 namespace gt {
 namespace {
 
-/// For what no known fault of the built-in materials can account for.
-Diagnosis without_suspects(const CaptureVerdict& verdict) {
-    if (verdict.outside == 0)
-        return {.finding = Finding::no_fault,
-                .answer = "No fault: every pixel is within its bounds.",
-                .outside = 0};
-    const Pixel worst = verdict.worst.front().pixel;
-    return {.finding = Finding::unexplained,
-            .answer = fmt::format("Unexplained: the first layer to differ is {}; inspect pixel {},{}.",
-                                  verdict.first_layer, worst.x, worst.y),
-            .outside = verdict.outside};
+/// Makes `cause` the answer, and keeps what else is known.
+void blame(Cause cause, Diagnosis& diagnosis) {
+    cause.role = Cause::Role::found;
+    diagnosis.finding = Finding::fault;
+    diagnosis.causes = {std::move(cause)};
+    diagnosis.deciding_capture.clear();
+    diagnosis.answer = as_sentence(found_clause(diagnosis.causes));
+}
+
+bool is_proved(const Diagnosis& diagnosis) {
+    return !diagnosis.causes.empty() && diagnosis.causes[0].role != Cause::Role::runner_up &&
+           diagnosis.causes[0].explained >= 0.99;
+}
+
+Diagnosis explain_shader_pass(const CaptureVerdict& verdict) {
+    Diagnosis diagnosis{.finding = Finding::no_fault,
+                        .answer = "The capture is what the scene's shader draws."};
+    if (verdict.verdict == Verdict::inconclusive) {
+        diagnosis.warnings.push_back(
+            fmt::format("the bounds of {} of the frame are too wide to say anything; run lint.",
+                        share_text(verdict.undecided)));
+    }
+    return diagnosis;
+}
+
+void allow_for_misreading(const Inquiry& inquiry, Diagnosis& diagnosis) {
+    // A blur of half a pixel has bounds wide enough to cover a format's rounding.
+    const auto blames_a_shift = [](const Cause& cause) {
+        return cause.role != Cause::Role::runner_up && cause.name == cause_of(Slip::half_pixel_offset).name;
+    };
+    if (is_proved(diagnosis) && std::ranges::none_of(diagnosis.causes, blames_a_shift)) return;
+    const auto misreading = find_misreading(inquiry.scene, inquiry.reference, inquiry.capture,
+                                            inquiry.judgement, inquiry.latitude, inquiry.simd);
+    if (!misreading) return;
+    diagnosis = {.finding = Finding::fault, .assumptions = diagnosis.assumptions};
+    diagnosis.causes = {{"file-misread", Cause::Role::found, 1, misreading->symptom, misreading->fix}};
+    diagnosis.answer = as_sentence(misreading->symptom + "; " + misreading->fix);
+}
+
+/// The rewrite is the cause if the capture is what it draws. If not, something else is wrong besides.
+Diagnosis explain_rewrite(const Inquiry& inquiry, const Scene& rewritten) {
+    const std::optional<Cause> parting = find_parting_line(inquiry, rewritten);
+    const Image frame = render(rewritten, {.simd = inquiry.simd}).frame;
+    const bool drawn_by_it =
+        judge(rewritten, frame, inquiry.capture, inquiry.latitude, {.simd = inquiry.simd}).verdict.outside ==
+        0;
+    if (parting && drawn_by_it) {
+        Diagnosis diagnosis{.evidence = {"The capture is within the new shader's own bounds."},
+                            .where = narrow_down(inquiry)};
+        blame(*parting, diagnosis);
+        return diagnosis;
+    }
+    Diagnosis diagnosis = explain_failure(inquiry);
+    if (parting) diagnosis.evidence.push_back(as_sentence(parting->symptom));
+    if (!drawn_by_it)
+        diagnosis.warnings.emplace_back("the capture is outside the new shader's own bounds too.");
+    return diagnosis;
+}
+
+/// NaN is the answer unless a cause that was proved accounts for it, and is named even then.
+void name_not_finite(const Inquiry& inquiry, const Scene& drawn, Diagnosis& diagnosis) {
+    std::optional<Cause> cause = find_not_finite(inquiry, drawn);
+    if (!cause) return;
+    if (!is_proved(diagnosis)) return blame(*cause, diagnosis);
+    diagnosis.evidence.push_back(as_sentence(cause->symptom));
+    cause->explained = min(cause->explained, diagnosis.causes.back().explained);
+    diagnosis.causes.push_back(*cause);
 }
 
 }  // namespace
+
+std::vector<Pixel> Inquiry::spread(bool failing, std::size_t count) const {
+    std::vector<Pixel> all;
+    for (int y = 0; y < reference.height; ++y) {
+        for (int x = 0; x < reference.width; ++x) {
+            const std::size_t i = reference.index(x, y);
+            if (fails(i) == failing && (failing || reference.channels[0].values[i] != sky_object))
+                all.push_back({x, y});
+        }
+    }
+    std::vector<Pixel> some(std::min(count, all.size()));
+    for (std::size_t i = 0; i < some.size(); ++i) some[i] = all[i * all.size() / some.size()];
+    return some;
+}
 
 Diagnosis diagnose(const Scene& scene, const Image& capture, const Latitude& latitude,
                    const DiagnoseOptions& options) {
     Scene correct = scene;
     correct.faults = {};
+    if (is_screenshot(capture) &&
+        (capture.width != scene.camera.width || capture.height != scene.camera.height)) {
+        if (auto hint = hint_from_screenshot(correct, capture, options.simd)) return *hint;
+    }
     const Image reference = render(correct, {.simd = options.simd, .weights = holds_weights(capture)}).frame;
     const Judgement judgement = judge(correct, reference, capture, latitude, {.simd = options.simd});
-    const bool only_weights = judgement.verdict.outside > 0 &&
-                              std::ranges::all_of(judgement.verdict.layers, [](const LayerVerdict& layer) {
-                                  return layer.outside == 0 || layer.name() == "weight";
-                              });
-    if (has_shader(scene) || only_weights) return without_suspects(judgement.verdict);
-
-    const Witness witness(capture, latitude, options.simd);
+    const Witness witness(correct, capture, latitude, options.simd);
     const Strata strata(reference, judgement);
-    const Inquiry inquiry{correct, witness, judgement.verdict, strata, find_base(correct, reference)};
+    const MeshBase base = has_shader(scene) ? MeshBase{} : find_base(correct, reference);
+    const Inquiry inquiry{correct,   witness, judgement.verdict, strata,   base,
+                          reference, capture, judgement,         latitude, options.simd};
 
-    Diagnosis diagnosis = judgement.verdict.outside == 0 ? explain_pass(inquiry) : explain_failure(inquiry);
-    // A blur of half a pixel has bounds wide enough to cover a format's rounding.
-    const auto blames_a_shift = [](const Cause& cause) {
-        return cause.role != Cause::Role::runner_up && cause.name == cause_of(Slip::half_pixel_offset).name;
-    };
-    const auto misreading =
-        diagnosis.finding == Finding::unexplained || std::ranges::any_of(diagnosis.causes, blames_a_shift)
-            ? find_misreading(correct, reference, capture, judgement, latitude, options.simd)
-            : std::nullopt;
-    if (misreading) {
-        diagnosis = {.finding = Finding::fault, .assumptions = diagnosis.assumptions};
-        diagnosis.causes = {{"file-misread", Cause::Role::found, 1, misreading->symptom, misreading->fix}};
-        diagnosis.answer = as_sentence(misreading->symptom + "; " + misreading->fix);
+    Diagnosis diagnosis;
+    if (judgement.verdict.outside == 0) {
+        diagnosis = has_shader(scene) ? explain_shader_pass(judgement.verdict) : explain_pass(inquiry);
+    } else {
+        diagnosis = options.rewritten != nullptr ? explain_rewrite(inquiry, *options.rewritten)
+                                                 : explain_failure(inquiry);
+        allow_for_misreading(inquiry, diagnosis);
     }
+    // A tone curve spares little of the ground.
+    const bool toned = is_screenshot(capture) && !is_proved(diagnosis) &&
+                       2 * std::ssize(inquiry.spread(false, capture.pixels())) < judgement.verdict.outside;
+    if (auto hint = toned ? hint_from_screenshot(correct, capture, options.simd) : std::nullopt)
+        diagnosis = *hint;
+    name_not_finite(inquiry, options.rewritten != nullptr ? *options.rewritten : correct, diagnosis);
+
     diagnosis.outside = judgement.verdict.outside;
     if (!scene.faults.empty())
         diagnosis.assumptions.emplace_back("the faults that the scene lists are not wanted.");

@@ -9,10 +9,12 @@ namespace gt {
 
 struct DiagnoseOptions {
     bool simd = true;
+    const Scene* rewritten = nullptr;  // The scene with the shader that drew the capture, if that is another.
 };
 
 /// Why `capture` differs from the scene's frame or, if it does not, why a base looks dark. The capture is of
-/// the camera's size and holds any of a frame's layers; all that it holds are judged.
+/// the camera's size and holds any of a frame's layers; all that it holds are judged. A screenshot may
+/// be of any size, and gives a hint.
 Diagnosis diagnose(const Scene& scene, const Image& capture, const Latitude& latitude,
                    const DiagnoseOptions& options = {});
 

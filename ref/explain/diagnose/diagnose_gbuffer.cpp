@@ -5,6 +5,7 @@
 #include "explain/diagnose/advice.hpp"
 #include "explain/diagnose/gamma.hpp"
 #include "explain/diagnose/measures.hpp"
+#include "explain/diagnose/screenshot.hpp"
 #include "explain/diagnose/signature.hpp"
 #include "explain/diagnose/wording.hpp"
 #include "image/frame.hpp"
@@ -163,11 +164,15 @@ void blame_feet(const std::vector<Signature>& signatures, Diagnosis& diagnosis) 
 }  // namespace
 
 Diagnosis diagnose_gbuffer(const Image& capture, const GBufferOptions& options) {
+    if (is_screenshot(capture)) return ask_for_capture();
     const GBuffer gbuffer = read_gbuffer(capture, options);
     Diagnosis diagnosis{.assumptions = gbuffer.assumptions};
     diagnosis.assumptions.emplace_back(
         "the ground is drawn correctly, and every mesh on it should be all ground where the two meet.");
     if (gbuffer.not_finite > 0) {
+        diagnosis.causes = {{.name = "not-finite", .role = Cause::Role::found, .explained = 1}};
+        diagnosis.causes[0].symptom = "the capture holds NaN or infinity";
+        diagnosis.causes[0].fix = "look for a Normalize of zero or a division by zero";
         diagnosis.answer =
             "The capture's normal or albedo holds NaN or infinity: look for a Normalize of zero or a "
             "division "

@@ -58,6 +58,7 @@ void add_undone_gamma(Diagnosis& diagnosis) {
 
 std::vector<std::string> diagnosis_details(const Diagnosis& diagnosis) {
     std::vector<std::string> lines = diagnosis.evidence;
+    for (const Whereabouts& where : diagnosis.where) lines.push_back("Where: " + where.text + ".");
     if (diagnosis.darkness) lines.push_back(darkness_line(*diagnosis.darkness));
     for (const Cause& cause : diagnosis.causes) {
         if (cause.role != Cause::Role::rival) continue;
@@ -68,7 +69,7 @@ std::vector<std::string> diagnosis_details(const Diagnosis& diagnosis) {
         (runner_up != diagnosis.causes.begin() || runner_up->explained > 0)) {
         lines.push_back(fmt::format("{}: {}, which explains {}.",
                                     runner_up == diagnosis.causes.begin() ? "Closest" : "Runner-up",
-                                    runner_up->name, share_text(runner_up->explained)));
+                                    cause_title(*runner_up), share_text(runner_up->explained)));
     }
     for (const std::string& warning : diagnosis.warnings) lines.push_back("Warning: " + warning);
     for (const std::string& assumption : diagnosis.assumptions) lines.push_back("Assumed: " + assumption);

@@ -40,6 +40,20 @@ struct Cause {
     std::string symptom;
     std::string fix;
     std::vector<FittedValue> fitted;
+
+    std::vector<std::string> subjects;  // What is at fault, by the shader's names, or as "layer N".
+    std::string file;                   // For a cause that lies in a shader's code.
+    int line = 0;
+};
+
+/// Something that the failing pixels have in common and the passing ones lack.
+struct Whereabouts {
+    std::string text;  // Starts in lower case and has no full stop.
+
+    // If it is a range: at every failing pixel, this channel of a frame or its probes is from low to high.
+    std::string channel;
+    double low = 0, high = 0;
+    double passing_excluded = 0;  // The share of the passing pixels, sky aside, that it does not hold for.
 };
 
 /// How bright the meshes' bases are beside what they are compared with. The shares sum to 1; one that is
@@ -56,7 +70,9 @@ struct Diagnosis {
     std::string answer;         // One sentence, with the fix.
     std::vector<Cause> causes;  // Best first; empty for no_fault.
     std::vector<std::string> evidence;
-    std::string deciding_capture;  // For ambiguous: what to capture or look at next.
+    std::vector<Whereabouts> where;  // If no cause is proved.
+    bool hint = false;               // It rests on a screenshot, and no bounds stand behind it.
+    std::string deciding_capture;    // For ambiguous: what to capture or look at next.
     std::optional<Darkness> darkness;
     std::vector<std::string> warnings;
     std::vector<std::string> assumptions;

@@ -5,12 +5,19 @@
 #include "explain/diagnose/explain.hpp"
 #include "explain/diagnose/search.hpp"
 #include "explain/diagnose/wording.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
 
 bool lists_cause(const std::vector<Cause>& causes, std::string_view name) {
     return std::ranges::find(causes, name, &Cause::name) != causes.end();
+}
+
+bool lists_cause(const std::vector<Cause>& causes, const Cause& cause) {
+    return std::ranges::any_of(causes, [&](const Cause& other) {
+        return other.name == cause.name && other.subjects == cause.subjects;
+    });
 }
 
 bool layer_fails(const CaptureVerdict& verdict, std::string_view name) {
@@ -53,10 +60,9 @@ std::string which_layers_fail(const CaptureVerdict& verdict) {
 void list_fitting(const Inquiry& inquiry, const std::vector<Candidate>& fitting, Diagnosis& diagnosis) {
     for (const Candidate& candidate : fitting) {
         for (Cause cause : candidate.hypothesis.causes) {
-            if (lists_cause(diagnosis.causes, cause.name)) continue;
-            const bool in_all = std::ranges::all_of(fitting, [&](const Candidate& other) {
-                return lists_cause(other.hypothesis.causes, cause.name);
-            });
+            if (lists_cause(diagnosis.causes, cause)) continue;
+            const bool in_all = std::ranges::all_of(
+                fitting, [&](const Candidate& other) { return lists_cause(other.hypothesis.causes, cause); });
             cause.role = in_all ? Cause::Role::found : Cause::Role::rival;
             cause.explained = candidate.score.explained;
             if (cause.name == fault_name(Fault::landscape_normal_tangent) &&
@@ -77,7 +83,7 @@ void list_runners_up(const std::vector<Candidate>& others, Diagnosis& diagnosis)
     for (const Candidate& other : others) {
         Cause cause = other.hypothesis.causes.front();
         const bool same = has_transition && cause.name == cause_of(Slip::transition_mistyped).name;
-        if (same || lists_cause(diagnosis.causes, cause.name)) continue;
+        if (same || lists_cause(diagnosis.causes, cause)) continue;
         if (listed == most || (listed > 0 && other.score.explained == 0)) return;
         // Screening is on fewer pixels than the proof, and must not put a loser ahead.
         cause.explained =
@@ -89,6 +95,20 @@ void list_runners_up(const std::vector<Candidate>& others, Diagnosis& diagnosis)
 
 std::string deciding_capture(const Inquiry& inquiry, const std::vector<Cause>& causes) {
     if (lists_cause(causes, cause_of(Slip::no_blend).name)) return std::string(no_blend_deciding_capture);
+    if (lists_cause(causes, cause_of(Slip::page_height_offset).name))
+        return "capture the mesh with the RVT's world height wired to its colour, and compare that with the "
+               "ground's height at its foot";
+    std::vector<std::string> subjects;
+    for (const Cause& cause : causes) {
+        for (const std::string& subject : cause.subjects) {
+            if (cause.role == Cause::Role::rival && std::ranges::count(subjects, subject) == 0)
+                subjects.push_back(subject);
+        }
+    }
+    if (!subjects.empty())
+        return fmt::format("capture with the colour set to what the shader reads for {}",
+                           word_list(subjects, "or"));
+    if (has_shader(inquiry.scene)) return "capture from closer, with more of the shader's values as outputs";
     std::vector<std::string> missing;
     for (const char* layer : {"fade", "albedo", "normal", "roughness"}) {
         if (!inquiry.witness.has(first_channel(layer))) missing.emplace_back(layer);
@@ -101,7 +121,11 @@ std::string deciding_capture(const Inquiry& inquiry, const std::vector<Cause>& c
 
 void answer_ambiguous(const Inquiry& inquiry, Diagnosis& diagnosis) {
     const std::string found = found_clause(diagnosis.causes);
-    const std::string rivals = word_list(names_with_role(diagnosis.causes, Cause::Role::rival));
+    std::vector<std::string> titles;
+    for (const Cause& cause : diagnosis.causes) {
+        if (cause.role == Cause::Role::rival) titles.push_back(cause_title(cause));
+    }
+    const std::string rivals = word_list(titles);
     const Cause no_blend = cause_of(Slip::no_blend);
     diagnosis.finding = Finding::ambiguous;
     diagnosis.deciding_capture = deciding_capture(inquiry, diagnosis.causes);
@@ -134,12 +158,15 @@ void answer_unexplained(const Inquiry& inquiry, const SearchResult& result, Diag
             "the surface is right and only its lighting differs, so look at the sun, exposure, shadows and "
             "occlusion";
     }
+    diagnosis.where = narrow_down(inquiry);
+    if (!diagnosis.where.empty()) advice += "; " + diagnosis.where.front().text;
     if (!verdict.worst.empty()) {
         advice += fmt::format("; run inspect with --pixel {},{}", verdict.worst[0].pixel.x,
                               verdict.worst[0].pixel.y);
     }
-    diagnosis.answer =
-        fmt::format("No known cause, alone or with another, accounts for the capture: {}.", advice);
+    diagnosis.answer = fmt::format("No known cause{} accounts for the capture: {}.",
+                                   has_shader(inquiry.scene) ? "" : ", alone or with another,", advice);
+    if (const auto note = rounding_note(inquiry)) diagnosis.evidence.push_back(*note);
 
     const auto local =
         std::ranges::max_element(result.others, {}, [](const Candidate& c) { return c.score.mended; });
@@ -147,7 +174,7 @@ void answer_unexplained(const Inquiry& inquiry, const SearchResult& result, Diag
         diagnosis.evidence.push_back(fmt::format(
             "Under {}, {} of the failing pixels are inside but others go outside: it may hold for part "
             "of the frame.",
-            local->hypothesis.causes.front().name, share_text(local->score.mended)));
+            cause_title(local->hypothesis.causes.front()), share_text(local->score.mended)));
     }
     const bool our_noise = std::ranges::any_of(
         inquiry.scene.meshes, [](const Mesh& m) { return m.blend.enabled && !m.blend.noise_unknown; });
@@ -180,15 +207,78 @@ void add_proof(const Inquiry& inquiry, const SearchResult& result, Diagnosis& di
     }
 }
 
+/// The fade sees only the mesh's height less the pages' and less fade_start. So a start that is off by as
+/// much on every mesh may as well be the pages' height.
+void add_page_height_rival(const Inquiry& inquiry, SearchResult& result) {
+    if (result.fitting.size() != 1) return;
+    Candidate rival = result.fitting.front();
+    const auto start =
+        std::ranges::find(rival.hypothesis.causes, cause_of(Slip::fade_start_mistyped).name, &Cause::name);
+    if (start == rival.hypothesis.causes.end()) return;
+    const double offset = start->fitted[0].in_capture[0] - start->fitted[0].in_scene[0];
+    for (std::size_t i = 0; i < inquiry.scene.meshes.size(); ++i)
+        rival.hypothesis.scene.meshes[i].blend.fade_start = inquiry.scene.meshes[i].blend.fade_start + offset;
+    const Score score = score_hypothesis(inquiry.witness, rival.hypothesis, result.proof);
+    if (score.explained < min(rival.score.explained, 0.99)) return;
+    *start = cause_of(Slip::page_height_offset);
+    start->symptom = fmt::format("the height in the RVT's pages is {:.4g} too {}", abs(offset),
+                                 offset < 0 ? "low" : "high");
+    result.fitting.push_back(std::move(rival));
+}
+
+/// One binding that leaves nothing over rivals a single cause of the catalogue, and beats a looser account.
+SearchResult search_all(const Inquiry& inquiry) {
+    if (has_shader(inquiry.scene))
+        return search_bindings(inquiry.witness, inquiry.scene, inquiry.strata, true);
+    SearchResult result = search_causes(inquiry.witness, inquiry.scene, inquiry.strata);
+    const bool settled = !result.fitting.empty() && !result.other_noise &&
+                         result.fitting[0].score.outside.empty() &&
+                         result.fitting[0].hypothesis.causes.size() == 1;
+    SearchResult bound = search_bindings(inquiry.witness, inquiry.scene, inquiry.strata, !settled);
+    if (!settled && !bound.fitting.empty()) {
+        result.fitting.clear();
+        result.other_noise = false;
+    }
+    std::ranges::move(bound.fitting, std::back_inserter(result.fitting));
+    std::ranges::move(bound.others, std::back_inserter(result.others));
+    std::ranges::stable_sort(result.others, std::greater{},
+                             [](const Candidate& c) { return c.score.explained; });
+    return result;
+}
+
+/// Causes that leave a pattern, and that we cannot draw. Returns whether one shows.
+bool answer_by_pattern(const Inquiry& inquiry, Diagnosis& diagnosis) {
+    std::optional<Cause> cause = find_half_coordinates(inquiry);
+    if (cause) {
+        diagnosis.finding = Finding::fault;
+        diagnosis.causes = {*cause};
+        diagnosis.answer = as_sentence(found_clause(diagnosis.causes));
+        return true;
+    }
+    cause = find_mip_seams(inquiry);
+    if (!cause) return false;
+    diagnosis.finding = Finding::ambiguous;
+    diagnosis.causes = {*cause};
+    diagnosis.where = {{cause->symptom}};
+    diagnosis.deciding_capture =
+        "capture again with mips off: seams of the level go, and those of the texels stay";
+    diagnosis.answer =
+        as_sentence(fmt::format("{}, which fits a fract before the read (mip-seams) and other texels at the "
+                                "edge alike: to decide, {}",
+                                cause->symptom, diagnosis.deciding_capture));
+    return true;
+}
+
 }  // namespace
 
 Diagnosis explain_failure(const Inquiry& inquiry) {
-    const SearchResult result = search_causes(inquiry.witness, inquiry.scene, inquiry.strata);
+    SearchResult result = search_all(inquiry);
+    add_page_height_rival(inquiry, result);
     Diagnosis diagnosis{.evidence = {where_it_fails(inquiry), which_layers_fail(inquiry.verdict)}};
     list_fitting(inquiry, result.fitting, diagnosis);
 
     if (result.fitting.empty()) {
-        answer_unexplained(inquiry, result, diagnosis);
+        if (!answer_by_pattern(inquiry, diagnosis)) answer_unexplained(inquiry, result, diagnosis);
     } else if (result.other_noise && diagnosis.causes.size() == 1) {
         answer_other_noise(diagnosis);
     } else if (result.fitting.size() > 1) {

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "scene/frame_layout.hpp"
+
 namespace gt {
 namespace {
 
@@ -68,30 +70,35 @@ void average_fours(Image& image) {
     }
 }
 
-bool is_normal(std::size_t channel) { return layer_holding(channel) == layer_number("normal"); }
-
-double undo_curve(Transfer gamma, std::size_t channel, double value) {
-    return is_normal(channel) ? undo_normal_gamma(gamma, value) : undo_gamma(gamma, value);
+double undo_curve(Transfer gamma, bool normal, double value) {
+    return normal ? undo_normal_gamma(gamma, value) : undo_gamma(gamma, value);
 }
 
 /// Encoders clamp, so the range is open at black and at white.
-ValueRange undo_curve(Transfer gamma, std::size_t channel, ValueRange range) {
+ValueRange undo_curve(Transfer gamma, bool normal, ValueRange range) {
     constexpr double pow_error =
         1e-5;  // A float32 pow is good to about 2^-21, and undoing it multiplies that.
     constexpr double infinity = std::numeric_limits<double>::infinity();
-    const bool black = range.low <= (is_normal(channel) ? -1 : 0);
+    const bool black = range.low <= (normal ? -1 : 0);
     const bool white = range.low <= 1 && range.high >= 1 - pow_error;
-    const double low = black ? -infinity : undo_curve(gamma, channel, range.low);
-    const double high = white ? infinity : undo_curve(gamma, channel, range.high);
+    const double low = black ? -infinity : undo_curve(gamma, normal, range.low);
+    const double high = white ? infinity : undo_curve(gamma, normal, range.high);
     return {low - pow_error * max(low, 1.0), high + pow_error * max(high, 1.0)};
 }
 
 }  // namespace
 
-Witness::Witness(const Image& capture, const Latitude& latitude, bool simd)
-    : capture_(&capture), latitude_(latitude), simd_(simd) {
-    std::ranges::transform(built_in_channels, channels_.begin(),
-                           [&](auto name) { return capture.find(name); });
+Witness::Witness(const Scene& scene, const Image& capture, const Latitude& latitude, bool simd)
+    : capture_(&capture), latitude_(latitude), simd_(simd), layout_(frame_layout(scene)) {
+    for (const std::string& name : layout_.channels()) channels_.push_back(capture.find(name));
+    layer_of_.resize(channels_.size());
+    for (std::size_t k = 0; k < layers().size(); ++k)
+        std::ranges::fill(std::span(layer_of_).subspan(layers()[k].first, layers()[k].channels.size()), k);
+}
+
+/// Alpha carries no curve.
+Transfer Witness::curve_on(const LayerMistakes& mistakes, std::size_t channel) const {
+    return channel - layers()[layer_of(channel)].first < 3 ? mistakes.gamma : Transfer::linear;
 }
 
 Image Witness::expected(const Hypothesis& hypothesis, std::span<const Pixel> pixels,
@@ -116,8 +123,9 @@ Bounds Witness::bounds(const Hypothesis& hypothesis, std::span<const Pixel> pixe
 
 std::pair<const Channel*, std::size_t> Witness::locate(const LayerMistakes& mistakes, std::size_t channel,
                                                        Pixel pixel) const {
-    const BuiltInLayer& layer = built_in_layers[layer_holding(channel)];
-    const std::size_t opposite = 2 * layer.first + layer.count - 1 - channel;
+    const FrameLayer& layer = layers()[layer_of(channel)];
+    const bool in_triple = layer.channels.size() >= 3 && channel < layer.first + 3;
+    const std::size_t opposite = in_triple ? 2 * layer.first + 2 - channel : channel;
     return {channels_[mistakes.swapped && has(opposite) ? opposite : channel],
             capture_->index(pixel.x, mistakes.flipped ? capture_->height - 1 - pixel.y : pixel.y)};
 }
@@ -126,13 +134,14 @@ ValueRange Witness::captured(const LayerMistakes& mistakes, std::size_t channel,
     const auto [stored, index] = locate(mistakes, channel, pixel);
     if (!std::isfinite(stored->values[index])) return {NAN, NAN};
     const ValueRange range = true_range(*stored, index);
-    return mistakes.gamma == Transfer::linear ? range : undo_curve(mistakes.gamma, channel, range);
+    const Transfer curve = curve_on(mistakes, channel);
+    return curve == Transfer::linear ? range : undo_curve(curve, is_normal(channel), range);
 }
 
 double Witness::captured_value(const LayerMistakes& mistakes, std::size_t channel, Pixel pixel) const {
     const auto [stored, index] = locate(mistakes, channel, pixel);
     const double value = stored->values[index];
-    return std::isfinite(value) ? undo_curve(mistakes.gamma, channel, value) : NAN;
+    return std::isfinite(value) ? undo_curve(curve_on(mistakes, channel), is_normal(channel), value) : NAN;
 }
 
 }  // namespace gt

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -24,16 +25,21 @@ struct LayerMistakes {
 /// One account of how a capture came about.
 struct Hypothesis {
     Scene scene;
-    std::array<LayerMistakes, built_in_layers.size()> layers{};
-    Pixel shift;             // Of the picture, in half pixels: -1, 0 or 1.
+    std::map<std::size_t, LayerMistakes> layers;  // By index in Witness::layers.
+    Pixel shift;                                  // Of the picture, in half pixels: -1, 0 or 1.
     bool resampled = false;  // The shift came from copying the frame through a bilinear filter.
     std::vector<Cause> causes;
+
+    LayerMistakes mistakes(std::size_t layer) const {
+        const auto found = layers.find(layer);
+        return found == layers.end() ? LayerMistakes{} : found->second;
+    }
 };
 
 /// A capture, and the means to hold a hypothesis against some of its pixels. Images are pixels.size() x 1.
 class Witness {
 public:
-    Witness(const Image& capture, const Latitude& latitude, bool simd);
+    Witness(const Scene& scene, const Image& capture, const Latitude& latitude, bool simd);
 
     Image expected(const Hypothesis& hypothesis, std::span<const Pixel> pixels,
                    const std::vector<std::string>& probes = {}) const;
@@ -41,7 +47,10 @@ public:
     /// Both ends are NaN where the value must be.
     Bounds bounds(const Hypothesis& hypothesis, std::span<const Pixel> pixels) const;
 
-    /// `channel` indexes built_in_channels.
+    /// Those of the scene's frame, whether the capture has them or not.
+    const std::vector<FrameLayer>& layers() const { return layout_.layers(); }
+    std::size_t channel_count() const { return channels_.size(); }
+    std::size_t layer_of(std::size_t channel) const { return layer_of_[channel]; }
     bool has(std::size_t channel) const { return channels_[channel] != nullptr; }
 
     /// What the shader may have written, if `mistakes` befell the channel's layer afterwards.
@@ -51,13 +60,19 @@ public:
     double captured_value(const LayerMistakes& mistakes, std::size_t channel, Pixel pixel) const;
 
 private:
+    Transfer curve_on(const LayerMistakes& mistakes, std::size_t channel) const;
+    bool is_normal(std::size_t channel) const {
+        return layers()[layer_of(channel)].kind == LayerKind::direction;
+    }
     std::pair<const Channel*, std::size_t> locate(const LayerMistakes& mistakes, std::size_t channel,
                                                   Pixel pixel) const;
 
     const Image* capture_;
     Latitude latitude_;
     bool simd_;
-    std::array<const Channel*, built_in_channels.size()> channels_{};
+    FrameLayout layout_;
+    std::vector<const Channel*> channels_;
+    std::vector<std::size_t> layer_of_;
 };
 
 /// Indices into built_in_layers and built_in_channels.

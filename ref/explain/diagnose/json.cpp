@@ -30,7 +30,9 @@ Json cause_json(const Cause& cause) {
                 {"explained", cause.explained},
                 {"role", roles[static_cast<std::size_t>(cause.role)]},
                 {"symptom", cause.symptom},
-                {"fix", cause.fix}};
+                {"fix", cause.fix},
+                {"subjects", cause.subjects}};
+    if (!cause.file.empty()) object.update({{"file", cause.file}, {"line", cause.line}});
     const auto value = [](const std::vector<double>& v) { return v.size() == 1 ? Json(v[0]) : Json(v); };
     for (const FittedValue& fitted : cause.fitted) {
         Json entry{
@@ -71,6 +73,8 @@ std::string diagnosis_json(const Diagnosis& diagnosis) {
                               {"roughness", darkness->roughness}, {"occlusion", darkness->occlusion},
                               {"lighting", darkness->lighting}};
     }
+    if (diagnosis.hint) object["hint"] = true;
+    for (const Whereabouts& where : diagnosis.where) object["where"].push_back(where.text);
     object["evidence"] = diagnosis.evidence;
     object["warnings"] = diagnosis.warnings;
     object["assumptions"] = diagnosis.assumptions;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "core/math/angle.hpp"
@@ -18,5 +19,34 @@ inline double quantile(std::vector<double> values, double share) {
     std::ranges::nth_element(values, nth);
     return *nth;
 }
+
+/// With a half float's 11 bits: the nearest, or the next towards 0.
+inline double as_half(double value, bool truncated) {
+    if (value == 0 || !std::isfinite(value)) return value;
+    const double step = std::ldexp(1.0, std::max(std::ilogb(value), -14) - 10);
+    return step * (truncated ? std::trunc(value / step) : std::nearbyint(value / step));
+}
+
+/// Pearson's, of pairs that are added one at a time. Those that are not finite are left out.
+class Correlation {
+public:
+    void add(double x, double y) {
+        if (!std::isfinite(x + y)) return;
+        count_ += 1;
+        const double dx = x - mean_x_;
+        const double dy = y - mean_y_;
+        mean_x_ += dx / count_;
+        mean_y_ += dy / count_;
+        xx_ += dx * (x - mean_x_);
+        xy_ += dx * (y - mean_y_);
+        yy_ += dy * (y - mean_y_);
+    }
+
+    /// 0 for under 100 pairs, which may agree by chance.
+    double value() const { return count_ >= 100 && xx_ * yy_ > 0 ? xy_ / std::sqrt(xx_ * yy_) : 0; }
+
+private:
+    double count_ = 0, mean_x_ = 0, mean_y_ = 0, xx_ = 0, xy_ = 0, yy_ = 0;
+};
 
 }  // namespace gt

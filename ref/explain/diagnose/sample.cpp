@@ -6,6 +6,7 @@
 #include "core/math/pcg3d.hpp"
 #include "explain/diagnose/hypothesis.hpp"
 #include "judge/judge.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -30,6 +31,14 @@ Sample Sample::pick(std::span<const std::size_t> indices, std::size_t count) con
     return fewer;
 }
 
+Sample Sample::those(const std::function<bool(const SamplePoint&)>& wanted) const {
+    Sample kept;
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+        if (wanted(points[i])) kept.add(pixels[i], points[i]);
+    }
+    return kept;
+}
+
 Sample Sample::thinned(std::size_t count) const {
     std::vector<std::size_t> all(pixels.size());
     std::iota(all.begin(), all.end(), 0);
@@ -38,11 +47,14 @@ Sample Sample::thinned(std::size_t count) const {
 
 Strata::Strata(const Image& reference, const Judgement& judgement)
     : reference_(&reference),
+      fade_(reference.find("fade")),
       first_failing_(reference.pixels(), passing),
       sizes_(zone_count * groups_in_zone) {
     for (std::size_t k = 0; k < judgement.outside.size(); ++k) {
-        // A layer that is not built in gets the number of the pixels that pass.
-        const auto group = static_cast<std::uint8_t>(layer_number(judgement.verdict.layers[k].name()));
+        // No hypothesis is held against the weights. The layers that a shader names share a group with `lit`.
+        const std::string& name = judgement.verdict.layers[k].name();
+        if (name == "weight" && holds_weights(reference)) continue;
+        const auto group = static_cast<std::uint8_t>(std::min(layer_number(name), layer_number("lit")));
         for (std::size_t i = 0; i < first_failing_.size(); ++i) {
             if (judgement.outside[k][i] != 0) first_failing_[i] = std::min(first_failing_[i], group);
         }
@@ -51,10 +63,10 @@ Strata::Strata(const Image& reference, const Judgement& judgement)
 }
 
 std::size_t Strata::group_of(std::size_t pixel) const {
-    constexpr std::size_t fade = first_channel("fade");
+    const float fade = fade_ == nullptr ? 0 : fade_->values[pixel];
     const auto object = static_cast<int>(reference_->channels[0].values[pixel]);
-    Zone zone = reference_->channels[fade].values[pixel] > 0 ? Zone::band : Zone::top;
-    if (reference_->channels[fade].values[pixel] > 0.9) zone = Zone::foot;
+    Zone zone = fade > 0 ? Zone::band : Zone::top;
+    if (fade > 0.9) zone = Zone::foot;
     if (object < first_mesh_object) zone = object == sky_object ? Zone::sky : Zone::terrain;
     return static_cast<std::size_t>(zone) * groups_in_zone + first_failing_[pixel];
 }

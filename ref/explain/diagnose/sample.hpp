@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct Sample {
     /// At most `count` of the points that `indices` lists, evenly spread.
     Sample pick(std::span<const std::size_t> indices, std::size_t count) const;
     Sample thinned(std::size_t count) const;
+    Sample those(const std::function<bool(const SamplePoint&)>& wanted) const;
 };
 
 /// The frame's pixels, grouped by zone and by the first layer to fail. Drawing alike from every group
@@ -51,6 +53,7 @@ private:
     std::size_t group_of(std::size_t pixel) const;
 
     const Image* reference_;
+    const Channel* fade_;                      // Null if the frame has none.
     std::vector<std::uint8_t> first_failing_;  // For each pixel, its group within its zone.
     std::vector<std::size_t> sizes_;
 };

@@ -15,7 +15,7 @@ SceneFit::SceneFit(const Hypothesis& base, const Witness& witness, const Sample&
         if (!witness.has(channel)) continue;
         for (std::size_t i = 0; i < few_.pixels.size(); ++i) {
             const double value =
-                witness.captured_value(base.layers[layer_holding(channel)], channel, few_.pixels[i]);
+                witness.captured_value(base.mistakes(witness.layer_of(channel)), channel, few_.pixels[i]);
             const double width =
                 bounds.high.channels[channel].values[i] - bounds.low.channels[channel].values[i];
             if (!std::isfinite(value + width)) continue;

@@ -16,8 +16,8 @@ double soft_error(double error) {
 double point_misfit(const Witness& witness, const LayerMistakes& mistakes, std::size_t layer, Pixel pixel,
                     const Bounds& bounds, std::size_t point) {
     double worst = 0;
-    for (std::size_t k = 0; k < built_in_layers[layer].count; ++k) {
-        const std::size_t channel = built_in_layers[layer].first + k;
+    for (std::size_t k = 0; k < witness.layers()[layer].channels.size(); ++k) {
+        const std::size_t channel = witness.layers()[layer].first + k;
         if (!witness.has(channel)) continue;
         const ValueRange captured = witness.captured(mistakes, channel, pixel);
         const double low = bounds.low.channels[channel].values[point];
@@ -40,8 +40,9 @@ std::vector<double> point_misfits(const Witness& witness, const Hypothesis& hypo
     const Bounds bounds = witness.bounds(hypothesis, sample.pixels);
     std::vector<double> misfits(sample.pixels.size());
     for (std::size_t i = 0; i < misfits.size(); ++i) {
-        for (std::size_t layer = 0; layer < built_in_layers.size(); ++layer) {
-            misfits[i] += point_misfit(witness, hypothesis.layers[layer], layer, sample.pixels[i], bounds, i);
+        for (std::size_t layer = 0; layer < witness.layers().size(); ++layer) {
+            misfits[i] +=
+                point_misfit(witness, hypothesis.mistakes(layer), layer, sample.pixels[i], bounds, i);
         }
     }
     return misfits;
@@ -79,13 +80,14 @@ double layer_misfit(const Witness& witness, const LayerMistakes& mistakes, std::
     return misfit;
 }
 
-double mean_distance(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample) {
+double mean_distance(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample,
+                     std::size_t from_channel) {
     const Image expected = witness.expected(hypothesis, sample.pixels);
     double sum = 0;
     double weights = 0;
-    for (std::size_t channel = 0; channel < built_in_channels.size(); ++channel) {
+    for (std::size_t channel = from_channel; channel < witness.channel_count(); ++channel) {
         if (!witness.has(channel)) continue;
-        const LayerMistakes& mistakes = hypothesis.layers[layer_holding(channel)];
+        const LayerMistakes mistakes = hypothesis.mistakes(witness.layer_of(channel));
         for (std::size_t i = 0; i < sample.pixels.size(); ++i) {
             const double ours = expected.channels[channel].values[i];
             const double theirs = witness.captured_value(mistakes, channel, sample.pixels[i]);
@@ -94,7 +96,7 @@ double mean_distance(const Witness& witness, const Hypothesis& hypothesis, const
             weights += sample.points[i].weight;
         }
     }
-    return sum / weights;
+    return sum / max(weights, 1e-30);
 }
 
 }  // namespace gt

@@ -28,6 +28,7 @@ double layer_misfit(const Witness& witness, const LayerMistakes& mistakes, std::
 
 /// The mean distance of the capture from the hypothesis's own frame, large errors counting as 1. Bounds can
 /// hold a capture by being wide; only the right hypothesis also brings the frame nearer.
-double mean_distance(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample);
+double mean_distance(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample,
+                     std::size_t from_channel = 0);
 
 }  // namespace gt

@@ -22,6 +22,10 @@ struct SearchResult {
 /// Tries one cause, then two.
 SearchResult search_causes(const Witness& witness, const Scene& scene, const Strata& strata);
 
+/// Tries each texture, sampler, uniform and input that the failing pixels depend on. Unless `thorough`, it
+/// leaves out the slowest searches. In a scene with a user's shader it also stands in for search_causes.
+SearchResult search_bindings(const Witness& witness, const Scene& scene, const Strata& strata, bool thorough);
+
 /// The faults whose bounds hold the sample too, so that a capture that passes does not rule them out.
 std::vector<Fault> hidden_faults(const Witness& witness, const Scene& scene, const Sample& sample);
 

@@ -36,6 +36,10 @@ Hypothesis with_fault(Hypothesis hypothesis, Fault fault) {
         cause.fitted = {{.key = "transition", .in_scene = {transition}, .in_capture = {1.1 * transition}}};
         cause.symptom += fmt::format(" ({:.4g}, where the scene has {:.4g})", 1.1 * transition, transition);
     }
+    for (const Mesh& mesh : hypothesis.scene.meshes) {
+        if (fault == Fault::normal_green_flipped && std::ranges::count(cause.subjects, mesh.name) == 0)
+            cause.subjects.push_back(mesh.name);
+    }
     hypothesis.causes.push_back(cause);
     return hypothesis;
 }
@@ -64,6 +68,11 @@ std::vector<Suspect> shader_suspects(const Scene& scene) {
     }));
     suspects.push_back(switch_suspect(Slip::fade_curve, [](Mesh& m) {
         m.blend.smoothstep = !m.blend.smoothstep;
+        return m.blend.enabled;
+    }));
+    suspects.push_back(switch_suspect(Slip::fade_inverted, [](Mesh& m) {
+        m.blend.fade_start += m.blend.fade_range;
+        m.blend.fade_range = -m.blend.fade_range;
         return m.blend.enabled;
     }));
     return suspects;

@@ -140,6 +140,10 @@ std::vector<Signature> read_signatures(const Foot& foot, bool has_blend_off) {
     };
     if (add(cleared_page_signature(foot))) return signatures;
 
+    if (foot.top && foot.pull.to_mesh > pull_present && abs(foot.top->pull.to_mesh) < pull_absent / 2) {
+        add(Signature{{seen(Slip::fade_inverted, foot.pull.to_mesh - foot.top->pull.to_mesh)}});
+        return signatures;
+    }
     const bool mesh_points_up = add(mesh_normal_signature(foot, has_blend_off));
     if (has_blend_off && foot.blend_shows < 0.1) {
         add(no_blend_signature(1 - foot.blend_shows));

@@ -41,6 +41,11 @@ std::string found_clause(const std::vector<Cause>& causes) {
     return text;
 }
 
+std::string cause_title(const Cause& cause) {
+    return cause.subjects.empty() ? cause.name
+                                  : fmt::format("{} ({})", cause.name, word_list(cause.subjects));
+}
+
 std::vector<std::string> names_with_role(const std::vector<Cause>& causes, Cause::Role role) {
     std::vector<std::string> names;
     for (const Cause& cause : causes) {

@@ -24,6 +24,9 @@ std::string as_sentence(std::string text);
 /// "symptom: fix" for each cause that was found, joined; empty if none was.
 std::string found_clause(const std::vector<Cause>& causes);
 
+/// Its name, with any subjects: "textures-swapped (sand and rock)".
+std::string cause_title(const Cause& cause);
+
 std::vector<std::string> names_with_role(const std::vector<Cause>& causes, Cause::Role role);
 
 }  // namespace gt

@@ -93,7 +93,7 @@ TEST(DiagnoseGBuffer, DoesNotJudgeWhatItCannotSee) {
     EXPECT_EQ(outcome(drawn_with(three_layers())), "unexplained");
     Image capture = drawn_with(rock_on_slope());
     capture.find("normal.X")->values[capture.index(64, 50)] = NAN;
-    EXPECT_EQ(outcome(capture), "unexplained");
+    EXPECT_EQ(outcome(capture), "unexplained not-finite");
 }
 
 TEST(DiagnoseGBuffer, SaysWhatIsMissing) {

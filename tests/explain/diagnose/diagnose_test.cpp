@@ -109,7 +109,8 @@ TEST(Diagnose, ReportsTheValuesThatTheCaptureUsed) {
 TEST(Diagnose, FitsTheFadeStartWithoutAFadeLayer) {
     const Image capture = without_layers(drawn_with(rock_on_slope({"mesh.0.blend.fade_start=50"})), {"fade"});
     const Diagnosis diagnosis = diagnosed(rock_on_slope(), capture);
-    ASSERT_THAT(found(diagnosis), ElementsAre("fade-start-mistyped"));
+    ASSERT_THAT(names_with_role(diagnosis.causes, Cause::Role::rival),
+                ElementsAre("fade-start-mistyped", "page-height-offset"));
     EXPECT_THAT(diagnosis.causes[0].fitted[0].in_capture, ElementsAre(50));
 }
 
@@ -123,7 +124,8 @@ TEST(Diagnose, AFitRecruitsNoSecondCause) {
 TEST(Diagnose, SaysWhenOnlyTheDirectionOfAChangeShows) {
     const Diagnosis diagnosis =
         diagnosed(rock_on_slope(), drawn_with(rock_on_slope({"mesh.0.blend.fade_start=900"})));
-    ASSERT_THAT(found(diagnosis), ElementsAre("fade-start-mistyped"));
+    ASSERT_THAT(names_with_role(diagnosis.causes, Cause::Role::rival),
+                ElementsAre("fade-start-mistyped", "page-height-offset"));
     EXPECT_TRUE(diagnosis.causes[0].fitted[0].open_ended);
 }
 

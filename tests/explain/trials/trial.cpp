@@ -72,15 +72,18 @@ void add_pairs(const std::vector<Fault>& faults, Dice& dice, std::vector<Trial>&
     }
 }
 
-/// Changes that no suspect describes. The only right answer is not to name one.
+/// Two wrong bindings of a layer, and changes that no suspect describes, where naming none is right.
 void add_foreign_changes(const Scene& scene, Dice& dice, std::vector<Trial>& trials) {
     const auto add = [&]() -> Scene& {
         return trials.emplace_back(Trial{Group::foreign, "an unlisted change", {}, scene}).drawn;
     };
+    const auto add_named = [&](const std::string& name) -> Scene& {
+        return trials.emplace_back(Trial{Group::parameter, name, {name}, scene}).drawn;
+    };
     const double factor = dice.between(1.02, 1.5);
-    add().terrain.layers[1].scale *= factor;
+    add_named("uniform-mistyped").terrain.layers[1].scale *= factor;
     add().light.intensity *= factor;
-    add().terrain.layers[1].green_up = true;
+    add_named("texture-green-flipped").terrain.layers[1].green_up = true;
     if (scene.meshes.empty()) return;
     add().meshes[0].blend.noise_tile *= factor;
     add().meshes[0].base_color = scene.terrain.layers[0].albedo;

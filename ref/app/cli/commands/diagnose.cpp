@@ -3,15 +3,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "app/cli/capture_request.hpp"
 #include "app/report/diagnosis_entry.hpp"
 #include "app/report/withdraw.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "device/gpu.hpp"
 #include "explain/diagnose/diagnose_gbuffer.hpp"
 #include "judge/check_scene.hpp"
 #include "load/load_scene.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt::cli {
 namespace {
@@ -49,7 +52,11 @@ public:
         arguments.example("diagnose scenes/rocks.toml --capture captures/rocks.exr");
         arguments.example("diagnose --capture blend-on --blend-off blend-off");
         arguments.add("SCENE", scene_, "A scene file or a map; without one, the G-buffers alone are read");
-        capture_.declare(arguments).required();
+        capture_.declare(arguments);
+        arguments
+            .add("--shader", shader_,
+                 "The shader that drew the capture; with no capture, the device draws it")
+            .value_name("FILE");
         arguments.add("--blend-off", blend_off_, "With no scene: the same view with the blend switched off");
         arguments.add("--report", report_, "Write a report, index.html, here").value_name("DIR");
     }
@@ -58,9 +65,21 @@ public:
         if (!scene_.empty() && !blend_off_.empty()) {
             throw InputError("--blend-off stands in for a scene; give one or the other");
         }
+        if (capture_.path.empty() && shader_.empty())
+            throw InputError("--capture is required, or a scene with --shader");
+        if (scene_.empty() && !shader_.empty())
+            throw InputError("--shader needs a scene, to compare it with");
         if (!scene_.empty()) loaded_ = context.load(scene_);
-        Capture capture = read_capture(capture_.path, {.layer_table = capture_.layer_table,
-                                                       .scene = scene_.empty() ? nullptr : &loaded_.scene});
+        if (!shader_.empty() && has_shader(loaded_.scene)) {
+            LoadOptions options = context.load_options();
+            options.swap = ShaderSwap{shader_};
+            rewritten_ = load_scene(scene_, options).scene;
+        }
+        Capture capture =
+            capture_.path.empty()
+                ? draw()
+                : read_capture(capture_.path, {.layer_table = capture_.layer_table,
+                                               .scene = scene_.empty() ? nullptr : &loaded_.scene});
         Diagnosis diagnosis = scene_.empty() ? without_scene(context, capture) : with_scene(context, capture);
         if (capture.gamma_encoded_normals) add_undone_gamma(diagnosis);
         diagnosis.assumptions.insert(diagnosis.assumptions.begin(), capture.assumptions.begin(),
@@ -74,11 +93,22 @@ public:
     void withdraw_results() const override { withdraw_report(report_); }
 
 private:
+    Capture draw() const {
+        Gpu gpu;
+        return {rewritten_ ? gpu.capture(*rewritten_) : gpu.capture(loaded_.scene, {.shaders = {shader_}}),
+                gpu.name()};
+    }
+
     Diagnosis with_scene(const Context& context, Capture& capture) {
         refuse_stand_ins(loaded_);
         adopt_capture_camera(loaded_.scene, capture);
         latitude_ = capture_.latitude_for(capture);
-        return diagnose(loaded_.scene, capture.image, latitude_, {.simd = context.simd});
+        if (rewritten_) rewritten_->camera = loaded_.scene.camera;
+        if (!shader_.empty() && !rewritten_)
+            capture.assumptions.emplace_back(
+                "the scene's material is built in, so --shader is not traced against it.");
+        return diagnose(loaded_.scene, capture.image, latitude_,
+                        {.simd = context.simd, .rewritten = rewritten_ ? &*rewritten_ : nullptr});
     }
 
     Diagnosis without_scene(const Context& context, const Capture& capture) const {
@@ -96,6 +126,9 @@ private:
     /// `command` on the same input.
     std::string command_line(const Context& context, const std::string& command) const {
         std::vector<std::string> words = capture_.words();
+        if (capture_.path.empty()) words.erase(words.begin(), words.begin() + 2);
+        if (!shader_.empty() && command == "diagnose")
+            words.insert(words.end(), {"--shader", to_utf8(shader_)});
         if (!scene_.empty()) words.insert(words.begin(), to_utf8(scene_));
         if (!blend_off_.empty()) words.insert(words.end(), {"--blend-off", to_utf8(blend_off_)});
         words.insert(words.begin(), command);
@@ -107,7 +140,8 @@ private:
         ReportEntry entry =
             diagnosis_entry(scene_.empty() ? to_utf8(capture_.path) : loaded_.scene.name, diagnosis, capture);
         entry.commands.push_back({"Reproduce", command_line(context, "diagnose")});
-        if (scene_.empty()) {
+        const Camera& camera = loaded_.scene.camera;
+        if (scene_.empty() || capture.width != camera.width || capture.height != camera.height) {
             report.add(entry);
         } else {
             entry.commands.push_back({"View", command_line(context, "view")});
@@ -117,7 +151,8 @@ private:
         context.say("Report: " + to_utf8(report.finish()));
     }
 
-    std::filesystem::path scene_, blend_off_, report_;
+    std::filesystem::path scene_, blend_off_, report_, shader_;
+    std::optional<Scene> rewritten_;
     CaptureRequest capture_;
     LoadedScene loaded_;
     Latitude latitude_;

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "explain/diagnose/bindings/slots.hpp"
+#include "explain/diagnose/hypothesis.hpp"
+#include "explain/diagnose/sample.hpp"
+
+namespace gt {
+
+/// Holds edits of a scene against a few hundred pixels, by exact values, which cost far less than bounds.
+/// A term is one captured channel of one pixel.
+class Screen {
+public:
+    using Terms = std::vector<double>;
+
+    /// `witness` and `scene` must outlive it.
+    Screen(const Witness& witness, const Scene& scene, Sample sample);
+
+    /// The edited scene's values less the capture's, in units of what each may be off by. A scene that cannot
+    /// be drawn is far off everywhere.
+    Terms residuals(const SceneEdit& edit) const;
+
+    /// Of the scene as given, which has 1.
+    double loss(const Terms& residuals) const;
+    double loss(const SceneEdit& edit) const { return loss(residuals(edit)); }
+
+    /// The most that any of the edits moves each term.
+    Terms reach(std::span<const SceneEdit> edits) const;
+
+    /// Whether nearly every failing term moves, by more than this share of its error.
+    bool covers(const Terms& reach, double share) const;
+
+    /// From 0 to 1: how far what moves is what is wrong.
+    double likeness(const Terms& reach) const;
+
+private:
+    struct Term {
+        std::size_t channel, point;
+        double captured, unit;
+        bool failed;
+    };
+
+    const Witness* witness_;
+    const Scene* scene_;
+    Sample sample_;
+    std::vector<Term> terms_;
+    Terms as_given_;
+    double loss_as_given_ = 1;
+};
+
+}  // namespace gt

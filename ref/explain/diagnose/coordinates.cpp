@@ -1,0 +1,200 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "explain/diagnose/measures.hpp"
+#include "explain/diagnose/variables.hpp"
+#include "explain/diagnose/wording.hpp"
+
+namespace gt {
+namespace {
+
+/// Something that may serve as a texture coordinate.
+struct Coordinates {
+    std::string subject;
+    std::function<Vec2d(const Image& frame, std::size_t point)> at;
+    std::string weight;  // The channel that says where it matters; empty if everywhere.
+};
+
+Vec2d ground_at(Space space, const Image& frame, std::size_t i) {
+    const std::size_t x = first_channel("position");
+    return {frame.channels[x].values[i], frame.channels[x + (space == Space::faf ? 2 : 1)].values[i]};
+}
+
+Coordinates over_ground(const Scene& scene, std::string subject, Vec2d repeat) {
+    return {std::move(subject), [space = scene.space, repeat](const Image& frame, std::size_t i) {
+                const Vec2d at = ground_at(space, frame, i);
+                return Vec2d{at.x / repeat.x, at.y / repeat.y};
+            }};
+}
+
+/// A trace has the coordinates of each read under its texture's name and this.
+constexpr std::string_view read_suffix = ".coordinate";
+
+bool is_read_coordinate(const TraceValue& value) { return value.name.ends_with(read_suffix); }
+
+Coordinates of_probe(const std::string& name, const std::string& probe) {
+    return {name.substr(0, name.rfind(read_suffix)),
+            [u = probe + ".0", v = probe + ".1"](const Image& frame, std::size_t i) {
+                const Channel* second = frame.find(v);
+                return second == nullptr ? Vec2d{} : Vec2d{frame.find(u)->values[i], second->values[i]};
+            }};
+}
+
+std::vector<Coordinates> of_layers(const Scene& scene) {
+    std::vector<Coordinates> all;
+    for (std::size_t j = 0; scene.terrain.shader.empty() && j < scene.terrain.layers.size(); ++j) {
+        const double scale = scene.terrain.layers[j].scale;
+        all.push_back(over_ground(scene, fmt::format("layer {}", j), {scale, scale}));
+        all.back().weight = fmt::format("weight.{}", j);
+    }
+    return all;
+}
+
+/// The frame, then the same half a pixel to either side along x, and along y.
+using ShiftedFrames = std::array<Image, 5>;
+
+/// Rounding moves a read as a small shift of the pixel would. Correlates what that shift does with the error.
+double rounding_match(const Inquiry& inquiry, const Coordinates& coordinates, bool truncated,
+                      const ShiftedFrames& frames, std::span<const Pixel> pixels) {
+    const Channel* weight = frames[0].find(coordinates.weight);
+    Correlation correlation;
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+        if (weight != nullptr && weight->values[i] < 0.7) continue;
+        const Vec2d at = coordinates.at(frames[0], i);
+        const Vec2d moved{as_half(at.x, truncated) - at.x, as_half(at.y, truncated) - at.y};
+        const Vec2d dx = coordinates.at(frames[1], i) - coordinates.at(frames[2], i);
+        const Vec2d dy = coordinates.at(frames[3], i) - coordinates.at(frames[4], i);
+        const double area = dx.x * dy.y - dx.y * dy.x;
+        const Vec2d shift{(moved.x * dy.y - moved.y * dy.x) / area, (dx.x * moved.y - dx.y * moved.x) / area};
+        if (!(abs(shift.x) < 2 && abs(shift.y) < 2)) continue;
+        for (std::size_t c = geometry_channels; c < inquiry.witness.channel_count(); ++c) {
+            if (!inquiry.witness.has(c)) continue;
+            const double value = frames[0].channels[c].values[i];
+            const double predicted =
+                2 * abs(shift.x) * (frames[shift.x > 0 ? 1 : 2].channels[c].values[i] - value) +
+                2 * abs(shift.y) * (frames[shift.y > 0 ? 3 : 4].channels[c].values[i] - value);
+            // Roots keep a few pixels on an edge from deciding.
+            const auto softened = [](double x) { return std::copysign(sqrt(abs(x)), x); };
+            correlation.add(softened(predicted),
+                            softened(inquiry.witness.captured_value({}, c, pixels[i]) - value));
+        }
+    }
+    return correlation.value();
+}
+
+}  // namespace
+
+std::optional<Cause> find_half_coordinates(const Inquiry& inquiry) {
+    const Scene& scene = inquiry.scene;
+    const Variables variables(inquiry);
+    std::vector<std::string> probes = variables.probes(
+        [](const TraceValue& value) { return value.values.size() == 2 || is_read_coordinate(value); });
+    std::vector<Coordinates> all = of_layers(scene);
+    for (const std::string& probe : probes) all.push_back(of_probe(variables.by_probe.at(probe).name, probe));
+    if (scene.terrain.shader.empty()) {
+        probes.emplace_back("weight");
+        all.push_back(over_ground(scene, "position", {1, 1}));
+        all.push_back(over_ground(scene, "uv", scene.terrain.ground.extent));
+    }
+    for (const ShaderPass& pass : scene.terrain.shader) {
+        for (const auto& [name, input] : pass.inputs) {
+            if (input.source == InputSource::position) all.push_back(over_ground(scene, name, {1, 1}));
+            if (input.source == InputSource::uv)
+                all.push_back(over_ground(scene, name, scene.terrain.ground.extent));
+        }
+    }
+    const std::vector<Pixel> pixels = inquiry.spread(true, 1500);
+    constexpr std::array<Pixel, 5> shifts{{{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
+    ShiftedFrames frames;
+    for (std::size_t k = 0; k < frames.size(); ++k)
+        frames[k] = inquiry.witness.expected({.scene = scene, .shift = shifts[k]}, pixels, probes);
+
+    // The nearest half lies to either side as if by chance, so no other cause follows it. The half towards 0
+    // is on average a plain shift, which many do, so that must match more closely.
+    double best = 0;
+    Cause cause{
+        .name = "half-precision", .role = Cause::Role::found, .fix = "keep texture coordinates in 32 bits"};
+    for (const Coordinates& coordinates : all) {
+        const double truncated = rounding_match(inquiry, coordinates, true, frames, pixels);
+        const double match =
+            max(rounding_match(inquiry, coordinates, false, frames, pixels), truncated > 0.7 ? truncated : 0);
+        if (match < 0.4 || (match <= best && coordinates.weight.empty())) continue;
+        if (coordinates.weight.empty()) cause.subjects.clear();
+        cause.subjects.push_back(coordinates.subject);
+        best = max(best, match);
+    }
+    if (cause.subjects.empty()) return std::nullopt;
+    cause.explained = best * best;
+    cause.symptom = fmt::format(
+        "the coordinates of {} went through half floats, whose rounding the errors follow (correlation "
+        "{:.2f})",
+        word_list(cause.subjects), best);
+    return cause;
+}
+
+std::optional<Cause> find_mip_seams(const Inquiry& inquiry) {
+    const Scene& scene = inquiry.scene;
+    std::vector<Pixel> pixels = inquiry.spread(true, 400);
+    const std::size_t failing = pixels.size();
+    std::ranges::copy(inquiry.spread(false, 400), std::back_inserter(pixels));
+    if (failing < 20 || pixels.size() == failing) return std::nullopt;
+    // Rows pair up from the bottom under OpenGL, which is another pairing only in a frame of odd height.
+    std::vector<Pixel> around;
+    const int rows = 2 + scene.camera.height % 2;
+    for (const Pixel pixel : pixels) {
+        const int top = rows == 2 ? pixel.y / 2 * 2 : pixel.y - 1;
+        for (int k = 0; k < 2 * rows; ++k) {
+            around.push_back({std::min(pixel.x / 2 * 2 + k % 2, scene.camera.width - 1),
+                              std::clamp(top + k / 2, 0, scene.camera.height - 1)});
+        }
+    }
+    const Variables variables(inquiry);
+    const std::vector<std::string> probes = variables.probes(is_read_coordinate);
+    const Image frame = inquiry.witness.expected({.scene = scene}, around, probes);
+    std::vector<Coordinates> all = of_layers(scene);
+    for (const std::string& probe : probes) all.push_back(of_probe(variables.by_probe.at(probe).name, probe));
+
+    const auto on_border = [&](const Coordinates& coordinates, std::size_t point) {
+        const std::size_t first = point * 2 * rows;
+        const Vec2d a = coordinates.at(frame, first);
+        for (int k = 1; k < 2 * rows; ++k) {
+            const Vec2d b = coordinates.at(frame, first + k);
+            // With a whole tile or more to a pixel, as in a fetch, there is no border to speak of.
+            const bool near = max(abs(a.x - b.x), abs(a.y - b.y)) < 1 && (b.x != 0 || b.y != 0);
+            if (near && (std::floor(a.x) != std::floor(b.x) || std::floor(a.y) != std::floor(b.y)))
+                return true;
+        }
+        return false;
+    };
+    // Takes the texture whose borders best part what is left from the passing pixels, until nothing is left.
+    Cause cause{.name = "mip-seams",
+                .role = Cause::Role::rival,
+                .fix = "let the sampler wrap, or read with the gradients from before the fract"};
+    std::vector<bool> held(pixels.size());
+    const auto share = [&](bool failed, const auto& test) {
+        double count = 0;
+        for (std::size_t i = failed ? 0 : failing; i < (failed ? failing : pixels.size()); ++i)
+            count += test(i) ? 1 : 0;
+        return count / static_cast<double>(failed ? failing : pixels.size() - failing);
+    };
+    const auto is_held = [&](std::size_t i) -> bool { return held[i]; };
+    while (!all.empty()) {
+        const auto next = std::ranges::max_element(all, {}, [&](const Coordinates& c) {
+            const auto is_new = [&](std::size_t i) { return !held[i] && on_border(c, i); };
+            return share(true, is_new) / (share(false, is_new) + 0.05);
+        });
+        if (share(true, is_held) > 0.99) break;
+        for (std::size_t i = 0; i < held.size(); ++i) held[i] = held[i] || on_border(*next, i);
+        if (std::ranges::count(cause.subjects, next->subject) == 0) cause.subjects.push_back(next->subject);
+        all.erase(next);
+    }
+    cause.explained = min(share(true, is_held), 0.98);  // No bounds stand behind it.
+    if (share(true, is_held) < 0.97 || share(false, is_held) > 0.5) return std::nullopt;
+    cause.symptom = fmt::format(
+        "it fails only at tile borders of {}, where {} of the failing pixels lie and {} of the passing ones",
+        word_list(cause.subjects), share_text(share(true, is_held)), share_text(share(false, is_held)));
+    return cause;
+}
+
+}  // namespace gt

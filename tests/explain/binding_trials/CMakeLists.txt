@@ -1,0 +1,6 @@
+# groundtruth_binding_trials makes the figures on diagnosing users' shaders in docs/evidence.md.
+add_executable(groundtruth_binding_trials main.cpp plant.cpp ../../shader/trials/mutate.cpp)
+target_link_libraries(groundtruth_binding_trials PRIVATE gt_diagnose gt_device gt_load gt_test_support)
+set_target_properties(groundtruth_binding_trials PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+groundtruth_flags(groundtruth_binding_trials)
+groundtruth_cold(groundtruth_binding_trials 0)
