@@ -13,8 +13,8 @@ constexpr int fewest_rounds = 16;
 constexpr int most_rounds = 4096;
 constexpr double settled_ratio = 0.02;
 
-/// Two copies of one shader differ for good by where their textures lie in memory, and no number of rounds
-/// averages that out: docs/evidence.md.
+/// Two copies of one shader were measured to differ by about this on a GPU, past their own interval:
+/// docs/evidence.md.
 constexpr double ratio_resolution = 0.01;
 
 std::vector<Timing> timings_of(const std::vector<std::vector<double>>& times) {
