@@ -204,8 +204,8 @@ private:
         Texels& texels = texels_[pack];
         texels.blame = 0.0;
         for (const Register r : what.operands) texels.blame = max(texels.blame, lanes(r)[pack].blame);
-        const P& guard = lanes(instruction.in_all_lanes ? always : instruction.guard)[pack].range.hi;
-        const auto needed = guard > 0.0 && !(texels.blame > 0.0);
+        const Bounded<P>& guard = lanes(instruction.in_all_lanes ? always : instruction.guard)[pack];
+        const auto needed = (guard.range.hi > 0.0 || guard.blame > 0.0) && !(texels.blame > 0.0);
 
         // A coordinate that has a gap is read on each side of it.
         const std::array at{&lanes(what.operands[Read::at])[pack], &lanes(what.operands[Read::at + 1])[pack]};

@@ -62,7 +62,8 @@ protected:
     /// The two lanes whose difference is a derivative, on the quad's first or second row or column.
     std::array<std::size_t, 2> neighbours(std::size_t lane, Derivative kind, std::size_t line) const {
         const std::array<std::uint8_t, 4>& quad = work_->quad[lane];
-        const bool across = kind == Derivative::x || kind == Derivative::fine_x;
+        const bool across =
+            kind == Derivative::x || kind == Derivative::fine_x || kind == Derivative::coarse_x;
         if (kind == Derivative::fine_x) line = work_->corner[lane] / 2;
         if (kind == Derivative::fine_y) line = work_->corner[lane] % 2;
         return {quad[across ? 2 * line : line], quad[across ? 2 * line + 1 : line + 2]};

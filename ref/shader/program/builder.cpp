@@ -109,7 +109,7 @@ std::optional<Register> Builder::simplify(const Instruction& instruction) {
             if (y == 1.0 && constant_of(c) == 0.0) return a;
             break;
         case Op::derivative:
-            if (x) return constant(0);
+            if (x && std::isfinite(*x)) return constant(0);
             break;
         case Op::round_float:
             if (x && is_float(*x)) return a;

@@ -205,11 +205,11 @@ bool Lowering::lower_derivative(const Statement& s) {
     if (s.op < spv::OpDPdx || s.op > spv::OpFwidthCoarse) return false;
     // SPIR-V lists x, y and width, three times: plain, fine and coarse.
     const unsigned axis = (s.op - spv::OpDPdx) % 3;
-    const bool fine = (s.op - spv::OpDPdx) / 3 == 1;
+    const unsigned first = 2 * ((s.op - spv::OpDPdx) / 3);
     Scalars result;
     for (const Register r : value(s.words[0])) {
-        const Scalar x = derivative(r, fine ? Derivative::fine_x : Derivative::x);
-        const Scalar y = derivative(r, fine ? Derivative::fine_y : Derivative::y);
+        const Scalar x = derivative(r, static_cast<Derivative>(first));
+        const Scalar y = derivative(r, static_cast<Derivative>(first + 1));
         const Scalar upwards = options_.rows_run_up ? -y : y;
         result.push_back(axis == 0 ? x : axis == 1 ? upwards : x.apply(Op::abs) + y.apply(Op::abs));
     }

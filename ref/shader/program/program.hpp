@@ -78,7 +78,8 @@ enum class Op : std::uint8_t {
     note,    // Program::notes[index].
 };
 
-enum class Derivative : std::uint8_t { x, y, fine_x, fine_y };
+/// A plain one has a coarse one's exact value, but a device may take it as a fine one.
+enum class Derivative : std::uint8_t { x, y, fine_x, fine_y, coarse_x, coarse_y };
 
 /// Why a result is undefined, where the operation does not say.
 enum class Hazard : std::uint8_t {

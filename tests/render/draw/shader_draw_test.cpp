@@ -59,6 +59,22 @@ TEST_F(ShaderDrawing, ADiscardShowsWhatIsBehindAndAnUncertainOneBoth) {
     }
 }
 
+TEST_F(ShaderDrawing, APixelWhoseDiscardIsUndefinedMayStillShowItsRead) {
+    const Scene scene = with(
+                            "uniform sampler2D t; void main() { if (sqrt(-p.x) > 1.0) discard; o = "
+                            "textureLod(t, p.xz, 0.0); }",
+                            "textures = { t = [0.9, 0.9, 0.9] }")
+                            .scene;
+    EXPECT_GE(at(render_bounds(scene, {}).high, "R", 4, 2), 0.9F);
+}
+
+TEST_F(ShaderDrawing, APlainDerivativeNeedNotEqualACoarseOne) {
+    const Scene scene =
+        with("void main() { float v = gl_FragCoord.x * gl_FragCoord.y; o = vec4(dFdx(v) - dFdxCoarse(v)); }")
+            .scene;
+    EXPECT_GE(at(render_bounds(scene, {}).high, "R", 4, 2), 1);
+}
+
 TEST_F(ShaderDrawing, AVertexStageDisplacesAndFeedsThePixelStage) {
     write("a.vert",
           "in vec3 p; uniform mat4 m; out float along; flat out int whole;\n"
