@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "core/files.hpp"
 #include "device/starters.hpp"
 #include "explain/diagnose/diagnose.hpp"
@@ -62,10 +64,15 @@ TEST_F(EditedStarter, AnInvertedFadeIsKnownWithTheSceneAndWithout) {
     EXPECT_EQ(gist(diagnose_gbuffer(capture)), "fault fade-inverted");
 }
 
-TEST_F(EditedStarter, NanIsFollowedThroughThePages) {
-    Scene scene = slope();
-    scene.volumes[0].storage = PageStorage::exact;  // Some devices write NaN to 8 bits as 0.
-    const Diagnosis diagnosis = of(scene, "out_albedo = albedo;", "out_albedo = albedo * sqrt(t.x);");
+TEST_F(EditedStarter, NanAtABaseIsPutDownToThePages) {
+    // Some devices clamp NaN to 0 on its way into a page, so it is put where the pages show.
+    const Scene scene = slope();
+    Image capture = gpu().capture(scene);
+    for (std::size_t i = 0; i < capture.pixels(); ++i) {
+        const bool on_mesh = capture.find("object")->values[i] >= 2;
+        if (on_mesh && capture.find("fade")->values[i] > 0.5F) capture.find("albedo.R")->values[i] = NAN;
+    }
+    const Diagnosis diagnosis = of(scene, capture);
     EXPECT_EQ(gist(diagnosis), "fault not-finite");
     EXPECT_THAT(diagnosis.answer, HasSubstr("through the pages"));
 }
