@@ -78,7 +78,11 @@ std::optional<EwaResult> weighted_mean(const std::vector<WeightedTexel>& texels)
             pull = pull + weight * (value[c] - centre[c]);
             result[c].texels = hull(result[c].texels, value[c]);
         }
-        result[c].value = centre[c] + pull / total;
+        // The device rounds two float32 sums once a texel, so even a constant region is not exact.
+        const double rounding =
+            2 * static_cast<double>(texels.size() + 1) * float_unit * abs(result[c].texels).hi;
+        result[c] = {give_or_take(centre[c] + pull / total, rounding),
+                     give_or_take(result[c].texels, rounding)};
     }
     return result;
 }
