@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "bench.hpp"
-#include "explain/trials/dice.hpp"
 #include "render/render.hpp"
+#include "support/dice.hpp"
 
 namespace gt::trials {
 namespace {
