@@ -108,6 +108,13 @@ private:
     Plane first_excess_;  // Of the first layer in which the pixel fails; 0 where none does.
 };
 
+Image mask_image(const CaptureVerdict& verdict, const std::vector<PixelMask>& masks, int width, int height) {
+    Image image{.width = width, .height = height};
+    for (std::size_t k = 0; k < masks.size(); ++k)
+        std::ranges::copy(masks[k], image.add(verdict.layers[k].name()).values.begin());
+    return image;
+}
+
 }  // namespace
 
 std::vector<FrameLayer> judged_layers(const Scene& scene, const Image& reference, const Image& capture) {
@@ -151,14 +158,15 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
     } else if (!verdict.doubt.empty()) {
         verdict.verdict = Verdict::inconclusive;
     }
-    return {std::move(verdict), std::move(trial.outside())};
+    return {std::move(verdict), std::move(trial.outside()), trial.undecided()};
 }
 
 Image outside_image(const Judgement& judgement, int width, int height) {
-    Image image{.width = width, .height = height};
-    for (std::size_t k = 0; k < judgement.outside.size(); ++k)
-        std::ranges::copy(judgement.outside[k], image.add(judgement.verdict.layers[k].name()).values.begin());
-    return image;
+    return mask_image(judgement.verdict, judgement.outside, width, height);
+}
+
+Image undecided_image(const Judgement& judgement, int width, int height) {
+    return mask_image(judgement.verdict, judgement.undecided, width, height);
 }
 
 }  // namespace gt

@@ -29,7 +29,8 @@ struct JudgeOptions {
 
 struct Judgement {
     CaptureVerdict verdict;
-    std::vector<PixelMask> outside;  // For each of the verdict's layers, the pixels that fail.
+    std::vector<PixelMask> outside;    // For each of the verdict's layers, the pixels that fail.
+    std::vector<PixelMask> undecided;  // And those whose bounds are too wide to say.
 };
 
 /// The layers that `judge` holds against their bounds: those of the scene that both images have.
@@ -45,5 +46,8 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
 
 /// A channel for each judged layer, named as the layer: 1 where the pixel fails, else 0.
 Image outside_image(const Judgement& judgement, int width, int height);
+
+/// The same, with 1 where the pixel is undecided.
+Image undecided_image(const Judgement& judgement, int width, int height);
 
 }  // namespace gt

@@ -14,22 +14,30 @@ namespace {
 using Words = std::vector<std::string>;
 
 /// Where the suggested `capture` command saves what check --shader only held in memory.
-constexpr const char* shader_captures = "captures";
+constexpr const char* shader_captures = "shader-captures";
 
 void add_option(Words& words, const char* name, const std::filesystem::path& value) {
     if (!value.empty()) words.insert(words.end(), {name, to_utf8(value)});
 }
 
-Words about_capture(const char* command, const CheckRequest& request, const SceneResult& result,
-                    const std::filesystem::path& capture) {
+std::string capture_line(const Context& context, const CheckRequest& request, const SceneResult& result) {
+    Words words{"capture", result.file, "--out", shader_captures};
+    for (const std::filesystem::path& shader : request.shaders) add_option(words, "--shader", shader);
+    return context.command_line(words);
+}
+
+/// A line that runs by itself: if no capture is on disk, it makes one first.
+std::string about_capture(const Context& context, const char* command, const CheckRequest& request,
+                          const SceneResult& result, const std::filesystem::path& capture) {
     Words words{command, result.file};
-    if (!result.capture) return words;
-    add_option(
-        words, "--capture",
-        capture.empty() ? path_from_utf8(fmt::format("{}/{}.exr", shader_captures, result.name)) : capture);
+    if (!result.capture) return context.command_line(words);
+    const std::string saved =
+        fmt::format("{}/{}.exr", shader_captures, to_utf8(path_from_utf8(result.file).stem()));
+    add_option(words, "--capture", capture.empty() ? path_from_utf8(saved) : capture);
     add_option(words, "--layers", request.layer_table);
     add_option(words, "--profile", path_from_utf8(request.profile));
-    return words;
+    return (capture.empty() ? capture_line(context, request, result) + " && " : "") +
+           context.command_line(words);
 }
 
 Words reproduction(const CheckRequest& request, const SceneResult& result,
@@ -75,7 +83,7 @@ Words question_of(const Context& context, const CheckRequest& request) {
 
 std::string inspect_line(const Context& context, const CheckRequest& request, const SceneResult& result,
                          const std::filesystem::path& capture) {
-    return context.command_line(about_capture("inspect", request, result, capture));
+    return about_capture(context, "inspect", request, result, capture);
 }
 
 std::vector<NextStep> next_steps(const Context& context, const CheckRequest& request,
@@ -93,16 +101,12 @@ std::vector<NextStep> next_steps(const Context& context, const CheckRequest& req
             {"Approve", context.command_line({"approve", result.file, "--golden", to_utf8(request.golden)})});
     }
     if (!result.capture || result.capture->worst.empty()) return steps;
-    if (capture.empty()) {
-        Words words{"capture", result.file, "--out", shader_captures};
-        for (const std::filesystem::path& shader : request.shaders) add_option(words, "--shader", shader);
-        steps.push_back({"Capture", context.command_line(words)});
-    }
-    Words inspect = about_capture("inspect", request, result, capture);
+    if (capture.empty()) steps.push_back({"Capture", capture_line(context, request, result)});
     const Pixel worst = result.capture->worst.front().pixel;
-    inspect.insert(inspect.end(), {"--pixel", fmt::format("{},{}", worst.x, worst.y)});
-    steps.push_back({"Inspect", context.command_line(inspect)});
-    steps.push_back({"Diagnose", context.command_line(about_capture("diagnose", request, result, capture))});
+    steps.push_back(
+        {"Inspect",
+         fmt::format("{} --pixel {},{}", inspect_line(context, request, result, capture), worst.x, worst.y)});
+    steps.push_back({"Diagnose", about_capture(context, "diagnose", request, result, capture)});
     return steps;
 }
 

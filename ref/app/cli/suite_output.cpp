@@ -1,5 +1,7 @@
 #include "app/cli/suite_output.hpp"
 
+#include <fmt/core.h>
+
 #include "app/report/junit.hpp"
 #include "app/report/markdown.hpp"
 #include "app/report/result_json.hpp"
@@ -34,7 +36,11 @@ Status SuiteOutput::finish(const Context& context, const SuiteResult& suite,
     if (!junit_file.empty()) write_text(junit_file, junit_xml(suite));
     if (!markdown_file.empty()) write_text(markdown_file, markdown_summary(suite));
     if (report) {
-        context.say("Report: " + to_utf8(report->finish(suite_notes(suite))));
+        std::vector<std::string> missing;
+        missing.reserve(suite.missing_shards.size());
+        for (const int shard : suite.missing_shards)
+            missing.push_back(fmt::format("Shard {}/{}", shard, suite.shard.count));
+        context.say("Report: " + to_utf8(report->finish(suite_notes(suite), missing)));
         write_text(report_folder / result_file_name, json + "\n");
     }
     context.say_json(json);

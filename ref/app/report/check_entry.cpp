@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "app/report/page_json.hpp"
 #include "app/report/result_text.hpp"
 #include "core/text.hpp"
 #include "explain/diagnose/diagnose.hpp"
@@ -34,6 +37,8 @@ void add_capture_facts(ReportEntry& entry, const SceneResult& result, const Capt
                          layer_kind(layer.name()) == LayerKind::direction ? " degrees" : "")});
     }
     entry.first_layer = capture.first_layer;
+    if (capture.verdict == Verdict::inconclusive && !capture.layers.empty())
+        entry.first_layer = std::ranges::max(capture.layers, {}, &LayerVerdict::undecided).name();
     for (const Offender& offender : capture.worst) entry.worst_pixels.push_back(offender.pixel);
 }
 
@@ -50,6 +55,17 @@ void add_capture_entry(HtmlReport& report, ReportEntry entry, const Scene& scene
         outside = outside_image(checked.judgement, scene.camera.width, scene.camera.height);
         entry.images.outside = &outside;
     }
+    Image undecided;
+    Bounds bounds;
+    if (entry.status != EntryStatus::pass || entry.keep_pixels) {
+        undecided = undecided_image(checked.judgement, scene.camera.width, scene.camera.height);
+        bounds = shown_bounds(scene, checked.latitude, checked.capture, simd);
+        entry.images.undecided = &undecided;
+        entry.images.bounds = &bounds;
+    }
+    if (!checked.golden.channels.empty())
+        entry.also = {{"The approved golden", &checked.golden},
+                      {"The reference now", &checked.reference.frame}};
     mark_display_curve(scene, checked.capture);
     entry.images.expected = {"Reference", &checked.reference.frame};
     entry.images.actual = {"Capture", &checked.capture};
@@ -110,18 +126,29 @@ void add_checked_scene(HtmlReport& report, const Scene& scene, CheckedScene& che
     ReportEntry entry = result_entry(result);
     entry.keep_pixels = options.keep_pixels;
     entry.inspect_command = options.inspect_command;
+    entry.layer_names = terrain_layer_names(scene);
 
+    // A scene whose capture is missing has not been drawn yet.
+    if (!result.error && checked.reference.frame.channels.empty())
+        checked.reference = render(scene, {.simd = options.simd});
     mark_display_curve(scene, checked.reference.frame);
     mark_display_curve(scene, checked.golden);
 
     const bool golden_failed = result.golden && !result.golden->passes();
-    if (result.capture && (result.capture->verdict == Verdict::fail || !golden_failed)) {
+    if (result.error) {
+        // Such as a capture of the wrong size.
+        mark_display_curve(scene, checked.capture);
+        if (!checked.reference.frame.channels.empty())
+            entry.images.expected = {"Reference", &checked.reference.frame};
+        if (!checked.capture.channels.empty()) entry.images.actual = {"Capture", &checked.capture};
+        entry.inspect_command.clear();
+        report.add(entry);
+    } else if (result.capture && (result.capture->verdict == Verdict::fail || !golden_failed)) {
         add_capture_entry(report, std::move(entry), scene, checked, options.simd);
     } else if (golden_failed) {
         add_golden_entry(report, std::move(entry), scene, checked, *result.golden);
     } else {
-        if (!checked.reference.frame.channels.empty())
-            entry.images.actual = {"Reference", &checked.reference.frame};
+        entry.images.actual = {"Reference", &checked.reference.frame};
         report.add(entry);
     }
 }

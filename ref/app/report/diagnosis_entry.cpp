@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/report/page_json.hpp"
 #include "core/text.hpp"
 #include "judge/golden/scene_picture.hpp"
 #include "judge/judge.hpp"
@@ -36,10 +37,15 @@ void add_with_reference(HtmlReport& report, ReportEntry entry, const Scene& scen
     Image reference = render(scene, {.simd = simd, .weights = holds_weights(capture)}).frame;
     const Judgement judgement = judge(scene, reference, capture, latitude, {.simd = simd});
     const Image outside = outside_image(judgement, capture.width, capture.height);
+    const Image undecided = undecided_image(judgement, capture.width, capture.height);
+    const Bounds bounds = shown_bounds(scene, latitude, capture, simd);
 
     entry.summary = counted(judgement.verdict.outside, "pixel") + " outside the bounds of a correct shader";
     entry.images.expected = {"Reference", &reference};
     entry.images.outside = &outside;
+    entry.images.undecided = &undecided;
+    entry.images.bounds = &bounds;
+    entry.layer_names = terrain_layer_names(scene);
     entry.first_layer = judgement.verdict.first_layer;
     for (const Offender& offender : judgement.verdict.worst) {
         entry.worst_pixels.push_back(offender.pixel);

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "app/report/diff_text.hpp"
+#include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/shell.hpp"
+#include "image/read.hpp"
 
 namespace gt {
 namespace {
@@ -41,6 +43,15 @@ bool b_can_replace_a(const PairDiff& pair) {
            path_from_utf8(pair.a.file).extension() == path_from_utf8(pair.b.file).extension();
 }
 
+/// For a pair that could not be compared. No channels if the file is absent, or unreadable as the entry says.
+Image read_if_possible(const DiffSide& side) {
+    try {
+        return side.file.empty() ? Image{} : read_image(path_from_utf8(side.file));
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
 }  // namespace
 
 void add_diff_entry(HtmlReport& report, const PairDiff& pair, const DiffImages& images,
@@ -55,8 +66,15 @@ void add_diff_entry(HtmlReport& report, const PairDiff& pair, const DiffImages& 
         }
     }
     const Image outside = mark_failures(entry, pair, images.errors);
-    if (!images.a.channels.empty())
+    Image a;
+    Image b;
+    if (images.a.channels.empty()) {
+        a = read_if_possible(pair.a);
+        b = read_if_possible(pair.b);
+        entry.images = {{"A", a.channels.empty() ? nullptr : &a}, {"B", b.channels.empty() ? nullptr : &b}};
+    } else {
         entry.images = {{"A", &images.a}, {"B", &images.b}, &outside, &images.flip};
+    }
     report.add(entry);
 }
 

@@ -28,6 +28,8 @@ struct ComparedImages {
     LabelledImage actual;
     const Image* outside = nullptr;    // A channel a judged layer, named as it: above 0 where a pixel fails.
     const Image* heat_maps = nullptr;  // Such as FLIP's error: each channel is a layer, from 0 to 1.
+    const Image* undecided = nullptr;  // Like `outside`: where the bounds are too wide to say.
+    const Bounds* bounds = nullptr;
 };
 
 /// One scene, or one pair of images, of an HTML report. Only the name and the status are needed.
@@ -39,8 +41,10 @@ struct ReportEntry {
     std::vector<std::string> notes;
 
     ComparedImages images;
-    std::string first_layer;   // The one to open on: the first to differ.
-    bool keep_pixels = false;  // Even if it passes.
+    std::vector<LabelledImage> also;       // Shown small, beside the findings.
+    std::vector<std::string> layer_names;  // Of a built-in terrain, for the weights in a trace.
+    std::string first_layer;               // The one to open on: the first to differ.
+    bool keep_pixels = false;              // Even if it passes.
 
     std::optional<Diagnosis> diagnosis;
     std::vector<Pixel> worst_pixels;     // Worst first.

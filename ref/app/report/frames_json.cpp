@@ -65,11 +65,20 @@ Json layer_json(const ComparedImages& images, const std::string& name, const Pla
     json["rgb"] = is_colour(expected) || is_colour(actual);
     add_side("expected", expected);
     add_side("actual", actual);
-    if (const Channel* outside = channel_if_any(images.outside, name)) {
-        const auto failing = std::ranges::count_if(outside->values, [](float value) { return value > 0; });
-        json["failing"] = failing;
-        if (failing > 0) add_side("outside", {name, {outside}});
+    if (images.bounds != nullptr && !actual.channels.empty()) {
+        add_side("low", find_layer(images.bounds->low, name));
+        add_side("high", find_layer(images.bounds->high, name));
     }
+    const auto add_mask = [&](const char* role, const Image* masks) {
+        const Channel* mask = channel_if_any(masks, name);
+        const auto marked =
+            mask == nullptr ? 0 : std::ranges::count_if(mask->values, [](float v) { return v > 0; });
+        if (marked > 0) add_side(role, {name, {mask}});
+        return marked;
+    };
+    const auto failing = add_mask("outside", images.outside);
+    json["failing"] = failing;
+    add_mask("undecided", images.undecided);
     return json;
 }
 
@@ -78,6 +87,7 @@ Json frames_json(const ComparedImages& images, const Json& layers) {
     return {{"width", any.width},
             {"height", any.height},
             {"labels", {{"expected", images.expected.label}, {"actual", images.actual.label}}},
+            {"ranged", images.bounds != nullptr},
             {"layers", layers}};
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "app/report/frames_json.hpp"
+#include "app/report/page_json.hpp"
 #include "app/report/plane_packing.hpp"
 #include "app/report/preview.hpp"
 #include "core/files.hpp"
@@ -27,18 +28,12 @@ Json labelled_json(const std::vector<LabelledText>& items) {
 
 /// Everything but the images.
 Json details_json(const ReportEntry& entry) {
-    Json json{{"layer", entry.first_layer},
-              {"notes", entry.notes},
-              {"facts", labelled_json(entry.facts)},
-              {"commands", labelled_json(entry.commands)},
-              {"inspect", entry.inspect_command}};
+    Json json{{"layer", entry.first_layer},          {"notes", entry.notes},
+              {"facts", labelled_json(entry.facts)}, {"commands", labelled_json(entry.commands)},
+              {"layerNames", entry.layer_names},     {"inspect", entry.inspect_command}};
     for (const Pixel pixel : entry.worst_pixels) json["worst"].push_back({{"x", pixel.x}, {"y", pixel.y}});
     for (const PixelStory& story : entry.traces) json["traces"].push_back(Json::parse(story_json(story)));
-    if (entry.diagnosis) {
-        json["diagnosis"] = {{"verdict", finding_name(entry.diagnosis->finding)},
-                             {"answer", entry.diagnosis->answer},
-                             {"lines", diagnosis_details(*entry.diagnosis)}};
-    }
+    if (entry.diagnosis) json["diagnosis"] = diagnosis_for_page(*entry.diagnosis);
     return json;
 }
 
@@ -75,13 +70,14 @@ Json write_layers(const std::filesystem::path& folder, const ReportEntry& entry,
     return layers;
 }
 
-/// In place of exact pixels: both images, in the first layer to differ.
-Json write_stand_in_previews(const std::filesystem::path& folder, const ReportEntry& entry) {
+/// Each image in the entry's first layer to differ, as the files STEM0.jpg, STEM1.jpg, ...
+Json write_previews(const std::filesystem::path& folder, const ReportEntry& entry, std::string_view stem,
+                    const std::vector<LabelledImage>& images) {
     Json previews = Json::array();
-    for (const auto& [label, image] : {entry.images.expected, entry.images.actual}) {
+    for (const auto& [label, image] : images) {
         if (image == nullptr) continue;
         const bool has_layer = !find_layer(*image, entry.first_layer).channels.empty();
-        const std::string file = fmt::format("preview{}.jpg", previews.size());
+        const std::string file = fmt::format("{}{}.jpg", stem, previews.size());
         write_file(folder / file, encode_preview(has_layer ? layer_picture(*image, entry.first_layer)
                                                            : frame_picture(*image)));
         previews.push_back(
@@ -100,6 +96,8 @@ Json write_entry(const std::filesystem::path& folder, const ReportEntry& entry, 
                  std::uintmax_t& pixel_bytes) {
     Json row{{"name", entry.name}, {"status", status_word(entry.status)}, {"summary", entry.summary}};
     Json details = details_json(entry);
+    if (entry.diagnosis) row["causes"] = details["diagnosis"]["named"];
+    details["also"] = write_previews(folder, entry, "also", entry.also);
 
     const ComparedImages& images = entry.images;
     const LabelledImage& cover = images.actual.image != nullptr ? images.actual : images.expected;
@@ -112,12 +110,13 @@ Json write_entry(const std::filesystem::path& folder, const ReportEntry& entry, 
             const std::string label = cover.label + ". A passing entry keeps only this preview.";
             details["previews"].push_back({{"file", file}, {"label", label}});
         } else if (!of_one_size(images.expected.image, images.actual.image)) {
-            details["previews"] = write_stand_in_previews(folder, entry);
+            details["previews"] = write_previews(folder, entry, "preview", {images.expected, images.actual});
         } else {
             const std::vector<std::string> names = shown_layers(images);
             const Json layers = write_layers(folder, entry, names, budget, pixel_bytes);
             if (layers.empty()) {
-                details["previews"] = write_stand_in_previews(folder, entry);
+                details["previews"] =
+                    write_previews(folder, entry, "preview", {images.expected, images.actual});
             } else {
                 details["frames"] = frames_json(images, layers);
             }

@@ -115,8 +115,8 @@ void HtmlReport::merge(const fs::path& other) {
     }
 }
 
-fs::path HtmlReport::finish(const std::vector<std::string>& notes) {
-    append_line(folder_ / list_file, script_call("finishReport", {{"notes", notes}}));
+fs::path HtmlReport::finish(const std::vector<std::string>& notes, const std::vector<std::string>& missing) {
+    append_line(folder_ / list_file, script_call("finishReport", {{"notes", notes}, {"missing", missing}}));
     return folder_ / page_file;
 }
 

@@ -27,8 +27,10 @@ public:
     /// Copies in every entry of the report in `other`, a different folder.
     void merge(const std::filesystem::path& other);
 
-    /// `notes` concern the whole run: stray captures, a missing shard. Returns the page to open.
-    std::filesystem::path finish(const std::vector<std::string>& notes = {});
+    /// `notes` concern the whole run: stray captures, a missing shard. Each of `missing` names a part of
+    /// the run that never came, and shows as a failure. Returns the page to open.
+    std::filesystem::path finish(const std::vector<std::string>& notes = {},
+                                 const std::vector<std::string>& missing = {});
 
     static bool exists_in(const std::filesystem::path& folder);
 

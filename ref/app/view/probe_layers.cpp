@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "app/report/page_json.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -47,26 +48,39 @@ ImageLayer channels_under(const Image& probes, const std::string& name) {
     return layer;
 }
 
+/// Only Stratum2 and Stratum3 use them. Call it before the weights are taken.
+void take_projections(Image& frame, Image& probes) {
+    constexpr float least_weight = 1e-6F;  // As in web/trace.js: less is the residue of a subtraction.
+    constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
+    for (std::size_t n = 0; n < axes.size(); ++n) {
+        Channel* share = move_channel(frame, "projection_weight." + std::to_string(n), probes,
+                                      "projection." + std::string(axes[n]));
+        if (share == nullptr) return;
+        const Plane& second = frame.find("weight.3")->values;
+        const Plane& third = frame.find("weight.4")->values;
+        for (std::size_t i = 0; i < second.size(); ++i) {
+            if (second[i] + third[i] < least_weight) share->values[i] = 0;
+        }
+    }
+    if (std::ranges::all_of(probes.channels, all_zero)) probes.channels.clear();
+}
+
 }  // namespace
 
-std::vector<std::string> viewer_probes() { return {"weight", "projection_weight", "page", "page_level"}; }
+std::vector<std::string> viewer_probes(const Scene& scene) {
+    // A user's variable of one of these names is not a built-in material's value.
+    if (!scene.terrain.shader.empty()) return {"page", "page_level"};
+    return {"weight", "projection_weight", "page", "page_level"};
+}
 
 Image take_probes(const Scene& scene, Image& frame) {
     Image probes{frame.width, frame.height};
-    for (int n = 0; n < 8; ++n) {
-        const std::string index = std::to_string(n);
-        move_channel(frame, "weight." + index, probes, "weights." + index);
-    }
-    // Trailing layers that show nowhere are, as a rule, ones that the terrain does not have.
-    while (!probes.channels.empty() && all_zero(probes.channels.back())) probes.channels.pop_back();
-
-    constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
-    if (!std::ranges::all_of(channels_under(frame, "projection_weight").channels,
-                             [](const Channel* channel) { return all_zero(*channel); })) {
-        for (std::size_t n = 0; n < axes.size(); ++n) {
-            move_channel(frame, "projection_weight." + std::to_string(n), probes,
-                         "projection." + std::string(axes[n]));
-        }
+    // A mesh's shader with a variable named `weight` takes that probe from the terrain.
+    if (frame.find("weight.7") != nullptr) {
+        take_projections(frame, probes);
+        const std::vector<std::string> names = terrain_layer_names(scene);
+        for (std::size_t n = 0; n < names.size(); ++n)
+            move_channel(frame, "weight." + std::to_string(n), probes, "weights." + names[n]);
     }
     take_pages(scene, frame, probes);
     frame.channels.resize(frame_layout(scene).channels().size());
@@ -76,9 +90,8 @@ Image take_probes(const Scene& scene, Image& frame) {
 std::vector<ProbeLayer> probe_layers(const Image& probes) {
     const ImageLayer weights = channels_under(probes, "weights");
     std::vector<ProbeLayer> layers{{weights, "weights"}};
-    for (std::size_t n = 0; n < weights.channels.size(); ++n) {
-        layers.push_back({{"weight " + std::to_string(n), {weights.channels[n]}}, "share"});
-    }
+    for (const Channel* weight : weights.channels)
+        layers.push_back({{weight->name.substr(weight->name.find('.') + 1), {weight}}, "share"});
     layers.push_back({channels_under(probes, "projection"), "projection"});
     layers.push_back({channels_under(probes, "page"), "page"});
     if (const Channel* level = probes.find("page.level"))

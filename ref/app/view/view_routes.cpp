@@ -42,13 +42,30 @@ ViewReply page_file_reply(const std::string& path) {
     return refusal(404, "The viewer serves only its own page.");
 }
 
-ViewReply route(ViewSession& session, const ViewRequest& request) {
-    const auto frame = [&]() -> ViewedFrame& { return session.frame(parameter(request, "fault")); };
+Variant variant_of(const ViewRequest& request) {
+    Variant variant{.edits = parameter(request, "edits")};
+    if (const std::string name = parameter(request, "fault"); !name.empty())
+        variant.fault = parse_fault(name);
+    return variant;
+}
+
+ViewReply route(ViewSession& session, std::mutex& turn, const ViewRequest& request) {
+    if (!request.path.starts_with("/api/")) return page_file_reply(request.path);
+    std::unique_lock lock(turn);
+    if (request.path == "/api/findings" || request.path == "/api/preview") {
+        const std::shared_ptr<const ViewedInput> input = session.input();
+        lock.unlock();  // A slow diagnosis must not hold up a click, nor a slow frame a drag.
+        if (request.path == "/api/findings") return json_reply(input->findings_json());
+        return {200, "image/jpeg", quick_picture(*input, variant_of(request))};
+    }
+    const auto frame = [&]() -> ViewedFrame& { return session.frame(variant_of(request)); };
+    if (request.path == "/api/scene") return json_reply(session.scene_json());
     if (request.path == "/api/state") {
         session.refresh();
         return json_reply(session.state_json());
     }
-    if (request.path == "/api/frame") return json_reply(frame().description_json());
+    if (request.path == "/api/frame")
+        return json_reply(frame().description_json(parameter(request, "variable")));
     if (request.path == "/api/trace") {
         const Pixel pixel{whole_number(request, "x"), whole_number(request, "y")};
         return json_reply(frame().trace_json(pixel));
@@ -69,12 +86,12 @@ bool is_loopback_host(std::string_view host) {
     return host == "127.0.0.1" || host == "[::1]" || lower_case(host) == "localhost";
 }
 
-ViewReply answer(ViewSession& session, const ViewRequest& request) {
+ViewReply answer(ViewSession& session, std::mutex& turn, const ViewRequest& request) {
     if (!is_loopback_host(request.host)) return refusal(403, "Open the viewer as 127.0.0.1 or localhost.");
     if (request.method != "GET" && request.method != "HEAD")
         return refusal(405, "The viewer takes only GET.");
     try {
-        return route(session, request);
+        return route(session, turn, request);
     } catch (const InputError& error) {
         return refusal(400, error.what());
     } catch (const std::exception& error) {

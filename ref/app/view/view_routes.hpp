@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,7 @@ struct ViewReply {
 bool is_loopback_host(std::string_view host);
 
 /// No request names a file on disk: the page is compiled in, and all else comes from the session.
-ViewReply answer(ViewSession& session, const ViewRequest& request);
+/// `turn` is held while the session is in use.
+ViewReply answer(ViewSession& session, std::mutex& turn, const ViewRequest& request);
 
 }  // namespace gt

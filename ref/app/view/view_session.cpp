@@ -1,13 +1,17 @@
 #include "app/view/view_session.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "app/report/page_json.hpp"
+#include "app/view/scene_edits.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "exchange/capture/capture.hpp"
 #include "explain/diagnose/advice.hpp"
 #include "judge/profile.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt {
 
@@ -18,16 +22,21 @@ void ViewSession::read() {
     watch_.add(options_.scene);
     watch_.add(options_.capture);
     watch_.add(options_.layer_table);
-    LoadedScene loaded = load_scene(options_.scene, options_.load);
+    const auto input = std::make_shared<ViewedInput>();
+    input->simd = options_.simd;
+    input->loaded = load_scene(options_.scene, options_.load);
+    LoadedScene& loaded = input->loaded;
     for (const std::filesystem::path& file : loaded.files) watch_.add(file);
+    for (const std::string& text : options_.load.overrides)
+        loaded.notes.push_back("--set " + text +
+                               " overrides the file, so editing that key there changes nothing.");
 
-    auto input = std::make_unique<ViewedInput>(ViewedInput{std::move(loaded.scene)});
     std::string device;
     if (!options_.capture.empty()) {
         Capture capture =
-            read_capture(options_.capture, {.layer_table = options_.layer_table, .scene = &input->scene});
-        adopt_capture_camera(input->scene, capture);
-        refuse_unfit_capture(input->scene, capture.image);
+            read_capture(options_.capture, {.layer_table = options_.layer_table, .scene = &loaded.scene});
+        adopt_capture_camera(loaded.scene, capture);
+        refuse_unfit_capture(loaded.scene, capture.image);
         loaded.notes.insert(loaded.notes.end(), capture.assumptions.begin(), capture.assumptions.end());
         device = capture.device;
         input->capture = std::move(capture.image);
@@ -36,10 +45,9 @@ void ViewSession::read() {
         options_.profile.empty() ? profile_for_device(device) : load_profile(options_.profile);
     input->latitude = profile.latitude;
 
-    frame_.reset();
-    input_ = std::move(input);
+    frames_.clear();
+    input_ = input;
     profile_ = profile.name;
-    notes_ = std::move(loaded.notes);
     // A time, and not a count, so that a page left open notices a viewer restarted on its port.
     revision_ = std::to_string(Clock::now().time_since_epoch().count());
 }
@@ -47,7 +55,9 @@ void ViewSession::read() {
 void ViewSession::refresh() {
     // A broken scene may be waiting for a file that no good reading has named, and so is not watched.
     const bool retry = !error_.empty() && Clock::now() >= retry_at_;
-    if (!watch_.changed() && !retry) return;
+    const bool saved = watch_.changed();
+    if (!saved && !retry) return;
+    if (saved) ++saves_;
     try {
         read();
         error_.clear();
@@ -60,27 +70,46 @@ void ViewSession::refresh() {
 std::string ViewSession::state_json() const {
     Json faults = Json::array();
     for (const Fault fault : all_faults()) {
-        if (!fault_applies(input_->scene, fault)) continue;
+        if (!has_built_in_material(input_->loaded.scene) || !fault_applies(input_->loaded.scene, fault))
+            continue;
         const Advice advice = fault_advice(fault);
         faults.push_back({{"name", fault_name(fault)}, {"symptom", advice.symptom}, {"fix", advice.fix}});
     }
     return json_text({{"revision", revision_},
+                      {"saves", saves_},
                       {"error", error_},
-                      {"name", input_->scene.name},
+                      {"name", input_->loaded.scene.name},
                       {"capture", to_utf8(options_.capture)},
                       {"profile", profile_},
-                      {"notes", notes_},
+                      {"notes", input_->loaded.notes},
                       {"faults", faults}});
 }
 
-ViewedFrame& ViewSession::frame(std::string_view fault_name) {
-    std::optional<Fault> fault;
-    if (!fault_name.empty()) fault = parse_fault(fault_name);
-    if (!frame_ || frame_->fault() != fault) {
-        frame_.reset();  // First, so that two are never in memory.
-        frame_ = std::make_unique<ViewedFrame>(*input_, fault, options_.simd);
+std::string ViewSession::scene_json() const {
+    const Scene& scene = input_->loaded.scene;
+    Json sources = Json::array();
+    for (const ViewedSource& source : input_->sources(!error_.empty()))
+        sources.push_back({{"name", source.name}, {"text", source.text}, {"stale", source.stale}});
+    return json_text({{"sources", sources},
+                      {"uniforms", uniforms_json(scene)},
+                      {"camera", camera_json(scene)},
+                      {"up_axis", scene.space == Space::faf ? 1 : 2},
+                      {"layer_names", terrain_layer_names(scene)}});
+}
+
+ViewedFrame& ViewSession::frame(const Variant& variant) {
+    // Two tabs, each with a fault and the frame without it; fewer, if that would pass one 4K frame's pixels.
+    const Camera& camera = input_->loaded.scene.camera;
+    const auto kept =
+        static_cast<std::size_t>(std::clamp(3840 * 2160 / (camera.width * camera.height), 2, 4));
+    const auto found = std::ranges::find(frames_, variant, &ViewedFrame::variant);
+    if (found != frames_.end()) {
+        frames_.splice(frames_.begin(), frames_, found);
+    } else {
+        if (frames_.size() >= kept) frames_.pop_back();
+        frames_.emplace_front(*input_, variant);
     }
-    return *frame_;
+    return frames_.front();
 }
 
 }  // namespace gt

@@ -2,10 +2,9 @@
 
 #include <chrono>
 #include <filesystem>
+#include <list>
 #include <memory>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "app/view/file_watch.hpp"
 #include "app/view/viewed_frame.hpp"
@@ -32,11 +31,18 @@ public:
     /// holds the error.
     void refresh();
 
-    /// The scene's name, notes, faults and error, and a revision that changes with each good reading.
+    /// The scene's name, notes, faults and error; a revision that changes with each good reading; and a count
+    /// of the saves, good or not.
     std::string state_json() const;
 
-    /// `fault_name` may be empty. The last one asked for is kept.
-    ViewedFrame& frame(std::string_view fault_name);
+    /// The shaders' text as it was last saved, their uniforms, and the camera.
+    std::string scene_json() const;
+
+    /// It stays whole when the files are read again.
+    std::shared_ptr<const ViewedInput> input() const { return input_; }
+
+    /// The last few asked for are kept.
+    ViewedFrame& frame(const Variant& variant);
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -45,11 +51,11 @@ private:
 
     ViewOptions options_;
     FileWatch watch_;
-    std::unique_ptr<ViewedInput> input_;
-    std::unique_ptr<ViewedFrame> frame_;
+    std::shared_ptr<const ViewedInput> input_;
+    std::list<ViewedFrame> frames_;  // The latest first.
     std::string profile_;
-    std::vector<std::string> notes_;
     std::string revision_;
+    int saves_ = 0;
     std::string error_;
     Clock::time_point retry_at_;
 };

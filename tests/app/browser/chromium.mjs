@@ -1,18 +1,14 @@
 // Drives headless Chromium over its DevTools pipe, so that the tests need no npm package.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 
-const patienceMilliseconds = 60_000; // Only a failing test waits this long.
+import { Browser } from './browser.mjs';
 
-export class Chromium {
-  /** Exceptions and errors that the page has logged. */
-  problems = [];
-
+export class Chromium extends Browser {
   /** The address of every request that the page has made. */
   requests = [];
 
@@ -97,58 +93,32 @@ export class Chromium {
     return reply.result.value;
   }
 
-  async until(condition, ...args) {
-    for (const deadline = Date.now() + patienceMilliseconds; Date.now() < deadline; await sleep(20)) {
-      if (await this.run(condition, ...args)) return;
-    }
-    throw new Error(`Never true: ${condition} with ${JSON.stringify(args)}. Page errors: ${this.problems}`);
-  }
-
   mouse(type, { x, y }, more = {}) {
     return this.send('Input.dispatchMouseEvent', { type, x, y, ...more });
   }
 
+  hover(point) {
+    return this.mouse('mouseMoved', point);
+  }
+
   /** Presses at `from` and lets go at `to`. */
   async drag(from, to) {
-    await this.mouse('mouseMoved', from);
+    await this.hover(from);
     await this.mouse('mousePressed', from, { button: 'left', clickCount: 1 });
     if (to !== from) await this.mouse('mouseMoved', to, { button: 'left', buttons: 1 });
     await this.mouse('mouseReleased', to, { button: 'left', clickCount: 1 });
   }
 
-  async click(selector) {
-    const point = await this.run((wanted) => {
-      const element = document.querySelector(wanted);
-      element.scrollIntoView({ block: 'nearest' });
-      const box = element.getBoundingClientRect();
-      return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-    }, selector);
-    await this.drag(point, point);
-  }
-
   async press(...keys) {
     for (const key of keys) {
-      await this.send('Input.dispatchKeyEvent', { type: 'keyDown', key, text: key.length === 1 ? key : undefined });
+      const text = key.length === 1 ? key : { Enter: '\r' }[key];
+      const windowsVirtualKeyCode = { Tab: 9, Enter: 13, ArrowDown: 40 }[key]; // The browser's own actions need it.
+      await this.send('Input.dispatchKeyEvent', { type: 'keyDown', key, text, windowsVirtualKeyCode });
       await this.send('Input.dispatchKeyEvent', { type: 'keyUp', key });
     }
   }
 
-  /** Of every visible element that matches. */
-  texts(selector) {
-    return this.run((wanted) => [...document.querySelectorAll(wanted)]
-      .filter((element) => !element.closest('[hidden]'))
-      .map((element) => element.textContent), selector);
-  }
-
-  async text(selector) {
-    return (await this.texts(selector)).join('\n');
-  }
-
-  /** Kept only if SCREENSHOTS names a folder. */
-  async screenshot(name) {
-    if (!process.env.SCREENSHOTS) return;
-    const { data } = await this.send('Page.captureScreenshot');
-    mkdirSync(process.env.SCREENSHOTS, { recursive: true });
-    writeFileSync(join(process.env.SCREENSHOTS, `${name}.png`), data, 'base64');
+  async picture() {
+    return (await this.send('Page.captureScreenshot')).data;
   }
 }

@@ -10,9 +10,9 @@ import { Chromium } from './chromium.mjs';
 export const program = process.env.GROUNDTRUTH;
 
 /** A browser, and an empty folder to run the program in. */
-export async function workplace() {
+export async function workplace(driver = Chromium) {
   const folder = mkdtempSync(join(tmpdir(), 'groundtruth é #'));
-  const browser = await Chromium.start();
+  const browser = await driver.start();
   return {
     browser,
     panel: new Panel(browser),
@@ -71,7 +71,7 @@ class Panel {
   async pick(size, x, y) {
     const point = await this.pointOf(size, x, y);
     await this.#browser.drag(point, point);
-    await this.#browser.mouse('mouseMoved', { x: 0, y: 0 });
+    await this.#browser.hover({ x: 0, y: 0 });
     await this.settle();
   }
 
@@ -82,6 +82,26 @@ class Panel {
       const box = canvas.getBoundingClientRect();
       return [...canvas.getContext('2d').getImageData(point.x - box.x, point.y - box.y, 1, 1).data.slice(0, 3)];
     }, await this.pointOf(size, x, y));
+  }
+
+  /** How many of the canvas's pixels, within `reach` of a pixel's middle, are of the failing mark's hue. */
+  async marksNear(size, x, y, reach) {
+    return this.#browser.run((point, half) => {
+      const canvas = document.querySelector('.stage canvas');
+      const box = canvas.getBoundingClientRect();
+      const corner = [point.x - box.x - half, point.y - box.y - half];
+      const { data } = canvas.getContext('2d').getImageData(...corner, 2 * half, 2 * half);
+      return data.filter((red, i) => i % 4 === 0 && Math.min(data[i + 1], data[i + 2]) > red + 50).length;
+    }, await this.pointOf(size, x, y), reach);
+  }
+
+  /** Whether the element lies inside the window, and none of it has to be scrolled to sideways. */
+  showsWhole(selector) {
+    return this.#browser.run((wanted) => {
+      const element = document.querySelector(wanted);
+      const { bottom, right, height } = element.getBoundingClientRect();
+      return height > 0 && bottom <= innerHeight && right <= innerWidth && element.scrollWidth <= element.clientWidth;
+    }, selector);
   }
 
   /** The readout's rows, each a list of its cells. */

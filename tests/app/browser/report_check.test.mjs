@@ -1,11 +1,12 @@
 // The report of `check` and `diagnose`, opened from disk.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { after, before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
-import { workplace } from './page.mjs';
-import { onGround, rockScene, sceneSize, write } from './scenes.mjs';
+import { program, workplace } from './page.mjs';
+import { onGround, rampShader, rockScene, sceneSize, shaderScene, write } from './scenes.mjs';
 
 const markupName = '<img src=x onerror=1>&"';
 const check = ['check', 'scenes', '--captures', 'captures', '--profile', 'llvmpipe'];
@@ -60,6 +61,7 @@ test('a name made of markup stays text, on the page and in the XML', async () =>
 test('a failure opens on its first layer to differ, with its diagnosis and its worst pixel', async () => {
   await openReport('report', 'dark-base');
   assert.equal(await panel.chosenLayer(), 'normal');
+  assert.equal(await browser.text('#heading h2 .cause'), 'landscape-normal-tangent');
   assert.match(await browser.text('#answer'), /Tangent to World/);
   assert.match((await panel.readout())[0][0], /fails/);
   assert.ok((await browser.texts('.command > span')).includes('Reproduce'));
@@ -81,6 +83,36 @@ test('the values under the pointer are the frame’s own 32-bit floats', async (
   assert.deepEqual(heading, [onGround.join(', '), 'X', 'Y', 'Z']);
   assert.deepEqual(reference.slice(1).map(Math.fround), normal.map(Math.fround));
   assert.match(await browser.text('#trace code'), new RegExp(`inspect .* --pixel ${onGround}$`));
+});
+
+test('any pixel has its allowed range', async () => {
+  await openReport('report', 'dark-base');
+  await panel.pick(sceneSize, ...onGround);
+  const inspect = ['inspect', 'scenes/dark-base.toml', '--capture', 'captures/dark-base.exr', '--profile', 'llvmpipe'];
+  const story = JSON.parse(place.run(0, ...inspect, '--pixel', `${onGround}`, '--json'));
+  const { low, high } = story.layers.find(({ layer }) => layer === 'normal');
+  const shown = (await panel.readout()).slice(-2).map((row) => row.slice(1).map(Math.fround));
+  assert.deepEqual(shown, [low.map(Math.fround), high.map(Math.fround)]);
+});
+
+test('a narrow window shows whole values, and its panels scroll by keyboard', async () => {
+  await browser.resize(800, 700);
+  await openReport('report', 'dark-base');
+  assert.ok(await panel.showsWhole('.readout'));
+  await browser.run(() => document.querySelector('.readout').focus());
+  await panel.press('Tab', 'ArrowDown');
+  await browser.until(() => document.querySelector('aside').scrollTop > 0);
+  await browser.resize(1440, 900);
+});
+
+test('a link to no entry says so, and Back returns', async () => {
+  await openReport('report', 'gone');
+  assert.match(await browser.text('#heading'), /No entry is named “gone”/);
+  assert.deepEqual(await browser.texts('.stage, [aria-current]'), []);
+  await panel.click('.entry.pass');
+  await panel.click('.entry.error');
+  await browser.run(() => history.back());
+  await browser.untilText('#name', /^correct$/);
 });
 
 test('the keyboard moves through entries and narrows the list', async () => {
@@ -109,6 +141,59 @@ test('a changed golden shows beside the new frame, with the command to approve i
   assert.deepEqual(await browser.texts('.stage .tag'), ['Golden', 'Reference']);
   assert.match(await browser.text('.command code'), /approve changed\.toml --golden golden/);
   await browser.screenshot('report-golden');
+
+  const capture = ['--captures', 'captures/dark-base.exr'];
+  place.run(1, 'check', 'changed.toml', '--golden', 'golden', ...capture, '--report', 'golden-report');
+  await openReport('golden-report');
+  assert.match(await browser.text('#findings figcaption'), /The approved golden/);
+  await browser.until(() => document.querySelector('#findings img').naturalWidth === 96);
+});
+
+test('the undecided area is marked', async () => {
+  write(place.path('loose.toml'), shaderScene);
+  write(place.path('ramp.frag'), rampShader('float across = world.x < 48.0 ? fract(sin(world.x) * 4e7) : 0.5;'));
+  place.run(0, 'render', 'loose.toml', '--out', 'loose');
+  place.run(1, 'check', 'loose.toml', '--captures', 'loose/loose.exr', '--report', 'loose-report');
+  await openReport('loose-report');
+  assert.equal(await browser.text('.legend .undecided'), 'undecided');
+  await panel.pick(sceneSize, 20, 20);
+  assert.equal((await panel.readout())[0][0], '20, 20 undecided');
+  await panel.pick(sceneSize, 70, 20);
+  assert.equal((await panel.readout())[0][0], '70, 20');
+  await browser.screenshot('report-undecided');
+});
+
+test('after check --shader, each command runs by itself', async (t) => {
+  write(place.path('ramp.toml'), shaderScene);
+  write(place.path('ramp.frag'), rampShader());
+  write(place.path('new.frag'), rampShader('float across = world.x / 100.0;'));
+  const options = { cwd: place.path(), encoding: 'utf8' };
+  const words = ['check', 'ramp.toml', '--shader', 'new.frag', '--report', 'new'];
+  const { status, stderr } = spawnSync(program, words, options);
+  if (status !== 1 && !process.env.GROUNDTRUTH_TEST_ALL) return t.skip(stderr); // There may be no device.
+  await openReport('new');
+  await panel.pick(sceneSize, 70, 20);
+  const commands = await browser.run(() => [...document.querySelectorAll('.command code')].map((c) => c.textContent));
+  assert.equal(commands.length, 5);
+  for (const command of commands) {
+    rmSync(place.path('shader-captures'), { recursive: true, force: true });
+    const ran = spawnSync(command, { ...options, shell: true });
+    assert.ok(ran.status <= 1, command + ran.stderr);
+  }
+});
+
+test('a merged report that lacks a shard is a failure, and an empty one says so', async () => {
+  const passing = [...check, '--filter', 'correct'];
+  place.run(0, ...passing, '--shard', '1/2', '--report', 'half');
+  place.run(1, 'report', 'half', '--report', 'lacking');
+  await openReport('lacking');
+  assert.deepEqual(await browser.texts('#heading h2 > *'), ['fail', 'Shard 2/2 is missing']);
+  assert.deepEqual(await browser.texts('#counts button'), ['1 fail', '1 pass']);
+  assert.match(await browser.run(() => document.title), /^Failed/);
+
+  place.run(0, ...passing, '--shard', '2/2', '--report', 'half');
+  await openReport('half');
+  assert.equal(await browser.text('#name'), 'Nothing was checked');
 });
 
 test('merged shards keep their pixels', async () => {
@@ -142,5 +227,7 @@ test('an unfinished or incomplete report says so', async () => {
   rmSync(place.path('diagnosis', 'entries'), { recursive: true });
   await openReport('diagnosis');
   assert.match(await browser.text('#run-notes'), /did not finish/);
+  assert.equal(await browser.text('#heading .badge'), 'fail');
+  await panel.press('j');
   assert.match(await browser.text('#heading'), /Cannot read entries\/0\/entry\.js/);
 });

@@ -24,7 +24,10 @@ before(async () => {
   place.run(1, 'diff', 'a.tga', 'b.tga', '--flip', '--report', 'report');
 });
 
-beforeEach(() => openReport('report'));
+beforeEach(async () => {
+  await openReport('report');
+  await panel.press('o'); // Marks would tint the colours.
+});
 
 after(() => place.close());
 
@@ -83,9 +86,60 @@ test('the readout gives stored codes, and follows the arrow keys', async () => {
 test('failing pixels are counted and outlined', async () => {
   assert.equal(await browser.text('.layers .failing'), '16');
   const onEdge = () => panel.colourAt(size, 5, 2.5);
-  assert.ok((await onEdge())[1] > 120);
-  await panel.press('o');
   assert.ok((await onEdge())[1] <= 60);
+  await panel.press('o');
+  assert.ok((await onEdge())[1] > 120);
+});
+
+test('where most pixels fail, it is they that are hatched', async () => {
+  write(place.path('black.tga'), tga(size, () => [0, 0, 0]));
+  write(place.path('most.tga'), tga(size, (x, y) => (x === 3 && y === 3 ? [0, 0, 0] : [9, 0, 0])));
+  place.run(1, 'diff', 'black.tga', 'most.tga', '--report', 'most');
+  await openReport('most');
+  assert.ok(await panel.marksNear(size, 11, 5, 12) > 0);
+  assert.equal(await panel.marksNear(size, 3, 3, 12), 0);
+});
+
+test('failing pixels, each alone, show on a 1080p frame that is fitted to the window', async () => {
+  const large = [1920, 1080];
+  const black = Buffer.concat([tga([1, 1], () => [0, 0, 0]).subarray(0, 18), Buffer.alloc(3 * 1920 * 1080)]);
+  large.forEach((side, n) => black.writeUInt16LE(side, 12 + 2 * n));
+  write(place.path('large-a.tga'), black);
+  const columns = Array.from({ length: 60 }, (_, n) => 50 + 31 * n); // Too many for a ring round each.
+  for (const x of columns) black[18 + 3 * (501 * 1920 + x)] = 1;
+  write(place.path('large-b.tga'), black);
+  place.run(1, 'diff', 'large-a.tga', 'large-b.tga', '--report', 'large');
+  await openReport('large');
+  await panel.press('1');
+  await panel.pick(large, 10, 10);
+  for (const x of columns.slice(0, 12)) assert.ok(await panel.marksNear(large, x, 501, 4) > 0, `at ${x}`);
+});
+
+test('once values are written on the pixels, the wipe runs between two of them', async () => {
+  await panel.pick(size, 5, 2);
+  await panel.press('+');
+  const [wipe, column] = await browser.run(() => {
+    const canvas = document.querySelector('.stage canvas');
+    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    const x = parseInt(document.querySelector('.wipe').style.left);
+    const red = (dx) => data[4 * (Math.floor(canvas.height / 2) * canvas.width + x + dx)];
+    return [x, [red(-2), red(1)]];
+  });
+  assert.equal(column[1] - column[0], 10, `at ${wipe}`); // Red rises by 10 a column, in both images.
+  await browser.screenshot('diff-wipe');
+});
+
+test('files of two sizes, and a file on one side only, are shown', async () => {
+  write(place.path('left', 'sizes.tga'), tga(size, first));
+  write(place.path('right', 'sizes.tga'), tga([4, 4], first));
+  write(place.path('right', 'added.tga'), tga(size, second));
+  place.run(1, 'diff', 'left', 'right', '--report', 'uneven');
+  await openReport('uneven');
+  assert.deepEqual(await browser.texts('.stage .tag'), ['B', '']);
+  assert.deepEqual(await colourOf(5, 2), second(5, 2));
+  await panel.press('j');
+  assert.deepEqual(await browser.texts('figcaption'), ['A, 16 × 8', 'B, 4 × 4']);
+  await browser.until(() => [...document.querySelectorAll('#previews img')].every((image) => image.naturalWidth > 0));
 });
 
 test('FLIP’s heat map is a layer', async () => {

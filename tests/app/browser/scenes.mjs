@@ -67,3 +67,49 @@ base_color = [0.3, 0.3, 0.35]
 fade_range = ${fadeRange}
 `;
 }
+
+/** A level terrain seen from above, where pixel (x, y) is at (x + 0.5, y + 0.5). */
+export const shaderScene = `format = 1
+
+[camera]
+size = [${sceneSize}]
+top_down = true
+
+[terrain]
+heightmap = 0
+extent = [${sceneSize}]
+
+[terrain.shader]
+file = "ramp.frag"
+inputs = { world = "position" }
+
+[terrain.shader.uniforms]
+gain = 0.5
+turn = [[1, 0], [0, 1]]
+`;
+
+/** Line 7 is the one to vary. */
+export function rampShader(line7 = 'float across = world.x / 128.0;') {
+  return `#version 330
+uniform float gain;  // <img src=x onerror=1>
+uniform mat2 turn;
+in vec3 world;
+out vec4 colour;
+void main() {
+    ${line7}
+    across *= gain;
+    colour = vec4(across, turn * vec2(0.25, 0.125), 1.0);
+}
+`;
+}
+
+/** Level ground with these weights, where Stratum2 is biplanar. */
+export function strataScene(mask) {
+  return `camera = { size = [${sceneSize}], top_down = true }
+[terrain]
+technique = "Terrain400T"
+heightmap = 0
+extent = [${sceneSize}]
+masks = [[${mask}], 0]
+layer = [{}, {}, {}, {}, {}]`;
+}

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { after, afterEach, before, test } from 'node:test';
 
 import { workplace } from './page.mjs';
-import { onGround, onRockFoot, rockScene, sceneSize, write } from './scenes.mjs';
+import { onGround, onRockFoot, rockScene, sceneSize, strataScene, write } from './scenes.mjs';
 import { startViewer } from './viewer.mjs';
 
 let place, browser, panel, viewer;
@@ -16,7 +16,7 @@ async function view(...words) {
 
 async function pick(pixel) {
   await panel.pick(sceneSize, ...pixel);
-  await browser.until((text) => document.querySelector('#trace h4')?.textContent.startsWith(text), `${pixel.join(', ')} `);
+  await browser.untilText('#trace h4', new RegExp(`^${pixel.join(', ')} `));
 }
 
 function inspected(name, ...words) {
@@ -30,7 +30,10 @@ before(async () => {
   write(place.path('rock.toml'), rockScene());
 });
 
-afterEach(() => viewer.stop());
+afterEach(async () => {
+  await viewer.stop();
+  await browser.resize(1440, 900);
+});
 
 after(() => place.close());
 
@@ -49,7 +52,7 @@ test('clicking a pixel shows the trace that inspect gives', async () => {
 test('weights, pages and the bounds’ width are there to look at', async () => {
   await view('rock.toml');
   await pick(onGround);
-  await panel.click('[data-layer="weight 1"]');
+  await panel.click('[data-layer="layer 1"]');
   assert.equal((await panel.readout())[1][1], '0.25');
   assert.deepEqual(await panel.colourAt(sceneSize, onGround[0] + 3, onGround[1]), [64, 64, 64]);
 
@@ -67,13 +70,62 @@ test('weights, pages and the bounds’ width are there to look at', async () => 
   assert.deepEqual(browser.problems, []);
 });
 
-test('a biplanar terrain offers its projections', async () => {
-  write(place.path('flat.toml'), `camera = { size = [${sceneSize}], top_down = true }
-terrain = { technique = "Terrain400T", heightmap = 0, extent = [96, 54], layer = [{}, {}, {}, {}, {}] }`);
+test('a pixel’s layers are named, the winner first, and projections show only where they act', async () => {
+  write(place.path('flat.toml'), strataScene([0, 0, 1, 0]));
   await view('flat.toml');
   await pick(onGround);
+  assert.equal((await browser.texts('.winners b'))[0], 'Stratum2');
+  assert.equal((await browser.texts('.winners span')).join(), '1.000,0.000,0.000,0.000,0.000');
+  assert.equal((await browser.texts('[data-name=projection_axis] td'))[0], 'y');
+  await panel.click('[data-layer=weights]');
+  assert.deepEqual(await browser.texts('.legend span'), ['Lower', 'Stratum0', 'Stratum1', 'Stratum2', 'Stratum3']);
+  await browser.screenshot('view-weights');
   await panel.click('[data-layer=projection]');
-  assert.deepEqual((await panel.readout())[1].slice(1), ['0', '1', '0']);
+  assert.deepEqual((await panel.readout()).map((row) => row.slice(1)), [['x', 'y', 'z'], ['0', '1', '0']]);
+
+  write(place.path('flat.toml'), strataScene([1, 0, 0, 0]));
+  await browser.untilText('.winners b:first-child', /Stratum0/);
+  assert.deepEqual(await browser.texts('[data-layer=projection], [data-name=projection_weight]'), []);
+});
+
+test('in a narrow window, a click’s trace is in sight', async () => {
+  await browser.resize(800, 700);
+  await view('rock.toml');
+  await pick(onGround);
+  assert.ok(await panel.showsWhole('#trace h4'));
+  assert.ok(await panel.showsWhole('.winners'));
+});
+
+test('the layer, zoom and pixel outlast a reload and a change of size', async () => {
+  write(place.path('kept.toml'), rockScene());
+  await view('kept.toml');
+  await pick(onRockFoot);
+  await panel.click('[data-layer=fade]');
+  await panel.press('+');
+  const zoom = parseInt(await browser.text('.zoom'));
+  await browser.until(() => location.hash.includes('zoom='));
+  await browser.open(await browser.run(() => location.href));
+  await panel.settle();
+  assert.equal(await panel.chosenLayer(), 'fade');
+  assert.ok(Math.abs(parseInt(await browser.text('.zoom')) - zoom) <= 1); // The address has four digits of it.
+  assert.match(await browser.text('#trace h4'), /^48, 33 /);
+
+  write(place.path('kept.toml'), rockScene({ size: sceneSize.map((side) => 3 * side) }));
+  await browser.untilText('#trace h4', /^145, 100 /);
+  await panel.settle();
+  assert.equal(await panel.chosenLayer(), 'fade');
+  assert.ok(Math.abs(parseInt(await browser.text('.zoom')) - zoom / 3) <= 1);
+});
+
+test('a wait is shown, and so is an override', async () => {
+  await view('rock.toml', '--set', 'mesh.0.blend.fade_range=50');
+  assert.match(await browser.text('#notes'), /--set mesh.0.blend.fade_range=50 overrides the file/);
+  await browser.run(() => {
+    window.fetch = () => new Promise(() => {}); // A render that takes for ever.
+  });
+  await browser.click('[value=colour-pages-empty]');
+  await browser.until(() => getComputedStyle(document.querySelector('#connection')).visibility === 'visible');
+  assert.equal(await browser.text('#connection'), 'Working…');
 });
 
 test('switching a fault on previews it beside the correct frame', async () => {
@@ -89,21 +141,38 @@ test('switching a fault on previews it beside the correct frame', async () => {
   assert.equal(Math.fround((await panel.traced('albedo'))[0]), Math.fround(faulty[1]));
   await browser.screenshot('view-fault');
 
+  await panel.press('ArrowDown');
+  await browser.untilText('#trace h4', /^48, 34 /);
+  assert.deepEqual(await browser.texts('#faults [aria-pressed=true]'), ['colour-pages-empty']);
+
+  await panel.click('[value=normal-green-flipped]'); // This rock has no normal map.
+  assert.equal(await browser.text('#heading .badge'), 'cannot tell');
+  assert.doesNotMatch(await browser.text('#advice'), /Fix:/);
+
   await panel.click('#faults [value=""]');
   assert.deepEqual(await browser.texts('.stage .tag'), ['Reference', '']);
 });
 
-test('the fault that a capture really has leaves no pixel outside', async () => {
+test('a capture’s fault is named, ranked first, and said to match', async () => {
   place.run(0, 'render', 'rock.toml', '--out', 'captures', '--fault', 'landscape-normal-tangent');
   await view('rock.toml', '--capture', 'captures/rock.exr', '--profile', 'llvmpipe');
   assert.equal(await browser.text('#heading .badge'), 'fail');
   assert.equal(await panel.chosenLayer(), 'normal');
   await panel.press('w');
   await browser.until(() => document.querySelector('#trace p.outside b')?.textContent === 'normal');
+  assert.equal(await browser.text('#heading .cause'), 'landscape-normal-tangent');
+  assert.match(await browser.text('#answer'), /Tangent to World/);
+  assert.equal((await browser.texts('#faults button'))[1], 'landscape-normal-tangent100%');
   await browser.screenshot('view-capture');
 
-  await panel.click('[value=landscape-normal-tangent]');
+  await panel.click('#answer .link');
   assert.match(await browser.text('#summary'), /: 0 outside/);
+  assert.equal(await browser.text('#fit'), 'This fault matches the capture.');
+  assert.deepEqual(await browser.texts('.badge.pass'), []);
+  await panel.click('[value=colour-pages-empty]');
+  assert.match(await browser.text('#fit'), /does not explain/);
+  await panel.click('[value=normal-green-flipped]');
+  assert.match(await browser.text('#fit'), /This view cannot tell/);
 });
 
 test('editing the scene refreshes the page, and a broken edit shows its error', async () => {
@@ -136,4 +205,5 @@ test('editing the scene refreshes the page, and a broken edit shows its error', 
 
   await viewer.stop();
   await browser.until(() => document.querySelector('#error').textContent.includes('has stopped'));
+  assert.equal(await browser.text('#connection'), 'Disconnected');
 });

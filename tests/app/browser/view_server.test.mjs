@@ -62,6 +62,22 @@ test('it serves no file but its page', async () => {
   assert.equal(await statusOf('/api/state', { method: 'DELETE' }), 405);
 });
 
+test('an edit holds numbers for a uniform or the camera, and nothing else', async () => {
+  const edits = [[], { uniforms: { 'terrain.heightmap': 'private.txt' } }, { camera: { position: 'private.txt' } }];
+  for (const each of edits) {
+    assert.equal(await statusOf(`/api/frame?${new URLSearchParams({ edits: JSON.stringify(each) })}`), 400);
+  }
+  assert.deepEqual(JSON.parse((await send('/api/scene?file=private.txt')).body).sources, []);
+});
+
+test('two tabs that ask by turns each get their own frame', async () => {
+  const albedo = (fault) => send(`/api/plane?name=${fault ? 'actual' : 'expected'}/albedo.R&fault=${fault}`);
+  const [correct, faulty] = [await albedo(''), await albedo('colour-pages-empty')];
+  assert.deepEqual([correct.status, faulty.status], [200, 200]);
+  assert.notEqual(correct.body, faulty.body);
+  assert.deepEqual(await Promise.all([albedo(''), albedo('colour-pages-empty')]), [correct, faulty]);
+});
+
 test('a bad request gets its reason, and the viewer goes on', async () => {
   assert.match((await send('/api/trace?x=1.5&y=0')).body, /whole number/);
   assert.match((await send('/api/frame?fault=lod-bais')).body, /lod-bias/);

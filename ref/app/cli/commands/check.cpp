@@ -115,9 +115,7 @@ private:
         if (!pictures_.empty()) write_change_pictures(checked, pictures_ / path_from_utf8(file.name));
         if (!pictures_.empty() && result.capture)
             write_difference_pictures(checked, pictures_ / path_from_utf8(file.name));
-        if (report_ && result.error) {
-            report_->add(result_entry(result));
-        } else if (report_) {
+        if (report_) {
             add_checked_scene(*report_, loaded.scene, checked,
                               {context.simd, alone, inspect_line(context, request_, result, capture)});
         }

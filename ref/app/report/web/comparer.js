@@ -1,7 +1,8 @@
 // The image panel of both pages: a choice of layer and of view, the stage, and the readout.
 //
-// It shows "frames": { width, height, labels: { expected, actual }, layers }. A layer has a name, perhaps a
-// style, a label and a count of `failing` pixels, and any of the sides expected, actual, outside, low and high.
+// It shows "frames": { width, height, labels: { expected, actual }, ranged, layers }. A layer has a name,
+// perhaps a style, a label and a count of `failing` pixels, and any of the sides expected, actual, outside,
+// undecided, low and high. If the frames are `ranged`, low and high are cheap, and the readout always gives them.
 // A side is { channels, planes, srgb, codes }, where planes name the channels' values for `loadPlane`.
 'use strict';
 
@@ -20,38 +21,43 @@ const views = [
 function wideBounds(layer, expected) {
   if (layer.kind === 'direction') return 2 * Math.sin(Math.PI / 18);
   if (layer.kind === 'distance') return largestMagnitude(expected) / 1000 || 1;
-  return 32 / 255;
+  return (layer.style === 'variable' ? largestMagnitude(expected) || 1 : 1) * (32 / 255);
 }
 
 class Comparer {
   #frames = null;
   #loadPlane = null;
   #layer = null;
+  #wantedLayer = null; // It outlasts frames that lack it.
   #wantedView = 'wipe';
   #outline = true;
   #stops = { picture: 0, heat: 0 };
   #loaded = new Map(); // Promises of the current layer's sides. Other layers' are let go.
-  #shown = { rows: [], failing: null };
+  #shown = { rows: [] };
   #hovered = null;
   #updates = new Latest();
 
   #layerRow = el('div', { class: 'layers', role: 'group', 'aria-label': 'Layer' });
   #viewRow = el('div', { class: 'views', role: 'group', 'aria-label': 'View' });
-  #outlineButton = choice(true, { class: 'outline', onclick: () => this.toggleOutline() }, 'Failing pixels');
+  #outlineButton = choice(true, { class: 'outline', onclick: () => this.toggleOutline() }, 'Marks');
   #gain = el('input', { type: 'range', min: -4, max: 10, value: 0, oninput: () => this.brighten(0) });
   #gainText = el('output');
   #zoomButton = el('button', { type: 'button', class: 'zoom', title: 'Fit (0)', onclick: () => this.stage.fit() });
-  #readout = el('div', { class: 'readout' });
+  #readout = el('div', { class: 'readout scrolls', tabindex: 0 });
   #legend = el('div', { class: 'legend' });
 
-  constructor(onPick) {
+  /** `onMove` is called whenever `place` may have changed. */
+  constructor(onPick, onMove = () => {}) {
     this.stage = new Stage({
       onHover: (pixel) => this.#read(pixel),
       onPick: (pixel) => {
         this.#read(null);
         onPick(pixel);
       },
-      onDraw: () => (this.#zoomButton.textContent = `${Math.round(this.stage.viewport.zoom * 100)}%`),
+      onDraw: () => {
+        this.#zoomButton.textContent = `${Math.round(this.stage.viewport.zoom * 100)}%`;
+        onMove();
+      },
     });
     this.stage.element.append(this.#zoomButton);
     const gain = el('label', { class: 'gain' }, 'Gain', this.#gain, this.#gainText);
@@ -62,26 +68,35 @@ class Comparer {
       el('div', { class: 'strip' }, this.#readout, this.#legend));
   }
 
-  /** With `keepPlace`, the layer, the zoom and the picked pixel stay if they still can. */
-  show(frames, loadPlane, { layer, keepPlace = false } = {}) {
+  /** What the reader has chosen to look at. */
+  get place() {
+    return { layer: this.#wantedLayer, view: this.#wantedView, ...this.stage.place };
+  }
+
+  /** Goes to `place` as far as it can. `layer` is the one to show if that names none. */
+  show(frames, loadPlane, { layer, place } = {}) {
     const sameSize = frames.width === this.#frames?.width && frames.height === this.#frames?.height;
-    if (!keepPlace || !sameSize) {
-      this.#shown = { rows: [], failing: null };
+    if (!place || !sameSize) {
+      this.#shown = { rows: [] };
       this.#hovered = null;
-      this.stage.reset(frames.width, frames.height);
+      this.stage.reset(frames.width, frames.height, place);
     }
-    const names = [keepPlace && this.#layer?.name, layer, 'lit', 'albedo'];
+    this.#wantedLayer = place?.layer;
+    this.#wantedView = place?.view ?? this.#wantedView;
+    const names = [this.#wantedLayer, layer, 'lit', 'albedo'];
     const wanted = names.map((name) => frames.layers.find((each) => each.name === name)).find(Boolean);
     this.#frames = frames;
     this.#loadPlane = loadPlane;
     this.element.hidden = false;
-    return this.#chooseLayer(wanted ?? frames.layers[0]);
+    return this.#showLayer(wanted ?? frames.layers[0]);
   }
 
   hide() {
     this.#updates.begin();
     this.#frames = null;
+    this.#shown = { rows: [] };
     this.element.hidden = true;
+    this.element.setAttribute('aria-busy', 'false');
     this.stage.show([]);
   }
 
@@ -121,6 +136,11 @@ class Comparer {
   }
 
   #chooseLayer(layer) {
+    this.#wantedLayer = layer.name;
+    this.#showLayer(layer);
+  }
+
+  #showLayer(layer) {
     this.#layer = layer;
     this.#loaded = new Map();
     return this.#update();
@@ -141,12 +161,13 @@ class Comparer {
     this.#showControls();
     this.element.setAttribute('aria-busy', 'true');
     try {
-      const roles = ['expected', 'actual', 'outside', ...(this.#view.id === 'bounds' ? ['low', 'high'] : [])];
+      const ranged = this.#frames.ranged || this.#view.id === 'bounds';
+      const roles = ['expected', 'actual', 'outside', 'undecided', ...(ranged ? ['low', 'high'] : [])];
       const sides = await Promise.all(roles.map(async (role) => [role, await this.#side(role)]));
       if (isLatest()) this.#present(Object.fromEntries(sides));
     } catch (error) {
       if (!isLatest()) return;
-      this.#shown = { rows: [], failing: null };
+      this.#shown = { rows: [] };
       this.stage.show([]);
       fill(this.#readout, el('p', { class: 'problem', role: 'alert' }, error.message));
     } finally {
@@ -169,13 +190,13 @@ class Comparer {
         onclick: () => this.chooseView(view.id),
       }, view.label ?? labels[view.id])));
 
-    this.#outlineButton.hidden = !layers.some((layer) => layer.outside);
+    this.#outlineButton.hidden = !layers.some((layer) => layer.outside || layer.undecided);
     this.#outlineButton.setAttribute('aria-pressed', this.#outline);
     this.#gain.value = this.#stopsNow;
     this.#gainText.value = `×${2 ** this.#stopsNow}`;
   }
 
-  #present({ expected, actual, outside, low, high }) {
+  #present({ expected, actual, outside, undecided, low, high }) {
     const { width, height, labels } = this.#frames;
     const view = this.#view;
     const gain = 2 ** this.#stopsNow;
@@ -184,7 +205,8 @@ class Comparer {
       { label: labels.actual, side: actual },
     ];
     const difference = { label: 'Difference', side: expected && actual && subtract(expected, actual) };
-    let rows = [...pair, difference].filter(({ side }) => side);
+    const range = [{ label: 'Allowed from', side: low }, { label: 'Allowed up to', side: high }];
+    let rows = [...pair, difference, ...range].filter(({ side }) => side);
 
     let pictures = { expected: [pair[0]], actual: [pair[1]], difference: [difference] }[view.id] ?? pair;
     let style = layerStyle(this.#layer, expected ?? actual, gain);
@@ -192,27 +214,31 @@ class Comparer {
       style = heatStyle((largestMagnitude(difference.side) || 1) / gain);
     } else if (view.id === 'bounds') {
       pictures = [{ label: view.label, side: subtract(low, high) }];
-      rows = [{ label: 'Low', side: low }, pair[actual ? 1 : 0], { label: 'High', side: high }];
+      rows = [range[0], pair[actual ? 1 : 0], range[1]];
       style = heatStyle(wideBounds(this.#layer, expected ?? actual) / gain);
     }
 
-    const failing = outside && new FailingPixels(outside.values[0], width, height);
+    const marks = [[undecided, markKinds.undecided], [outside, markKinds.failing]]
+      .filter(([side]) => side)
+      .map(([side, kind]) => new PixelMarks(side.values[0], width, height, kind));
     this.stage.show(pictures.map((each) => ({ ...each, canvas: paint(width, height, each.side, style) })), {
       flicker: view.id === 'flicker',
-      failing: this.#outline ? failing : null,
+      marks: this.#outline ? marks : [],
     });
-    fill(this.#legend, legendOf(style.legend));
-    this.#shown = { rows, failing };
+    fill(this.#legend, legendOf(style.legend), this.#outline && marks.map(({ kind }) => markKey(kind)));
+    this.#readout.style.setProperty('--rows', rows.length + 1);
+    this.#shown = { rows, marks };
     this.#read(this.#hovered);
   }
 
   /** The readout follows the pointer, and rests on the picked pixel. */
   #read(hovered) {
     this.#hovered = hovered;
-    const { rows, failing } = this.#shown;
+    const { rows, marks } = this.#shown;
     if (rows.length === 0) return;
     const at = hovered ?? this.stage.picked;
-    const pixel = at && { ...at, index: at.y * this.#frames.width + at.x, failing: failing?.has(at.x, at.y) };
+    const mark = at && marks.findLast((each) => each.has(at.x, at.y))?.kind;
+    const pixel = at && { ...at, index: at.y * this.#frames.width + at.x, mark };
     fill(this.#readout, pixelReadout(rows, pixel));
   }
 }

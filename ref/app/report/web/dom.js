@@ -29,6 +29,18 @@ function choice(chosen, properties, ...children) {
   return el('button', { type: 'button', 'aria-pressed': String(chosen), ...properties }, children);
 }
 
+/** A button that takes the reader somewhere. */
+function link(text, onclick) {
+  return el('button', { type: 'button', class: 'link', onclick }, text);
+}
+
+/** Shows the element whose id is `chosen` and hides the others. `tabs` gives a label for each id. */
+function showTab(tabs, chosen) {
+  for (const id of Object.keys(tabs)) byId(id).hidden = id !== chosen;
+  refillButtons(byId('tabs'), Object.entries(tabs).map(([id, label]) =>
+    choice(id === chosen, { 'data-tab': id, onclick: () => showTab(tabs, id) }, label)));
+}
+
 /** Replaces a row of buttons, keeping the keyboard's place in it. */
 function refillButtons(row, buttons) {
   const focused = [...row.children].indexOf(document.activeElement);
@@ -36,9 +48,10 @@ function refillButtons(row, buttons) {
   row.children[focused]?.focus();
 }
 
-/** A shell command with a button that copies it. */
+/** A shell command, or other text, with a button that copies it. */
 function commandBox(label, command) {
-  const code = el('code', {}, command.split(/( )/).map((word) => (word.startsWith('--') ? el('span', {}, word) : word)));
+  const words = command.split(/( )/).map((word) => (word.startsWith('--') ? el('span', {}, word) : word));
+  const code = el('code', {}, words);
   const button = el('button', { type: 'button', 'aria-label': `Copy: ${label}`, onclick: copy }, 'Copy');
   async function copy() {
     getSelection().selectAllChildren(code);

@@ -17,7 +17,7 @@ function comparerShortcuts(comparer, worstPixels) {
       does: 'First image, second image, wipe, flicker, difference, bounds’ width',
       keys: Object.fromEntries(views.map((view, n) => [n + 1, () => comparer.chooseView(view.id)])),
     },
-    { shown: 'o', does: 'Outline the failing pixels', keys: { o: () => comparer.toggleOutline() } },
+    { shown: 'o', does: 'Mark the failing and the undecided pixels', keys: { o: () => comparer.toggleOutline() } },
     {
       shown: '+ - 0',
       does: 'Zoom in, zoom out, fit',
@@ -35,7 +35,7 @@ function comparerShortcuts(comparer, worstPixels) {
     },
     {
       shown: '← ↑ → ↓',
-      does: 'Move the picked pixel; with Shift, by ten',
+      does: 'Move the picked pixel; with Shift, by ten. In a panel that Tab has reached, scroll it',
       keys: { ArrowLeft: step(-1, 0), ArrowUp: step(0, -1), ArrowRight: step(1, 0), ArrowDown: step(0, 1) },
     },
   ].map((shortcut) => ({ ...shortcut, when: () => comparer.active }));
@@ -45,8 +45,8 @@ function comparerShortcuts(comparer, worstPixels) {
 function keyIsTaken(event) {
   const altGraph = event.getModifierState('AltGraph'); // Many layouts need it for [ and ].
   if (event.defaultPrevented || event.metaKey || (!altGraph && (event.ctrlKey || event.altKey))) return true;
-  if (event.target.matches('input[type=search]')) return true;
-  return event.key.startsWith('Arrow') && event.target.matches('input');
+  if (event.target.matches('input:not([type=range])')) return true;
+  return event.key.startsWith('Arrow') && event.target.matches('input, .scrolls');
 }
 
 function installShortcuts(shortcuts) {

@@ -24,6 +24,11 @@ function asCode(value, codes) {
   return codes && Math.abs(code / codes - value) <= floatRounding ? `${code}/${codes}` : null;
 }
 
+/** A weight or another share of 1, in a fixed width. */
+function share(value) {
+  return Number.isFinite(value) ? value.toFixed(3) : String(value);
+}
+
 function counted(count) {
   return count.toLocaleString('en-US');
 }

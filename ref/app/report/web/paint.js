@@ -73,6 +73,13 @@ function rangeStyle(gain, ranges) {
   return { shade, legend: { ramp: [[0, 0, 0], [255, 255, 255]], ticks } };
 }
 
+/** A shader's variable: as it is if it lies in 0..1, and else over the range of the channels shown. */
+function variableStyle(gain, side) {
+  const ranges = side.values.slice(0, 3).map(valueRange);
+  const [low, high] = [Math.min(...ranges.map((range) => range.low)), Math.max(...ranges.map((range) => range.high))];
+  return rangeStyle(gain, [low >= 0 && high <= 1 ? { low: 0, high: 1 } : { low: low < high ? low : 0, high }]);
+}
+
 /** The square root keeps small errors visible beside the largest. */
 function heatStyle(fullScale) {
   return {
@@ -131,6 +138,8 @@ function layerStyle(layer, side, gain) {
       return categoryStyle(side, (index) => ['sky', 'terrain'][index] ?? `object ${index}`);
     case 'heat':
       return heatStyle(1 / gain);
+    case 'variable':
+      return variableStyle(gain, side);
     case 'weights':
       return mixStyle(side, categoryColours);
     case 'projection':

@@ -1,16 +1,18 @@
 // The strip under the image: one pixel's exact values, and the key to the picture's colours.
 'use strict';
 
-/** `rows` is a list of { label, side }; `pixel` is { x, y, index, failing }, or null. */
+/** `rows` is a list of { label, side }; `pixel` is { x, y, index, mark }, or null. */
 function pixelReadout(rows, pixel) {
   if (!pixel) return el('p', { class: 'quiet' }, 'Point at a pixel for its values. Scroll to zoom, drag to pan.');
   const cell = (side, plane) => {
     const value = plane[pixel.index];
-    return el('td', { title: exactFloat(value) }, asCode(value, side.codes) ?? exactFloat(value));
+    const text = side.values.length > 4 ? share(value) : asCode(value, side.codes) ?? exactFloat(value);
+    return el('td', { title: exactFloat(value) }, text);
   };
   const { channels } = rows.reduce((a, b) => (b.side.channels.length > a.side.channels.length ? b : a)).side;
-  const place = el('th', {}, `${pixel.x}, ${pixel.y}`, pixel.failing && el('b', { class: 'failing' }, ' fails'));
-  return el('table', {},
+  const { x, y, mark } = pixel;
+  const place = el('th', {}, `${x}, ${y}`, mark && el('b', { class: mark.name }, ` ${mark.says}`));
+  return el('table', { class: channels.length > 4 && 'many' },
     el('tr', {}, place, channels.map((name) => el('th', {}, name))),
     rows.map(({ label, side }) =>
       el('tr', {},
@@ -22,6 +24,10 @@ function swatch(colour) {
   const element = el('i', { class: 'swatch' });
   element.style.background = cssColour(colour);
   return element;
+}
+
+function markKey({ name }) {
+  return el('span', { class: name }, el('i', { class: 'swatch hatched' }), name);
 }
 
 /** A legend has `text`, or `keys` as [name, colour], or a `ramp` of colours between two `ticks`. */

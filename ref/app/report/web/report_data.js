@@ -2,7 +2,7 @@
 // run scripts, so every data file is a script that calls one of the functions here.
 'use strict';
 
-const report = { title: '', entries: [], notes: [], finished: false };
+const report = { title: '', entries: [], notes: [], missing: [], finished: false };
 
 // entries.js calls these three.
 function beginReport({ title }) {
@@ -13,8 +13,8 @@ function addEntry(entry) {
   report.entries.push({ ...entry, folder: `entries/${report.entries.length}` });
 }
 
-function finishReport({ notes }) {
-  Object.assign(report, { notes, finished: true });
+function finishReport({ notes, missing = [] }) {
+  Object.assign(report, { notes, missing, finished: true });
 }
 
 // Each file of an entry's folder calls this one.

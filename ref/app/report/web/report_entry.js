@@ -1,6 +1,10 @@
 // One entry of the report: its heading, its images, and the panel of evidence beside them.
 'use strict';
 
+function figure(folder, { file, label }) {
+  return el('figure', {}, el('img', { src: `${folder}/${file}`, alt: label }), el('figcaption', {}, label));
+}
+
 class EntryPage {
   comparer = new Comparer((pixel) => this.#showPixel(pixel));
   worst = new WorstPixels(this.comparer.stage);
@@ -13,14 +17,16 @@ class EntryPage {
     byId('trace').before(this.worst.element);
   }
 
+  /** An entry with no folder is words alone, and needs no status. */
   async show(entry) {
     const isLatest = this.#loads.begin();
     byId('main').setAttribute('aria-busy', 'true');
-    const details = await loadData(`${entry.folder}/entry.js`).catch((error) => ({ notes: [error.message] }));
+    const unread = (error) => ({ notes: [error.message] });
+    const details = entry.folder && await loadData(`${entry.folder}/entry.js`).catch(unread);
     if (!isLatest()) return;
-    this.#details = { facts: [], commands: [], previews: [], worst: [], traces: [], ...details };
+    this.#details = { notes: [], facts: [], commands: [], previews: [], also: [], worst: [], traces: [], ...details };
     this.#showHeading(entry);
-    this.#showEvidence();
+    this.#showEvidence(entry.folder);
     this.#showImages(entry.folder);
     this.#showTab('findings');
     byId('main').setAttribute('aria-busy', 'false');
@@ -29,18 +35,16 @@ class EntryPage {
   #showHeading({ name, status, summary }) {
     const { diagnosis, notes } = this.#details;
     fill(byId('heading'),
-      el('h2', {}, el('span', { class: `badge ${status}` }, status), el('span', { id: 'name' }, name)),
+      el('h2', {}, status && badge(status), el('span', { id: 'name' }, name), diagnosis && causeNames(diagnosis)),
       el('p', { class: status === 'error' ? 'problem' : 'summary' }, summary),
-      diagnosis && el('p', { id: 'answer' }, el('b', {}, diagnosis.verdict), diagnosis.answer),
+      diagnosis && diagnosisAnswer(diagnosis),
       notes.map((note) => el('p', { class: 'note' }, note)));
   }
 
   #showImages(folder) {
     const { frames, layer, previews, worst } = this.#details;
-    const figure = ({ file, label }) =>
-      el('figure', {}, el('img', { src: `${folder}/${file}`, alt: label }), el('figcaption', {}, label));
     byId('previews').hidden = Boolean(frames);
-    fill(byId('previews'), !frames && previews.map(figure));
+    fill(byId('previews'), !frames && previews.map((preview) => figure(folder, preview)));
     if (frames) {
       this.comparer.show(frames, (file) => loadData(`${folder}/${file}`).then(unpackPlane), { layer });
     } else {
@@ -51,31 +55,29 @@ class EntryPage {
     else this.#showPixel(null);
   }
 
-  #showEvidence() {
-    const { diagnosis, commands, facts } = this.#details;
+  #showEvidence(folder) {
+    const { diagnosis, also, commands, facts } = this.#details;
     const fact = ({ label, text }) => [el('dt', {}, label), el('dd', {}, text)];
     fill(byId('findings'),
       diagnosis?.lines.length && section('Evidence', el('ul', {}, diagnosis.lines.map((line) => el('li', {}, line)))),
+      also.length && section('The golden has changed too', also.map((preview) => figure(folder, preview))),
       commands.length && section('Commands', commands.map(({ label, text }) => commandBox(label, text))),
       facts.length && section('Facts', el('dl', {}, facts.map(fact))));
   }
 
   #showTab(chosen) {
-    const tabs = Object.entries({ findings: 'Findings', pixel: 'Pixel' });
-    for (const [id] of tabs) byId(id).hidden = id !== chosen;
+    showTab({ findings: 'Findings', pixel: 'Pixel' }, chosen);
     byId('tabs').hidden = !this.comparer.active && this.#details.worst.length === 0;
-    refillButtons(byId('tabs'), tabs.map(([id, label]) =>
-      choice(id === chosen, { onclick: () => this.#showTab(id) }, label)));
   }
 
   #showPixel(pixel) {
-    const { worst, traces, inspect, frames } = this.#details;
+    const { worst, traces, inspect, frames, layerNames } = this.#details;
     this.worst.mark();
     const trace = traces[worst.findIndex((each) => samePixel(each, pixel))];
     this.#showTab('pixel');
     fill(byId('trace'),
       !pixel && el('p', { class: 'quiet' }, 'Click a pixel to keep its values in sight.'),
       pixel && inspect && commandBox('Trace this pixel', `${inspect} --pixel ${pixel.x},${pixel.y}`),
-      trace && traceTable(trace, frames));
+      trace && traceTable(trace, { frames, layerNames }));
   }
 }

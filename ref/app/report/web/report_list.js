@@ -23,18 +23,22 @@ class EntryList {
     this.#narrow();
   }
 
-  /** The entry of that name, or else the first. */
+  /** The entry of that name, if there is one. With no name, the first. */
   find(name) {
-    return (this.#rows.find((row) => row.entry.name === name) ?? this.#rows[0])?.entry;
+    return this.#rows.find((row) => name === null || row.entry.name === name)?.entry;
+  }
+
+  /** Shows which is open; none, if `entry` is undefined. */
+  mark(entry) {
+    this.#current?.element.removeAttribute('aria-current');
+    this.#current = this.#rows.find((row) => row.entry === entry);
+    if (!this.#current) return;
+    this.#current.element.setAttribute('aria-current', 'true');
+    this.#current.element.scrollIntoView({ block: 'nearest' });
   }
 
   choose(entry) {
-    if (!entry) return;
-    this.#current?.element.removeAttribute('aria-current');
-    this.#current = this.#rows.find((row) => row.entry === entry);
-    this.#current.element.setAttribute('aria-current', 'true');
-    this.#current.element.scrollIntoView({ block: 'nearest' });
-    this.#onChoose(entry);
+    if (entry) this.#onChoose(entry);
   }
 
   step(step) {
@@ -55,7 +59,7 @@ class EntryList {
     return el('button', { ...properties, onclick: () => this.choose(entry) },
       thumbnail,
       el('strong', {}, entry.name),
-      el('small', {}, el('b', {}, entry.status), ' ', entry.summary));
+      el('small', {}, el('b', {}, entry.status), ' ', entry.causes?.join(', ') || entry.summary));
   }
 
   #narrow() {

@@ -1,16 +1,39 @@
 // Starts the report, once entries.js has listed its entries.
 'use strict';
 
+/** What the run should hold and does not is listed as failures, so that the rest cannot look green. */
+function absences() {
+  const failure = (name, summary) => ({ name, summary, status: 'fail' });
+  if (!report.finished) return [failure('Unfinished run', 'It stopped early, so entries may be missing.')];
+  return report.missing.map((name) => failure(`${name} is missing`, 'Its scenes were not checked, so the run fails.'));
+}
+
+function outcome(entries) {
+  const bad = entries.filter((entry) => entry.status !== 'pass').length;
+  if (entries.length > report.entries.length) return report.finished ? 'Failed: shards are missing' : 'Unfinished';
+  if (entries.length === 0) return 'Nothing was checked';
+  return bad > 0 ? `${bad} of ${entries.length} did not pass` : `${entries.length} passed`;
+}
+
 function startReport() {
   const page = new EntryPage();
-  const list = new EntryList(report.entries, (entry) => {
-    history.replaceState(null, '', `#${new URLSearchParams({ name: entry.name })}`);
-    page.show(entry);
+  const entries = [...absences(), ...report.entries];
+  const list = new EntryList(entries, (entry) => {
+    const hash = `#${new URLSearchParams({ name: entry.name })}`;
+    if (location.hash !== hash) history.pushState(null, '', hash);
+    followAddress();
   });
 
-  const bad = report.entries.filter((entry) => entry.status !== 'pass').length;
-  const outcome = bad > 0 ? `${bad} of ${report.entries.length} did not pass` : `${report.entries.length} passed`;
-  document.title = `${report.finished ? outcome : 'Unfinished'} · groundtruth ${report.title}`;
+  function followAddress() {
+    const name = new URLSearchParams(location.hash.slice(1)).get('name');
+    const entry = list.find(name);
+    list.mark(entry);
+    page.show(entry ?? (name === null
+      ? { name: 'Nothing was checked', summary: 'The run finished, and had no entries.' }
+      : { name: 'Not in this report', summary: `No entry is named “${name}”. Choose one from the list.` }));
+  }
+
+  document.title = `${outcome(entries)} · groundtruth ${report.title}`;
   byId('command').textContent = report.title;
   const notes = report.finished ? report.notes : ['This run did not finish, so entries may be missing.'];
   fill(byId('run-notes'), notes.map((note) => el('p', { class: 'note' }, note)));
@@ -21,7 +44,6 @@ function startReport() {
     ...comparerShortcuts(page.comparer, page.worst),
   ]);
 
-  const followAddress = () => list.choose(list.find(new URLSearchParams(location.hash.slice(1)).get('name')));
   addEventListener('hashchange', followAddress);
   followAddress();
 }

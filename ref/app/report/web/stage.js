@@ -8,9 +8,13 @@ class Stage {
   viewport = new Viewport();
   picked = null;
 
+  /** If set, it gets drag(dx, dy, event) in shares of the stage's height, zoom(factor) and release(). */
+  steering = null;
+
   #events;
   #pictures = [];
-  #failing = null;
+  #marks = [];
+  #sketch = null;
   #wipe = 0.5;
   #flicker = null;
   #turn = 0;
@@ -33,17 +37,40 @@ class Stage {
     }).observe(this.element);
   }
 
-  reset(width, height) {
-    this.viewport.image = { width, height };
-    this.picked = null;
-    this.show([]);
-    this.fit();
+  /** What `reset` takes. It has no zoom while the image is fitted. */
+  get place() {
+    const { image, fitted, zoom, middle } = this.viewport;
+    return { size: image, pixel: this.picked, ...(!fitted && { zoom, middle }) };
   }
 
-  /** Two pictures are wiped unless `flicker` is set. */
-  show(pictures, { flicker = false, failing = null } = {}) {
+  /** A place in an image of another size is scaled, so that it shows the same things. */
+  reset(width, height, { size = { width, height }, pixel, zoom, middle } = {}) {
+    const { viewport } = this;
+    const scaled = ({ x, y }, round = (value) => value) => ({
+      x: clamp(round(((x + 0.5) * width) / size.width - 0.5), 0, width - 1),
+      y: clamp(round(((y + 0.5) * height) / size.height - 0.5), 0, height - 1),
+    });
+    viewport.image = { width, height };
+    this.picked = pixel ? scaled(pixel, Math.round) : null;
+    viewport.fit();
+    if (zoom > 0 && middle) {
+      viewport.zoom = Math.min((zoom * size.width) / width, Viewport.maxZoom);
+      viewport.centre(scaled(middle));
+    }
+    this.show([]);
+  }
+
+  /** A rough picture stands in for the others until the next `show`. */
+  sketch(image) {
+    this.#sketch = { label: 'Preview', canvas: image };
+    this.#redraw();
+  }
+
+  /** Two pictures are wiped unless `flicker` is set. `marks` are drawn over them. */
+  show(pictures, { flicker = false, marks = [] } = {}) {
     this.#pictures = pictures;
-    this.#failing = failing;
+    this.#marks = marks;
+    this.#sketch = null;
     this.#turn = 0;
     clearInterval(this.#flicker);
     this.#flicker = flicker ? setInterval(() => this.#nextTurn(), Stage.flickerMilliseconds) : null;
@@ -96,14 +123,17 @@ class Stage {
     const canvas = this.#canvas;
     let press = null;
     canvas.addEventListener('pointerdown', (event) => {
-      if (event.button > 1) return;
+      if (event.button > 1 && !this.steering) return;
       canvas.setPointerCapture(event.pointerId);
       press = { last: this.#pointOf(event), dragged: false };
     });
     canvas.addEventListener('pointermove', (event) => {
       const point = this.#pointOf(event);
       if (press && (press.dragged || Math.hypot(point.x - press.last.x, point.y - press.last.y) > 3)) {
-        this.viewport.pan(point.x - press.last.x, point.y - press.last.y);
+        const [dx, dy] = [point.x - press.last.x, point.y - press.last.y];
+        const { height } = this.viewport.screen;
+        if (this.steering) this.steering.drag(dx / height, dy / height, event);
+        else this.viewport.pan(dx, dy);
         press = { last: point, dragged: true };
         this.#redraw();
       }
@@ -113,11 +143,17 @@ class Stage {
       const pixel = this.viewport.pixelAt(this.#pointOf(event));
       if (press && !press.dragged && pixel) this.pick(pixel);
     });
-    canvas.addEventListener('lostpointercapture', () => (press = null));
+    canvas.addEventListener('lostpointercapture', () => {
+      if (press?.dragged) this.steering?.release();
+      press = null;
+    });
+    canvas.addEventListener('contextmenu', (event) => this.steering && event.preventDefault());
     canvas.addEventListener('pointerleave', () => this.#events.onHover(null));
     canvas.addEventListener('wheel', (event) => {
       event.preventDefault();
-      this.viewport.zoomAbout(this.#pointOf(event), 2 ** clamp(-event.deltaY / 240, -1, 1));
+      const factor = 2 ** clamp(-event.deltaY / 240, -1, 1);
+      if (this.steering) this.steering.zoom(factor);
+      else this.viewport.zoomAbout(this.#pointOf(event), factor);
       this.#redraw();
     }, { passive: false });
   }
@@ -157,23 +193,28 @@ class Stage {
     const context = this.#canvas.getContext('2d');
     context.scale(devicePixelRatio, devicePixelRatio);
 
-    const shown = this.#flicker ? [this.#pictures[this.#turn]] : this.#pictures;
-    const edges = shown.length === 2 ? [0, Math.round(this.#wipe * width), width] : [0, width];
-    shown.forEach((picture, n) => {
+    let shown = this.#flicker ? [this.#pictures[this.#turn]] : this.#pictures;
+    if (this.#sketch) shown = [this.#sketch];
+    let wipe = this.#wipe * width;
+    // Through a pixel, the wipe would join the digits of two values into a false one.
+    if (shown.some(({ side }) => side && valuesFit(viewport, side))) wipe = viewport.columnEdgeNear(wipe);
+    const edges = shown.length === 2 ? [0, clamp(Math.round(wipe), 0, width), width] : [0, width];
+    const eachPart = (draw) => shown.forEach((picture, n) => {
       context.save();
       context.beginPath();
       context.rect(edges[n], 0, edges[n + 1] - edges[n], height);
       context.clip();
-      drawImage(context, viewport, picture.canvas);
-      drawValues(context, viewport, picture.side);
+      draw(picture);
       context.restore();
     });
-    this.#failing?.draw(context, viewport);
+    eachPart(({ canvas }) => drawImage(context, viewport, canvas));
+    if (!this.#sketch) for (const marks of this.#marks) marks.draw(context, viewport);
+    eachPart(({ side }) => side && drawValues(context, viewport, side));
     if (this.picked) drawPicked(context, viewport, this.picked);
 
     this.#tags.forEach((tag, n) => (tag.textContent = shown[n]?.label ?? ''));
     this.#handle.hidden = shown.length !== 2;
-    this.#handle.style.left = `${this.#wipe * 100}%`;
+    this.#handle.style.left = `${Math.min(edges[1], width - 1)}px`;
     this.#handle.setAttribute('aria-valuenow', Math.round(this.#wipe * 100));
     this.#events.onDraw();
   }

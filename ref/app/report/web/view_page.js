@@ -1,72 +1,86 @@
-// The viewer: asks the program that served it for frames and traces, and follows edits to the scene.
+// The viewer: asks the program that served it for frames and traces, and follows edits to the scene's files.
 'use strict';
-
-async function ask(route, parameters) {
-  const response = await fetch(`api/${route}?${new URLSearchParams(parameters)}`).catch(() => {
-    throw new Error('The viewer has stopped. Start it again with the same --port to go on here.');
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
-}
-
-async function askJson(route, parameters) {
-  return (await ask(route, parameters)).json();
-}
-
-/** Makes a function that never runs twice at once. Calls that come while it runs become one more run. */
-function oneAtATime(work) {
-  let running = false;
-  let again = false;
-  return async () => {
-    again = true;
-    if (running) return;
-    running = true;
-    while (again) {
-      again = false;
-      await work();
-    }
-    running = false;
-  };
-}
 
 class ViewPage {
   static pollMilliseconds = 400;
+  static addressMilliseconds = 150; // Browsers limit how often a page may change its address.
+  static tabs = { source: 'Source', pixel: 'Trace' };
 
-  comparer = new Comparer(() => this.#trace());
+  #address = readAddress();
+  #server = new Server();
+
+  comparer = new Comparer(() => this.#trace(), () => this.#keepAddress());
   worst = new WorstPixels(this.comparer.stage);
+  faults = new FaultList(this.#address.fault, () => this.#render());
+  camera = new CameraControl(this.#address.edits.camera, this.comparer.stage, {
+    onMove: () => {
+      this.#moving = true;
+      this.#sketch();
+    },
+    onRest: () => {
+      this.#moving = false;
+      this.#render();
+    },
+  });
 
-  #state = { faults: [] };
-  #fault = '';
-  #shownFault = ''; // Behind #fault while a frame is being rendered.
-  #frames = null;
+  #uniforms = new UniformEditor(this.#address.edits.uniforms, () => this.#render());
+  #source = new SourceView((variable) => this.#watch(variable));
+
+  #state = {};
+  #scene = { sources: [] };
+  #findings = null;
+  #variable = this.#address.variable;
+  #wantsVariable = false; // It has been clicked, and is not shown yet.
+  #moving = false;
+  #shown = null; // { variant, frame }: behind the controls while a frame is being rendered.
   #problems = { scene: '', frame: '' };
+  #addressTimer = null;
 
-  // The program answers one request at a time, so a held key must not queue up renders.
+  // The program draws one frame at a time, so a held key must not queue up renders.
   #render = oneAtATime(() => this.#showFrame());
   #trace = oneAtATime(() => this.#showTrace());
+  #sketch = oneAtATime(() => this.#showSketch());
+  #find = oneAtATime(() => this.#fetchFindings());
+
+  #go = {
+    line: (file, line) => {
+      showTab(ViewPage.tabs, 'source');
+      this.#source.goTo(file, line);
+    },
+    pixel: (pixel) => this.comparer.stage.pick(pixel, { zoom: WorstPixels.zoom }),
+    fault: (name) => this.faults.choose(name),
+    declaration: (name) => this.#source.declaration(name),
+  };
 
   constructor() {
     byId('main').append(this.comparer.element);
-    byId('trace').before(this.worst.element);
+    byId('tabs').after(this.worst.element);
   }
 
   async poll() {
     try {
-      const before = this.#state.revision;
-      this.#state = await askJson('state');
-      this.#report({ scene: this.#state.error && `${this.#state.error}\nShowing the last good scene.` });
-      if (this.#state.revision !== before) this.#showScene();
+      const state = await this.#server.json('state');
+      const changed = (key) => state[key] !== this.#state[key];
+      if (['revision', 'saves', 'error'].some(changed)) this.#showScene(state, await this.#server.json('scene'));
+      this.#report({ scene: state.error && `${state.error}\nShowing the last good scene.` });
     } catch (error) {
       this.#report({ scene: error.message });
     }
     setTimeout(() => this.poll(), ViewPage.pollMilliseconds);
   }
 
-  stepFault(step) {
-    const inputs = [...byId('faults').querySelectorAll('input')];
-    const next = inputs[inputs.findIndex((input) => input.checked) + step];
-    next?.click();
-    next?.scrollIntoView({ block: 'nearest' });
+  /** What to ask for. Each request says it in full. */
+  get #variant() {
+    const uniforms = Object.keys(this.#uniforms.edits).length > 0 ? this.#uniforms.edits : undefined;
+    const camera = this.camera.pose;
+    return { fault: this.faults.chosen, edits: uniforms || camera ? JSON.stringify({ uniforms, camera }) : '' };
+  }
+
+  #keepAddress() {
+    this.#addressTimer ??= setTimeout(() => {
+      this.#addressTimer = null;
+      if (this.#shown) writeAddress({ ...this.#variant, variable: this.#variable, place: this.comparer.place });
+    }, ViewPage.addressMilliseconds);
   }
 
   #report(problems) {
@@ -76,62 +90,127 @@ class ViewPage {
     byId('error').hidden = !text;
   }
 
-  #showScene() {
-    const { name, notes, faults } = this.#state;
-    document.title = `${name} · groundtruth view`;
-    fill(byId('notes'), notes.map((note) => el('p', { class: 'note' }, note)));
-    const option = (value, text, title) => {
-      const onchange = () => this.#chooseFault(value);
-      const input = el('input', { type: 'radio', name: 'fault', value, checked: value === this.#fault, onchange });
-      return el('label', { title }, input, text);
-    };
-    if (!faults.some((fault) => fault.name === this.#fault)) this.#fault = '';
-    fill(byId('faults'), option('', 'none'), faults.map((fault) => option(fault.name, fault.name, fault.symptom)));
-    this.#chooseFault(this.#fault);
+  #showScene(state, scene) {
+    const [isNew, hadSource] = [state.revision !== this.#state.revision, this.#scene.sources.length > 0];
+    const hasSource = scene.sources.length > 0;
+    this.#state = state;
+    this.#scene = scene;
+    document.body.classList.toggle('debugger', hasSource);
+    if (hasSource !== hadSource) showTab(ViewPage.tabs, hasSource ? 'source' : 'pixel');
+    byId('tabs').hidden = !hasSource;
+    this.#source.show(scene.sources);
+    this.#showErrors(state.error);
+    if (!isNew) return;
+
+    document.title = `${state.name} · groundtruth view`;
+    fill(byId('notes'), state.notes.map((note) => el('p', { class: 'note' }, note)));
+    this.faults.show(state.faults);
+    this.#uniforms.show(scene.uniforms);
+    this.camera.show(scene.camera, scene.up_axis);
+    this.#findings = null;
+    this.#showFindings();
+    this.#render().then(this.#find);
   }
 
-  #chooseFault(name) {
-    this.#fault = name;
-    const fault = this.#state.faults.find((each) => each.name === name);
-    fill(byId('advice'), fault && [
-      el('p', {}, el('b', {}, 'Symptom: '), fault.symptom, '.'),
-      el('p', {}, el('b', {}, 'Fix: '), fault.fix, '.'),
-    ]);
+  #showErrors(error) {
+    const placed = placedErrors(error, this.#scene.sources);
+    this.#source.showRemarks('problem', placed);
+    if (placed.length > 0) this.#go.line(placed[0].file, placed[0].line);
+  }
+
+  #watch(variable) {
+    this.#variable = variable;
+    this.#wantsVariable = true;
     this.#render();
   }
 
   async #showFrame() {
-    const fault = this.#fault;
+    const [variant, variable] = [this.#variant, this.#variable];
     byId('main').setAttribute('aria-busy', 'true');
     try {
-      const { frames, verdict } = await askJson('frame', { fault });
-      const loadPlane = async (name) => new Float32Array(await (await ask('plane', { fault, name })).arrayBuffer());
-      this.#shownFault = fault;
-      this.#frames = frames;
-      await this.comparer.show(frames, loadPlane, { layer: verdict?.layer, keepPlace: true });
-      this.#showVerdict(frames, verdict);
-      this.#report({ frame: '' });
+      const plain = variant.fault && this.#state.capture && await this.#server.json('frame', { ...variant, fault: '' });
+      const frame = await this.#server.json('frame', { ...variant, variable });
+      const place = this.#shown ? this.comparer.place : this.#address.place;
+      const watched = frame.frames.layers.find(({ style }) => style === 'variable');
+      if (watched) watched.name = `variable ${variable}`; // It may be named as a layer is.
+      const clicked = this.#wantsVariable && variable === this.#variable;
+      if (clicked) this.#wantsVariable = false;
+      if (clicked && watched) place.layer = watched.name;
+      this.#shown = { variant, frame };
+      this.#showVerdict(frame, variant, plain);
+      this.#showFindings();
+      this.#source.markVariable(variable);
+      const loadPlane = (name) => this.#server.plane({ ...variant, name });
+      await this.comparer.show(frame.frames, loadPlane, { layer: frame.verdict?.layer, place });
+      this.#report({ frame: clicked && !watched ? `The shader writes no variable named ${variable}.` : '' });
       await this.#trace();
     } catch (error) {
-      this.#report({ frame: error.message });
+      this.#report({ frame: error instanceof Stopped ? '' : error.message });
     }
     byId('main').setAttribute('aria-busy', 'false');
   }
 
-  #showVerdict({ width, height }, verdict) {
+  async #showSketch() {
+    try {
+      const image = await createImageBitmap(await this.#server.ask('preview', this.#variant, { quiet: true }));
+      if (this.#moving) this.comparer.stage.sketch(image);
+    } catch (error) {
+      this.#report({ frame: error.message });
+    }
+  }
+
+  #showVerdict(frame, { fault, edits }, plain) {
     const { name, capture, profile } = this.#state;
-    const fault = this.#shownFault;
+    const { verdict, captured, frames } = frame;
+    const fit = fault && faultFit(frame, plain);
+    const changes = [fault, edits && 'your edits'].filter(Boolean).join(' and ');
     let judged = `${fault} against the correct scene`;
-    if (capture) judged = fault ? `${capture} against the scene with ${fault}` : capture;
-    fill(byId('heading'),
-      verdict && el('span', { class: `badge ${verdict.name}` }, verdict.name),
-      el('span', { id: 'name' }, name));
+    if (captured) judged = changes ? `${capture} against the scene with ${changes}` : capture;
+
+    let shownBadge = fit ? badge(fit.status, fit.word) : verdict && badge(verdict.name);
+    if (!fit && edits && verdict?.name === 'pass') shownBadge = badge('neutral', 'matches your edits');
+    fill(byId('heading'), shownBadge, el('span', { id: 'name' }, name), el('span', { id: 'causes' }));
+    const undecided = 100 * verdict?.undecided_under_test;
     byId('summary').textContent = [
-      verdict && `${judged}: ${counted(verdict.outside)} outside, ${(100 * verdict.undecided_under_test).toFixed(1)}% undecided`,
-      `${width} × ${height}`,
+      verdict && `${judged}: ${counted(verdict.outside)} outside, ${undecided.toFixed(1)}% undecided`,
+      `${frames.width} × ${frames.height}`,
       `${profile} profile`,
     ].filter(Boolean).join(' · ');
+
+    const advice = this.faults.find(fault);
+    fill(byId('advice'),
+      capture && !captured && el('p', { class: 'note' }, 'The camera has moved, so the capture is not shown.'),
+      fit && el('p', {}, el('b', { id: 'fit' }, fit.says),
+        ` Symptom: ${advice.symptom}.`, fit.fix && ` Fix: ${advice.fix}.`));
     this.worst.show(verdict?.worst ?? []);
+  }
+
+  async #fetchFindings() {
+    const { revision, capture } = this.#state;
+    if (capture) fill(byId('diagnosis'), el('p', { class: 'quiet', 'aria-busy': 'true' }, 'Diagnosing…'));
+    try {
+      const findings = await this.#server.json('findings', {}, { quiet: true });
+      if (revision !== this.#state.revision) return;
+      this.#findings = findings;
+      this.faults.rank(findings.diagnosis?.causes ?? []);
+      this.#showFindings();
+    } catch (error) {
+      fill(byId('diagnosis'), !(error instanceof Stopped) && el('p', { class: 'problem' }, error.message));
+    }
+  }
+
+  /** They are about the files as saved. A moved camera has other pixels, and no capture. */
+  #showFindings() {
+    const { lint = [], diagnosis } = this.#findings ?? {};
+    const placed = this.camera.pose ? lint.map((finding) => ({ ...finding, pixel: null })) : lint;
+    fill(byId('lint'), lintList(placed, this.#go));
+    this.#source.showRemarks('note', lint.map((each) => ({ ...each, message: `${each.rule}: ${each.message}` })));
+    if (!this.#findings || !this.#shown) return;
+    const { frame, variant } = this.#shown;
+    const applies = diagnosis && frame.captured;
+    const about = { faults: this.faults, worst: frame.verdict?.worst[0] };
+    fill(byId('diagnosis'), applies && !variant.fault && diagnosisBox(diagnosis, about, this.#go));
+    fill(byId('causes'), applies && !variant.fault && causeNames(diagnosis));
   }
 
   async #showTrace() {
@@ -139,23 +218,31 @@ class ViewPage {
     this.worst.mark();
     if (!pixel) {
       fill(byId('trace'), el('p', { class: 'quiet' }, 'Click a pixel to see every value behind it.'));
+      this.#source.showValues(null);
       return;
     }
     try {
-      const story = await askJson('trace', { fault: this.#shownFault, x: pixel.x, y: pixel.y });
-      fill(byId('trace'), traceTable(story, this.#frames));
+      const { variant, frame } = this.#shown;
+      const story = await this.#server.json('trace', { ...variant, ...pixel });
+      const context = { frames: frame.frames, layerNames: this.#scene.layer_names, showLine: this.#go.line };
+      fill(byId('trace'), traceTable(story, context));
+      this.#source.showValues(story);
     } catch (error) {
       fill(byId('trace'), el('p', { class: 'problem' }, error.message));
+      this.#source.showValues(null);
     }
   }
 }
 
 function startViewer() {
   const page = new ViewPage();
+  const { faults, camera } = page;
   installShortcuts([
-    { shown: 'j k', does: 'Next or previous fault', keys: { j: () => page.stepFault(1), k: () => page.stepFault(-1) } },
+    { shown: 'j k', does: 'Next or previous fault', keys: { j: () => faults.step(1), k: () => faults.step(-1) } },
+    { shown: 'c', does: 'Drag and scroll move the camera, or the picture', keys: { c: () => camera.toggle() } },
     ...comparerShortcuts(page.comparer, page.worst),
   ]);
+  addEventListener('hashchange', () => location.reload()); // Only the reader's own changes raise it.
   page.poll();
 }
 

@@ -29,6 +29,17 @@ class Viewport {
     this.fitted = true;
   }
 
+  /** The pixel, perhaps a fraction of one, in the middle of the screen. */
+  get middle() {
+    const { screen, zoom } = this;
+    return { x: (screen.width / 2 - this.left) / zoom - 0.5, y: (screen.height / 2 - this.top) / zoom - 0.5 };
+  }
+
+  /** The edge between two columns of pixels that lies nearest to `x`. */
+  columnEdgeNear(x) {
+    return this.left + Math.round((x - this.left) / this.zoom) * this.zoom;
+  }
+
   centre(pixel) {
     this.left = this.screen.width / 2 - (pixel.x + 0.5) * this.zoom;
     this.top = this.screen.height / 2 - (pixel.y + 0.5) * this.zoom;

@@ -1,0 +1,39 @@
+// Lint's findings and the capture's diagnosis, with links to what they are about.
+// `go` has line(file, line), pixel({ x, y }) and fault(name); declaration(name) finds a shader's name.
+'use strict';
+
+function lineLink({ file, line }, go, text = `${fileName(file)}:${line}`) {
+  return link(text, () => go.line(file, line));
+}
+
+function pixelLink(pixel, go) {
+  return link(`pixel ${pixel.x}, ${pixel.y}`, () => go.pixel(pixel));
+}
+
+function lintList(findings, go) {
+  return findings.length > 0 && [
+    el('h3', {}, 'Lint'),
+    findings.map((finding) => el('div', { class: 'finding' },
+      el('b', {}, finding.rule),
+      el('p', { class: 'links' },
+        finding.line > 0 ? lineLink(finding, go) : el('span', {}, finding.place),
+        finding.pixel && pixelLink(finding.pixel, go)),
+      el('p', {}, finding.message),
+      el('p', { class: 'quiet' }, finding.fix))),
+  ];
+}
+
+/** `worst` is the capture's worst pixel, if any fails. */
+function diagnosisBox(diagnosis, { faults, worst }, go) {
+  const links = diagnosis.causes.filter(({ name }) => diagnosis.named.includes(name)).map((cause) => [
+    faults.find(cause.name) && link(`try ${cause.name}`, () => go.fault(cause.name)),
+    cause.line > 0 && lineLink(cause, go),
+    cause.subjects?.map((name) => go.declaration(name) && lineLink(go.declaration(name), go, name)),
+  ]);
+  return [
+    diagnosisAnswer(diagnosis, el('span', { class: 'links' }, links, worst && pixelLink(worst, go))),
+    diagnosis.lines.length > 0 && el('details', {},
+      el('summary', {}, 'Evidence'),
+      el('ul', {}, diagnosis.lines.map((line) => el('li', {}, line)))),
+  ];
+}

@@ -1,0 +1,160 @@
+// The shaders' source, with a pixel's values and any compile errors and lint findings on their lines.
+'use strict';
+
+function fileName(path) {
+  return path.split(/[/\\]/).pop();
+}
+
+/** Each line's pieces. Names can be clicked, and comments are dimmed. */
+function sourceLines(text) {
+  const lines = [[]];
+  text.split(/(\/\/.*|\/\*[^]*?(?:\*\/|$)|\b[A-Za-z_]\w*)/).forEach((token, n) => {
+    const kind = n % 2 === 1 && (token.startsWith('/') ? 'comment' : 'word');
+    token.split('\n').forEach((piece, k) => {
+      if (k > 0) lines.push([]);
+      lines.at(-1).push(kind && piece ? el('span', { class: kind }, piece) : piece);
+    });
+  });
+  return text.endsWith('\n') ? lines.slice(0, -1) : lines;
+}
+
+/** The parts of an error that start with "FILE:LINE:", for a file among `sources`. */
+function placedErrors(error, sources) {
+  return error.split('\n').flatMap((text) => sources.flatMap(({ name: file }) => {
+    const [, line, message] = text.split(file)[1]?.match(/^:(\d+):\s*(.*)/) ?? [];
+    return line ? [{ file, line: Number(line), message }] : [];
+  }));
+}
+
+class SourceView {
+  #sources = [];
+  #source = null;
+  #values = [];
+  #remarks = { problem: [], note: [] };
+  #variable = '';
+  #onVariable;
+
+  #files = el('div', { class: 'files', role: 'group', 'aria-label': 'File' });
+  #heading = el('div', { class: 'story' });
+  #lines = el('div', { class: 'lines scrolls', tabindex: 0, onclick: (event) => this.#clickWord(event.target) });
+
+  /** `onVariable` gets NAME or NAME:LINE. */
+  constructor(onVariable) {
+    this.#onVariable = onVariable;
+    fill(byId('source'), this.#files, this.#heading, this.#lines);
+  }
+
+  /** A source is { name, text, stale }. */
+  show(sources) {
+    this.#sources = sources;
+    if (sources.length > 0) this.#open(sources.find(({ name }) => name === this.#source?.name) ?? sources[0]);
+  }
+
+  /** `story` may be null. If it never enters the open file, one that it does enter is opened. */
+  showValues(story) {
+    this.#values = story?.stages.flatMap((stage) => stage.values).filter((value) => value.file) ?? [];
+    fill(this.#heading,
+      story && storyHeading(story),
+      story?.first_difference && el('p', { class: 'outside' }, `First outside its bounds: ${story.first_difference}`),
+      el('p', { class: 'quiet' }, story
+        ? this.#values.length === 0 && 'No shader of yours runs at this pixel.'
+        : 'Click a pixel for the values on each line, or a variable to see it over the whole frame.'));
+    const entered = (source) => this.#values.some(({ file }) => file === source?.name);
+    if (!entered(this.#source) && this.#sources.some(entered)) this.#open(this.#sources.find(entered));
+    else this.#annotate();
+  }
+
+  /** `kind` is "problem" or "note", and a remark is { file, line, message }. */
+  showRemarks(kind, remarks) {
+    this.#remarks[kind] = remarks;
+    this.#annotate();
+  }
+
+  markVariable(variable) {
+    this.#variable = variable;
+    this.#annotate();
+  }
+
+  goTo(file, line) {
+    const source = this.#sources.find(({ name }) => name === file);
+    if (!source) return;
+    if (source !== this.#source) this.#open(source);
+    this.#lines.querySelector('[aria-current]')?.removeAttribute('aria-current');
+    this.#lines.children[line - 1]?.setAttribute('aria-current', 'true');
+    this.#lines.children[line - 1]?.scrollIntoView({ block: 'center' });
+  }
+
+  /** The first line that has the name outside a comment, as { file, line }. */
+  declaration(name) {
+    for (const { name: file, text } of this.#sources) {
+      const line = text.split('\n').findIndex((each) => each.split('//')[0].split(/\W+/).includes(name)) + 1;
+      if (line > 0) return { file, line };
+    }
+    return null;
+  }
+
+  #open(source) {
+    const scrolled = source.name === this.#source?.name ? this.#lines.scrollTop : 0;
+    this.#source = source;
+    refillButtons(this.#files, this.#sources.map((each) =>
+      choice(each === source, { title: each.name, onclick: () => this.#open(each) }, fileName(each.name))));
+    this.#lines.replaceChildren();
+    sourceLines(source.text).forEach((pieces, n) =>
+      this.#lines.append(el('div', { 'data-line': n + 1 }, el('code', {}, pieces))));
+    this.#annotate();
+    this.#lines.scrollTop = scrolled;
+  }
+
+  /** Those of the open file, unless it has been saved since they were computed. */
+  get #valuesHere() {
+    return this.#source.stale ? [] : this.#values.filter(({ file }) => file === this.#source.name);
+  }
+
+  #annotate() {
+    if (!this.#source) return;
+    const focused = this.#lines.contains(document.activeElement) && document.activeElement.dataset.variable;
+    for (const old of this.#lines.querySelectorAll('.value, .remark')) old.remove();
+    const rows = this.#lines.children;
+    const add = (line, element) => rows[clamp(line, 1, rows.length) - 1].append(element);
+
+    const runs = new Map(); // A line in a loop, or in a function, may run many times.
+    for (const value of this.#valuesHere.filter(({ line }) => line > 0)) {
+      const variable = `${value.name}:${value.line}`;
+      if (!runs.has(variable)) runs.set(variable, []);
+      runs.get(variable).push(value);
+    }
+    for (const [variable, values] of runs) {
+      const button = this.#valueButton(variable, values);
+      add(values[0].line, button);
+      if (variable === focused) button.focus({ preventScroll: true });
+    }
+    for (const [kind, remarks] of Object.entries(this.#remarks)) {
+      for (const { file, line, message } of kind === 'note' && this.#source.stale ? [] : remarks) {
+        if (file === this.#source.name) add(line, el('p', { class: `remark ${kind}` }, message));
+      }
+    }
+  }
+
+  /** It gives the last run, as the picture of the variable does. The trace has them all. */
+  #valueButton(variable, runs) {
+    const { name, value, kind } = runs.at(-1);
+    const title = runs.slice(-8).map((run) => run.value.join(', ')).join('\n');
+    const text = name === 'branch' && kind === 'branch'
+      ? String(value[0] !== 0)
+      : value.map((number) => traceNumber(number, 4)).join(', ');
+    const properties = { class: `value ${kind}`, 'data-variable': variable, title };
+    return choice(variable === this.#variable, { ...properties, onclick: () => this.#onVariable(variable) },
+      el('b', {}, name), ` ${text}`, runs.length > 1 && el('small', {}, ` last of ${runs.length}`));
+  }
+
+  /** A name means what was last written to it, at that line or above. */
+  #clickWord(word) {
+    if (!word.matches('.word') || !getSelection().isCollapsed) return;
+    const here = Number(word.closest('[data-line]').dataset.line);
+    const name = word.textContent;
+    const written = this.#valuesHere.findLast((value) => value.name === name && value.line <= here);
+    const assigned = /^\s*[-+*/]?=(?!=)/.test(word.nextSibling?.textContent ?? '');
+    const line = assigned ? here : written?.line;
+    this.#onVariable(line ? `${name}:${line}` : name);
+  }
+}

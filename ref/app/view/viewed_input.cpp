@@ -1,0 +1,73 @@
+#include "app/view/viewed_input.hpp"
+
+#include <algorithm>
+
+#include "app/report/page_json.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "explain/diagnose/diagnose.hpp"
+#include "explain/lint/lint.hpp"
+
+namespace gt {
+namespace {
+
+/// SPIR-V may name any file as its source, so only one that the scene itself read is read again.
+void read_again(ViewedSource& source, const LoadedScene& loaded) {
+    const std::filesystem::path path = path_from_utf8(source.name);
+    const auto is_it = [&](const std::filesystem::path& file) {
+        std::error_code absent;
+        return std::filesystem::equivalent(file, path, absent);
+    };
+    if (source.text.empty() || std::ranges::none_of(loaded.files, is_it)) return;
+    try {
+        std::string text = read_text(path);
+        if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+        std::erase(text, '\r');
+        source.stale = text != source.text;
+        source.text = std::move(text);
+    } catch (const InputError&) {
+        source.stale = true;  // The scene's own error gives the cause.
+    }
+}
+
+void add_sources(const ShaderPasses& passes, std::vector<ViewedSource>& all) {
+    for (auto pass = passes.rbegin(); pass != passes.rend(); ++pass) {
+        for (const ShaderModulePtr& stage : {pass->pixel, pass->vertex}) {
+            if (!stage) continue;
+            for (const SourceFile& file : stage->sources) {
+                if (std::ranges::count(all, file.name, &ViewedSource::name) == 0)
+                    all.push_back({file.name, file.text});
+            }
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<ViewedSource> ViewedInput::sources(bool from_disk) const {
+    std::vector<ViewedSource> all;
+    add_sources(loaded.scene.terrain.shader, all);
+    for (const Mesh& mesh : loaded.scene.meshes) add_sources(mesh.shader, all);
+    for (ViewedSource& source : all) {
+        if (from_disk) read_again(source, loaded);
+    }
+    return all;
+}
+
+std::string ViewedInput::findings_json() const {
+    const std::scoped_lock lock(finding_);
+    if (!findings_.empty()) return findings_;
+    Json json{{"lint", Json::array()}};
+    for (const LintFinding& finding : lint(loaded)) {
+        Json entry{{"rule", finding.rule}, {"place", finding.place}, {"message", finding.message},
+                   {"fix", finding.fix},   {"file", finding.file},   {"line", finding.line}};
+        if (finding.pixel) entry["pixel"] = {{"x", finding.pixel->x}, {"y", finding.pixel->y}};
+        json["lint"].push_back(entry);
+    }
+    if (capture)
+        json["diagnosis"] = diagnosis_for_page(diagnose(loaded.scene, *capture, latitude, {.simd = simd}));
+    findings_ = json_text(json);
+    return findings_;
+}
+
+}  // namespace gt

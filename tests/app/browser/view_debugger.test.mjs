@@ -1,0 +1,141 @@
+// The viewer on a shader scene. At pixel (31, 20), world.x is 31.5.
+import assert from 'node:assert/strict';
+import { after, afterEach, before, test } from 'node:test';
+
+import { workplace } from './page.mjs';
+import { rampShader, sceneSize, shaderScene, write } from './scenes.mjs';
+import { startViewer } from './viewer.mjs';
+
+let place, browser, panel, viewer;
+
+async function view({ scene = shaderScene, line7, words = [] } = {}) {
+  write(place.path('ramp.toml'), scene);
+  write(place.path('ramp.frag'), rampShader(line7));
+  viewer = await startViewer(place.path(), 'ramp.toml', ...words);
+  await browser.open(viewer.url.href);
+  await panel.settle();
+  await panel.pick(sceneSize, 31, 20);
+  await browser.untilText('#source h4', /^31, 20 /);
+}
+
+const valuesOn = (line) => browser.texts(`[data-line="${line}"] .value`);
+
+/** What `inspect` gives for a scene that TOML has been pasted into. */
+function inspected(scene, name) {
+  write(place.path('pasted.toml'), scene);
+  const { stages } = JSON.parse(place.run(0, 'inspect', 'pasted.toml', '--pixel', '31,20', '--json'));
+  return stages.at(-1).values.find((value) => value.name === name).value;
+}
+
+before(async () => {
+  place = await workplace();
+  ({ browser, panel } = place);
+});
+
+afterEach(() => viewer.stop());
+
+after(() => place.close());
+
+test('each line shows its values, and the source stays text', async () => {
+  await view();
+  assert.equal(`${await browser.text('.lines code')}\n`, rampShader());
+  assert.equal(await browser.run(() => document.querySelectorAll('img').length), 0);
+  assert.deepEqual(await valuesOn(7), ['across 0.2461']);
+  assert.deepEqual(await valuesOn(8), ['across 0.123']);
+  assert.deepEqual(await valuesOn(9), ['colour 0.123, 0.25, 0.125, 1']);
+  assert.deepEqual(browser.problems, []);
+});
+
+test('a clicked variable fills the frame, as it was on that line, and has bounds', async () => {
+  await view();
+  await panel.click('[data-line="7"] .word:nth-child(2)');
+  assert.equal(await panel.chosenLayer(), 'variable across:7');
+  assert.equal(Math.fround((await panel.readout())[1][1]), 31.5 / 128);
+  assert.deepEqual(await panel.colourAt(sceneSize, 80, 40), [160, 160, 160]); // 255 × 80.5 / 128.
+
+  await panel.click('[data-line="8"] .value');
+  await panel.click('[data-view=bounds]');
+  const [low, value, high] = (await panel.readout()).slice(1).map((row) => Math.fround(row[1]));
+  assert.equal(value, 31.5 / 256);
+  assert.ok(low < value && value < high && high - low < 0.01);
+
+  await panel.click('[data-line="6"] .word');
+  assert.match(await browser.text('#error'), /no variable named void/);
+  assert.deepEqual(browser.problems, []);
+});
+
+test('saving the shader redraws, and an error stands on its line of the new text', async () => {
+  await view();
+  write(place.path('ramp.frag'), rampShader('\n\nfloat across = wrold.x;'));
+  await browser.untilText('[data-line="9"] .problem', /wrold/);
+  assert.equal(await browser.text('[data-line="9"] code'), 'float across = wrold.x;');
+  assert.deepEqual(await browser.texts('.lines .value'), []);
+  await browser.screenshot('debugger-error');
+
+  write(place.path('ramp.frag'), rampShader('float across = 0.75;'));
+  await browser.untilText('[data-line="8"] .value', /^across 0\.375$/);
+  assert.deepEqual(await browser.texts('.remark, #error'), []);
+});
+
+test('edited uniforms draw what their TOML draws, and outlast a reload', async () => {
+  await view();
+  await browser.enter('[name=gain]', 'x');
+  assert.equal(await browser.text('#uniforms .problem'), 'Give 1 number.');
+  await browser.enter('[name=gain]', '2');
+  await browser.enter('[name=turn]', '1 2 0 1');
+  await browser.untilText('[data-line="9"] .value', /^colour 0\.4922, 0\.5, 0\.125, 1$/);
+  const toml = await browser.text('#uniforms code');
+  assert.equal(toml.split('\n').sort().join(' '), '[terrain.shader.uniforms] gain = 2 turn = [[1, 2], [0, 1]]');
+  assert.deepEqual(await panel.traced('lit'), inspected(shaderScene.split(toml.split('\n')[0])[0] + toml, 'lit'));
+
+  await browser.until(() => decodeURIComponent(location.hash).includes('turn'));
+  await browser.open(await browser.run(() => location.href));
+  await browser.untilText('[data-line="9"] .value', /^colour 0\.4922, 0\.5, /);
+  write(place.path('ramp.toml'), shaderScene.replace('gain = 0.5', 'gain = 1'));
+  await browser.untilText('[data-line="9"] .value', /^colour 0\.2461, 0\.5, /);
+});
+
+test('the camera orbits, pans and zooms, with a preview, and its TOML gives the same view', async () => {
+  await view({ scene: shaderScene.replace('top_down = true', 'position = [48, 40, 70]\nlook_at = [48, 0, 27]') });
+  await panel.press('c');
+  const [from, to] = [await panel.pointOf(sceneSize, 48, 27), await panel.pointOf(sceneSize, 53, 30)];
+  const held = { button: 'left', buttons: 1 };
+  const poses = new Set();
+  const rest = async () => {
+    const isNew = (seen) => !seen.includes(document.querySelector('#camera code')?.textContent ?? '');
+    await browser.until(isNew, ['', ...poses]);
+    await panel.settle();
+    poses.add(await browser.text('#camera code'));
+    return [...poses].at(-1).match(/position = (.*)\nlook_at = (.*)/).slice(1).map((text) => JSON.parse(text));
+  };
+  const drag = async (modifiers) => {
+    await browser.mouse('mousePressed', from, { ...held, modifiers });
+    await browser.mouse('mouseMoved', to, { ...held, modifiers });
+    await browser.untilText('.stage .tag', /Preview/);
+    await browser.mouse('mouseReleased', to, { button: 'left', modifiers });
+    return rest();
+  };
+  const distance = ([position, target]) => Math.hypot(...position.map((value, c) => value - target[c]));
+
+  const orbited = await drag(0);
+  assert.ok(orbited[0][0] < 48 && orbited[0][1] > 40); // Dragging right and down takes the eye left and up.
+  const panned = await drag(8); // Shift.
+  assert.ok(panned[1][0] < orbited[1][0] && Math.abs(distance(panned) - distance(orbited)) < 0.01);
+  await browser.mouse('mouseWheel', from, { deltaX: 0, deltaY: -240 });
+  assert.ok(distance(await rest()) < 0.9 * distance(panned));
+
+  const pasted = shaderScene.replace(/\[camera\][^]*?\n\n/, `${[...poses].at(-1)}\n\n`);
+  assert.deepEqual(await panel.traced('position'), inspected(pasted, 'position'));
+  assert.deepEqual(await browser.texts('.stage .tag'), ['Reference', '']);
+});
+
+test('a lint finding leads to its line and to a pixel that shows it', async () => {
+  await view({ line7: 'float across = sqrt(60.0 - world.x);' });
+  await browser.untilText('#lint .link', /^ramp\.frag:7$/);
+  assert.notEqual(await browser.text('[data-line="7"] .note'), '');
+  await panel.click('#lint .link');
+  assert.match(await browser.text('.lines [aria-current] code'), /sqrt/);
+  await panel.click('#lint .link + .link');
+  await browser.untilText('[data-line="7"] .value', /^across -?nan$/);
+  await browser.screenshot('debugger-lint');
+});
