@@ -34,9 +34,10 @@ Materials::Materials(const Scene& of, const Latitude& latitude)
         const auto found = table.textures.find(name);
         if (found == table.textures.end() || found->second.slices.empty()) return Sampler();
         const SamplerState& state = found->second.sampler;
-        return Sampler(
-            {found->second.slices[0].get(), &device, {state.address[0], state.address[1]}, state.filter},
-            repeat, state.anisotropy);
+        TextureView view{
+            found->second.slices[0].get(), &device, {state.address[0], state.address[1]}, state.filter};
+        if (!state.mips) view.max_lod = 0;
+        return Sampler(view, repeat, state.anisotropy, state.lod_bias);
     };
     for (const Mesh& mesh : scene.meshes) {
         const Bindings table = mesh_bindings(scene, mesh);

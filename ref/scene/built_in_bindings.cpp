@@ -70,6 +70,11 @@ void bind_water(const Water& water, Bindings& out) {
                         {"has_water_depth", flag_of(water.depth.texture != nullptr)}});
 }
 
+Bindings overridden(Bindings table, const SamplerOverrides& samplers) {
+    for (const auto& [name, state] : samplers) table.textures.at(name).sampler = state;
+    return table;
+}
+
 }  // namespace
 
 std::string element(std::string_view array, std::size_t index) {
@@ -103,7 +108,7 @@ Bindings terrain_bindings(const Scene& scene) {
         bind_layer(scene, j, j < terrain.layers.size() ? terrain.layers[j] : Layer{}, out);
     if (terrain.technique.family != Family::landscape) bind_faf(terrain, out);
     if (terrain.water) bind_water(*terrain.water, out);
-    return out;
+    return overridden(std::move(out), terrain.samplers);
 }
 
 Bindings mesh_bindings(const Scene& scene, const Mesh& mesh) {
@@ -130,7 +135,7 @@ Bindings mesh_bindings(const Scene& scene, const Mesh& mesh) {
     bind(0, "base_color", mesh.base_color, mesh.mappings.base_color);
     bind(1, "normal_map", mesh.normal, mesh.mappings.normal);
     bind(2, "orm", mesh.orm, mesh.mappings.orm);
-    return out;
+    return overridden(std::move(out), mesh.samplers);
 }
 
 }  // namespace gt

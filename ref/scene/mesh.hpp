@@ -75,6 +75,7 @@ struct Mesh {
     Blend blend;
     MeshMappings mappings;
     double normal_strength = 1;  // Multiplies the mapped normal's x and y, after its z is rebuilt.
+    SamplerOverrides samplers;
 
     std::shared_ptr<const Draw> draw;  // If set, it places the vertices and feeds the shader.
 };

@@ -71,6 +71,10 @@ struct ShaderPass {
 /// In drawing order; the last draws the frame. Empty for a built-in material.
 using ShaderPasses = std::vector<ShaderPass>;
 
+/// Samplers of a built-in material that are not as it has them, by the names of scene/built_in_bindings. No
+/// scene file sets them: a diagnosis does, to try a wrong one.
+using SamplerOverrides = std::map<std::string, SamplerState, std::less<>>;
+
 /// The vertex stage's output that feeds a pixel stage's input, by semantic, location or name. Null if none
 /// does.
 const VaryingDeclaration* feeding_output(const ShaderModule& vertex, const VaryingDeclaration& input);

@@ -85,6 +85,8 @@ struct Terrain {
     double biplanar_sharpness = 8;  // Quilez's k.
     bool exact_normal_buffers = false;
     std::optional<Water> water;
+
+    SamplerOverrides samplers;
 };
 
 }  // namespace gt

@@ -4,12 +4,13 @@
 
 namespace gt {
 
-Sampler::Sampler(const TextureView& view, Vec2d repeat, int anisotropy)
+Sampler::Sampler(const TextureView& view, Vec2d repeat, int anisotropy, double lod_bias)
     : view_(view),
       scale_{1 / repeat.x, 1 / repeat.y},
       texels_{view.texture->width() / repeat.x, view.texture->height() / repeat.y},
       log2_texels_(log2(texels_.x)),
-      anisotropy_(anisotropy) {}
+      anisotropy_(anisotropy),
+      lod_bias_(lod_bias) {}
 
 std::array<FilterRange<double>, 4> Sampler::ewa(const AnisotropicRead<double>& read) const {
     const auto texel = [this](int level, double x, double y) {

@@ -14,7 +14,7 @@ public:
     Sampler() = default;
 
     /// One repeat of the texture spans `repeat` of the caller's units. Texture and device must outlive this.
-    Sampler(const TextureView& view, Vec2d repeat, int anisotropy = 1);
+    Sampler(const TextureView& view, Vec2d repeat, int anisotropy = 1, double lod_bias = 0);
 
     const Texture& texture() const { return *view_.texture; }
 
@@ -29,7 +29,7 @@ public:
         const Real exact = texels_.x == texels_.y ? footprint.log2_length + log2_texels_
                                                   : log2_footprint(footprint.gradients.scaled(texels_),
                                                                    view_.device->lod_formula);
-        return with_lod_margin(exact, *view_.device);
+        return with_lod_margin(exact + lod_bias_, *view_.device);
     }
 
     /// The bias is a double or a Real.
@@ -37,7 +37,7 @@ public:
     std::array<Real, N> sample(const Footprint<Real>& footprint, const Channels<N>& channels,
                                const Bias& bias = 0) const {
         if (anisotropy_ > 1 && !texture().is_constant())
-            return sample_anisotropic(footprint, channels, Real(bias));
+            return sample_anisotropic(footprint, channels, Real(bias + lod_bias_));
         return sample_level(footprint.at, lod(footprint) + bias, channels);
     }
 
@@ -147,6 +147,7 @@ private:
     Vec2d texels_;  // Level-0 texels a unit.
     double log2_texels_ = 0;
     int anisotropy_ = 1;
+    double lod_bias_ = 0;
 };
 
 }  // namespace gt

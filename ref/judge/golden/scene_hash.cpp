@@ -129,7 +129,7 @@ private:
 
     void add(const Terrain& terrain) {
         const auto& [technique, ground, shader, layers, masks, map_normal, atlas, info, transition, contrast,
-                     rotation, sharpness, exact_normal_buffers, water] = terrain;
+                     rotation, sharpness, exact_normal_buffers, water, samplers] = terrain;
         hash_.add_text(technique.name);
         if (!shader.empty()) {  // What it uses of the rest is bound to it.
             add(ground);
@@ -137,7 +137,7 @@ private:
             return;
         }
         all(ground, layers, masks, map_normal, atlas, info, transition, contrast, rotation, sharpness,
-            exact_normal_buffers, water);
+            exact_normal_buffers, water);  // No scene file sets `samplers`, here or on a mesh.
     }
 
     void add(const Volume& volume) {
@@ -190,7 +190,7 @@ private:
 
     void add(const Mesh& mesh) {
         const auto& [name, object, geometry, two_sided, shader, colour, normal, green_up, orm, roughness,
-                     occlusion, blend, mappings, normal_strength, draw] = mesh;
+                     occlusion, blend, mappings, normal_strength, samplers, draw] = mesh;
         all(object, geometry, two_sided, colour, normal, green_up, orm, roughness, occlusion, blend);
         named_if(!mappings.base_color.is_plain(), "base_color", mappings.base_color);
         named_if(!mappings.normal.is_plain(), "normal", mappings.normal);

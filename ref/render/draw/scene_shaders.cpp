@@ -1,9 +1,12 @@
 #include "render/draw/scene_shaders.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
+#include <set>
 
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -34,6 +37,31 @@ Outputs page_outputs(const ShaderPass& pass, Space space) {
     return outputs;
 }
 
+/// Some come several times.
+std::vector<Pixel> around(std::span<const Pixel> pixels, int margin, Pixel size) {
+    std::vector<Pixel> near;
+    for (const Pixel pixel : pixels) {
+        for (int y = std::max(pixel.y - margin, 0); y <= std::min(pixel.y + margin, size.y - 1); ++y) {
+            for (int x = std::max(pixel.x - margin, 0); x <= std::min(pixel.x + margin, size.x - 1); ++x)
+                near.push_back({x, y});
+        }
+    }
+    return near;
+}
+
+/// Calls visit(pixel, its place among the tile's).
+template <class Visit>
+void for_each_wanted(const Tile& tile, const Visit& visit) {
+    const Rect& rect = tile.rect;
+    for (int row = 0; row < rect.height(); ++row) {
+        for (std::uint64_t bits = tile.wanted[row] & tile.columns(rect); bits != 0; bits &= bits - 1) {
+            const int column = std::countr_zero(bits);
+            visit(Pixel{rect.left + column, rect.top + row},
+                  static_cast<std::size_t>(row) * rect.width() + column);
+        }
+    }
+}
+
 }  // namespace
 
 SceneShaders::SceneShaders(DrawContext context, const Geometry& geometry, const Projection& projection,
@@ -42,6 +70,7 @@ SceneShaders::SceneShaders(DrawContext context, const Geometry& geometry, const 
     : context_(std::move(context)),
       geometry_(geometry),
       projection_(projection),
+      pixels_(pixels.begin(), pixels.end()),
       painter_(std::move(painter)),
       pages_{geometry} {
     const Scene& scene = geometry.scene();
@@ -58,10 +87,14 @@ void SceneShaders::add_passes(int owner, const ShaderPasses& passes, const Frame
     if (passes.empty()) return;
     const Scene& scene = geometry_.scene();
     Targets targets;
-    for (const ShaderPass& pass : std::span(passes).first(passes.size() - 1)) {
-        if (pass.name == pages_pass) continue;
-        ScreenBuffer& target = add_earlier_pass(owner, pass, targets);
-        targets[pass.name] = &target;
+    for (auto pass = passes.begin(); pass + 1 != passes.end(); ++pass) {
+        if (pass->name == pages_pass) continue;
+        // A filtered read of a pixel's own texel reaches one further, for each target on the way to the
+        // frame.
+        std::set<std::string_view> later;
+        for (const ShaderPass& other : std::span(pass, passes.end() - 1)) later.insert(other.name);
+        ScreenBuffer& target = add_earlier_pass(owner, *pass, targets, static_cast<int>(later.size()));
+        targets[pass->name] = &target;
     }
     const ShaderPass& last = passes.back();
     Outputs outputs;
@@ -101,7 +134,8 @@ ShaderDraw& SceneShaders::add_draw(int owner, const ShaderPass& pass, const Targ
     return draw;
 }
 
-ScreenBuffer& SceneShaders::add_earlier_pass(int owner, const ShaderPass& pass, const Targets& targets) {
+ScreenBuffer& SceneShaders::add_earlier_pass(int owner, const ShaderPass& pass, const Targets& targets,
+                                             int margin) {
     Drawing& drawing = drawings_.emplace_back(Drawing{geometry_});
     drawing.geometry.draw_only(owner);
     std::vector<std::size_t> rows;
@@ -110,41 +144,56 @@ ScreenBuffer& SceneShaders::add_earlier_pass(int owner, const ShaderPass& pass, 
     Outputs outputs;
     add_output(outputs, pass, 0, std::move(rows));
     add_draw(owner, pass, targets, std::move(outputs), drawing);
-    const Bins& bins = drawing.bins.emplace(drawing.geometry, projection_, std::span<const Pixel>{});
 
     const ScreenBuffer* before = targets.contains(pass.name) ? targets.at(pass.name) : nullptr;
-    const auto paint = [this, &drawing, &pass, before](std::size_t tile,
-                                                       std::span<ScreenBuffer::Range> values) {
-        const Rect& rect = drawing.bins->tile(tile).rect;
-        const auto behind = [&](std::size_t i) {
-            const auto pixel = static_cast<int>(i / 4);
-            return before == nullptr
-                       ? 0.0
-                       : before->value({rect.left + pixel % rect.width(), rect.top + pixel / rect.width()},
-                                       i % 4);
+    const auto paint = [this, &pass, before](const Drawing& drawn, std::size_t index,
+                                             std::span<ScreenBuffer::Range> values) {
+        const Tile& tile = drawn.bins->tile(index);
+        const auto behind = [&](Pixel pixel, std::size_t c) {
+            return before == nullptr ? 0.0 : before->value(pixel, c);
         };
-        for (std::size_t i = 0; i < values.size(); ++i) values[i] = behind(i);
-        painter_(drawing, tile, geometry_channels, values);
-        for (std::size_t i = 0; i < values.size(); ++i)
-            values[i] = pass.write_mask[i % 4] ? as_written(values[i], pass.storage,
-                                                            context_.bounds ? &context_.device : nullptr)
-                                               : behind(i);
+        for_each_wanted(tile, [&](Pixel pixel, std::size_t at) {
+            for (std::size_t c = 0; c < 4; ++c) values[4 * at + c] = behind(pixel, c);
+        });
+        painter_(drawn, index, geometry_channels, values);
+        for_each_wanted(tile, [&](Pixel pixel, std::size_t at) {
+            for (std::size_t c = 0; c < 4; ++c) {
+                ScreenBuffer::Range& value = values[4 * at + c];
+                value = pass.write_mask[c]
+                            ? as_written(value, pass.storage, context_.bounds ? &context_.device : nullptr)
+                            : behind(pixel, c);
+            }
+        });
     };
-    const Camera& camera = projection_.camera();
-    return buffers_.emplace_back(bins, Pixel{camera.width, camera.height}, 4,
-                                 pass.storage != TargetStorage::unorm8, paint);
+    return add_buffer(drawing, margin, 4, pass.storage != TargetStorage::unorm8, paint);
+}
+
+/// Its readers are expected to stay within `margin` of the frame's wanted pixels.
+ScreenBuffer& SceneShaders::add_buffer(Drawing& drawing, int margin, std::size_t channels, bool wide,
+                                       TilePainter paint) {
+    const Pixel size{projection_.camera().width, projection_.camera().height};
+    const Bins& bins = drawing.bins.emplace(drawing.geometry, projection_, around(pixels_, margin, size));
+    const auto bin_all = [this, &drawing] {
+        auto all = std::make_shared<Drawing>(drawing);
+        all->bins.emplace(all->geometry, projection_, std::span<const Pixel>{});
+        return all;
+    };
+    return buffers_.emplace_back(
+        bins, size, channels, wide,
+        [&drawing, bin_all, paint = std::move(paint), cache = std::make_shared<OnceCache<Drawing>>()](
+            std::size_t tile, bool whole, std::span<ScreenBuffer::Range> values) {
+            paint(whole ? *cache->get("", bin_all) : drawing, tile, values);
+        });
 }
 
 ScreenBuffer& SceneShaders::ground() {
     if (ground_ != nullptr) return *ground_;
     Drawing& drawing = drawings_.emplace_back(Drawing{.geometry = geometry_, .pass = Pass::ground});
-    const Bins& bins = drawing.bins.emplace(geometry_, projection_, std::span<const Pixel>{});
-    const Camera& camera = projection_.camera();
     ground_ =
-        &buffers_.emplace_back(bins, Pixel{camera.width, camera.height}, ground_channels, true,
-                               [this, &drawing](std::size_t tile, std::span<ScreenBuffer::Range> values) {
-                                   painter_(drawing, tile, 0, values);
-                               });
+        &add_buffer(drawing, 1, ground_channels, true,
+                    [this](const Drawing& drawn, std::size_t tile, std::span<ScreenBuffer::Range> values) {
+                        painter_(drawn, tile, 0, values);
+                    });
     return *ground_;
 }
 

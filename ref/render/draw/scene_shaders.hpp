@@ -42,18 +42,22 @@ public:
 
 private:
     using Targets = std::map<std::string, ScreenBuffer*, std::less<>>;
+    using TilePainter = std::function<void(const Drawing&, std::size_t, std::span<ScreenBuffer::Range>)>;
 
     void add_passes(int owner, const ShaderPasses& passes, const FrameLayout& layout,
                     std::span<const std::string> probes);
     ShaderDraw& add_draw(int owner, const ShaderPass& pass, const Targets& targets,
                          std::vector<ShaderDraw::Output> outputs, Drawing& drawing);
-    ScreenBuffer& add_earlier_pass(int owner, const ShaderPass& pass, const Targets& targets);
+    ScreenBuffer& add_earlier_pass(int owner, const ShaderPass& pass, const Targets& targets, int margin);
+    ScreenBuffer& add_buffer(Drawing& drawing, int margin, std::size_t channels, bool wide,
+                             TilePainter paint);
     void add_probes(FrameLayout& layout, std::span<const std::string> probes);
     ScreenBuffer& ground();
 
     DrawContext context_;
     const Geometry& geometry_;
     const Projection& projection_;
+    std::vector<Pixel> pixels_;  // Those wanted of the frame; empty for all.
     Painter painter_;
     std::deque<Drawing> drawings_;
     Drawing pages_;

@@ -1,5 +1,6 @@
 #include "render/draw/screen_buffer.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -17,20 +18,23 @@ ScreenBuffer::ScreenBuffer(const Bins& bins, Pixel size, std::size_t channels, b
       channels_(channels),
       wide_(wide),
       painter_(std::move(painter)),
-      tiles_(bins.size()) {}
+      tiles_(bins.size()),
+      whole_tiles_(bins.size()) {}
 
 const std::array<float, 2>* ScreenBuffer::stored(Pixel pixel) const {
     const std::size_t index = bins_.index_of(pixel);
     const Rect& rect = bins_.tile(index).rect;
-    Stored& tile = tiles_[index];
+    const bool whole = !bins_.tile(index).wants(pixel.x, pixel.y);
+    Stored& tile = (whole ? whole_tiles_ : tiles_)[index];
     if (!tile.drawn.load(std::memory_order_acquire)) {
         const std::scoped_lock lock(tile.drawing);
         if (tile.values.empty()) {
             std::vector<Range> values(channels_ * rect.width() * rect.height(), 0.0);
-            painter_(index, values);
-            tile.values.reserve(values.size());
-            for (const Range& value : values)
-                tile.values.push_back({static_cast<float>(value.lo), static_cast<float>(value.hi)});
+            painter_(index, whole, values);
+            tile.values.resize(values.size());
+            std::ranges::transform(values, tile.values.begin(), [](const Range& value) {
+                return std::array{static_cast<float>(value.lo), static_cast<float>(value.hi)};
+            });
         }
         tile.drawn.store(true, std::memory_order_release);
     }

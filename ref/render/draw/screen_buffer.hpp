@@ -11,14 +11,16 @@
 namespace gt {
 
 /// An earlier pass's target, or the ground buffers. A tile is drawn when it is first read, from any thread.
+/// Where only some pixels of a frame are wanted, those near them are drawn, and the rest only if it is read.
 class ScreenBuffer {
 public:
     using Range = Interval<double>;
 
-    /// Is given the tile's pixels row by row, each with all its channels.
-    using Painter = std::function<void(std::size_t tile, std::span<Range> values)>;
+    /// Is given the tile's pixels row by row, each with all its channels. Unless `whole`, only those that the
+    /// bins want are needed.
+    using Painter = std::function<void(std::size_t tile, bool whole, std::span<Range> values)>;
 
-    /// The bins must outlive this.
+    /// The bins want the pixels that are likely to be read, and must outlive this.
     ScreenBuffer(const Bins& bins, Pixel size, std::size_t channels, bool wide, Painter painter);
 
     Range value(Pixel pixel, std::size_t channel) const;
@@ -54,7 +56,7 @@ private:
     std::size_t channels_;
     bool wide_;
     Painter painter_;
-    mutable std::vector<Stored> tiles_;
+    mutable std::vector<Stored> tiles_, whole_tiles_;
     std::deque<View> views_;
 };
 

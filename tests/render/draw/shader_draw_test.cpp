@@ -111,6 +111,19 @@ TEST_F(ShaderDrawing, ALaterPassReadsAnEarlierOneAsItIsStored) {
     EXPECT_NEAR(at(bounds.high, "G", 3, 0), 8, 1e-4);
 }
 
+TEST_F(ShaderDrawing, OnePixelAloneReadsAnEarlierPassNearItAndFarFromIt) {
+    write("first.frag", "out vec4 o; void main() { o = vec4(gl_FragCoord.x); }");
+    write("second.frag",
+          "uniform sampler2D t; out vec4 o; float to(int x) { return texelFetch(t, ivec2(gl_FragCoord.xy) + "
+          "ivec2(x, 0), 0).r; } void main() { o = vec4(to(0), to(1), to(5), 1); }");
+    const Scene scene = load(
+                            "[[terrain.shader]]\nname = 'first'\nfile = 'first.frag'\n"
+                            "[[terrain.shader]]\nfile = 'second.frag'\ntextures = { t = { pass = 'first' } }")
+                            .scene;
+    const std::array<Pixel, 1> one{{{2, 3}}};
+    EXPECT_THAT(colour(render(scene, {.pixels = one}).frame, 0, 0), ElementsAre(2.5, 3.5, 7.5, 1));
+}
+
 constexpr const char* branching =
     "uniform sampler2D t;\nvoid main() {\nfloat a = p.x * 2.0;\nif (a > 8.0)\na = textureLod(t, p.xz, "
     "0.0).g;\no = vec4(a); }";
