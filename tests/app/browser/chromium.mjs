@@ -25,7 +25,7 @@ export class Chromium extends Browser {
   }
 
   async #start() {
-    this.#process = spawn(process.env.CHROMIUM ?? 'chromium', [
+    this.#process = spawn(process.env.TESTED_BROWSER ?? 'chromium', [
       '--headless', '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking',
       '--disable-component-update', '--disable-sync', '--remote-debugging-pipe',
       `--user-data-dir=${this.#profile}`,
