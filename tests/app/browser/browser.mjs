@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export const patienceMilliseconds = 60_000; // Only a failing test waits this long.
 
 export class Browser {
-  /** Exceptions and errors that the page has logged. Only Chromium's driver hears of them. */
+  /** Exceptions and errors that the page has logged. */
   problems = [];
 
   async until(condition, ...args) {

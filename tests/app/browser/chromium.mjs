@@ -28,6 +28,7 @@ export class Chromium extends Browser {
     this.#process = spawn(process.env.TESTED_BROWSER ?? 'chromium', [
       '--headless', '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking',
       '--disable-component-update', '--disable-sync', '--remote-debugging-pipe',
+      '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
       `--user-data-dir=${this.#profile}`,
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), // Chromium will not run as root without it.
     ], { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });

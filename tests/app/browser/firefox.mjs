@@ -6,13 +6,19 @@ import { rm } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { Browser, patienceMilliseconds } from './browser.mjs';
 
 const preferences = {
   'marionette.port': 0, // Any that is free, which it writes into the profile.
-  'network.dns.disabled': true, // It has no business beyond 127.0.0.1.
+  'browser.dom.window.dump.enabled': true, // Prints the page's exceptions.
+
+  // With no proxy and no way to resolve a name, it reaches only the 127.0.0.1 that a test gives it.
+  'network.proxy.type': 0,
+  'network.dns.disabled': true,
+  'network.trr.mode': 5,
   'network.captive-portal-service.enabled': false,
   'network.connectivity-service.enabled': false,
   'dom.ipc.processPrelaunch.enabled': false,
@@ -37,8 +43,12 @@ export class Firefox extends Browser {
     const lines = Object.entries(preferences).map(([name, value]) => `user_pref("${name}", ${value});\n`);
     writeFileSync(join(this.#profile, 'user.js'), lines.join(''));
     const words = ['--headless', '--marionette', '--no-remote', '--profile', this.#profile];
+    const stdio = ['ignore', 'ignore', 'pipe'];
     const env = { ...process.env, HOME: this.#profile };
-    this.#process = spawn(process.env.TESTED_BROWSER ?? 'firefox-esr', words, { stdio: 'ignore', env });
+    this.#process = spawn(process.env.TESTED_BROWSER ?? 'firefox-esr', words, { stdio, env });
+    createInterface(this.#process.stderr).on('line', (line) => {
+      if (/^JavaScript error: (file|http):/.test(line)) this.problems.push(line);
+    });
     this.#socket = connect(await this.#port(), '127.0.0.1');
     this.#socket.on('error', () => {}).on('close', () => {
       for (const settle of this.#waiting.values()) settle({ message: 'Firefox ended' });
@@ -95,6 +105,7 @@ export class Firefox extends Browser {
 
   async open(url) {
     await this.send('Navigate', { url: 'about:blank' });
+    this.problems = [];
     await this.send('Navigate', { url });
   }
 
