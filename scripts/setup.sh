@@ -17,7 +17,7 @@ installed_targets=(groundtruth groundtruth_library)
 
 # shellcheck disable=SC2034 # For the scripts that source this one.
 test_packages=(
-    chromium firefox-esr nodejs godot3-runner xvfb xauth
+    chromium-headless-shell firefox-esr nodejs godot3-runner xvfb xauth
     python3-renderdoc librenderdoc-dev libvulkan-dev mesa-vulkan-drivers vulkan-tools
 )
 

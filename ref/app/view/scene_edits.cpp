@@ -41,6 +41,15 @@ auto& passes_of(auto& scene, std::size_t owner) {
     return owner == 0 ? scene.terrain.shader : scene.meshes[owner - 1].shader;
 }
 
+bool has_camera(const Scene& scene) {
+    return std::ranges::none_of(scene.meshes, [](const Mesh& mesh) { return mesh.draw != nullptr; });
+}
+
+const char* table_of(const Scene& scene, std::size_t owner) {
+    if (owner == 0) return "terrain";
+    return scene.meshes[owner - 1].draw ? "draw" : "mesh";
+}
+
 void add_editables(const ShaderPass& pass, const ShaderModule& stage, std::size_t owner, std::size_t index,
                    std::vector<Editable>& all) {
     for (const UniformDeclaration& uniform : stage.uniforms) {
@@ -102,6 +111,7 @@ void edit_uniform(Scene& scene, const Editable& uniform, const Json& list) {
 }
 
 void edit_camera(Scene& scene, const Json& pose) {
+    if (!has_camera(scene)) throw InputError("a scene of draws has no camera to move");
     const auto point = [&](const char* key) {
         const std::vector<double> p = edited_numbers(pose.value(key, Json()), 3, key);
         return Vec3d{p[0], p[1], p[2]};
@@ -129,6 +139,7 @@ Json uniforms_json(const Scene& scene) {
         const UniformDeclaration& declared = *uniform.declared;
         Json json{{"id", uniform.id},
                   {"name", declared.name},
+                  {"table", table_of(scene, uniform.owner)},
                   {"mesh", uniform.owner == 0 ? Json() : Json(scene.meshes[uniform.owner - 1].name)},
                   {"shape", {declared.elements, declared.rows, declared.columns}},
                   {"flag", declared.type == ScalarType::flag},
@@ -147,6 +158,7 @@ Json uniforms_json(const Scene& scene) {
 }
 
 Json camera_json(const Scene& scene) {
+    if (!has_camera(scene)) return nullptr;
     const Camera& camera = scene.camera;
     const Pixel middle{camera.width / 2, camera.height / 2};
     double distance = render(scene, {.pixels = {&middle, 1}}).frame.find("depth")->values[0];

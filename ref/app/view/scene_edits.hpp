@@ -12,7 +12,8 @@ namespace gt {
 /// Each uniform that the shaders use and that does not follow the scene, with its numbers as TOML lists them.
 Json uniforms_json(const Scene& scene);
 
-/// By the keys of a scene's [camera]. It looks at what the middle of the frame shows.
+/// By the keys of a scene's [camera]. It looks at what the middle of the frame shows. Null for a scene of
+/// draws.
 Json camera_json(const Scene& scene);
 
 /// `edits` is empty, or {"uniforms": {ID: numbers}, "camera": {position, look_at, orthographic_width}}, with

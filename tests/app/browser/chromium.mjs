@@ -25,7 +25,7 @@ export class Chromium extends Browser {
   }
 
   async #start() {
-    this.#process = spawn(process.env.TESTED_BROWSER ?? 'chromium', [
+    this.#process = spawn(process.env.TESTED_BROWSER ?? 'chromium-headless-shell', [
       '--headless', '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking',
       '--disable-component-update', '--disable-sync', '--remote-debugging-pipe',
       '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
@@ -119,7 +119,7 @@ export class Chromium extends Browser {
     }
   }
 
-  async picture() {
-    return (await this.send('Page.captureScreenshot')).data;
+  async picture(options) {
+    return (await this.send('Page.captureScreenshot', options)).data;
   }
 }

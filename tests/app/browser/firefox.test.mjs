@@ -31,6 +31,14 @@ test('a report opens from disk, with its marks and exact values', async () => {
   assert.equal(heading[0], '31, 21 fails');
   assert.deepEqual([reference[1], capture[1]].map(Math.fround), [31.5 / 256, 31.5 / 128]);
   await browser.screenshot('firefox-report');
+
+  assert.equal(await browser.text('#heading .cause'), 'uniform-mistyped');
+  await panel.press('o');
+  const [left, right] = [await panel.colourAt(sceneSize, 40, 5), await panel.colourAt(sceneSize, 56, 5)];
+  assert.ok(right[0] > 2 * left[0]); // The wipe: the capture has twice the gain.
+  await panel.press('5');
+  assert.deepEqual(await browser.texts('.stage .tag'), ['Difference', '']);
+  assert.deepEqual(browser.problems, []);
 });
 
 test('the debugger shows values, a variable, an edit, a moved camera and an error', async (t) => {
@@ -52,4 +60,13 @@ test('the debugger shows values, a variable, an edit, a moved camera and an erro
   write(place.path('ramp.frag'), rampShader('float across = wrold.x;'));
   await browser.untilText('[data-line="7"] .problem', /wrold/);
   await browser.screenshot('firefox-debugger');
+
+  await browser.until(() => location.hash.includes('look_at'));
+  await browser.open(await browser.run(() => location.href));
+  await browser.untilText('#camera code', /look_at = /);
+  await panel.settle();
+  assert.equal(await panel.chosenLayer(), 'variable across:7');
+  assert.deepEqual(browser.problems, []);
+  await viewer.stop();
+  await browser.untilText('#connection', /Disconnected/);
 });

@@ -25,6 +25,18 @@ export async function workplace(driver = Chromium) {
       return stdout;
     },
 
+    /** Each command that the page offers runs by itself in a shell. Returns their number. */
+    async runOffered(prepare = () => {}) {
+      const commands = await browser.run(() => [...document.querySelectorAll('.command code')].map((c) => c.textContent));
+      for (const command of commands) {
+        prepare();
+        const { status, stderr } = spawnSync(command, { cwd: folder, encoding: 'utf8', shell: true });
+        assert.ok(status === 0 || status === 1, command + stderr);
+        assert.doesNotMatch(stderr, /error|cannot/, command);
+      }
+      return commands.length;
+    },
+
     async close() {
       await browser.stop();
       rmSync(folder, { recursive: true });
@@ -95,12 +107,13 @@ class Panel {
     }, await this.pointOf(size, x, y), reach);
   }
 
-  /** Whether the element lies inside the window, and none of it has to be scrolled to sideways. */
+  /** Whether the element lies in the window, uncovered, and none of it has to be scrolled to sideways. */
   showsWhole(selector) {
     return this.#browser.run((wanted) => {
       const element = document.querySelector(wanted);
-      const { bottom, right, height } = element.getBoundingClientRect();
-      return height > 0 && bottom <= innerHeight && right <= innerWidth && element.scrollWidth <= element.clientWidth;
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      const seen = (x, y) => element.contains(document.elementFromPoint(x, y));
+      return seen(left + 3, top + 3) && seen(right - 3, bottom - 3) && element.scrollWidth <= element.clientWidth;
     }, selector);
   }
 

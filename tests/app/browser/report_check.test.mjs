@@ -99,6 +99,7 @@ test('a narrow window shows whole values, and its panels scroll by keyboard', as
   await browser.resize(800, 700);
   await openReport('report', 'dark-base');
   assert.ok(await panel.showsWhole('.readout'));
+  assert.ok(await panel.showsWhole('.readout tr:last-child td:last-child'));
   await browser.run(() => document.querySelector('.readout').focus());
   await panel.press('Tab', 'ArrowDown');
   await browser.until(() => document.querySelector('aside').scrollTop > 0);
@@ -147,6 +148,8 @@ test('a changed golden shows beside the new frame, with the command to approve i
   await openReport('golden-report');
   assert.match(await browser.text('#findings figcaption'), /The approved golden/);
   await browser.until(() => document.querySelector('#findings img').naturalWidth === 96);
+  assert.equal(await place.runOffered(), 5);
+  place.run(0, 'check', 'changed.toml', '--golden', 'golden'); // One of them approved it.
 });
 
 test('the undecided area is marked', async () => {
@@ -160,6 +163,12 @@ test('the undecided area is marked', async () => {
   assert.equal((await panel.readout())[0][0], '20, 20 undecided');
   await panel.pick(sceneSize, 70, 20);
   assert.equal((await panel.readout())[0][0], '70, 20');
+  await panel.press('1');
+  const marked = await Promise.all([panel.colourAt(sceneSize, 20, 40), panel.colourAt(sceneSize, 70, 40)]);
+  await panel.press('o');
+  assert.notDeepEqual(await panel.colourAt(sceneSize, 20, 40), marked[0]);
+  assert.deepEqual(await panel.colourAt(sceneSize, 70, 40), marked[1]);
+  await panel.press('o');
   await browser.screenshot('report-undecided');
 });
 
@@ -173,13 +182,7 @@ test('after check --shader, each command runs by itself', async (t) => {
   if (status !== 1 && !process.env.GROUNDTRUTH_TEST_ALL) return t.skip(stderr); // There may be no device.
   await openReport('new');
   await panel.pick(sceneSize, 70, 20);
-  const commands = await browser.run(() => [...document.querySelectorAll('.command code')].map((c) => c.textContent));
-  assert.equal(commands.length, 5);
-  for (const command of commands) {
-    rmSync(place.path('shader-captures'), { recursive: true, force: true });
-    const ran = spawnSync(command, { ...options, shell: true });
-    assert.ok(ran.status <= 1, command + ran.stderr);
-  }
+  assert.equal(await place.runOffered(() => rmSync(place.path('shader-captures'), { recursive: true, force: true })), 5);
 });
 
 test('a merged report that lacks a shard is a failure, and an empty one says so', async () => {
@@ -190,6 +193,7 @@ test('a merged report that lacks a shard is a failure, and an empty one says so'
   assert.deepEqual(await browser.texts('#heading h2 > *'), ['fail', 'Shard 2/2 is missing']);
   assert.deepEqual(await browser.texts('#counts button'), ['1 fail', '1 pass']);
   assert.match(await browser.run(() => document.title), /^Failed/);
+  await browser.screenshot('report-lacking');
 
   place.run(0, ...passing, '--shard', '2/2', '--report', 'half');
   await openReport('half');

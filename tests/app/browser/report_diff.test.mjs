@@ -1,6 +1,6 @@
 // The image panel, in a report of `diff` on pictures whose every pixel is known.
 import assert from 'node:assert/strict';
-import { after, before, beforeEach, test } from 'node:test';
+import { after, before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
 import { workplace } from './page.mjs';
@@ -16,6 +16,11 @@ async function openReport(folder) {
   await panel.settle();
 }
 
+async function openPair() {
+  await openReport('report');
+  await panel.press('o'); // Marks would tint the colours.
+}
+
 before(async () => {
   place = await workplace();
   ({ browser, panel } = place);
@@ -24,17 +29,13 @@ before(async () => {
   place.run(1, 'diff', 'a.tga', 'b.tga', '--flip', '--report', 'report');
 });
 
-beforeEach(async () => {
-  await openReport('report');
-  await panel.press('o'); // Marks would tint the colours.
-});
-
 after(() => place.close());
 
 /** Off the pixel's middle, where its values are written. */
 const colourOf = (x, y) => panel.colourAt(size, x + 0.25, y + 0.42);
 
 test('each image shows in its own colours', async () => {
+  await openPair();
   await panel.press('1');
   assert.deepEqual(await colourOf(5, 2), first(5, 2));
   await panel.click('[data-view=actual]');
@@ -43,6 +44,7 @@ test('each image shows in its own colours', async () => {
 });
 
 test('the wipe has the first image on its left, and can be dragged', async () => {
+  await openPair();
   assert.deepEqual(await colourOf(5, 2), first(5, 2));
   assert.deepEqual(await colourOf(10, 2), second(10, 2));
   const grip = await browser.run(() => {
@@ -56,6 +58,7 @@ test('the wipe has the first image on its left, and can be dragged', async () =>
 });
 
 test('flicker shows both images by turns', async () => {
+  await openPair();
   await panel.press('4');
   const blues = new Set();
   for (let look = 0; look < 1000 && blues.size < 2; ++look) {
@@ -66,6 +69,7 @@ test('flicker shows both images by turns', async () => {
 });
 
 test('the difference is black where the images agree', async () => {
+  await openPair();
   await panel.press('5');
   assert.deepEqual(await colourOf(5, 5), [0, 0, 0]);
   assert.deepEqual(await colourOf(5, 2), [252, 250, 190]);
@@ -74,6 +78,7 @@ test('the difference is black where the images agree', async () => {
 });
 
 test('the readout gives stored codes, and follows the arrow keys', async () => {
+  await openPair();
   await panel.pick(size, 3, 1);
   await panel.press('ArrowDown', 'ArrowRight');
   const [heading, a, b, difference] = await panel.readout();
@@ -84,8 +89,9 @@ test('the readout gives stored codes, and follows the arrow keys', async () => {
 });
 
 test('failing pixels are counted and outlined', async () => {
+  await openPair();
   assert.equal(await browser.text('.layers .failing'), '16');
-  const onEdge = () => panel.colourAt(size, 5, 2.5);
+  const onEdge = () => panel.colourAt(size, 5, 2.48);
   assert.ok((await onEdge())[1] <= 60);
   await panel.press('o');
   assert.ok((await onEdge())[1] > 120);
@@ -100,7 +106,7 @@ test('where most pixels fail, it is they that are hatched', async () => {
   assert.equal(await panel.marksNear(size, 3, 3, 12), 0);
 });
 
-test('failing pixels, each alone, show on a 1080p frame that is fitted to the window', async () => {
+test('failing pixels, each alone, show on a 1080p frame at any zoom', async () => {
   const large = [1920, 1080];
   const black = Buffer.concat([tga([1, 1], () => [0, 0, 0]).subarray(0, 18), Buffer.alloc(3 * 1920 * 1080)]);
   large.forEach((side, n) => black.writeUInt16LE(side, 12 + 2 * n));
@@ -113,9 +119,19 @@ test('failing pixels, each alone, show on a 1080p frame that is fitted to the wi
   await panel.press('1');
   await panel.pick(large, 10, 10);
   for (const x of columns.slice(0, 12)) assert.ok(await panel.marksNear(large, x, 501, 4) > 0, `at ${x}`);
+
+  await panel.press('w');
+  await panel.press('+', '+', '+');
+  for (let zoom = 128; zoom >= 0.5; zoom /= 4) {
+    assert.equal(await browser.text('.zoom'), `${100 * zoom}%`);
+    const reach = Math.ceil(zoom / 2) + 4;
+    assert.ok(await panel.marksNear(large, 959.5, 539.5, reach) > 0, `at zoom ${zoom}`); // The stage's middle.
+    await panel.press('-', '-');
+  }
 });
 
 test('once values are written on the pixels, the wipe runs between two of them', async () => {
+  await openPair();
   await panel.pick(size, 5, 2);
   await panel.press('+');
   const [wipe, column] = await browser.run(() => {
@@ -127,6 +143,17 @@ test('once values are written on the pixels, the wipe runs between two of them',
   });
   assert.equal(column[1] - column[0], 10, `at ${wipe}`); // Red rises by 10 a column, in both images.
   await browser.screenshot('diff-wipe');
+
+  const written = await browser.run(() => new Promise((done) => {
+    const places = [];
+    const canvas = document.querySelector('.stage canvas');
+    canvas.getContext('2d').fillText = (text, x) => places.push(x);
+    document.querySelector('[data-view=expected]').click();
+    setTimeout(() => done({ places, width: canvas.width, zoom: parseInt(document.querySelector('.zoom').textContent) }));
+  }));
+  const half = (written.zoom - 1) / 200; // The zoom is shown rounded.
+  assert.ok(written.places.length > 0);
+  assert.deepEqual(written.places.filter((x) => x < half || x > written.width - half), []); // None is cut at an edge.
 });
 
 test('files of two sizes, and a file on one side only, are shown', async () => {
@@ -135,14 +162,16 @@ test('files of two sizes, and a file on one side only, are shown', async () => {
   write(place.path('right', 'added.tga'), tga(size, second));
   place.run(1, 'diff', 'left', 'right', '--report', 'uneven');
   await openReport('uneven');
-  assert.deepEqual(await browser.texts('.stage .tag'), ['B', '']);
-  assert.deepEqual(await colourOf(5, 2), second(5, 2));
-  await panel.press('j');
   assert.deepEqual(await browser.texts('figcaption'), ['A, 16 × 8', 'B, 4 × 4']);
   await browser.until(() => [...document.querySelectorAll('#previews img')].every((image) => image.naturalWidth > 0));
+  await browser.screenshot('diff-sizes');
+  await panel.press('j');
+  assert.deepEqual(await browser.texts('.stage .tag'), ['B', '']);
+  assert.deepEqual(await colourOf(5, 2), second(5, 2));
 });
 
 test('FLIP’s heat map is a layer', async () => {
+  await openPair();
   await panel.press(']');
   assert.equal(await panel.chosenLayer(), 'FLIP');
   assert.ok(Number((await panel.readout())[1][1]) > 0);

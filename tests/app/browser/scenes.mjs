@@ -1,6 +1,6 @@
 // Small inputs for the browser tests.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 
 export function write(file, contents) {
   mkdirSync(dirname(file), { recursive: true });
@@ -101,6 +101,27 @@ void main() {
     colour = vec4(across, turn * vec2(0.25, 0.125), 1.0);
 }
 `;
+}
+
+/** One triangle over the whole target, as `import` would write it. */
+export function writeDrawScene(file, uniforms) {
+  const beside = (name, contents) => write(join(dirname(file), name), contents);
+  beside('vertices.bin', new Float32Array([-1, -1, 0.5, 1, 3, -1, 0.5, 1, -1, 3, 0.5, 1]));
+  beside('triangles.bin', new Uint32Array([0, 1, 2]));
+  beside('grey.frag', '#version 330\nuniform float gain;\nout vec4 colour;\nvoid main() { colour = vec4(gain); }\n');
+  write(file, `format = 1
+target = { size = [${sceneSize}] }
+
+[[draw]]
+name = "draw 1"
+vertices = "vertices.bin"
+triangles = "triangles.bin"
+
+[draw.shader]
+file = "grey.frag"
+
+${uniforms}
+`);
 }
 
 /** Level ground with these weights, where Stratum2 is biplanar. */

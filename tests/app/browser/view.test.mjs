@@ -89,11 +89,13 @@ test('a pixel’s layers are named, the winner first, and projections show only 
 });
 
 test('in a narrow window, a click’s trace is in sight', async () => {
-  await browser.resize(800, 700);
   await view('rock.toml');
-  await pick(onGround);
-  assert.ok(await panel.showsWhole('#trace h4'));
-  assert.ok(await panel.showsWhole('.winners'));
+  for (const width of [1100, 800]) {
+    await browser.resize(width, 700);
+    await panel.settle();
+    await pick(onGround);
+    for (const part of ['.stage', '#trace h4', '.winners']) assert.ok(await panel.showsWhole(part), part);
+  }
 });
 
 test('the layer, zoom and pixel outlast a reload and a change of size', async () => {
@@ -120,12 +122,35 @@ test('the layer, zoom and pixel outlast a reload and a change of size', async ()
 test('a wait is shown, and so is an override', async () => {
   await view('rock.toml', '--set', 'mesh.0.blend.fade_range=50');
   assert.match(await browser.text('#notes'), /--set mesh.0.blend.fade_range=50 overrides the file/);
-  await browser.run(() => {
-    window.fetch = () => new Promise(() => {}); // A render that takes for ever.
-  });
+  const signBecomes = (visibility) =>
+    browser.until((wanted) => getComputedStyle(document.querySelector('#connection')).visibility === wanted, visibility);
+  viewer.signal('SIGSTOP'); // A render that takes for ever.
   await browser.click('[value=colour-pages-empty]');
-  await browser.until(() => getComputedStyle(document.querySelector('#connection')).visibility === 'visible');
+  await signBecomes('visible');
   assert.equal(await browser.text('#connection'), 'Working…');
+  viewer.signal('SIGCONT');
+  await browser.untilText('#fit', /would catch/);
+  await signBecomes('hidden');
+});
+
+test('two pages keep their own faults, pixels and traces', async (t) => {
+  await view('rock.toml');
+  const other = await workplace();
+  t.after(() => other.close());
+  await other.browser.open(`${viewer.url}#fault=colour-pages-empty&layer=albedo`);
+  await other.panel.settle();
+  await panel.click('[data-layer=albedo]');
+  for (const x of [48, 50]) {
+    const albedos = [];
+    for (const page of [place, other]) {
+      await page.panel.pick(sceneSize, x, 33);
+      await page.browser.untilText('#trace h4', new RegExp(`^${x}, 33 `));
+      albedos.push(await page.panel.traced('albedo'));
+    }
+    assert.deepEqual(albedos[0], inspected('albedo', 'rock.toml', '--pixel', `${x},33`));
+    assert.ok(albedos[1][0] < albedos[0][0]);
+    assert.equal(Math.fround((await other.panel.readout())[2][1]), Math.fround(albedos[1][0]));
+  }
 });
 
 test('switching a fault on previews it beside the correct frame', async () => {
@@ -139,6 +164,8 @@ test('switching a fault on previews it beside the correct frame', async () => {
   assert.ok(Number(faulty[1]) < Number(correct[1]));
   await browser.until(() => document.querySelector('#trace p.outside b')?.textContent === 'albedo');
   assert.equal(Math.fround((await panel.traced('albedo'))[0]), Math.fround(faulty[1]));
+  assert.ok(await panel.marksNear(sceneSize, ...onRockFoot, 12) > 0);
+  assert.equal(await panel.marksNear(sceneSize, ...onGround, 12), 0);
   await browser.screenshot('view-fault');
 
   await panel.press('ArrowDown');
@@ -206,4 +233,9 @@ test('editing the scene refreshes the page, and a broken edit shows its error', 
   await viewer.stop();
   await browser.until(() => document.querySelector('#error').textContent.includes('has stopped'));
   assert.equal(await browser.text('#connection'), 'Disconnected');
+
+  edit(rockScene({ fadeRange: 1000 }));
+  viewer = await startViewer(place.path(), 'edited.toml', '--port', viewer.url.port);
+  await fadeBecomes(edited);
+  assert.equal(await browser.text('#error'), '');
 });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { after, afterEach, before, test } from 'node:test';
 
 import { workplace } from './page.mjs';
-import { rampShader, sceneSize, shaderScene, write } from './scenes.mjs';
+import { rampShader, sceneSize, shaderScene, write, writeDrawScene } from './scenes.mjs';
 import { startViewer } from './viewer.mjs';
 
 let place, browser, panel, viewer;
@@ -11,7 +11,11 @@ let place, browser, panel, viewer;
 async function view({ scene = shaderScene, line7, words = [] } = {}) {
   write(place.path('ramp.toml'), scene);
   write(place.path('ramp.frag'), rampShader(line7));
-  viewer = await startViewer(place.path(), 'ramp.toml', ...words);
+  await open('ramp.toml', ...words);
+}
+
+async function open(...words) {
+  viewer = await startViewer(place.path(), ...words);
   await browser.open(viewer.url.href);
   await panel.settle();
   await panel.pick(sceneSize, 31, 20);
@@ -59,9 +63,39 @@ test('a clicked variable fills the frame, as it was on that line, and has bounds
   assert.equal(value, 31.5 / 256);
   assert.ok(low < value && value < high && high - low < 0.01);
 
+  await panel.click('[data-line="7"] .word:nth-child(3)');
+  assert.equal(await panel.chosenLayer(), 'variable world');
+  await panel.click('[data-line="8"] .word:nth-child(2)');
+  assert.equal(await browser.run(() => document.activeElement.name), 'gain');
+
   await panel.click('[data-line="6"] .word');
   assert.match(await browser.text('#error'), /no variable named void/);
   assert.deepEqual(browser.problems, []);
+});
+
+test('a click brings values into sight, in an included file too, and a member can be watched', async () => {
+  write(place.path('slope.glsl'), `struct Slope { float rise; };
+float slope(float x) {
+    Slope s;
+    s.rise = x / 128.0;
+    return s.rise;
+}
+`);
+  const include = `#extension GL_GOOGLE_include_directive : require\n#include "slope.glsl"${'\n'.repeat(300)}uniform`;
+  write(place.path('ramp.toml'), shaderScene);
+  write(place.path('ramp.frag'), rampShader('float across = slope(world.x);').replace('uniform', include));
+  await open('ramp.toml');
+  assert.ok(await panel.showsWhole('[data-line="308"] .values'));
+  await panel.click('#source header > button');
+  const rows = await browser.run(() => [...document.querySelectorAll('[data-line]')]
+    .filter((row) => row.offsetHeight > 0).map((row) => row.dataset.line));
+  assert.deepEqual(rows, ['308', '309', '310']);
+
+  await panel.click('.files [title$="slope.glsl"]');
+  assert.deepEqual(await valuesOn(4), ['s.rise 0.2461']);
+  await panel.click('[data-line="5"] .word:nth-child(3)');
+  assert.equal(await panel.chosenLayer(), 'variable s.rise:4');
+  assert.equal(Math.fround((await panel.readout())[1][1]), 31.5 / 128);
 });
 
 test('saving the shader redraws, and an error stands on its line of the new text', async () => {
@@ -93,6 +127,17 @@ test('edited uniforms draw what their TOML draws, and outlast a reload', async (
   await browser.untilText('[data-line="9"] .value', /^colour 0\.4922, 0\.5, /);
   write(place.path('ramp.toml'), shaderScene.replace('gain = 0.5', 'gain = 1'));
   await browser.untilText('[data-line="9"] .value', /^colour 0\.2461, 0\.5, /);
+});
+
+test('an imported draw has no camera, and its uniforms copy back under its own table', async () => {
+  writeDrawScene(place.path('draw.toml'), 'uniforms = { gain = 0.5 }');
+  await open('draw.toml');
+  assert.deepEqual(await browser.texts('#camera button'), []);
+  await browser.enter('[name=gain]', '0.25');
+  await browser.untilText('[data-line="4"] .value', /^colour 0\.25,/);
+  writeDrawScene(place.path('draw.toml'), await browser.text('#uniforms code'));
+  assert.match(place.run(0, 'inspect', 'draw.toml', '--pixel', '31,20'), /colour +0\.25 /);
+  assert.deepEqual(browser.problems, []);
 });
 
 test('the camera orbits, pans and zooms, with a preview, and its TOML gives the same view', async () => {
@@ -138,4 +183,35 @@ test('a lint finding leads to its line and to a pixel that shows it', async () =
   await panel.click('#lint .link + .link');
   await browser.untilText('[data-line="7"] .value', /^across -?nan$/);
   await browser.screenshot('debugger-lint');
+});
+
+test('a diagnosis leads to its uniform and its pixel, and an edit that fits is no pass', async () => {
+  write(place.path('ramp.toml'), shaderScene);
+  write(place.path('ramp.frag'), rampShader());
+  place.run(0, 'render', 'ramp.toml', '--out', 'strong', '--set', 'terrain.shader.uniforms.gain=0.75');
+  await open('ramp.toml', '--capture', 'strong/ramp.exr');
+  assert.equal(await browser.text('#heading .cause'), 'uniform-mistyped');
+  await panel.click('#answer .link');
+  assert.match(await browser.text('.lines [aria-current] code'), /^uniform float gain/);
+  const pixel = (await browser.text('#answer .link:last-child')).replace('pixel ', '');
+  await panel.click('#answer .link:last-child');
+  await browser.untilText('#source h4', new RegExp(`^${pixel} `));
+  await browser.screenshot('debugger-diagnosis');
+
+  await browser.enter('[name=gain]', '0.75');
+  await browser.untilText('#heading .badge', /^matches your edits$/);
+});
+
+test('a line and a pixel that the diagnosis mentions are links', async () => {
+  const branch = (right) => `float across = 0.25;\nif (world.x > 60.0) across = ${right};`;
+  write(place.path('ramp.toml'), shaderScene);
+  write(place.path('ramp.frag'), rampShader(branch('world.y * world.y / 3000.0')));
+  place.run(0, 'render', 'ramp.toml', '--out', 'other');
+  await view({ line7: branch('1.5'), words: ['--capture', 'other/ramp.exr'] });
+  const [line, pixel] = await browser.texts('#answer > .link');
+  assert.equal(line, 'ramp.frag:8');
+  await panel.click('#answer > .link');
+  assert.match(await browser.text('.lines [aria-current] code'), /^if /);
+  await panel.click('#answer > .link + .link');
+  assert.equal((await panel.readout())[0][0], `${pixel.match(/\d+/g).join(', ')} fails`);
 });

@@ -11,8 +11,9 @@ export async function startViewer(folder, ...words) {
   const [line] = await Promise.race([once(child.stdout, 'data'), failed]);
   return {
     url: new URL(JSON.parse(line).url),
+    signal: (name) => child.kill(name),
     stop() {
-      child.kill();
+      child.kill('SIGKILL'); // It may be suspended.
       return ended;
     },
   };

@@ -2,6 +2,7 @@
 'use strict';
 
 const notFiniteColour = [255, 0, 255];
+const primaries = [[255, 0, 0], [0, 255, 0], [0, 0, 255]];
 
 /** For objects, terrain layers and page levels. Neighbours differ in lightness as well as in hue. */
 const categoryColours = [

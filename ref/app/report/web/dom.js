@@ -24,6 +24,14 @@ function section(title, ...children) {
   return el('section', {}, el('h3', {}, title), children);
 }
 
+function bullets(items) {
+  return el('ul', {}, items.map((item) => el('li', {}, item)));
+}
+
+function fileName(path) {
+  return path.split(/[/\\]/).pop();
+}
+
 /** A button that shows whether it is chosen. */
 function choice(chosen, properties, ...children) {
   return el('button', { type: 'button', 'aria-pressed': String(chosen), ...properties }, children);

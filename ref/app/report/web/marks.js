@@ -1,5 +1,5 @@
-// Marks a set of pixels, such as those that fail: hatched inside, so that there is no doubt which side is meant,
-// and outlined. A solid fill would hide the very thing to look at.
+// Marks a set of pixels, such as those that fail: tinted and hatched, so that there is no doubt which side of the
+// outline is meant. A solid fill would hide the very thing to look at.
 'use strict';
 
 const markKinds = {
@@ -7,18 +7,15 @@ const markKinds = {
   undecided: { name: 'undecided', says: 'undecided', colour: [236, 192, 96], slope: 1 },
 };
 
-function strokeOnAnyGround(context, colour, width) {
-  for (const [strokeStyle, lineWidth] of [['rgb(0 0 0 / 60%)', width + 1.5], [cssColour(colour), width]]) {
-    Object.assign(context, { strokeStyle, lineWidth });
-    context.stroke();
-  }
+function blankContext({ width, height }) {
+  return el('canvas', { width: Math.ceil(width), height: Math.ceil(height) }).getContext('2d');
 }
 
 class PixelMarks {
   static ringedAtMost = 40; // So few would be missed without a ring round each.
+  static ringRadius = 9;
   static leastCell = 2; // On the screen. Smaller pixels are marked in groups, so that none is lost.
-  static strokedFromZoom = 6;
-  static hatchSpacing = 9;
+  static hatchSpacing = 8;
 
   #plane;
   #width;
@@ -33,81 +30,79 @@ class PixelMarks {
   }
 
   has(x, y) {
-    return x >= 0 && x < this.#width && this.#plane[y * this.#width + x] > 0;
+    return this.#plane[y * this.#width + x] > 0;
   }
 
+  /** The area is filled, and then all but its rim is changed for hatching. So a lone pixel is a solid dot. */
   draw(context, viewport) {
-    const { left, top, zoom } = viewport;
+    const { left, top, zoom, screen } = viewport;
     const cell = 2 ** Math.max(0, Math.ceil(Math.log2(PixelMarks.leastCell / zoom)));
     if (!this.#levels.has(cell)) this.#levels.set(cell, this.#level(cell));
-    const { area, edge, few } = this.#levels.get(cell);
-    const place = (target, canvas) => {
-      target.imageSmoothingEnabled = false;
-      target.drawImage(canvas, left, top, canvas.width * cell * zoom, canvas.height * cell * zoom);
-    };
+    const { area, few } = this.#levels.get(cell);
 
-    const hatching = this.#hatching(viewport.screen);
-    hatching.globalCompositeOperation = 'destination-in';
-    place(hatching, area);
-    context.drawImage(hatching.canvas, 0, 0);
-
-    context.beginPath();
-    if (zoom >= PixelMarks.strokedFromZoom) {
-      for (const pixel of viewport.visiblePixels()) this.#traceEdges(context, viewport, pixel);
-    } else {
-      place(context, edge);
-      for (const { x, y } of few.map((pixel) => viewport.middleOf(pixel))) {
-        context.moveTo(x + 9, y);
-        context.arc(x, y, 9, 0, 2 * Math.PI);
-      }
+    const thickness = zoom > 8 ? 2 : 1;
+    const padded = { width: screen.width + 2 * thickness, height: screen.height + 2 * thickness }; // No rim there.
+    const [rim, inside] = [blankContext(padded), blankContext(padded)];
+    rim.imageSmoothingEnabled = false;
+    rim.drawImage(area, left + thickness, top + thickness, area.width * cell * zoom, area.height * cell * zoom);
+    for (const [dx, dy] of [[-1, 0], [1, 0], [0, -1], [0, 1]]) {
+      inside.drawImage(rim.canvas, dx * thickness, dy * thickness);
+      inside.globalCompositeOperation = 'destination-in';
     }
-    strokeOnAnyGround(context, this.kind.colour, 1.5);
+    rim.globalCompositeOperation = 'destination-out';
+    rim.drawImage(inside.canvas, 0, 0);
+    inside.globalCompositeOperation = 'source-in';
+    inside.fillStyle = inside.createPattern(this.#hatching(), 'repeat');
+    inside.fillRect(0, 0, padded.width, padded.height);
+
+    context.save();
+    context.drawImage(inside.canvas, -thickness, -thickness);
+    Object.assign(context, { shadowColor: 'rgb(0 0 0 / 70%)', shadowOffsetX: 1, shadowOffsetY: 1 });
+    context.drawImage(rim.canvas, -thickness, -thickness);
+    context.restore();
+    if (zoom < PixelMarks.ringRadius) this.#ring(context, few.map((pixel) => viewport.middleOf(pixel)));
   }
 
   /** The marks in squares of `cell` pixels a side. A square is marked if any of its pixels is. */
   #level(cell) {
-    const [width, height] = [this.#width, this.#height].map((side) => Math.ceil(side / cell));
-    const [area, edge] = [new ImageData(width, height), new ImageData(width, height)];
-    const alphaOf = (x, y) => 4 * (y * width + x) + 3;
+    const area = new ImageData(...[this.#width, this.#height].map((side) => Math.ceil(side / cell)));
+    const opaque = [...this.kind.colour, 255];
     const few = [];
     for (let y = 0; y < this.#height; ++y) {
       for (let x = 0; x < this.#width; ++x) {
         if (!this.has(x, y)) continue;
-        const at = alphaOf(Math.floor(x / cell), Math.floor(y / cell));
-        if (area.data[at] === 0 && few.length <= PixelMarks.ringedAtMost) few.push({ x, y });
-        area.data[at] = 255;
+        const at = 4 * (Math.floor(y / cell) * area.width + Math.floor(x / cell));
+        if (area.data[at + 3] > 0) continue;
+        area.data.set(opaque, at);
+        if (few.length <= PixelMarks.ringedAtMost) few.push({ x, y });
       }
     }
-    const marked = (x, y) => x >= 0 && x < width && area.data[alphaOf(x, y)] > 0;
-    for (let y = 0; y < height; ++y) {
-      for (let x = 0; x < width; ++x) {
-        const onEdge = marked(x, y) && !(marked(x - 1, y) && marked(x + 1, y) && marked(x, y - 1) && marked(x, y + 1));
-        if (onEdge) edge.data.set([...this.kind.colour, 220], alphaOf(x, y) - 3);
+    return { area: canvasOf(area), few: this.kind.ringed && few.length <= PixelMarks.ringedAtMost ? few : [] };
+  }
+
+  /** One tile: a bright diagonal beside a dark one, which shows on any ground, and a faint tint between. */
+  #hatching() {
+    const side = PixelMarks.hatchSpacing;
+    const tile = new ImageData(side, side);
+    const stripes = [[...this.kind.colour, 210], [0, 0, 0, 140]];
+    for (let y = 0; y < side; ++y) {
+      for (let x = 0; x < side; ++x) {
+        const stripe = stripes[(x - this.kind.slope * y + side) % side];
+        tile.data.set(stripe ?? [...this.kind.colour, 40], 4 * (y * side + x));
       }
     }
-    const ringed = this.kind.ringed && few.length <= PixelMarks.ringedAtMost;
-    return { area: canvasOf(area), edge: canvasOf(edge), few: ringed ? few : [] };
+    return canvasOf(tile);
   }
 
-  #hatching({ width, height }) {
-    const context = el('canvas', { width: Math.ceil(width), height: Math.ceil(height) }).getContext('2d');
-    for (let x = -height; x < width + height; x += PixelMarks.hatchSpacing) {
-      context.moveTo(x, 0);
-      context.lineTo(x + this.kind.slope * height, height);
+  #ring(context, points) {
+    context.beginPath();
+    for (const { x, y } of points) {
+      context.moveTo(x + PixelMarks.ringRadius, y);
+      context.arc(x, y, PixelMarks.ringRadius, 0, 2 * Math.PI);
     }
-    context.globalAlpha = 0.55;
-    strokeOnAnyGround(context, this.kind.colour, 1);
-    context.globalAlpha = 1;
-    return context;
-  }
-
-  #traceEdges(context, viewport, { x, y }) {
-    if (!this.has(x, y)) return;
-    const corner = viewport.cornerOf({ x, y });
-    const size = viewport.zoom;
-    if (!this.has(x - 1, y)) context.rect(corner.x, corner.y, 0, size);
-    if (!this.has(x + 1, y)) context.rect(corner.x + size, corner.y, 0, size);
-    if (!this.has(x, y - 1)) context.rect(corner.x, corner.y, size, 0);
-    if (!this.has(x, y + 1)) context.rect(corner.x, corner.y + size, size, 0);
+    for (const [strokeStyle, lineWidth] of [['rgb(0 0 0 / 60%)', 3], [cssColour(this.kind.colour), 1.5]]) {
+      Object.assign(context, { strokeStyle, lineWidth });
+      context.stroke();
+    }
   }
 }

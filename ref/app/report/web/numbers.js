@@ -29,6 +29,11 @@ function share(value) {
   return Number.isFinite(value) ? value.toFixed(3) : String(value);
 }
 
+/** Only the whole is 100%. */
+function percent(part) {
+  return `${Math.min(Math.round(100 * part), part < 1 ? 99 : 100)}%`;
+}
+
 function counted(count) {
   return count.toLocaleString('en-US');
 }

@@ -13,7 +13,7 @@ function valuesFit(viewport, side) {
   return viewport.zoom >= Math.max(60, (side.values.length + 1) * valueLineHeight);
 }
 
-/** Writes each pixel's values on it, once they fit. */
+/** Writes each pixel's values on it, once they fit. A value with its sign cut off would be another value. */
 function drawValues(context, viewport, side) {
   if (!valuesFit(viewport, side)) return;
   Object.assign(context, {
@@ -25,7 +25,7 @@ function drawValues(context, viewport, side) {
     strokeStyle: 'rgb(0 0 0 / 65%)',
     fillStyle: 'white',
   });
-  for (const pixel of viewport.visiblePixels()) {
+  for (const pixel of viewport.wholePixels()) {
     const middle = viewport.middleOf(pixel);
     side.values.forEach((plane, c) => {
       const text = asCode(plane[pixel.index], side.codes)?.split('/')[0] ?? rounded(plane[pixel.index]);

@@ -77,7 +77,9 @@ function rangeStyle(gain, ranges) {
 function variableStyle(gain, side) {
   const ranges = side.values.slice(0, 3).map(valueRange);
   const [low, high] = [Math.min(...ranges.map((range) => range.low)), Math.max(...ranges.map((range) => range.high))];
-  return rangeStyle(gain, [low >= 0 && high <= 1 ? { low: 0, high: 1 } : { low: low < high ? low : 0, high }]);
+  const style = rangeStyle(gain, [low >= 0 && high <= 1 ? { low: 0, high: 1 } : { low: low < high ? low : 0, high }]);
+  if (ranges.length > 1) style.legend.keys = ranges.map((_, c) => [side.channels[c], primaries[c]]);
+  return style;
 }
 
 /** The square root keeps small errors visible beside the largest. */

@@ -30,11 +30,13 @@ function markKey({ name }) {
   return el('span', { class: name }, el('i', { class: 'swatch hatched' }), name);
 }
 
-/** A legend has `text`, or `keys` as [name, colour], or a `ramp` of colours between two `ticks`. */
-function legendOf({ text, keys, ramp, ticks } = {}) {
-  if (keys) return keys.map(([name, colour]) => el('span', {}, swatch(colour), name));
-  if (!ramp) return text;
+function rampKey(ramp, ticks) {
   const bar = el('i', { class: 'ramp' });
   bar.style.background = `linear-gradient(to right, ${ramp.map(cssColour).join(', ')})`;
   return el('span', {}, rounded(ticks[0], 3), bar, rounded(ticks[1], 3));
+}
+
+/** A legend has any of `text`, `keys` as [name, colour], and a `ramp` of colours between two `ticks`. */
+function legendOf({ text, keys = [], ramp, ticks } = {}) {
+  return [text, keys.map(([name, colour]) => el('span', {}, swatch(colour), name)), ramp && rampKey(ramp, ticks)];
 }

@@ -11,6 +11,7 @@ class EntryPage {
 
   #details = null;
   #loads = new Latest();
+  #go = { pixel: (pixel) => this.worst.goTo(pixel) };
 
   constructor() {
     byId('main').append(this.comparer.element);
@@ -21,7 +22,7 @@ class EntryPage {
   async show(entry) {
     const isLatest = this.#loads.begin();
     byId('main').setAttribute('aria-busy', 'true');
-    const unread = (error) => ({ notes: [error.message] });
+    const unread = (error) => ({ problem: error.message });
     const details = entry.folder && await loadData(`${entry.folder}/entry.js`).catch(unread);
     if (!isLatest()) return;
     this.#details = { notes: [], facts: [], commands: [], previews: [], also: [], worst: [], traces: [], ...details };
@@ -33,12 +34,12 @@ class EntryPage {
   }
 
   #showHeading({ name, status, summary }) {
-    const { diagnosis, notes } = this.#details;
+    const { diagnosis, problem } = this.#details;
     fill(byId('heading'),
       el('h2', {}, status && badge(status), el('span', { id: 'name' }, name), diagnosis && causeNames(diagnosis)),
       el('p', { class: status === 'error' ? 'problem' : 'summary' }, summary),
-      diagnosis && diagnosisAnswer(diagnosis),
-      notes.map((note) => el('p', { class: 'note' }, note)));
+      problem && el('p', { class: 'problem' }, problem),
+      diagnosis && diagnosisAnswer(diagnosis, this.#go));
   }
 
   #showImages(folder) {
@@ -56,10 +57,11 @@ class EntryPage {
   }
 
   #showEvidence(folder) {
-    const { diagnosis, also, commands, facts } = this.#details;
+    const { diagnosis, notes, also, commands, facts } = this.#details;
     const fact = ({ label, text }) => [el('dt', {}, label), el('dd', {}, text)];
     fill(byId('findings'),
-      diagnosis?.lines.length && section('Evidence', el('ul', {}, diagnosis.lines.map((line) => el('li', {}, line)))),
+      diagnosis?.lines.length && section('Evidence', diagnosisEvidence(diagnosis, this.#go)),
+      notes.length && section('Notes', el('div', { class: 'notes' }, bullets(notes))),
       also.length && section('The golden has changed too', also.map((preview) => figure(folder, preview))),
       commands.length && section('Commands', commands.map(({ label, text }) => commandBox(label, text))),
       facts.length && section('Facts', el('dl', {}, facts.map(fact))));

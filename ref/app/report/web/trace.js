@@ -15,7 +15,7 @@ function boundsRows(layer, isFirstDifference) {
   const cell = (value, marked) =>
     el('td', { title: value, class: marked && 'outside' }, traceNumber(value, digitsFor(value)));
   return layer.expected.map((expected, c) => {
-    const captured = layer.captured?.[c];
+    const captured = layer.captured[c];
     const bound = (value) => ({ inf: Infinity, '-inf': -Infinity })[value] ?? value;
     const inside = captured >= bound(layer.low[c]) && captured <= bound(layer.high[c]);
     return el('tr', { class: isFirstDifference && 'first' },
@@ -29,11 +29,11 @@ function boundsTable({ layers, first_difference: first }, labels) {
   return [
     first
       ? el('p', { class: 'outside' }, 'First outside its bounds: ', el('b', {}, first))
-      : el('p', { class: 'quiet' }, 'Every layer is inside its bounds.'),
+      : el('p', { class: 'quiet' }, 'Every layer compared here is inside its bounds.'),
     el('div', { class: 'bounds scrolls', tabindex: 0 },
       el('table', {},
         el('tr', {}, headings.map((heading) => el('th', {}, heading))),
-        layers.map((layer) => boundsRows(layer, layer.layer === first)))),
+        layers.filter((layer) => layer.captured?.length).map((layer) => boundsRows(layer, layer.layer === first)))),
   ];
 }
 

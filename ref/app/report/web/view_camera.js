@@ -75,13 +75,15 @@ class CameraControl {
     this.pose = isPoint(pose?.position) && isPoint(pose.look_at) ? pose : undefined;
     this.#stage = stage;
     this.#events = events;
-    fill(byId('camera'), this.#toggle, this.#hint, this.#copy);
+    fill(byId('camera'), el('h3', {}, 'Camera'), this.#toggle, this.#hint, this.#copy);
   }
 
-  /** The move ends when the file's camera changes: the latest word counts. */
+  /** The move ends when the file's camera changes: the latest word counts. Imported draws have none. */
   show(camera, upAxis) {
     const key = ({ position, orthographic_width: width }) => String([position, width]);
-    if (this.#camera && key(this.#camera) !== key(camera)) this.pose = undefined;
+    if (!camera || (this.#camera && key(this.#camera) !== key(camera))) this.pose = undefined;
+    if (!camera && this.#stage.steering) this.toggle();
+    byId('camera').hidden = !camera;
     this.#camera = camera;
     this.#upAxis = upAxis;
     this.#showCopy();
@@ -128,7 +130,7 @@ class CameraControl {
       this.pose = undefined;
       this.release();
     };
-    const fov = this.#camera.fov_horizontal;
+    const fov = this.#camera?.fov_horizontal;
     const lens = fov && { fov_horizontal: Number(fov.toPrecision(12)) }; // It came back through a tangent.
     fill(this.#copy, this.pose && [
       commandBox('As TOML', cameraToml({ ...this.#camera, ...lens, ...this.pose })),

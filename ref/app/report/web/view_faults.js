@@ -56,7 +56,7 @@ class FaultList {
       const properties = { value: name, title: this.find(name)?.symptom, onclick: () => this.choose(name) };
       return choice(name === this.chosen, properties,
         el('span', {}, name || 'none'),
-        cause && el('small', { title: 'Of the failing pixels, explained' }, `${Math.floor(100 * cause.explained)}%`));
+        cause && el('small', { title: 'Of the failing pixels, explained' }, percent(cause.explained)));
     }));
   }
 }

@@ -1,5 +1,5 @@
 // Lint's findings and the capture's diagnosis, with links to what they are about.
-// `go` has line(file, line), pixel({ x, y }) and fault(name); declaration(name) finds a shader's name.
+// `go` is as in diagnosis.js, and has fault(name) too; its declaration(name) finds a shader's name.
 'use strict';
 
 function lineLink({ file, line }, go, text = `${fileName(file)}:${line}`) {
@@ -11,8 +11,9 @@ function pixelLink(pixel, go) {
 }
 
 function lintList(findings, go) {
-  return findings.length > 0 && [
+  return [
     el('h3', {}, 'Lint'),
+    findings.length === 0 && el('p', { class: 'quiet' }, 'Nothing found.'),
     findings.map((finding) => el('div', { class: 'finding' },
       el('b', {}, finding.rule),
       el('p', { class: 'links' },
@@ -30,10 +31,9 @@ function diagnosisBox(diagnosis, { faults, worst }, go) {
     cause.line > 0 && lineLink(cause, go),
     cause.subjects?.map((name) => go.declaration(name) && lineLink(go.declaration(name), go, name)),
   ]);
+  const pixel = worst && !diagnosis.answer.includes(`pixel ${worst.x},${worst.y}`) && pixelLink(worst, go);
   return [
-    diagnosisAnswer(diagnosis, el('span', { class: 'links' }, links, worst && pixelLink(worst, go))),
-    diagnosis.lines.length > 0 && el('details', {},
-      el('summary', {}, 'Evidence'),
-      el('ul', {}, diagnosis.lines.map((line) => el('li', {}, line)))),
+    diagnosisAnswer(diagnosis, go, el('span', { class: 'links' }, links, pixel)),
+    diagnosis.lines.length > 0 && el('details', {}, el('summary', {}, 'Evidence'), diagnosisEvidence(diagnosis, go)),
   ];
 }

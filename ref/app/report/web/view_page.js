@@ -43,11 +43,12 @@ class ViewPage {
   #find = oneAtATime(() => this.#fetchFindings());
 
   #go = {
+    files: [],
     line: (file, line) => {
       showTab(ViewPage.tabs, 'source');
       this.#source.goTo(file, line);
     },
-    pixel: (pixel) => this.comparer.stage.pick(pixel, { zoom: WorstPixels.zoom }),
+    pixel: (pixel) => this.worst.goTo(pixel),
     fault: (name) => this.faults.choose(name),
     declaration: (name) => this.#source.declaration(name),
   };
@@ -99,11 +100,12 @@ class ViewPage {
     if (hasSource !== hadSource) showTab(ViewPage.tabs, hasSource ? 'source' : 'pixel');
     byId('tabs').hidden = !hasSource;
     this.#source.show(scene.sources);
+    this.#go.files = scene.sources.map(({ name }) => name);
     this.#showErrors(state.error);
     if (!isNew) return;
 
     document.title = `${state.name} · groundtruth view`;
-    fill(byId('notes'), state.notes.map((note) => el('p', { class: 'note' }, note)));
+    fill(byId('notes'), state.notes.length > 0 && [el('h3', {}, 'Notes'), bullets(state.notes)]);
     this.faults.show(state.faults);
     this.#uniforms.show(scene.uniforms);
     this.camera.show(scene.camera, scene.up_axis);
@@ -119,6 +121,7 @@ class ViewPage {
   }
 
   #watch(variable) {
+    if (this.#uniforms.focus(variable)) return;
     this.#variable = variable;
     this.#wantsVariable = true;
     this.#render();
@@ -203,7 +206,7 @@ class ViewPage {
   #showFindings() {
     const { lint = [], diagnosis } = this.#findings ?? {};
     const placed = this.camera.pose ? lint.map((finding) => ({ ...finding, pixel: null })) : lint;
-    fill(byId('lint'), lintList(placed, this.#go));
+    fill(byId('lint'), this.#findings && lintList(placed, this.#go));
     this.#source.showRemarks('note', lint.map((each) => ({ ...each, message: `${each.rule}: ${each.message}` })));
     if (!this.#findings || !this.#shown) return;
     const { frame, variant } = this.#shown;

@@ -1,10 +1,6 @@
 // The shaders' source, with a pixel's values and any compile errors and lint findings on their lines.
 'use strict';
 
-function fileName(path) {
-  return path.split(/[/\\]/).pop();
-}
-
 /** Each line's pieces. Names can be clicked, and comments are dimmed. */
 function sourceLines(text) {
   const lines = [[]];
@@ -32,16 +28,18 @@ class SourceView {
   #values = [];
   #remarks = { problem: [], note: [] };
   #variable = '';
+  #pixel = '';
   #onVariable;
 
   #files = el('div', { class: 'files', role: 'group', 'aria-label': 'File' });
   #heading = el('div', { class: 'story' });
+  #fold = choice(false, { hidden: true, onclick: () => this.#toggleFold() }, 'Only lines with values');
   #lines = el('div', { class: 'lines scrolls', tabindex: 0, onclick: (event) => this.#clickWord(event.target) });
 
   /** `onVariable` gets NAME or NAME:LINE. */
   constructor(onVariable) {
     this.#onVariable = onVariable;
-    fill(byId('source'), this.#files, this.#heading, this.#lines);
+    fill(byId('source'), el('header', {}, this.#files, this.#heading, this.#fold), this.#lines);
   }
 
   /** A source is { name, text, stale }. */
@@ -62,6 +60,8 @@ class SourceView {
     const entered = (source) => this.#values.some(({ file }) => file === source?.name);
     if (!entered(this.#source) && this.#sources.some(entered)) this.#open(this.#sources.find(entered));
     else this.#annotate();
+    if (String(story?.pixel) !== this.#pixel) this.#revealValues();
+    this.#pixel = String(story?.pixel);
   }
 
   /** `kind` is "problem" or "note", and a remark is { file, line, message }. */
@@ -93,6 +93,20 @@ class SourceView {
     return null;
   }
 
+  #toggleFold() {
+    this.#fold.setAttribute('aria-pressed', this.#lines.classList.toggle('folded'));
+    this.#revealValues();
+  }
+
+  /** If none is in sight, goes to the first computed: an engine's shader may start a thousand lines down. */
+  #revealValues() {
+    const { top, bottom } = this.#lines.getBoundingClientRect();
+    const lines = new Set(this.#valuesHere.map(({ line }) => line));
+    const boxes = [...lines].flatMap((line) => this.#lines.children[line - 1]?.getBoundingClientRect() ?? []);
+    if (boxes.length === 0 || boxes.some((box) => box.top >= top && box.bottom <= bottom)) return;
+    this.#lines.scrollTop += boxes[0].top - top - (bottom - top) / 8;
+  }
+
   #open(source) {
     const scrolled = source.name === this.#source?.name ? this.#lines.scrollTop : 0;
     this.#source = source;
@@ -107,15 +121,15 @@ class SourceView {
 
   /** Those of the open file, unless it has been saved since they were computed. */
   get #valuesHere() {
-    return this.#source.stale ? [] : this.#values.filter(({ file }) => file === this.#source.name);
+    return this.#source?.stale ? [] : this.#values.filter(({ file }) => file === this.#source?.name);
   }
 
   #annotate() {
     if (!this.#source) return;
     const focused = this.#lines.contains(document.activeElement) && document.activeElement.dataset.variable;
-    for (const old of this.#lines.querySelectorAll('.value, .remark')) old.remove();
+    for (const old of this.#lines.querySelectorAll('.values, .remark')) old.remove();
     const rows = this.#lines.children;
-    const add = (line, element) => rows[clamp(line, 1, rows.length) - 1].append(element);
+    const rowOf = (line) => rows[clamp(line, 1, rows.length) - 1];
 
     const runs = new Map(); // A line in a loop, or in a function, may run many times.
     for (const value of this.#valuesHere.filter(({ line }) => line > 0)) {
@@ -125,12 +139,14 @@ class SourceView {
     }
     for (const [variable, values] of runs) {
       const button = this.#valueButton(variable, values);
-      add(values[0].line, button);
+      const row = rowOf(values[0].line);
+      (row.querySelector('.values') ?? row.appendChild(el('div', { class: 'values' }))).append(button);
       if (variable === focused) button.focus({ preventScroll: true });
     }
+    this.#fold.hidden = runs.size === 0;
     for (const [kind, remarks] of Object.entries(this.#remarks)) {
       for (const { file, line, message } of kind === 'note' && this.#source.stale ? [] : remarks) {
-        if (file === this.#source.name) add(line, el('p', { class: `remark ${kind}` }, message));
+        if (file === this.#source.name) rowOf(line).append(el('p', { class: `remark ${kind}` }, message));
       }
     }
   }
@@ -147,11 +163,14 @@ class SourceView {
       el('b', {}, name), ` ${text}`, runs.length > 1 && el('small', {}, ` last of ${runs.length}`));
   }
 
-  /** A name means what was last written to it, at that line or above. */
+  /** A name means what was last written to it, at that line or above. A member's name includes its owner's. */
   #clickWord(word) {
     if (!word.matches('.word') || !getSelection().isCollapsed) return;
     const here = Number(word.closest('[data-line]').dataset.line);
-    const name = word.textContent;
+    const before = new Range();
+    before.setStart(word.parentElement, 0);
+    before.setEndAfter(word);
+    const [name] = String(before).match(/(?:[A-Za-z_]\w*\.)*\w+$/);
     const written = this.#valuesHere.findLast((value) => value.name === name && value.line <= here);
     const assigned = /^\s*[-+*/]?=(?!=)/.test(word.nextSibling?.textContent ?? '');
     const line = assigned ? here : written?.line;

@@ -21,11 +21,11 @@ function uniformTakes({ numbers, whole }, given) {
 function uniformsToml(uniforms, edits) {
   let heading;
   return uniforms.filter(({ id }) => edits[id]).flatMap((uniform) => {
-    const { id, name, mesh, passes } = uniform;
+    const { id, name, table, mesh, passes } = uniform;
     const about = [mesh !== null && JSON.stringify(mesh), passes.length > 0 && `pass ${JSON.stringify(passes)}`];
     const comment = about.filter(Boolean).join(', ');
     const before = heading;
-    heading = `[${mesh === null ? 'terrain' : 'mesh'}.shader.uniforms]${comment && `  # ${comment}`}`;
+    heading = `${comment && `# ${comment}\n`}[${table}.shader.uniforms]`;
     const line = `${/^\w+$/.test(name) ? name : JSON.stringify(name)} = ${uniformText(uniform, edits[id])}`;
     return heading === before ? [line] : [heading, line];
   }).join('\n');
@@ -37,7 +37,7 @@ class UniformEditor {
 
   #uniforms = [];
   #onEdit;
-  #copy = el('div');
+  #copy = el('div', { class: 'edits' });
 
   constructor(edits, onEdit) {
     this.edits = edits ?? {};
@@ -56,6 +56,13 @@ class UniformEditor {
     byId('uniforms').hidden = uniforms.length === 0;
     fill(byId('uniforms'), el('h3', {}, 'Uniforms'), uniforms.map((uniform) => this.#field(uniform)), this.#copy);
     this.#showCopy();
+  }
+
+  /** False if no field has that name. */
+  focus(name) {
+    const input = [...byId('uniforms').querySelectorAll('input')].find((each) => each.name === name);
+    input?.focus();
+    return Boolean(input);
   }
 
   #field(uniform) {

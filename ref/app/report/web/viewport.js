@@ -82,10 +82,12 @@ class Viewport {
     return x >= 0 && y >= 0 && x <= this.screen.width && y <= this.screen.height;
   }
 
-  *visiblePixels() {
+  /** Those that no edge of the screen cuts. */
+  *wholePixels() {
+    const slack = 1e-6; // A fitted image meets the edge, but for rounding.
     const span = (start, screen, image) => [
-      Math.max(0, Math.floor(-start / this.zoom)),
-      Math.min(image, Math.ceil((screen - start) / this.zoom)),
+      Math.max(0, Math.ceil(-start / this.zoom - slack)),
+      Math.min(image, Math.floor((screen - start) / this.zoom + slack)),
     ];
     const [x0, x1] = span(this.left, this.screen.width, this.image.width);
     const [y0, y1] = span(this.top, this.screen.height, this.image.height);

@@ -25,7 +25,7 @@ class WorstPixels {
   /** Shows which of them, if any, is the picked pixel. */
   mark() {
     refillButtons(this.element, this.#pixels.map((pixel) =>
-      choice(samePixel(pixel, this.#stage.picked), { onclick: () => this.#goTo(pixel) }, `${pixel.x}, ${pixel.y}`)));
+      choice(samePixel(pixel, this.#stage.picked), { onclick: () => this.goTo(pixel) }, `${pixel.x}, ${pixel.y}`)));
   }
 
   /** Stays on the picked one if it has not been looked at closely yet. */
@@ -33,10 +33,11 @@ class WorstPixels {
     if (this.#pixels.length === 0) return;
     const now = this.#pixels.findIndex((pixel) => samePixel(pixel, this.#stage.picked));
     const stay = now >= 0 && this.#stage.viewport.zoom < WorstPixels.zoom;
-    this.#goTo(this.#pixels[(stay ? now : now + 1) % this.#pixels.length]);
+    this.goTo(this.#pixels[(stay ? now : now + 1) % this.#pixels.length]);
   }
 
-  #goTo(pixel) {
+  /** Picks any pixel, and looks at it closely. */
+  goTo(pixel) {
     this.#stage.pick(pixel, { zoom: WorstPixels.zoom });
   }
 }
