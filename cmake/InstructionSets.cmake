@@ -1,9 +1,7 @@
-# SIMD needs x86-64, and an ELF linker to keep each instruction set's code apart.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+# SIMD needs x86-64, and objcopy to keep each instruction set's code apart.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_OBJCOPY)
   set(GROUNDTRUTH_SIMD ON)
   find_package(xsimd REQUIRED)
-  # Not CMAKE_LINKER: beside Clang that may be LLD, which cannot dissolve section groups.
-  find_program(GROUNDTRUTH_GNU_LD NAMES ld.bfd ld REQUIRED)
 endif()
 
 # Flags for code that runs for every pixel. Once GCC unrolls a loop over a Few, it takes the spare room for a mistake.
@@ -17,7 +15,7 @@ endfunction()
 # groundtruth_for_each_isa(TARGET SOURCE)
 # Builds SOURCE into TARGET once for AVX2 and once for AVX-512.
 # Of two copies of an inline function the linker keeps either, and might run the AVX one on any CPU.
-# So each object's symbols are made local, except those whose names end in _avx2 or _avx512.
+# So each object's symbols are renamed, except those whose names end in _avx2 or _avx512.
 function(groundtruth_for_each_isa target source)
   if(NOT GROUNDTRUTH_SIMD)
     return()
@@ -37,9 +35,9 @@ function(groundtruth_for_each_isa target source)
     set(isolated ${CMAKE_CURRENT_BINARY_DIR}/${objects}.o)
     add_custom_command(
       OUTPUT ${isolated}
-      COMMAND ${GROUNDTRUTH_GNU_LD} -r --force-group-allocation $<TARGET_OBJECTS:${objects}> -o ${isolated}
-      COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=*_${isa}E* ${isolated}
-      DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
+      COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY} -DISA=${isa}
+              -DINPUT=$<TARGET_OBJECTS:${objects}> -DOUTPUT=${isolated} -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Isolate.cmake
+      DEPENDS ${objects} $<TARGET_OBJECTS:${objects}> ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Isolate.cmake
       VERBATIM)
     target_sources(${target} PRIVATE ${isolated})
   endforeach()

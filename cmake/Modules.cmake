@@ -1,3 +1,10 @@
+# What is particular to a system stands in a folder of this name.
+if(WIN32)
+  set(GROUNDTRUTH_SYSTEM windows)
+else()
+  set(GROUNDTRUTH_SYSTEM posix)
+endif()
+
 # Flags for every target of ours. Contraction is off because a fused multiply-add changes the last bit.
 function(groundtruth_flags target)
   if(MSVC)
@@ -27,6 +34,10 @@ function(groundtruth_module name)
   target_include_directories(gt_${name} PUBLIC ${PROJECT_SOURCE_DIR}/ref)
   list(TRANSFORM arg_USES PREPEND gt_)
   target_link_libraries(gt_${name} PUBLIC ${arg_USES} fmt::fmt PRIVATE ${arg_LINKS})
+  if(WIN32)  # windows.h defines such words as near and far.
+    file(GLOB system_sources windows/*.cpp)
+    set_source_files_properties(${system_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
   groundtruth_flags(gt_${name})
   if(arg_COLD)
     groundtruth_cold(gt_${name} 1)

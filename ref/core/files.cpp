@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
+#include "core/system.hpp"
 
 namespace gt {
 namespace {
@@ -78,11 +79,7 @@ void write_text(const fs::path& path, std::string_view text) {
 
     const std::lock_guard lock(writing);
     const fs::path partial = target.parent_path() / fmt::format(".{:08x}.partial", std::random_device{}());
-    if (put_bytes(partial, text)) {
-        fs::rename(partial, target, error);
-    } else {
-        error = last_error();
-    }
+    error = put_bytes(partial, text) ? rename_over(partial, target) : last_error();
     if (error) {
         fs::remove(partial, ignored);
         fail(path, "write", error);

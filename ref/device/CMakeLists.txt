@@ -12,7 +12,7 @@ find_package(SPIRV-Tools-opt CONFIG REQUIRED GLOBAL)
 find_package(spirv_cross_core CONFIG REQUIRED GLOBAL)
 find_package(spirv_cross_glsl CONFIG REQUIRED GLOBAL)
 
-groundtruth_module(device COLD PARTS calibrate user USES scene compile
+groundtruth_module(device COLD PARTS calibrate user ${GROUNDTRUTH_SYSTEM} USES scene compile
                    LINKS PkgConfig::EPOXY ${CMAKE_DL_LIBS} spirv-cross-glsl SPIRV-Tools-opt)
 
 file(GLOB shaders CONFIGURE_DEPENDS witness/*)

@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "device/egl.hpp"
 #include "device/program.hpp"
+#include "device/system_context.hpp"
 
 namespace gt::gl {
 
@@ -16,7 +16,7 @@ public:
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;
 
-    void make_current() const { egl_.make_current(); }
+    void make_current() const { system_.make_current(); }
     const std::string& name() const { return name_; }
 
     /// Whether clip-space z runs from 0, as in Direct3D, and not from -w. Float depth needs that to be
@@ -29,7 +29,7 @@ public:
     void draw_fullscreen() const;
 
 private:
-    EglContext egl_;
+    SystemContext system_;
     std::string name_;
     bool depth_from_zero_ = false;
     Object no_vertices_{Kind::vertex_array};

@@ -17,6 +17,11 @@ configure_file(main.cpp.in main.cpp @ONLY)
 
 add_executable(groundtruth ${CMAKE_CURRENT_BINARY_DIR}/main.cpp ${commands})
 target_link_libraries(groundtruth PRIVATE gt_cli nlohmann_json::nlohmann_json)
+if(WIN32)
+  enable_language(RC)
+  target_sources(groundtruth PRIVATE windows/groundtruth.rc windows/wildcards.cpp)
+  target_link_options(groundtruth PRIVATE LINKER:--stack,8388608)  # As on Linux, where our limits on nesting were set.
+endif()
 add_executable(groundtruth::program ALIAS groundtruth)
 set_target_properties(groundtruth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} EXPORT_NAME program)
 groundtruth_flags(groundtruth)

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/shell.hpp"
 #include "core/hash.hpp"
 
 namespace gt::cli {
@@ -36,7 +37,7 @@ std::string about_capture(const Context& context, const char* command, const Che
     add_option(words, "--capture", capture.empty() ? path_from_utf8(saved) : capture);
     add_option(words, "--layers", request.layer_table);
     add_option(words, "--profile", path_from_utf8(request.profile));
-    return (capture.empty() ? capture_line(context, request, result) + " && " : "") +
+    return (capture.empty() ? capture_line(context, request, result) + shell_then() : "") +
            context.command_line(words);
 }
 

@@ -7,9 +7,9 @@
 #include <cstdio>
 #include <mutex>
 
-#include "app/cli/system.hpp"
 #include "core/files.hpp"
 #include "core/shell.hpp"
+#include "core/system.hpp"
 
 namespace gt::cli {
 namespace {
@@ -17,14 +17,9 @@ namespace {
 std::mutex terminal_mutex;
 std::size_t progress_width = 0;  // Of the progress line on the screen.
 
-void put(std::FILE* stream, std::string_view text) {
-    std::fwrite(text.data(), 1, text.size(), stream);  // run_program looks at the stream's error flag.
-    std::fflush(stream);
-}
-
 void replace_progress(const std::string& line) {
-    if (progress_width > 0) put(stderr, fmt::format("\r{:{}}\r", "", progress_width));
-    put(stderr, line);
+    if (progress_width > 0) write_stream(stderr, fmt::format("\r{:{}}\r", "", progress_width));
+    write_stream(stderr, line);
     progress_width = line.size();
 }
 
@@ -35,7 +30,7 @@ void print_line(std::FILE* stream, std::string text) {
     if (!text.ends_with('\n')) text += '\n';
     const std::lock_guard lock(terminal_mutex);
     replace_progress("");
-    put(stream, text);
+    write_stream(stream, text);
 }
 
 }  // namespace
@@ -60,7 +55,7 @@ void note(std::string_view text) { print_line(stderr, fmt::format("note: {}", te
 void print_error(std::string_view text) { print_line(stderr, fmt::format("error: {}", text)); }
 
 std::function<void(double)> progress(const std::string& label, std::size_t index, std::size_t count) {
-    if (!stderr_is_terminal()) return [](double) {};
+    if (!is_terminal(stderr)) return [](double) {};
     std::string title = count > 1 ? fmt::format("[{}/{}] {:.50}", index + 1, count, label) : label;
     std::ranges::replace_if(
         title, [](unsigned char c) { return c < ' '; }, '?');

@@ -6,8 +6,8 @@
 #include <cstdio>
 #include <new>
 
+#include "app/cli/interrupt_watch.hpp"
 #include "app/cli/parse.hpp"
-#include "app/cli/system.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
 

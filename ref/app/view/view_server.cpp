@@ -7,27 +7,18 @@
 
 #include "app/view/view_routes.hpp"
 #include "core/error.hpp"
+#include "core/system.hpp"
 
 namespace gt {
 namespace {
 
 constexpr const char* loopback = "127.0.0.1";
 
-/// The library's default, SO_REUSEPORT, would let two viewers share one port and answer by turns.
-void keep_port_to_ourselves(socket_t socket) {
-#ifdef _WIN32
-    constexpr int option = SO_EXCLUSIVEADDRUSE;
-#else
-    constexpr int option = SO_REUSEADDR;
-#endif
-    const int on = 1;
-    setsockopt(socket, SOL_SOCKET, option, reinterpret_cast<const char*>(&on), sizeof on);
-}
-
 }  // namespace
 
 void serve_viewer(ViewSession& session, int port, const std::function<void(int port)>& on_listening) {
     httplib::Server server;
+    // The library's default, SO_REUSEPORT, would let two viewers share one port and answer by turns.
     server.set_socket_options(keep_port_to_ourselves);
     server.set_keep_alive_max_count(1);  // A refused request's unread body must not pass for the next one.
     server.set_default_headers({

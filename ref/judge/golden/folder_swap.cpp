@@ -7,12 +7,7 @@
 #include "core/error.hpp"
 #include "core/file_lock.hpp"
 #include "core/files.hpp"
-
-#ifdef __linux__
-#include <fcntl.h>
-
-#include <cstdio>
-#endif
+#include "core/system.hpp"
 
 namespace gt {
 namespace {
@@ -23,27 +18,32 @@ fs::path hidden_sibling(const fs::path& folder, std::string_view suffix) {
     return folder.parent_path() / path_from_utf8(fmt::format(".{}.{}", to_utf8(folder.filename()), suffix));
 }
 
-/// Swaps two folders in one step, where the system and the file system can.
-bool exchange_folders([[maybe_unused]] const fs::path& a, [[maybe_unused]] const fs::path& b) {
-#ifdef __linux__
-    return renameat2(AT_FDCWD, a.c_str(), AT_FDCWD, b.c_str(), RENAME_EXCHANGE) == 0;
-#else
-    return false;
-#endif
+void move_folder(const fs::path& from, const fs::path& to) {
+    if (const std::error_code error = rename_over(from, to)) throw fs::filesystem_error("cannot move", from, error);
+}
+
+/// Windows does not remove a read-only file, as version control may leave a golden's.
+void remove_folder(const fs::path& folder) {
+    std::error_code error;
+    fs::remove_all(folder, error);
+    if (!error) return;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder))
+        fs::permissions(entry, fs::perms::owner_write, fs::perm_options::add, error);
+    fs::remove_all(folder);
 }
 
 void fill_and_swap(const fs::path& folder, const fs::path& fresh,
                    const std::function<void(const fs::path&)>& fill) {
     const fs::path aside = hidden_sibling(folder, "old");
-    if (current_folder(folder) == aside) fs::rename(aside, folder);
-    fs::remove_all(aside);
+    if (current_folder(folder) == aside) move_folder(aside, folder);
+    remove_folder(aside);
     fs::remove_all(fresh);
     fs::create_directories(fresh);
     fill(fresh);
     if (exchange_folders(fresh, folder)) return;
-    if (fs::exists(folder)) fs::rename(folder, aside);
-    fs::rename(fresh, folder);
-    fs::remove_all(aside);
+    if (fs::exists(folder)) move_folder(folder, aside);
+    move_folder(fresh, folder);
+    remove_folder(aside);
 }
 
 }  // namespace

@@ -7,10 +7,10 @@
 #include <random>
 
 #include "app/cli/command.hpp"
-#include "app/cli/system.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/system.hpp"
 #include "core/text.hpp"
 
 namespace gt::cli {

@@ -1,6 +1,5 @@
-#include "device/egl.hpp"
-
 #define EGL_NO_X11
+#include <dlfcn.h>
 #include <epoxy/egl.h>
 #include <fmt/core.h>
 
@@ -10,11 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#ifndef _WIN32
-#include <dlfcn.h>
-#endif
-
 #include "core/error.hpp"
+#include "device/system_context.hpp"
 
 namespace gt::gl {
 namespace {
@@ -28,11 +24,7 @@ namespace {
 
 /// libepoxy aborts at the first call into a library that it cannot load.
 bool has_opengl_library() {
-#ifdef _WIN32
-    return true;
-#else
     return dlopen("libOpenGL.so.0", RTLD_LAZY) != nullptr || dlopen("libGL.so.1", RTLD_LAZY) != nullptr;
-#endif
 }
 
 bool lists(const char* extensions, const char* name) { return epoxy_extension_in_string(extensions, name); }
@@ -55,7 +47,7 @@ std::vector<EGLDeviceEXT> devices_by_preference() {
 
 }  // namespace
 
-EglContext::EglContext() {
+SystemContext::SystemContext() {
     if (!epoxy_has_egl()) no_device("the EGL library is missing");
     if (!has_opengl_library()) no_device("the OpenGL library is missing");
 
@@ -73,17 +65,17 @@ EglContext::EglContext() {
 }
 
 // The display stays initialised: it is one for the whole process, and others may be using it.
-EglContext::~EglContext() {
+SystemContext::~SystemContext() {
     eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(display_, context_);
 }
 
-void EglContext::make_current() const {
+void SystemContext::make_current() const {
     if (eglGetCurrentContext() != context_)
         eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_);
 }
 
-bool EglContext::open(void* display) {
+bool SystemContext::open(void* display) {
     if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE) return false;
     if (eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) return false;
 
@@ -93,9 +85,8 @@ bool EglContext::open(void* display) {
     EGLint found = 0;
     if (eglChooseConfig(display, wanted.data(), &config, 1, &found) == EGL_FALSE || found == 0) return false;
 
-    // NVIDIA gives the very version that is asked for. Only a compatibility profile need take old GLSL.
     EGLContext context = EGL_NO_CONTEXT;
-    for (const EGLint version : {46, 45, 43, 33}) {
+    for (const EGLint version : versions) {
         for (const EGLint profile :
              {EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT}) {
             const std::array<EGLint, 7> attributes{EGL_CONTEXT_MAJOR_VERSION,

@@ -9,13 +9,8 @@
 namespace gt {
 namespace {
 
-#ifdef _WIN32
-constexpr std::string_view quoted_quote = "''";
-constexpr std::string_view plain_marks = "_-./:=+";  // A bare comma makes an array.
-#else
 constexpr std::string_view quoted_quote = R"('\'')";
 constexpr std::string_view plain_marks = "_-./:=+,";
-#endif
 
 bool is_plain(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
@@ -48,5 +43,7 @@ std::string shell_line(const std::vector<std::string>& words) {
     }
     return line;
 }
+
+std::string shell_then() { return " && "; }
 
 }  // namespace gt
