@@ -9,8 +9,11 @@ list(FILTER names INCLUDE REGEX "(^|[.$])_Z")
 list(FILTER names EXCLUDE REGEX "^_ZN[0-9a-z_]+_${ISA}E")
 
 # ELF merges copies by symbol. PE also merges them by section, named as in .pdata$SYMBOL.
-list(TRANSFORM names REPLACE "^[^$]+$" "--redefine-sym \\0=\\0.${ISA}")
-list(TRANSFORM names REPLACE "^.+[$].+$" "--rename-section \\0=\\0.${ISA}")
+set(sections ${names})
+list(FILTER sections INCLUDE REGEX "^[.][^$]+[$]")
+list(TRANSFORM sections REPLACE ".+" "--rename-section \\0=\\0.${ISA}")
+list(TRANSFORM names REPLACE ".+" "--redefine-sym \\0=\\0.${ISA}")
+list(APPEND names ${sections})
 list(JOIN names "\n" options)
 file(WRITE ${OUTPUT}.options "${options}\n")
 execute_process(COMMAND ${OBJCOPY} @${OUTPUT}.options ${INPUT} ${OUTPUT} COMMAND_ERROR_IS_FATAL ANY)

@@ -8,7 +8,8 @@
 #include <system_error>
 #include <vector>
 
-/// What differs between operating systems. This, file_lock.hpp and shell.hpp are defined in posix/ and windows/.
+/// What differs between operating systems. This, file_lock.hpp and shell.hpp are defined in posix/ and
+/// windows/.
 namespace gt {
 
 bool is_terminal(std::FILE* stream);

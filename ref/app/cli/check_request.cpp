@@ -6,8 +6,8 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/shell.hpp"
 #include "core/hash.hpp"
+#include "core/shell.hpp"
 
 namespace gt::cli {
 namespace {

@@ -19,7 +19,8 @@ FileLock::FileLock(std::filesystem::path file) : file_(std::move(file)) {
             return;
         }
         const DWORD cause = GetLastError();
-        if (cause == ERROR_SHARING_VIOLATION || (cause == ERROR_ACCESS_DENIED && ++denials < most_denials)) continue;
+        if (cause == ERROR_SHARING_VIOLATION || (cause == ERROR_ACCESS_DENIED && ++denials < most_denials))
+            continue;
         throw std::filesystem::filesystem_error("cannot lock", file_,
                                                 {static_cast<int>(cause), std::system_category()});
     }

@@ -14,7 +14,8 @@ HANDLE handle_of(std::FILE* stream) { return reinterpret_cast<HANDLE>(_get_osfha
 std::wstring to_utf16(std::string_view text) {
     std::wstring wide(text.size(), L'\0');
     const int size = static_cast<int>(text.size());
-    wide.resize(static_cast<std::size_t>(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
+    wide.resize(
+        static_cast<std::size_t>(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
     return wide;
 }
 
@@ -59,8 +60,8 @@ std::error_code rename_over(const std::filesystem::path& from, const std::filesy
         const DWORD cause = GetLastError();
         // INVALID_FILE_ATTRIBUTES, for a name that is free, has every bit set.
         const DWORD there = GetFileAttributesW(to.c_str());
-        const bool irreplaceable =
-            there != INVALID_FILE_ATTRIBUTES && (there & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY)) != 0;
+        const bool irreplaceable = there != INVALID_FILE_ATTRIBUTES &&
+                                   (there & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY)) != 0;
         if (irreplaceable || (cause != ERROR_ACCESS_DENIED && cause != ERROR_SHARING_VIOLATION))
             return {static_cast<int>(cause), std::system_category()};
         Sleep(step_ms);
@@ -68,7 +69,9 @@ std::error_code rename_over(const std::filesystem::path& from, const std::filesy
     return {ERROR_SHARING_VIOLATION, std::system_category()};
 }
 
-bool exchange_folders(const std::filesystem::path& /*a*/, const std::filesystem::path& /*b*/) { return false; }
+bool exchange_folders(const std::filesystem::path& /*a*/, const std::filesystem::path& /*b*/) {
+    return false;
+}
 
 void run_and_wait(std::vector<std::string> words) {
     std::string line;
@@ -80,7 +83,8 @@ void run_and_wait(std::vector<std::string> words) {
                        .hStdOutput = handle_of(stderr),
                        .hStdError = handle_of(stderr)};
     PROCESS_INFORMATION child{};
-    if (CreateProcessW(nullptr, wide.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &start, &child) == 0)
+    if (CreateProcessW(nullptr, wide.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &start, &child) ==
+        0)
         return;
     WaitForSingleObject(child.hProcess, INFINITE);
     CloseHandle(child.hThread);

@@ -27,7 +27,8 @@ HWND hidden_window() {
                          .hInstance = GetModuleHandleW(nullptr),
                          .lpszClassName = L"groundtruth"};
     RegisterClassW(&type);  // It fails harmlessly from the second time on.
-    return CreateWindowW(type.lpszClassName, L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, type.hInstance, nullptr);
+    return CreateWindowW(type.lpszClassName, L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, type.hInstance,
+                         nullptr);
 }
 
 /// The function that makes a modern context is had only from an old one. Null if the driver has none.
@@ -40,7 +41,8 @@ CreateContext context_maker(HDC surface) {
     if (SetPixelFormat(surface, ChoosePixelFormat(surface, &format), &format) == FALSE) return nullptr;
     const HGLRC old = wglCreateContext(surface);
     if (old == nullptr) return nullptr;
-    const PROC found = wglMakeCurrent(surface, old) ? wglGetProcAddress("wglCreateContextAttribsARB") : nullptr;
+    const PROC found =
+        wglMakeCurrent(surface, old) ? wglGetProcAddress("wglCreateContextAttribsARB") : nullptr;
     wglMakeCurrent(nullptr, nullptr);
     wglDeleteContext(old);
     return reinterpret_cast<CreateContext>(reinterpret_cast<void (*)()>(found));
@@ -53,7 +55,8 @@ SystemContext::SystemContext() {
     if (window != nullptr && open(GetDC(window))) return;
     DestroyWindow(window);
     throw DeviceError(
-        "no OpenGL device: no driver offers OpenGL 3.3. Install your GPU's driver, or put the opengl32.dll of "
+        "no OpenGL device: no driver offers OpenGL 3.3. Install your GPU's driver, or put the opengl32.dll "
+        "of "
         "Mesa's software one, with its other files, beside groundtruth.exe");
 }
 
@@ -64,7 +67,8 @@ SystemContext::~SystemContext() {
 }
 
 void SystemContext::make_current() const {
-    if (wglGetCurrentContext() != context_) wglMakeCurrent(static_cast<HDC>(display_), static_cast<HGLRC>(context_));
+    if (wglGetCurrentContext() != context_)
+        wglMakeCurrent(static_cast<HDC>(display_), static_cast<HGLRC>(context_));
 }
 
 bool SystemContext::open(void* display) {

@@ -19,7 +19,8 @@ fs::path hidden_sibling(const fs::path& folder, std::string_view suffix) {
 }
 
 void move_folder(const fs::path& from, const fs::path& to) {
-    if (const std::error_code error = rename_over(from, to)) throw fs::filesystem_error("cannot move", from, error);
+    if (const std::error_code error = rename_over(from, to))
+        throw fs::filesystem_error("cannot move", from, error);
 }
 
 /// Windows does not remove a read-only file, as version control may leave a golden's.
