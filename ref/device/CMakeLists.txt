@@ -13,7 +13,7 @@ find_package(spirv_cross_core CONFIG REQUIRED GLOBAL)
 find_package(spirv_cross_glsl CONFIG REQUIRED GLOBAL)
 
 groundtruth_module(device COLD PARTS calibrate user ${GROUNDTRUTH_SYSTEM} USES scene compile
-                   LINKS PkgConfig::EPOXY ${CMAKE_DL_LIBS} spirv-cross-glsl SPIRV-Tools-opt)
+                   LINKS PkgConfig::EPOXY ${CMAKE_DL_LIBS} spirv-cross-glsl SPIRV-Tools-opt TBB::tbb)
 
 file(GLOB shaders CONFIGURE_DEPENDS witness/*)
 groundtruth_embed(gt_device embedded_shaders ${shaders})

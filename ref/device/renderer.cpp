@@ -1,5 +1,7 @@
 #include "device/renderer.hpp"
 
+#include <oneapi/tbb/parallel_for.h>
+
 #include <algorithm>
 
 #include "device/parameters.hpp"
@@ -321,14 +323,15 @@ Image Renderer::read() const {
     Image frame = recorded_ ? recorded_->read() : Image{camera_.width, camera_.height};
     frame.attributes[std::string(device_attribute)] = context_->name();
     if (recorded_) return frame;
-    for (const std::string& name : layout_.channels()) std::ranges::fill(frame.add(name).values, 0.0F);
+    for (const std::string& name : layout_.channels()) frame.add(name);
+    tbb::parallel_for(std::size_t{0}, frame.channels.size(), [&](std::size_t c) { std::ranges::fill(frame.channels[c].values, 0.0F); });
     for (std::size_t i = 0; i < frame_outputs.size(); ++i) {
-        const auto pixels = frame_.read(i);
-        for (std::size_t c = 0; c < 4; ++c) {
-            if (Channel* channel = frame.find(frame_outputs[i][c]))
-                std::ranges::transform(pixels, channel->values.begin(),
-                                       [c](const auto& pixel) { return pixel[c]; });
-        }
+        frame_.read(i, [&](std::size_t first, auto row) {
+            for (std::size_t c = 0; c < 4; ++c) {
+                if (Channel* channel = frame.find(frame_outputs[i][c]))
+                    std::ranges::transform(row, &channel->values[first], [c](const auto& pixel) { return pixel[c]; });
+            }
+        });
     }
     if (shaders_) shaders_->read(frame);
     return frame;

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <mutex>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -57,8 +60,13 @@ Image level_image(const TexelFile& file, int level) {
     return image;
 }
 
+ByteSource in_memory(ByteView bytes) {
+    return {bytes.size(),
+            [bytes](std::uint64_t at, std::span<char> to) { std::memcpy(to.data(), &bytes[at], to.size()); }};
+}
+
 ImageFile decode_image_file(ByteView bytes, const std::string& name, bool with_extras) {
-    if (is_exr(bytes)) return decode_exr(bytes, with_extras, limits::image_side);
+    if (is_exr(bytes)) return decode_exr(in_memory(bytes), with_extras, limits::image_side);
     const TexelFile file = decode_texel_file(bytes, name, limits::image_side);
     ImageFile out{.format = file.format,
                   .image = level_image(file, 0),
@@ -95,8 +103,19 @@ Image decode_image(ByteView bytes, const std::string& name) {
 Image read_image(const std::filesystem::path& path) { return decode_image(read_file(path), to_utf8(path)); }
 
 ImageFile read_image_file(const std::filesystem::path& path) {
-    const Bytes bytes = read_file(path);
     const std::string name = to_utf8(path);
+    std::ifstream in(path, std::ios::binary);
+    std::array<std::uint8_t, 4> signature{};
+    if (in.read(reinterpret_cast<char*>(signature.data()), signature.size()) && is_exr(signature)) {
+        std::mutex reading;
+        const ByteSource source{std::filesystem::file_size(path), [&](std::uint64_t at, std::span<char> to) {
+                                    const std::scoped_lock lock(reading);
+                                    if (!in.seekg(static_cast<std::streamoff>(at)).read(to.data(), std::ssize(to)))
+                                        throw InputError("the file changed while it was being read");
+                                }};
+        return naming_errors(name, [&] { return decode_exr(source, true, limits::image_side); });
+    }
+    const Bytes bytes = read_file(path);
     return naming_errors(name, [&] { return decode_image_file(bytes, name, true); });
 }
 
@@ -104,7 +123,7 @@ Texels decode_texels(ByteView bytes, const std::string& name, int largest_side) 
     if (!is_exr(bytes))
         return naming_errors(name, [&] { return decode_texel_file(bytes, name, largest_side).texels; });
     return texels_from_image(
-        naming_errors(name, [&] { return decode_exr(bytes, false, largest_side).image; }), name);
+        naming_errors(name, [&] { return decode_exr(in_memory(bytes), false, largest_side).image; }), name);
 }
 
 Texels read_texels(const std::filesystem::path& path, int largest_side) {

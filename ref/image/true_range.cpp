@@ -38,13 +38,15 @@ ValueRange before_encoding(const Encoding& encoding, ValueRange range) {
 
 }  // namespace
 
+bool is_exact(const Channel& captured) {
+    return captured.history.empty() && captured.precision.kind == Precision::Kind::floating &&
+           captured.precision.bits >= 23;
+}
+
 ValueRange true_range(const Channel& captured, std::size_t index) {
     const double value = captured.values[index];
-    if (captured.history.empty()) {
-        const bool exact =
-            captured.precision.kind == Precision::Kind::floating && captured.precision.bits >= 23;
-        return exact ? ValueRange{value, value} : before_encoding({captured.precision}, {value, value});
-    }
+    if (is_exact(captured)) return {value, value};
+    if (captured.history.empty()) return before_encoding({captured.precision}, {value, value});
     const double decoding_error = step_at({}, value);  // The decoded value was itself rounded to a float.
     ValueRange range{value - decoding_error, value + decoding_error};
     for (const Encoding& encoding : captured.history) range = before_encoding(encoding, range);

@@ -45,7 +45,7 @@ void note_doubts(const Scene& scene, const Latitude& latitude, bool simd, std::v
 }
 
 std::string change_summary(const ShaderChange& change) {
-    const std::string pixels = " " + counted(change.pixels, "pixel");
+    std::string pixels = " " + counted(change.pixels, "pixel");
     if (change.variable.empty()) return pixels;
     return fmt::format("{}, first in {}{}", pixels, change.variable,
                        change.line > 0 ? fmt::format(" at {}:{}", change.file, change.line) : "");
@@ -151,8 +151,9 @@ void check_golden(CheckedScene& checked, const Scene& scene, const std::filesyst
         checked.result.notes.emplace_back(
             "the scene changed in a way that does not show; approve records that");
     }
-    const Image& frame = checked.reference.frame;
-    if (const std::string doubt = undrawn_subject(shader_subjects(scene, frame), frame); !doubt.empty())
+    SubjectTally shaders(shader_subjects(scene));
+    shaders.add(checked.reference.frame);
+    if (const std::string doubt = shaders.undrawn(); !doubt.empty())
         checked.result.conclude(Verdict::inconclusive, doubt);
     checked.changed = std::move(comparison.changed);
     checked.result.golden = std::move(comparison.verdict);
@@ -162,8 +163,10 @@ void check_golden(CheckedScene& checked, const Scene& scene, const std::filesyst
 void check_capture(CheckedScene& checked, const Scene& scene, const Profile& profile,
                    const JudgeOptions& options) {
     checked.latitude = profile.latitude;
-    if (holds_weights(checked.capture) && !holds_weights(checked.reference.frame))
-        checked.reference.frame = render(scene, {.simd = options.simd, .weights = true}).frame;
+    const bool weights = holds_weights(checked.capture);
+    if (weights && !holds_weights(checked.reference.frame)) checked.reference = {};
+    if (options.masks && checked.reference.frame.channels.empty())
+        checked.reference = render(scene, {.simd = options.simd, .weights = weights, .progress = options.progress});
     checked.layers = judged_layers(scene, checked.reference.frame, checked.capture);
     checked.judgement = judge(scene, checked.reference.frame, checked.capture, profile.latitude, options);
     const CaptureVerdict& verdict = checked.judgement.verdict;

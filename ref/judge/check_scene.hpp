@@ -32,9 +32,11 @@ const Profile& pick_profile(const std::optional<Profile>& chosen, std::string_vi
 /// What a golden's state means, in a few words.
 std::string golden_summary(const GoldenVerdict& golden);
 
-// Both add to a CheckedScene whose reference has been rendered, for a golden with its hash.
+/// The reference must have been rendered, with its hash.
 void check_golden(CheckedScene& checked, const Scene& scene, const std::filesystem::path& golden,
                   bool simd = true);
+
+/// Renders the reference if need be. Without `masks`, no picture can be made, so it keeps none of it.
 void check_capture(CheckedScene& checked, const Scene& scene, const Profile& profile,
                    const JudgeOptions& options);
 

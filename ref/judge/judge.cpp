@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 #include <oneapi/tbb/enumerable_thread_specific.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <mutex>
+#include <optional>
 
 #include "core/error.hpp"
 #include "judge/compare/regions.hpp"
@@ -29,84 +32,126 @@ void refuse_unfit_capture(const Scene& scene, const Image& capture) {
 
 namespace {
 
+/// The pixels of `whole` under a tile.
+Image cut(const Image& whole, Pixel corner, const Image& tile) {
+    Image part{tile.width, tile.height};
+    for (const Channel& from : whole.channels) {
+        Channel& to = part.channels.emplace_back(
+            Channel{from.name, Plane(part.pixels()), from.precision, from.transfer, from.history});
+        for (int y = 0; y < part.height; ++y)
+            std::copy_n(&from.values[whole.index(corner.x, corner.y + y)], part.width, &to.values[part.index(0, y)]);
+    }
+    return part;
+}
+
 /// One capture's pass over the bounds. Tiles do not overlap, so threads share the planes.
 class Trial {
 public:
-    Trial(const Scene& scene, const Image& reference, const Image& capture)
-        : capture_(&capture),
-          layers_(judged_layers(scene, reference, capture)),
-          outside_(layers_.size(), PixelMask(capture.pixels())),
-          undecided_(outside_),
-          first_excess_(capture.pixels(), 0.0F) {
-        for (const FrameLayer& layer : layers_) blank_.emplace_back(layer, reference, capture);
-    }
+    Trial(const Scene& scene, std::vector<FrameLayer> layers, const Image& capture, const JudgeOptions& options)
+        : capture_(capture),
+          options_(options),
+          layers_(std::move(layers)),
+          tallies_(Tallies{{layers_.begin(), layers_.end()},
+                           SubjectTally(subjects_of(scene, options.user_passes), layers_.size())}),
+          outside_(layers_.size(), PixelMask(options.masks ? capture.pixels() : 0)),
+          undecided_(outside_) {}
 
-    void add_tile(Pixel corner, const Bounds& tile) {
-        std::vector<LayerTally>& tallies = tallies_.local();
-        if (tallies.empty()) tallies = blank_;
+    void add_tile(Pixel corner, const Image& reference, const Bounds& bounds) {
+        Tallies& tallies = tallies_.local();
+        const Image captured = cut(capture_, corner, reference);
+        std::vector<double> excesses;
+        std::vector<PixelMask> undecided(layers_.size());
         for (std::size_t k = 0; k < layers_.size(); ++k) {
-            for (int y = 0; y < tile.low.height; ++y) {
-                for (int x = 0; x < tile.low.width; ++x) {
-                    const std::size_t index = capture_->index(corner.x + x, corner.y + y);
-                    const auto [amount, undecided] = tallies[k].add(index, tile, tile.low.index(x, y));
-                    undecided_[k][index] = undecided ? 1 : 0;
-                    if (amount > 0) mark(k, index, amount);
-                }
+            tallies.layers[k].add({corner, reference, bounds, captured}, excesses, undecided[k]);
+            const bool fails = std::ranges::max(excesses) > 0;
+            if (fails) make_room(k);
+            for (int y = 0; y < captured.height; ++y) {
+                const std::size_t row = captured.index(0, y);
+                const std::size_t in_frame = capture_.index(corner.x, corner.y + y);
+                if (options_.masks) std::copy_n(&undecided[k][row], captured.width, &undecided_[k][in_frame]);
+                for (int x = 0; fails && x < captured.width; ++x) mark(k, in_frame + x, excesses[row + x]);
             }
         }
+        tallies.subjects.add(reference, undecided);
     }
 
-    std::vector<LayerVerdict> layer_verdicts(const Image& reference) const {
-        std::vector<LayerVerdict> verdicts;
-        for (std::size_t k = 0; k < layers_.size(); ++k) {
-            LayerTally total = blank_[k];
-            for (const std::vector<LayerTally>& tallies : tallies_) total.merge(tallies[k]);
-            verdicts.push_back(total.verdict());
-            verdicts.back().error = layer_error(reference, *capture_, layers_[k]);
+    /// All but where it fails.
+    CaptureVerdict verdict() {
+        Tallies& total = tallies_.local();
+        for (const Tallies& part : tallies_) {
+            if (&part == &total) continue;
+            for (std::size_t k = 0; k < layers_.size(); ++k) total.layers[k].merge(part.layers[k]);
+            total.subjects.merge(part.subjects);
         }
-        return verdicts;
+        CaptureVerdict verdict;
+        verdict.outside = std::ranges::count_if(first_excess_, [](float amount) { return amount > 0; });
+        for (const LayerTally& tally : total.layers) {
+            const LayerVerdict& layer = verdict.layers.emplace_back(tally.verdict());
+            verdict.undecided = std::max(verdict.undecided, layer.undecided);
+            verdict.margin = std::min(verdict.margin, layer.margin);
+        }
+        total.subjects.weigh(options_.max_undecided, verdict);
+        verdict.verdict = verdict.outside > 0     ? Verdict::fail
+                          : verdict.doubt.empty() ? Verdict::pass
+                                                  : Verdict::inconclusive;
+        return verdict;
     }
 
-    /// Fills in where the k-th judged layer fails. No earlier layer may fail anywhere.
-    void locate(std::size_t k, const std::function<Bounds(std::span<const Pixel>)>& bounds_of,
-                CaptureVerdict& verdict) {
+    /// Fills in where the first layer to fail does so.
+    void locate(const std::function<Bounds(std::span<const Pixel>)>& bounds_of, CaptureVerdict& verdict) {
+        std::size_t k = 0;
+        while (verdict.layers[k].outside == 0) ++k;
         for (std::size_t i = 0; i < first_excess_.size(); ++i) {
             if (outside_[k][i] == 0) first_excess_[i] = 0;
         }
         const std::vector<Region> regions =
-            find_regions(first_excess_, capture_->width, 0, RegionOrder::largest, 5);
+            find_regions(first_excess_, capture_.width, 0, RegionOrder::largest, 5);
         std::vector<Pixel> pixels(regions.size());
         std::ranges::transform(regions, pixels.begin(), &Region::worst);
         const Bounds bounds = bounds_of(pixels);
-        for (std::size_t i = 0; i < pixels.size(); ++i) {
-            verdict.worst.push_back(blank_[k].offender(capture_->index(pixels[i].x, pixels[i].y), bounds, i));
-            verdict.worst.back().pixel = pixels[i];
-        }
+        for (std::size_t i = 0; i < pixels.size(); ++i)
+            verdict.worst.push_back(worst_channel(layers_[k], capture_, pixels[i], bounds, i));
         verdict.first_layer = layers_[k].name;
         verdict.worst_region = {regions[0].corner, regions[0].width, regions[0].height, regions[0].pixels};
     }
 
-    std::int64_t pixels_outside() const {
-        return std::ranges::count_if(first_excess_, [](float amount) { return amount > 0; });
+    Judgement finish(CaptureVerdict verdict) {
+        return {std::move(verdict), std::move(outside_), std::move(undecided_)};
     }
-    std::vector<PixelMask>& outside() { return outside_; }
-    const std::vector<PixelMask>& undecided() const { return undecided_; }
 
 private:
+    struct Tallies {
+        std::vector<LayerTally> layers;
+        SubjectTally subjects;
+    };
+
+    /// A capture that passes needs none of these planes.
+    void make_room(std::size_t k) {
+        const std::scoped_lock lock(making_room_);
+        if (outside_[k].empty()) outside_[k].resize(capture_.pixels());
+        if (first_excess_.empty()) first_excess_.assign(capture_.pixels(), 0.0F);
+    }
+
     void mark(std::size_t k, std::size_t index, double amount) {
+        if (amount == 0) return;
         outside_[k][index] = 1;
         if (first_excess_[index] == 0)
             first_excess_[index] = std::max(static_cast<float>(amount), std::numeric_limits<float>::min());
     }
 
-    const Image* capture_;
+    const Image& capture_;
+    const JudgeOptions& options_;
     std::vector<FrameLayer> layers_;
-    std::vector<LayerTally> blank_;
-    tbb::enumerable_thread_specific<std::vector<LayerTally>> tallies_;
+    tbb::enumerable_thread_specific<Tallies> tallies_;
+    std::mutex making_room_;
     std::vector<PixelMask> outside_;
     std::vector<PixelMask> undecided_;
     Plane first_excess_;  // Of the first layer in which the pixel fails; 0 where none does.
 };
+
+bool judges_weights(const Image& reference, const Image& capture) {
+    return holds_weights(capture) && (reference.channels.empty() || holds_weights(reference));
+}
 
 Image mask_image(const CaptureVerdict& verdict, const std::vector<PixelMask>& masks, int width, int height) {
     Image image{.width = width, .height = height};
@@ -118,7 +163,7 @@ Image mask_image(const CaptureVerdict& verdict, const std::vector<PixelMask>& ma
 }  // namespace
 
 std::vector<FrameLayer> judged_layers(const Scene& scene, const Image& reference, const Image& capture) {
-    return layers_held(frame_layout(scene, holds_weights(reference)), capture);
+    return layers_held(frame_layout(scene, judges_weights(reference, capture)), capture);
 }
 
 double excess(const Channel& captured, std::size_t index, ValueRange bounds) {
@@ -133,32 +178,25 @@ double excess(const Channel& captured, std::size_t index, ValueRange bounds) {
 Judgement judge(const Scene& scene, const Image& reference, const Image& capture, const Latitude& latitude,
                 const JudgeOptions& options) {
     refuse_unfit_capture(scene, capture);
-    const bool weights = holds_weights(reference) && holds_weights(capture);
-    Trial trial(scene, reference, capture);
-    stream_bounds(scene, latitude, {.simd = options.simd, .weights = weights, .progress = options.progress},
-                  [&trial](Pixel corner, const Bounds& tile) { trial.add_tile(corner, tile); });
+    const RenderOptions drawing{
+        .simd = options.simd, .weights = judges_weights(reference, capture), .progress = options.progress};
+    std::optional<FrameTiles> drawn;
+    if (reference.channels.empty()) drawn.emplace(scene, drawing);
+    Trial trial(scene, judged_layers(scene, reference, capture), capture, options);
+    stream_bounds(scene, latitude, drawing, [&](Pixel corner, const Bounds& bounds) {
+        // The tiles are this thread's own, so it must not take up another while it waits in a loop.
+        tbb::this_task_arena::isolate([&] {
+            if (drawn) return trial.add_tile(corner, drawn->at(corner), bounds);
+            trial.add_tile(corner, cut(reference, corner, bounds.low), bounds);
+        });
+    });
 
-    CaptureVerdict verdict{.layers = trial.layer_verdicts(reference)};
-    verdict.outside = trial.pixels_outside();
-    for (const LayerVerdict& layer : verdict.layers) {
-        verdict.undecided = std::max(verdict.undecided, layer.undecided);
-        verdict.margin = std::min(verdict.margin, layer.margin);
-    }
-    weigh_subjects(subjects_of(scene, reference, options.user_passes), reference, trial.undecided(),
-                   options.max_undecided, verdict);
-    if (verdict.outside > 0) {
-        verdict.verdict = Verdict::fail;
-        std::size_t first = 0;
-        while (verdict.layers[first].outside == 0) ++first;
-        const auto bounds_of = [&](std::span<const Pixel> pixels) {
-            return render_bounds(scene, latitude,
-                                 {.simd = options.simd, .pixels = pixels, .weights = weights});
-        };
-        trial.locate(first, bounds_of, verdict);
-    } else if (!verdict.doubt.empty()) {
-        verdict.verdict = Verdict::inconclusive;
-    }
-    return {std::move(verdict), std::move(trial.outside()), trial.undecided()};
+    CaptureVerdict verdict = trial.verdict();
+    const auto bounds_of = [&](std::span<const Pixel> pixels) {
+        return render_bounds(scene, latitude, {.simd = options.simd, .pixels = pixels, .weights = drawing.weights});
+    };
+    if (verdict.outside > 0) trial.locate(bounds_of, verdict);
+    return trial.finish(std::move(verdict));
 }
 
 Image outside_image(const Judgement& judgement, int width, int height) {

@@ -25,6 +25,7 @@ struct JudgeOptions {
     double max_undecided = 0.25;  // Of the pixels under test. Above it, no pass is given.
     std::function<void(double)> progress;
     std::vector<std::string> user_passes;  // Those of built-in materials that a user's functions drew.
+    bool masks = true;  // If not, a judgement has masks only of what is outside, for the layers that fail.
 };
 
 struct Judgement {
@@ -40,7 +41,7 @@ std::vector<FrameLayer> judged_layers(const Scene& scene, const Image& reference
 void refuse_unfit_capture(const Scene& scene, const Image& capture);
 
 /// `reference` is the scene's rendered frame, with its weights if the capture's are to be judged.
-/// Bounds are made a tile at a time and not kept.
+/// Bounds are made a tile at a time and not kept, and so is the reference if it has no channels.
 Judgement judge(const Scene& scene, const Image& reference, const Image& capture, const Latitude& latitude,
                 const JudgeOptions& options = {});
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "judge/compare/errors.hpp"
-#include "judge/histogram.hpp"
 
 namespace gt {
 
@@ -35,19 +34,37 @@ Plane frame_errors(const Image& reference, const Image& other, const FrameLayer&
     return errors;
 }
 
-LayerError layer_error(const Image& reference, const Image& other, const FrameLayer& layer) {
+void ErrorTally::add(Pixel corner, const Image& reference, const Image& other, const FrameLayer& layer) {
     const Plane errors = frame_errors(reference, other, layer);
     const Plane& objects = reference.find("object")->values;
-    Histogram surface_errors;
     for (std::size_t i = 0; i < errors.size(); ++i) {
-        if (objects[i] != sky_object && std::isfinite(errors[i])) surface_errors.add(errors[i]);
+        if (objects[i] != sky_object && std::isfinite(errors[i])) off_the_sky_.add(errors[i]);
     }
     const ErrorSummary summary = summarise_errors(errors);
-    return {.layer = layer.name,
-            .differing = summary.differing,
-            .max = summary.max,
-            .mean = summary.mean,
-            .median = surface_errors.quantile(0.5)};
+    pixels_ += errors.size();
+    differing_ += summary.differing;
+    max_ = std::max(max_, summary.max);
+    sums_[{corner.y, corner.x}] = summary.mean * static_cast<double>(errors.size());
+}
+
+void ErrorTally::merge(const ErrorTally& other) {
+    pixels_ += other.pixels_;
+    differing_ += other.differing_;
+    max_ = std::max(max_, other.max_);
+    sums_.insert(other.sums_.begin(), other.sums_.end());
+    off_the_sky_.merge(other.off_the_sky_);
+}
+
+LayerError ErrorTally::total(std::string layer) const {
+    double sum = 0;
+    for (const auto& [corner, part] : sums_) sum += part;
+    return {std::move(layer), differing_, max_, sum / static_cast<double>(pixels_), off_the_sky_.quantile(0.5)};
+}
+
+LayerError layer_error(const Image& reference, const Image& other, const FrameLayer& layer) {
+    ErrorTally tally;
+    tally.add({}, reference, other, layer);
+    return tally.total(layer.name);
 }
 
 }  // namespace gt

@@ -48,70 +48,91 @@ double room_used(ValueRange bounds, ValueRange truth, double expected) {
     return std::abs(distance) < room ? std::abs(distance) / room : 1;
 }
 
-}  // namespace
+struct Source {
+    std::size_t channel;  // In the frame.
+    const Channel* captured;
+};
 
-LayerTally::LayerTally(const FrameLayer& layer, const Image& reference, const Image& capture)
-    : objects_(&reference.find("object")->values), kind_(layer.kind), widest_(widest_half_width(layer.kind)) {
+std::vector<Source> sources_of(const FrameLayer& layer, const Image& capture) {
+    std::vector<Source> sources;
     for (std::size_t c = 0; c < layer.channels.size(); ++c) {
         if (const Channel* captured = capture.find(layer.channels[c]))
-            sources_.push_back({layer.first + c, captured, &reference.find(layer.channels[c])->values});
+            sources.push_back({layer.first + c, captured});
     }
+    return sources;
 }
 
-LayerTally::Finding LayerTally::add(std::size_t index, const Bounds& bounds, std::size_t in_bounds) {
-    double worst = 0;
-    double widest = 0;
-    double used = 0;
-    for (const Source& source : sources_) {
-        const ValueRange range = bounds_at(bounds, source.channel, in_bounds);
-        const double captured = source.captured->values[index];
-        worst = std::max(worst, excess(*source.captured, index, range));
-        if (!std::isfinite(captured)) {
-            if (excess(*source.captured, index, range) == 0) widest = unbounded;
-            continue;
+}  // namespace
+
+void LayerTally::add(const JudgedTile& tile, std::vector<double>& excesses, PixelMask& undecided) {
+    const std::size_t pixels = tile.capture.pixels();
+    excesses.assign(pixels, 0);
+    undecided.resize(pixels);
+    std::vector<double> widest(pixels);
+    std::vector<double> used(pixels);
+    for (const auto [channel, captured] : sources_of(layer_, tile.capture)) {
+        const Plane& expected = tile.reference.find(captured->name)->values;
+        const bool two_bits = is_two_bit_target(*captured);
+        const bool exact = is_exact(*captured);
+        for (std::size_t i = 0; i < pixels; ++i) {
+            const ValueRange range = bounds_at(tile.bounds, channel, i);
+            const double value = captured->values[i];
+            const double beyond = value >= range.low && value <= range.high ? 0 : excess(*captured, i, range);
+            excesses[i] = std::max(excesses[i], beyond);
+            if (!std::isfinite(value)) {
+                if (beyond == 0) widest[i] = unbounded;
+                continue;
+            }
+            const ValueRange truth = exact ? ValueRange{value, value} : true_range(*captured, i);
+            widest[i] = std::max(widest[i], half_width(range, two_bits ? ValueRange{value, value} : truth, value));
+            used[i] = std::max(used[i], room_used(range, truth, expected[i]));
         }
-        const ValueRange truth = true_range(*source.captured, index);
-        const ValueRange blur = is_two_bit_target(*source.captured) ? ValueRange{captured, captured} : truth;
-        widest = std::max(widest, half_width(range, blur, captured));
-        used = std::max(used, room_used(range, truth, (*source.expected)[index]));
     }
-    if (worst > 0) ++outside_;
-    if (worst == unbounded) ++not_finite_;
-    if (widest > widest_) ++undecided_;
-    if ((*objects_)[index] != sky_object) {
-        half_widths_.add(static_cast<float>(widest));
-        room_used_.add(static_cast<float>(used));
-    }
-    return {worst, widest > widest_};
-}
 
-Offender LayerTally::offender(std::size_t index, const Bounds& bounds, std::size_t in_bounds) const {
-    const Source& worst = *std::ranges::max_element(sources_, {}, [&](const Source& source) {
-        return excess(*source.captured, index, bounds_at(bounds, source.channel, in_bounds));
-    });
-    const ValueRange range = bounds_at(bounds, worst.channel, in_bounds);
-    return {.channel = worst.captured->name,
-            .captured = worst.captured->values[index],
-            .low = range.low,
-            .high = range.high};
+    const Plane& objects = tile.reference.find("object")->values;
+    const double too_wide = widest_half_width(layer_.kind);
+    for (std::size_t i = 0; i < pixels; ++i) {
+        undecided[i] = widest[i] > too_wide ? 1 : 0;
+        if (objects[i] == sky_object) continue;
+        half_widths_.add(static_cast<float>(widest[i]));
+        room_used_.add(static_cast<float>(used[i]));
+    }
+    pixels_ += std::ssize(excesses);
+    outside_ += std::ssize(excesses) - std::ranges::count(excesses, 0.0);
+    not_finite_ += std::ranges::count(excesses, unbounded);
+    undecided_ += std::ranges::count(undecided, 1);
+    errors_.add(tile.corner, tile.reference, tile.capture, layer_);
 }
 
 void LayerTally::merge(const LayerTally& other) {
+    pixels_ += other.pixels_;
     outside_ += other.outside_;
     not_finite_ += other.not_finite_;
     undecided_ += other.undecided_;
     half_widths_.merge(other.half_widths_);
     room_used_.merge(other.room_used_);
+    errors_.merge(other.errors_);
 }
 
 LayerVerdict LayerTally::verdict() const {
     const double half = half_widths_.quantile(0.5);
-    return {.outside = outside_,
+    return {.error = errors_.total(layer_.name),
+            .outside = outside_,
             .not_finite = not_finite_,
-            .undecided = static_cast<double>(undecided_) / static_cast<double>(objects_->size()),
+            .undecided = static_cast<double>(undecided_) / static_cast<double>(pixels_),
             .median_half_width =
-                kind_ == LayerKind::direction ? atan2_degrees(half, sqrt(max(1 - half * half, 0))) : half,
+                layer_.kind == LayerKind::direction ? atan2_degrees(half, sqrt(max(1 - half * half, 0))) : half,
             .margin = 1 - room_used_.quantile(0.99)};
+}
+
+Offender worst_channel(const FrameLayer& layer, const Image& capture, Pixel pixel, const Bounds& bounds,
+                       std::size_t in_bounds) {
+    const std::size_t index = capture.index(pixel.x, pixel.y);
+    const Source worst = std::ranges::max(sources_of(layer, capture), {}, [&](const Source& source) {
+        return excess(*source.captured, index, bounds_at(bounds, source.channel, in_bounds));
+    });
+    const ValueRange range = bounds_at(bounds, worst.channel, in_bounds);
+    return {pixel, worst.captured->name, worst.captured->values[index], range.low, range.high};
 }
 
 }  // namespace gt

@@ -31,7 +31,7 @@ std::vector<Pixel> telling_pixels(const Image& capture, const Judgement& judgeme
     std::vector<Pixel> pixels;
     for (std::size_t i = 0, failing = 0; i < capture.pixels(); ++i) {
         const bool fails =
-            std::ranges::any_of(judgement.outside, [&](const PixelMask& mask) { return mask[i] != 0; });
+            std::ranges::any_of(judgement.outside, [&](const PixelMask& mask) { return !mask.empty() && mask[i] != 0; });
         if ((fails && failing++ % failing_stride == 0) || i % stride == 0)
             pixels.push_back({static_cast<int>(i % capture.width), static_cast<int>(i / capture.width)});
     }
@@ -115,7 +115,7 @@ std::optional<Misreading> find_misreading(const Scene& scene, const Image& refer
         return std::nullopt;
     const std::vector<Pixel> pixels = telling_pixels(capture, judgement);
     const Bounds bounds =
-        render_bounds(scene, latitude, {.simd = simd, .pixels = pixels, .weights = holds_weights(reference)});
+        render_bounds(scene, latitude, {.simd = simd, .pixels = pixels, .weights = holds_weights(capture)});
     const std::vector<FrameLayer> layers = judged_layers(scene, reference, capture);
     for (const bool flipped : {false, true}) {
         MisreadingWords words;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 
 #include "image/frame.hpp"
 
@@ -13,25 +14,15 @@ namespace {
 /// Geometry and the fade say nothing of a built-in material's surface.
 std::vector<std::string> surface_layers() { return {"albedo", "normal", "roughness", "lit", "weight"}; }
 
-PixelMask pixels_of(const Image& reference, const std::function<bool(int object)>& is_wanted) {
-    const Plane& objects = reference.find("object")->values;
-    PixelMask pixels(objects.size());
-    std::ranges::transform(objects, pixels.begin(),
-                           [&](float object) { return is_wanted(static_cast<int>(object)); });
-    return pixels;
+std::vector<std::size_t> objects_from(const Scene& scene, std::size_t first) {
+    std::vector<std::size_t> objects(first_mesh_object + scene.meshes.size() - first);
+    std::iota(objects.begin(), objects.end(), first);
+    return objects;
 }
 
-Subject pass_subject(const std::string& pass, const Image& reference) {
-    const bool on_terrain = pass.starts_with("terrain");
-    PixelMask pixels = pixels_of(reference, [&](int object) {
-        return on_terrain ? object == terrain_object : object >= first_mesh_object;
-    });
-    if (pass == "page_writer") {
-        // Pages show only where a mesh fades into them.
-        std::ranges::transform(pixels, reference.find("fade")->values, pixels.begin(),
-                               [](std::uint8_t on_mesh, float fade) { return on_mesh != 0 && fade > 0; });
-    }
-    return {pass, std::move(pixels), surface_layers()};
+Subject pass_subject(const Scene& scene, const std::string& pass) {
+    if (pass.starts_with("terrain")) return {pass, {terrain_object}, surface_layers()};
+    return {pass, objects_from(scene, first_mesh_object), surface_layers(), pass == "page_writer"};
 }
 
 bool holds_a_layer_of(const Subject& subject, const CaptureVerdict& verdict) {
@@ -40,23 +31,10 @@ bool holds_a_layer_of(const Subject& subject, const CaptureVerdict& verdict) {
     });
 }
 
-double share_of(const PixelMask& marked, const PixelMask& among) {
-    std::int64_t count = 0;
-    std::int64_t total = 0;
-    for (std::size_t i = 0; i < among.size(); ++i) {
-        total += among[i];
-        count += among[i] & marked[i];
-    }
-    return total == 0 ? 0 : static_cast<double>(count) / static_cast<double>(total);
-}
-
 }  // namespace
 
-bool Subject::is_drawn() const { return std::ranges::find(pixels, 1) != pixels.end(); }
-
-std::vector<Subject> shader_subjects(const Scene& scene, const Image& reference) {
+std::vector<Subject> shader_subjects(const Scene& scene) {
     std::vector<Subject> subjects;
-    std::vector<std::size_t> subject_of(scene.meshes.size() + first_mesh_object, SIZE_MAX);
     const auto add = [&](const ShaderPasses& passes, std::size_t object) {
         if (passes.empty()) return;
         const ShaderPass& last = passes.back();
@@ -64,52 +42,82 @@ std::vector<Subject> shader_subjects(const Scene& scene, const Image& reference)
             last.pixel->sources.empty() ? "the shader" : last.pixel->sources.front().name;
         auto subject = std::ranges::find(subjects, name, &Subject::name);
         if (subject == subjects.end()) subject = subjects.insert(subject, {.name = name});
-        subject_of[object] = static_cast<std::size_t>(subject - subjects.begin());
+        subject->objects.push_back(object);
         for (const auto& [location, layer] : last.outputs) {
             if (std::ranges::count(subject->layers, layer) == 0) subject->layers.push_back(layer);
         }
     };
     add(scene.terrain.shader, terrain_object);
     for (std::size_t i = 0; i < scene.meshes.size(); ++i) add(scene.meshes[i].shader, first_mesh_object + i);
-    for (std::size_t s = 0; s < subjects.size(); ++s)
-        subjects[s].pixels = pixels_of(
-            reference, [&](int object) { return subject_of.at(static_cast<std::size_t>(object)) == s; });
     return subjects;
 }
 
-std::vector<Subject> subjects_of(const Scene& scene, const Image& reference,
-                                 const std::vector<std::string>& user_passes) {
-    std::vector<Subject> subjects = shader_subjects(scene, reference);
-    for (const std::string& pass : user_passes) subjects.push_back(pass_subject(pass, reference));
+std::vector<Subject> subjects_of(const Scene& scene, const std::vector<std::string>& user_passes) {
+    std::vector<Subject> subjects = shader_subjects(scene);
+    for (const std::string& pass : user_passes) subjects.push_back(pass_subject(scene, pass));
     if (!subjects.empty()) return subjects;
 
-    subjects.push_back({"the scene", pixels_of(reference, [](int object) { return object != sky_object; }),
-                        surface_layers()});
     // A large terrain must not vouch for a small mesh whose bounds are useless. But the cap itself would
     // refuse every mesh with unknown noise or compressed pages, which leave about half of it undecided.
-    Subject meshes{"the meshes", pixels_of(reference, [](int object) { return object >= first_mesh_object; }),
-                   surface_layers(), 0.75};
-    if (meshes.is_drawn()) subjects.push_back(std::move(meshes));
-    return subjects;
+    return {{"the scene", objects_from(scene, terrain_object), surface_layers()},
+            {"the meshes", objects_from(scene, first_mesh_object), surface_layers(), false, 0.75}};
 }
 
-std::string undrawn_subject(const std::vector<Subject>& subjects, const Image& reference) {
-    const auto undrawn = std::ranges::find_if_not(subjects, &Subject::is_drawn);
-    if (undrawn == subjects.end()) return {};
-    const bool only_sky = std::ranges::all_of(reference.find("object")->values,
-                                              [](float object) { return object == sky_object; });
-    return fmt::format("{} drew nothing, so it was not judged: {}", undrawn->name,
-                       only_sky ? "the camera sees only sky, and may face away or be inside the ground"
-                                : "no pixel in view shows it");
+SubjectTally::SubjectTally(std::vector<Subject> subjects, std::size_t layers)
+    : subjects_(std::move(subjects)), counts_(subjects_.size(), {0, std::vector<std::int64_t>(layers)}) {
+    for (std::size_t s = 0; s < subjects_.size(); ++s) {
+        for (const std::size_t object : subjects_[s].objects) {
+            subjects_of_object_.resize(std::max(subjects_of_object_.size(), object + 1));
+            subjects_of_object_[object].push_back(s);
+        }
+    }
 }
 
-void weigh_subjects(const std::vector<Subject>& subjects, const Image& reference,
-                    const std::vector<PixelMask>& undecided, double max_undecided, CaptureVerdict& verdict) {
-    verdict.doubt = undrawn_subject(subjects, reference);
-    PixelMask any(reference.pixels());
+void SubjectTally::add(const Image& reference, std::span<const PixelMask> undecided) {
+    const Plane& objects = reference.find("object")->values;
+    const Channel* fade = reference.find("fade");
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+        const auto object = static_cast<std::size_t>(objects[i]);
+        only_sky_ = only_sky_ && object == sky_object;
+        if (object >= subjects_of_object_.size()) continue;
+        bool counted = false;
+        for (const std::size_t s : subjects_of_object_[object]) {
+            if (subjects_[s].in_fade_only && !(fade->values[i] > 0)) continue;
+            counted = true;
+            ++counts_[s].pixels;
+            for (std::size_t k = 0; k < undecided.size(); ++k) counts_[s].undecided[k] += undecided[k][i];
+        }
+        under_test_ += counted ? 1 : 0;
+    }
+}
+
+void SubjectTally::merge(const SubjectTally& other) {
+    for (std::size_t s = 0; s < counts_.size(); ++s) {
+        counts_[s].pixels += other.counts_[s].pixels;
+        std::ranges::transform(counts_[s].undecided, other.counts_[s].undecided, counts_[s].undecided.begin(),
+                               std::plus());
+    }
+    under_test_ += other.under_test_;
+    only_sky_ = only_sky_ && other.only_sky_;
+}
+
+std::string SubjectTally::undrawn() const {
+    for (std::size_t s = 0; s < subjects_.size(); ++s) {
+        if (counts_[s].pixels > 0 || subjects_[s].counts_above > 0) continue;
+        return fmt::format("{} drew nothing, so it was not judged: {}", subjects_[s].name,
+                           only_sky_ ? "the camera sees only sky, and may face away or be inside the ground"
+                                     : "no pixel in view shows it");
+    }
+    return {};
+}
+
+void SubjectTally::weigh(double max_undecided, CaptureVerdict& verdict) const {
+    verdict.doubt = undrawn();
+    verdict.pixels_under_test = under_test_;
     std::string widest;
-    for (const Subject& subject : subjects) {
-        std::ranges::transform(any, subject.pixels, any.begin(), std::bit_or<std::uint8_t>());
+    for (std::size_t s = 0; s < subjects_.size(); ++s) {
+        const Subject& subject = subjects_[s];
+        if (counts_[s].pixels == 0) continue;
         if (verdict.doubt.empty() && !holds_a_layer_of(subject, verdict)) {
             verdict.doubt = fmt::format(
                 "the capture does not show the shading of {}, since none of these layers was found: {}",
@@ -117,7 +125,8 @@ void weigh_subjects(const std::vector<Subject>& subjects, const Image& reference
         }
         for (std::size_t k = 0; k < verdict.layers.size(); ++k) {
             LayerVerdict& layer = verdict.layers[k];
-            const double share = share_of(undecided[k], subject.pixels);
+            const double share =
+                static_cast<double>(counts_[s].undecided[k]) / static_cast<double>(counts_[s].pixels);
             if (share <= subject.counts_above) continue;
             layer.undecided_under_test = std::max(layer.undecided_under_test, share);
             if (share <= verdict.undecided_under_test) continue;
@@ -126,7 +135,6 @@ void weigh_subjects(const std::vector<Subject>& subjects, const Image& reference
                                  100 * share, subject.name);
         }
     }
-    verdict.pixels_under_test = std::ranges::count(any, 1);
     if (verdict.doubt.empty() && verdict.undecided_under_test > max_undecided)
         verdict.doubt = fmt::format("{}, over the cap of {:g}%", widest, 100 * max_undecided);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,26 +16,47 @@ using PixelMask = std::vector<std::uint8_t>;
 
 struct Subject {
     std::string name;                 // For messages.
-    PixelMask pixels;                 // Those that it draws in the reference.
+    std::vector<std::size_t> objects;  // Those that it draws.
     std::vector<std::string> layers;  // A capture shows its work if it holds one of these.
-    double counts_above = 0;  // A smaller undecided share of its own pixels is left to the other subjects.
+    bool in_fade_only = false;        // Pages show only where a mesh fades into them.
 
-    bool is_drawn() const;
+    /// If above 0, it need not be in view, and a smaller undecided share of its pixels is left to the others.
+    double counts_above = 0;
 };
 
 /// One for each of the scene's shader files. Of the objects that share one, some may be out of view.
-std::vector<Subject> shader_subjects(const Scene& scene, const Image& reference);
+std::vector<Subject> shader_subjects(const Scene& scene);
 
 /// Those, and each of `user_passes`, the passes of built-in materials that a user's
 /// functions replace. With neither, the built-in materials.
-std::vector<Subject> subjects_of(const Scene& scene, const Image& reference,
-                                 const std::vector<std::string>& user_passes = {});
+std::vector<Subject> subjects_of(const Scene& scene, const std::vector<std::string>& user_passes = {});
 
-/// Why nothing can be said of the first subject that draws no pixel; empty if all do.
-std::string undrawn_subject(const std::vector<Subject>& subjects, const Image& reference);
+/// Counts the pixels that each subject draws, and how many of them each layer leaves undecided.
+class SubjectTally {
+public:
+    explicit SubjectTally(std::vector<Subject> subjects, std::size_t layers = 0);
 
-/// Fills in the verdict's figures under test, and its `doubt`. `undecided` has a mask for each of its layers.
-void weigh_subjects(const std::vector<Subject>& subjects, const Image& reference,
-                    const std::vector<PixelMask>& undecided, double max_undecided, CaptureVerdict& verdict);
+    /// `reference` is any part of the frame, and `undecided` has a mask over it for each layer.
+    void add(const Image& reference, std::span<const PixelMask> undecided = {});
+    void merge(const SubjectTally& other);
+
+    /// Why nothing can be said of the first subject that draws no pixel; empty if all do.
+    std::string undrawn() const;
+
+    /// Fills in the verdict's figures under test, and its `doubt`.
+    void weigh(double max_undecided, CaptureVerdict& verdict) const;
+
+private:
+    struct Count {
+        std::int64_t pixels = 0;
+        std::vector<std::int64_t> undecided;
+    };
+
+    std::vector<Subject> subjects_;
+    std::vector<std::vector<std::size_t>> subjects_of_object_;
+    std::vector<Count> counts_;
+    std::int64_t under_test_ = 0;
+    bool only_sky_ = true;
+};
 
 }  // namespace gt

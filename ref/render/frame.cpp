@@ -56,6 +56,18 @@ std::uint64_t draw_frame_tile(Pipeline<double>& pipeline, std::size_t tile, std:
 
 }  // namespace
 
+FrameTiles::FrameTiles(const Scene& scene, const RenderOptions& options)
+    : pipeline_(std::make_shared<Pipeline<double>>(scene, Latitude{}, options)) {}
+
+const Image& FrameTiles::at(Pixel pixel) const {
+    thread_local Image own;
+    const std::size_t tile = pipeline_->bins().index_of(pixel);
+    const Rect rect = pipeline_->bins().tile(tile).rect;
+    fit_frame(own, pipeline_->layout(), rect.width(), rect.height());
+    draw_frame_tile(*pipeline_, tile, 0, {{rect.left, rect.top}, rect.width()}, own);
+    return own;
+}
+
 Rendered render(const Scene& scene, const RenderOptions& options) { return render(scene, options, Image{}); }
 
 Rendered render(const Scene& scene, const RenderOptions& options, Image frame) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -49,6 +50,21 @@ Rendered render(const Scene& scene, const RenderOptions& options = {});
 
 /// The same, in the memory of an earlier frame, if it has this size and these channels.
 Rendered render(const Scene& scene, const RenderOptions& options, Image frame);
+
+template <class Value>
+class Pipeline;
+
+/// A frame a tile at a time, for any number of threads.
+class FrameTiles {
+public:
+    FrameTiles(const Scene& scene, const RenderOptions& options);
+
+    /// The tile that holds this pixel. Valid until this thread's next call.
+    const Image& at(Pixel pixel) const;
+
+private:
+    std::shared_ptr<Pipeline<double>> pipeline_;
+};
 
 /// Both hold the frame's channels. A pixel that nothing can be said of has infinite bounds.
 /// They leave out the rounding of the capture's own file format.

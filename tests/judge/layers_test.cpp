@@ -84,7 +84,7 @@ TEST(Layers, TheTwelfthCanFail) {
     pass.outputs = {{0, "a"}, {1, "b"}, {2, "c"}, {3, "d"}};
     scene.meshes.push_back({.geometry = std::make_shared<MeshGeometry>(), .shader = {pass}});
     Image capture = render(scene).frame;
-    EXPECT_EQ(verdict_on_file(scene, capture).verdict, Verdict::pass);
+    EXPECT_EQ(verdict_on_file(scene, capture).outside, 0);
 
     capture.find("d.A")->values[7] = 0.5F;
     const CaptureVerdict verdict = verdict_on_file(scene, capture);

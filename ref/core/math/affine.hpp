@@ -29,12 +29,14 @@ struct Affine {
 
     /// Leaves no terms, and room for this many.
     void clear(std::size_t room) {
-        if (symbols.size() < room) {
-            symbols.resize(room + 8);
-            terms.resize(room + 8);
-        }
+        if (symbols.size() < room) grow(room + 8);
         size = 0;
         radius = 0.0;
+    }
+
+    [[gnu::noinline]] void grow(std::size_t room) {
+        symbols.resize(room);
+        terms.resize(room);
     }
 
     /// There must be room. A term that is 0 in all lanes is dropped, which changes no lane's result.
@@ -77,7 +79,7 @@ void for_each_term(const P& ka, const Affine<P>& a, const P& kb, const Affine<P>
 /// Makes the form of `out` ka a + kb b, with room for one more term, and leaves its range alone.
 /// Terms no larger than `least` are left out; the result is the sum of their sizes.
 template <class P>
-[[gnu::noinline]] P combine(Affine<P>& out, const P ka, const Affine<P>& a, const P kb, const Affine<P>& b,
+[[gnu::noinline, gnu::flatten]] P combine(Affine<P>& out, const P ka, const Affine<P>& a, const P kb, const Affine<P>& b,
                             const P least = 0.0) {
     out.clear(a.size + b.size + 1);
     Symbol* const symbols = out.symbols.data();

@@ -293,13 +293,14 @@ void ShaderDraws::read(Image& frame) const {
         return objects_.at(static_cast<std::size_t>(-1 - objects[pixel]));
     };
     for (const auto& [location, target] : merged_) {
-        const auto values = target.read(0);
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            if (objects[i] >= 0) continue;
-            const auto channels = owner(i).channels.find(location);
-            for (std::size_t c = 0; channels != owner(i).channels.end() && c < channels->second.size(); ++c)
-                frame.channels[channels->second[c]].values[i] = values[i][c];
-        }
+        target.read(0, [&, output = location](std::size_t first, auto row) {
+            for (std::size_t i = first; i < first + row.size(); ++i) {
+                if (objects[i] >= 0) continue;
+                const auto channels = owner(i).channels.find(output);
+                for (std::size_t c = 0; channels != owner(i).channels.end() && c < channels->second.size(); ++c)
+                    frame.channels[channels->second[c]].values[i] = row[i - first][c];
+            }
+        });
     }
     for (std::size_t i = 0; i < objects.size(); ++i) {
         if (objects[i] < 0) objects[i] = static_cast<float>(owner(i).object);

@@ -26,11 +26,11 @@ void require_image_size(std::int64_t width, std::int64_t height, std::int64_t ch
     }
 }
 
-void require_bytes(ByteView bytes, std::uint64_t needed, std::string_view what) {
-    if (bytes.size() < needed) {
+void require_bytes(std::uint64_t size, std::uint64_t needed, std::string_view what) {
+    if (size < needed) {
         throw InputError(
             fmt::format("truncated, or its header is wrong: {} needs at least {} bytes, and the file has {}",
-                        what, needed, bytes.size()));
+                        what, needed, size));
     }
 }
 

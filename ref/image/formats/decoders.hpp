@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -29,7 +30,14 @@ TexelFile decode_tga(ByteView bytes, int largest_side);
 TexelFile decode_dds(ByteView bytes, int largest_side);
 TexelFile decode_ktx2(ByteView bytes, int largest_side);
 TexelFile decode_tiff(ByteView bytes, int largest_side);
-ImageFile decode_exr(ByteView bytes, bool with_extras, int largest_side);
+
+/// A file's bytes on demand, from any thread. A frame's EXR is too large to hold beside its pixels.
+struct ByteSource {
+    std::uint64_t size = 0;
+    std::function<void(std::uint64_t at, std::span<char> to)> read;
+};
+
+ImageFile decode_exr(const ByteSource& bytes, bool with_extras, int largest_side);
 
 /// Grey or RGB, with or without alpha, for 1 to 4 `channels` of one depth.
 void describe_channels(TexelFile& file, std::string_view container, int channels, int bits);
@@ -37,7 +45,10 @@ void describe_channels(TexelFile& file, std::string_view container, int channels
 void require_image_size(std::int64_t width, std::int64_t height, std::int64_t channels, int largest_side);
 
 /// Refuses a file that is too short for what its header describes.
-void require_bytes(ByteView bytes, std::uint64_t needed, std::string_view what);
+void require_bytes(std::uint64_t size, std::uint64_t needed, std::string_view what);
+inline void require_bytes(ByteView bytes, std::uint64_t needed, std::string_view what) {
+    require_bytes(bytes.size(), needed, what);
+}
 
 /// Deflate cannot do better than 258 bytes in two bits.
 inline constexpr std::uint64_t best_deflate_ratio = 1032;

@@ -96,7 +96,7 @@ void convert_whole_numbers(Image& image, std::size_t channel) {
 }
 
 /// OpenEXR's RGBA interface has the chroma filter and the file's luminance weights.
-void convert_luminance_chroma(ByteView bytes, Image& image) {
+void convert_luminance_chroma(const ByteSource& bytes, Image& image) {
     ExrSource source(bytes);
     Imf::RgbaInputFile file(source, 0);
     const Imath::Box2i window = file.dataWindow();
@@ -116,15 +116,15 @@ void convert_luminance_chroma(ByteView bytes, Image& image) {
 }  // namespace
 
 bool ExrSource::read(char* to, int size) {
-    if (size < 0 || at_ > bytes_.size() || bytes_.size() - at_ < static_cast<std::size_t>(size)) {
+    if (size < 0 || at_ > bytes_.size || bytes_.size - at_ < static_cast<std::size_t>(size)) {
         throw InputError("truncated: the EXR stops before its last pixel");
     }
-    std::copy_n(bytes_.data() + at_, size, reinterpret_cast<std::uint8_t*>(to));
+    bytes_.read(at_, {to, static_cast<std::size_t>(size)});
     at_ += size;
-    return at_ < bytes_.size();
+    return at_ < bytes_.size;
 }
 
-Image read_exr_part(ByteView bytes, int part, const Imf::Header& header) {
+Image read_exr_part(const ByteSource& bytes, int part, const Imf::Header& header) {
     const Imath::V2i size = header.dataWindow().size() + Imath::V2i(1);
     Image image{size.x, size.y};
     StoredChannels stored;

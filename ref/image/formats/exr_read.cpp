@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
@@ -26,23 +27,27 @@ std::int64_t width_of(const Window& window) { return std::int64_t{window.max.x} 
 std::int64_t height_of(const Window& window) { return std::int64_t{window.max.y} - window.min.y + 1; }
 
 /// OpenEXR allocates what an attribute's size field asks for before it reads, so those are checked first.
-void check_attribute_sizes(ByteView bytes) {
-    require_bytes(bytes, 9, "an EXR header");
-    const bool multi_part = Imf::isMultiPart(load_le<std::int32_t>(&bytes[4]));
-    std::uint64_t at = 8;
+void check_attribute_sizes(const ByteSource& bytes) {
+    std::uint64_t at = 4;
+    const auto next = [&]<class Number>(Number) {
+        require_bytes(bytes.size, at + sizeof(Number), "the EXR header");
+        std::array<char, sizeof(Number)> stored{};
+        bytes.read(std::exchange(at, at + sizeof(Number)), stored);
+        return load_le<Number>(reinterpret_cast<const std::uint8_t*>(stored.data()));
+    };
     const auto skip_text = [&] {
         const std::uint64_t start = at;
-        while (at < bytes.size() && bytes[at] != 0) ++at;
-        require_bytes(bytes, ++at, "the EXR header");
+        // No name is longer than 255 bytes; OpenEXR refuses one that seems to be.
+        while (next(std::uint8_t{}) != 0 && at - start <= 256) continue;
         return at - start > 1;
     };
+    const bool multi_part = Imf::isMultiPart(next(std::int32_t{}));
     for (bool more = true; more;) {
         more = false;  // A header with no attribute ends the list of parts.
         while (skip_text()) {
             skip_text();
-            require_bytes(bytes, at + 4, "the EXR header");
-            at += std::uint64_t{4} + load_le<std::uint32_t>(&bytes[at]);
-            require_bytes(bytes, at, "the EXR header");
+            const std::uint32_t size = next(std::uint32_t{});
+            require_bytes(bytes.size, at += size, "the EXR header");
             more = multi_part;
         }
     }
@@ -61,7 +66,7 @@ std::uint64_t fewest_bytes(const Imf::Header& header) {
     return raw / (best_deflate_ratio * (header.compression() >= Imf::DWAA_COMPRESSION ? 128 : 2));
 }
 
-void check_parts(ByteView bytes, const Imf::MultiPartInputFile& file, int largest_side) {
+void check_parts(const ByteSource& bytes, const Imf::MultiPartInputFile& file, int largest_side) {
     std::int64_t channels = 0;
     std::uint64_t needed = 0;
     for (int part = 0; part < file.parts(); ++part) {
@@ -84,7 +89,7 @@ void check_parts(ByteView bytes, const Imf::MultiPartInputFile& file, int larges
         }
         needed += fewest_bytes(header);
         require_bytes(
-            bytes, needed,
+            bytes.size, needed,
             fmt::format("a {} x {} EXR", width_of(header.dataWindow()), height_of(header.dataWindow())));
         if (!file.partComplete(part)) throw InputError("truncated: the EXR was not written to its end");
     }
@@ -151,7 +156,7 @@ std::string describe_exr(const Imf::MultiPartInputFile& file, const Image& image
     return text;
 }
 
-ImageFile read_exr_parts(ByteView bytes, bool with_extras, int largest_side) {
+ImageFile read_exr_parts(const ByteSource& bytes, bool with_extras, int largest_side) {
     const ExrReader reader(bytes);
     const Imf::MultiPartInputFile& file = reader.file;
     check_parts(bytes, file, largest_side);
@@ -185,12 +190,14 @@ ImageFile read_exr_parts(ByteView bytes, bool with_extras, int largest_side) {
 
 /// The format wants channels in the order of their names, and OpenEXR takes their data to be so. Godot 3's
 /// save_exr lists and stores B, G, R, A, which puts each one's values under the name before its own.
-void mend_godot_order(ByteView bytes, ImageFile& file) {
+void mend_godot_order(const ByteSource& bytes, ImageFile& file) {
     using std::string_view_literals::operator""sv;
     constexpr std::string_view list = "channels\0chlist\0\x49\0\0\0"sv;
     constexpr std::size_t entry = 18;  // A one-letter name, and its type and sampling.
-    const std::string_view header(reinterpret_cast<const char*>(bytes.data()) + 8, bytes.size() - 8);
-    if (!header.starts_with(list) || file.image.channels.size() != 4) return;
+    if (file.image.channels.size() != 4) return;
+    std::string header(list.size() + 4 * entry, 0);
+    bytes.read(8, header);
+    if (!header.starts_with(list)) return;
     for (std::size_t c = 0; c < 4; ++c) {
         if (header[list.size() + c * entry] != "BGRA"[c] || file.image.find({&"BGRA"[c], 1}) == nullptr)
             return;
@@ -202,7 +209,7 @@ void mend_godot_order(ByteView bytes, ImageFile& file) {
 
 }  // namespace
 
-ImageFile decode_exr(ByteView bytes, bool with_extras, int largest_side) {
+ImageFile decode_exr(const ByteSource& bytes, bool with_extras, int largest_side) {
     check_attribute_sizes(bytes);
     try {
         ImageFile file = read_exr_parts(bytes, with_extras, largest_side);

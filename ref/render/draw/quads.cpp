@@ -30,18 +30,19 @@ Quads::Quads(const DrawContext& context, const ShaderPass& pass, const VertexSta
       rows_run_up_(rows_run_up),
       odd_rows_(rows_run_up ? patch.projection->camera().height % 2 : 0),
       rows_(patch.triangles.size(), {no_row}) {
-    // Quads go in blocks of 8 x 8 pixels, whose pixels read much the same texels and take the same branches.
+    // Quads keep the order of the cover's strips, whose pixels read much the same texels and take the same branches.
     std::vector<std::pair<std::uint64_t, Fragment>> ordered;
+    ordered.reserve(fragments.size());
     std::vector<std::uint32_t> corners;
     for (const Fragment& f : fragments) {
         const Pixel quad = quad_of(f);
-        const std::uint64_t place = ((quad.y / 4 * 4096U + quad.x / 4) * 4 + quad.y % 4) * 4 + quad.x % 4;
+        const std::uint64_t place = ((quad.y / 16 * 8192U + quad.x / 2) * 16 + quad.y % 16) * 2 + quad.x % 2;
         ordered.emplace_back(((place << 32U | f.triangle) * 2 + (f.y + odd_rows_) % 2) * 2 + f.x % 2, f);
         if (rows_[f.triangle][0] != no_row) continue;
         rows_[f.triangle] = patch.geometry->vertex_indices(patch.triangles[f.triangle]->id);
         corners.insert(corners.end(), rows_[f.triangle].begin(), rows_[f.triangle].end());
     }
-    std::sort(ordered.begin(), ordered.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::stable_sort(ordered.begin(), ordered.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
     for (std::size_t i = 0; i < ordered.size(); ++i) {
         if (i == 0 || ordered[i].first != ordered[i - 1].first) fragments_.push_back(ordered[i].second);
     }
@@ -99,16 +100,14 @@ std::span<const Fragment> Quads::next() {
     const std::size_t first = done_;
     quads_.clear();
     lanes_.clear();
-    for (; done_ < fragments_.size(); ++done_) {
+    for (; done_ < fragments_.size() && lanes_.size() < shader::most_pixels(context_.bounds); ++done_) {
         const Fragment& f = fragments_[done_];
         const Pixel quad = quad_of(f);
         const Fragment corner{static_cast<std::int16_t>(2 * quad.x),
                               static_cast<std::int16_t>(2 * quad.y - odd_rows_), f.triangle};
         if (quads_.empty() || quads_.back().first.x != corner.x || quads_.back().first.y != corner.y ||
-            quads_.back().first.triangle != f.triangle) {
-            if (lanes_.size() + 4 > shader::most_pixels(context_.bounds)) break;
+            quads_.back().first.triangle != f.triangle)
             quads_.push_back({corner, {no_lane, no_lane, no_lane, no_lane}});
-        }
         add_lane(quads_.size() - 1, static_cast<std::size_t>(2 * (f.y - corner.y) + f.x - corner.x));
     }
     if (done_ == first) return {};

@@ -41,7 +41,7 @@ struct Fragment {
     std::uint32_t triangle = 0;  // Index in Cover::triangles.
 };
 
-/// What a tile's pixels see, row by row. Exactly, each pixel is in `fragments` or `sky` once;
+/// What a tile's pixels see. Exactly, each pixel is in `fragments` or `sky` once;
 /// with a device's latitude it is in each list as often as it has such rivals.
 struct Cover {
     std::vector<ScreenTriangle> triangles;

@@ -66,18 +66,14 @@ void cover_exactly(const Tile& tile, Winner winner, Cover& cover) {
     cover.unbounded.clear();
     cover.fragments.resize(pixels);
     Fragment* next = cover.fragments.data();
-    const std::uint32_t* seen = buffer.triangle.data();
-    for (int y = rect.top; y < rect.bottom; ++y) {
-        for (int x = rect.left; x < rect.right; ++x, ++seen) {
-            if (!tile.wants(x, y)) continue;
-            const Fragment fragment{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y), *seen};
-            if (*seen == nothing) {
-                cover.sky.push_back(fragment);
-            } else {
-                *next++ = fragment;
-            }
+    for_each_wanted(tile, [&](int x, int y, int pixel) {
+        const Fragment fragment{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y), buffer.triangle[pixel]};
+        if (fragment.triangle == nothing) {
+            cover.sky.push_back(fragment);
+        } else {
+            *next++ = fragment;
         }
-    }
+    });
     cover.fragments.resize(next - cover.fragments.data());
 }
 

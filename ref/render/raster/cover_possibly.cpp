@@ -253,26 +253,19 @@ void cover_possibly(const Tile& tile, const Projection& projection, Winner winne
     cover.sky.clear();
     cover.unbounded.clear();
     std::vector<Candidate> rivals;
-    int pixel = 0;
-    for (int y = tile.rect.top; y < tile.rect.bottom; ++y) {
-        for (int x = tile.rect.left; x < tile.rect.right; ++x, ++pixel) {
-            if (!tile.wants(x, y)) continue;
+    for_each_wanted(tile, [&](int x, int y, int pixel) {
             const Fragment here{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y)};
             const auto keep = [&](const Candidate& c) {
                 (c.unbounded ? cover.unbounded : cover.fragments).push_back({here.x, here.y, c.triangle});
             };
-            if (const Candidate* sole = candidates.sole(pixel)) {
-                keep(*sole);
-                continue;
-            }
+            if (const Candidate* sole = candidates.sole(pixel)) return keep(*sole);
             double hidden_below = candidates.collect(pixel, rivals);
             if (rivals.size() > 1) hidden_below = max(hidden_below, sealed_nearness(rivals, cover));
             if (hidden_below == nowhere) cover.sky.push_back(here);
             for (const Candidate& rival : rivals) {
                 if (rival.nearness.hi >= hidden_below) keep(rival);
             }
-        }
-    }
+    });
 }
 
 }  // namespace gt

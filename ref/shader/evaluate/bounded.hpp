@@ -49,7 +49,7 @@ struct Step {
 
     /// `fresh` is the error that this step adds, and `undefined` says where it makes the result so.
     /// The operands' blame must be in `out` already.
-    [[gnu::noinline]] void finish(Bounded<P>& out, Interval<P> range, P fresh,
+    [[gnu::noinline, gnu::flatten]] void finish(Bounded<P>& out, Interval<P> range, P fresh,
                                   ConditionOf<P> undefined) const {
         const P total = out.radius + out.loose + fresh;
         range = narrowed(range, out.centre, total);
@@ -97,7 +97,7 @@ struct Step {
 private:
     static constexpr double largest = 0x1p128;
 
-    static P drop_terms(Bounded<P>& out, const ConditionOf<P>& all) {
+    [[gnu::noinline]] static P drop_terms(Bounded<P>& out, const ConditionOf<P>& all) {
         const std::size_t size = out.size;
         const std::size_t oldest = size > most_terms ? size / 2 : 0;
         P merged = 0.0;

@@ -10,8 +10,8 @@ namespace gt::shader {
 
 /// Every value that a correct device may give for a program.
 template <class P>
-class BoundsMachine final : public Machine<P> {
-    using Base = Machine<P>;
+class BoundsMachine final : public Machine<Interval<P>> {
+    using Base = Machine<Interval<P>>;
     using Base::code_, Base::evaluation_, Base::program_, Base::width, Base::work_;
     using Range = Interval<P>;
 
@@ -68,7 +68,7 @@ private:
         }
     }
 
-    bool calculate(const Step<P>& step, Op op, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
+    [[gnu::flatten]] bool calculate(const Step<P>& step, Op op, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
                    const Bounded<P>& c) {
         const FunctionLatitude& device = evaluation_.functions;
         const Range& x = a.range;
@@ -203,7 +203,9 @@ private:
         const Read& what = program_.reads[instruction.index];
         Texels& texels = texels_[pack];
         texels.blame = 0.0;
-        for (const Register r : what.operands) texels.blame = max(texels.blame, lanes(r)[pack].blame);
+        for (const Register r : what.operands) {
+            if (code_[r].op != Op::constant || !(abs(code_[r].value) < 0x1p127)) texels.blame = max(texels.blame, lanes(r)[pack].blame);
+        }
         const Bounded<P>& guard = lanes(instruction.in_all_lanes ? always : instruction.guard)[pack];
         const auto needed = (guard.range.hi > 0.0 || guard.blame > 0.0) && !(texels.blame > 0.0);
 
@@ -216,10 +218,10 @@ private:
                     here = at[axis]->gapped ? here && at[axis]->gap.lo < at[axis]->gap.hi : Step<P>::never();
             }
             if (sides > 0 && !any(here)) continue;
+            const std::array pieces{piece_of(*at[0], (sides & 1U) != 0), piece_of(*at[1], (sides & 2U) != 0)};
             const std::array<Range, 4> read =
-                Base::template sample<Range>(what, lane_bits(here), [&](std::size_t i) {
-                    return i < 2 ? piece_of(*at[i], (sides >> i & 1U) != 0)
-                                 : lanes(what.operands[i])[pack].range;
+                Base::sample(what, lane_bits(here), [&](std::size_t i) -> const Range& {
+                    return i < 2 ? pieces[i] : lanes(what.operands[i])[pack].range;
                 });
             for (std::size_t c = 0; c < 4; ++c)
                 texels.channels[c] =
@@ -233,8 +235,9 @@ private:
     void differentiate(const Step<P>& step, const Instruction& instruction, Bounded<P>* out,
                        std::size_t packs) {
         const auto kind = static_cast<Derivative>(instruction.index);
-        Row centre, along_x, along_y, rest, low, high, blame,
-            sure;  // NOLINT(readability-isolate-declaration)
+        const bool fine = kind == Derivative::fine_x || kind == Derivative::fine_y;
+        // NOLINTNEXTLINE(readability-isolate-declaration)
+        Row centre, along_x, along_y, rest, low, high, blame, sure;
         for (std::size_t i = 0; i < work_->lanes / width; ++i) {
             const Bounded<P>& a = lanes(instruction.operands[0])[i];
             std::array<P, 2> shared{0.0, 0.0};
@@ -255,19 +258,26 @@ private:
             Lanes<P> inherited;
             Lanes<P> together;
             for (std::size_t k = 0; k < width; ++k) {
+                const std::size_t lane = i * width + k;
+                if (k > 0 && !fine && work_->quad[lane] == work_->quad[lane - 1]) {
+                    range[k] = range[k - 1];
+                    inherited[k] = inherited[k - 1];
+                    together[k] = together[k - 1];
+                    continue;
+                }
                 const auto on_line = [&](std::size_t line) {
-                    const auto [from, to] = Base::neighbours(i * width + k, kind, line);
+                    const auto [from, to] = Base::neighbours(lane, kind, line);
                     return narrowed(Interval<double>(low[to] - high[from], high[to] - low[from]),
                                     centre[to] - centre[from],
                                     abs(along_x[to] - along_x[from]) + abs(along_y[to] - along_y[from]) +
                                         rest[to] + rest[from]);
                 };
                 range[k] = hull(on_line(0), on_line(evaluation_.either_line ? 1 : 0));
-                const auto [a, b, c, d] = work_->quad[i * width + k];
+                const auto [a, b, c, d] = work_->quad[lane];
                 inherited[k] = max(max(blame[a], blame[b]), max(blame[c], blame[d]));
                 together[k] = min(min(sure[a], sure[b]), min(sure[c], sure[d]));
             }
-            const Range difference = join<Range>(range);
+            const auto difference = join<Range>(range);
             const auto exact = !(difference.lo < difference.hi) && fits_float(difference.lo);
             const auto parts = !(join<P>(together) > 0.0);
             out[i].blame = select(parts, P(0.0), join<P>(inherited));

@@ -18,7 +18,7 @@ class ShaderSampler;
 /// Runs a flat program over a batch of pixels or vertices, exactly or as bounds.
 namespace gt::shader {
 
-inline constexpr std::size_t lane_group = 8;  // The widest pack.
+inline constexpr std::size_t lane_group = 16;  // The most that take one step together.
 inline constexpr std::size_t most_lanes = 256;
 
 /// Bounds hold far more for each lane, so they take fewer to stay in the cache.

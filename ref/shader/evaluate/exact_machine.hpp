@@ -110,7 +110,7 @@ private:
         const Read& what = program_.reads[instruction.index];
         const P* const guard = lanes(instruction.in_all_lanes ? always : instruction.guard);
         for (std::size_t i = 0; i < packs; ++i) {
-            const std::array<P, 4> texel = Base::template sample<P>(
+            const std::array<P, 4> texel = Base::sample(
                 what, lane_bits(guard[i] > 0.0), [&](std::size_t k) { return lanes(what.operands[k])[i]; });
             for (std::size_t c = 0; c < 4; ++c) channel(c)[i] = texel[c];
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <utility>
 
 #include "shader/evaluate/evaluator.hpp"
 #include "shader/program/limits.hpp"
@@ -10,8 +11,10 @@
 namespace gt::shader {
 
 /// What exact values and bounds share: the order of instructions, and which are skipped.
-template <class P>
+template <class Real>
 class Machine : public Evaluator {
+    using P = PointOf<Real>;
+
 public:
     const Outcome& run(const Lanework& work) final {
         work_ = &work;
@@ -49,6 +52,7 @@ protected:
         std::size_t rows = 0;
         for (const std::vector<Register>& result : program_.results) rows += result.size();
         outcome_.results.resize(rows);
+        in_query_.fill(~Register{0});
     }
 
     virtual void start() = 0;
@@ -71,13 +75,16 @@ protected:
 
     /// `operand(i)` gives the value of each of its operands. Lanes that are not `needed` copy one that is, so
     /// that they cost nothing.
-    template <class Real, class Operand>
-    std::array<Real, 4> sample(const Read& read, unsigned needed, const Operand& operand) const {
+    template <class Operand>
+    std::array<Real, 4> sample(const Read& read, unsigned needed, const Operand& operand) {
         if (needed == 0) return {};
-        TextureQuery<Real> query;
+        TextureQuery<Real>& query = query_;
         const auto take = [&](Real& member, std::size_t i) {
+            const Register r = read.operands[i];
+            const bool constant = code_[r].op == Op::constant;
+            if (std::exchange(in_query_[i], r) == r && constant) return;
             member = operand(i);
-            if (needed == (1U << width) - 1) return;
+            if (constant || needed == (1U << width) - 1) return;
             Lanes<Real> lanes = split(member);
             for (std::size_t k = 0; k < width; ++k)
                 lanes[k] = lanes[(needed >> k & 1U) != 0 ? k : std::countr_zero(needed)];
@@ -111,6 +118,10 @@ protected:
 
 private:
     std::vector<std::uint8_t> taken_;  // For each guard, whether it may hold in some lane.
+
+    // Most of a read's operands are the constants that they were in the last one.
+    TextureQuery<Real> query_;
+    decltype(Read::operands) in_query_;
 };
 
 }  // namespace gt::shader

@@ -11,10 +11,10 @@
 
 namespace gt::test {
 
-/// A function of the inputs x, y and z, over eight lanes.
+/// A function of the inputs x, y and z, over one group of lanes.
 class Evaluated {
 public:
-    static constexpr std::size_t lanes = 8;
+    static constexpr std::size_t lanes = shader::lane_group;
     using Points = std::array<std::array<double, 3>, lanes>;
 
     /// `body` returns a float.

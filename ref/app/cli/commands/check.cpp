@@ -130,10 +130,8 @@ private:
             result.notes.push_back(note->second);
         refuse_stand_ins(loaded);
         Scene& scene = loaded.scene;
-        const bool with_golden = !request_.golden.empty();
-        const RenderOptions plain{.simd = options.simd, .hash = with_golden, .progress = options.progress};
-        if (with_golden) {
-            checked.reference = render(scene, plain);
+        if (!request_.golden.empty()) {
+            checked.reference = render(scene, {.simd = options.simd, .hash = true, .progress = options.progress});
             check_golden(checked, scene, request_.golden / path_from_utf8(result.name), options.simd);
         }
         if (gpu_) {
@@ -161,7 +159,7 @@ private:
                             fmt::format("its capture is missing from {}", to_utf8(request_.captures)));
             return;
         }
-        if (checked.reference.frame.channels.empty()) checked.reference = render(scene, plain);
+        options.masks = report_ || !pictures_.empty();
         check_capture(checked, scene, pick_profile(profile_, result.device), options);
     }
 
