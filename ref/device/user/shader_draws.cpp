@@ -214,8 +214,8 @@ void ShaderDraws::draw_pass(const Drawn& drawn, const Pass& pass, const Target& 
                                   front_face(camera_, is_upright(pass.source)));
     target.bind();
     glClear(GL_DEPTH_BUFFER_BIT);
-    const auto& [r, g, b, a] = pass.source.write_mask;
-    if (&target != &outputs_) glColorMask(GLboolean{r}, GLboolean{g}, GLboolean{b}, GLboolean{a});
+    const auto writes = [&](std::size_t c) { return static_cast<GLboolean>(pass.source.write_mask[c]); };
+    if (&target != &outputs_) glColorMask(writes(0), writes(1), writes(2), writes(3));
     watch.time([&] { drawn.triangles.draw(placed ? nullptr : &pass.view); });
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     if (&target == &outputs_) find_places(drawn, pass);

@@ -61,8 +61,8 @@ void set_up_triangle(const Projection& projection, const ProjectedVertex& a, con
     }
     const Polygon polygon = clip_triangle(projection, a.clip, b.clip, c.clip);
     for (std::size_t i = 2; i < polygon.size(); ++i) {
-        ScreenTriangle part{{projection.snap(polygon[0].clip), projection.snap(polygon[i - 1].clip),
-                             projection.snap(polygon[i].clip)},
+        ScreenTriangle part{{Projection::snap(polygon[0].clip), Projection::snap(polygon[i - 1].clip),
+                             Projection::snap(polygon[i].clip)},
                             {polygon[0].source, polygon[i - 1].source, polygon[i].source},
                             0,
                             id,

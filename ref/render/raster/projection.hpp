@@ -85,7 +85,7 @@ public:
     }
 
     /// To the nearest subpixel, ties to even (D3D11.3 3.2.4.1).
-    ScreenVertex snap(const ClipVertex& v) const {
+    static ScreenVertex snap(const ClipVertex& v) {
         const double q = 1 / v.w;
         return {static_cast<std::int32_t>(std::lrint(v.x * q * subpixels)),
                 static_cast<std::int32_t>(std::lrint(v.y * q * subpixels)), q, v.nearness * q};

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "shader/compile/folding.hpp"
 #include "shader/compile/glslang.hpp"
 #include "shader/compile/languages.hpp"
 
@@ -43,11 +44,26 @@ void name_fixed_varyings(ShaderModule& module) {
     }
 }
 
+/// Empty if it would be the same source.
+std::string unfolded_source(const std::string& root, Language language, ShaderStage stage, Sources& sources) {
+    const Tokens tokens = preprocess(root, language, stage, sources);
+    Tokens unfolded = with_inexact_folds_prevented(tokens);
+    if (unfolded.size() == tokens.size()) return {};
+    const std::string& version = tokens[0].text;
+    if (numbers_its_own_line(version)) {
+        for (Token& token : unfolded) --token.line;
+    }
+    // The second token is the extension that lets #line name a file.
+    return fmt::format("{}\n{}{}", version, tokens[1].text, text_of(TokenSpan(unfolded).subspan(2)));
+}
+
 /// glslang cannot work out some functions of constants, such as transpose, which the language lets a constant
 /// hold.
 SpirvCode translate_glsl(const std::string& root, Language language, ShaderStage stage, Sources& sources) {
     try {
-        return translate(root, language, stage, "main", sources);
+        SpirvCode code = translate(root, language, stage, "main", sources);
+        const std::string unfolded = unfolded_source(root, language, stage, sources);
+        return unfolded.empty() ? code : translate(unfolded, language, stage, "main", sources);
     } catch (const InputError& error) {
         const std::string_view message = error.what();
         if (message.find("non-constant") == std::string_view::npos &&

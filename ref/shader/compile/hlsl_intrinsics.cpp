@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "shader/compile/folding.hpp"
 #include "shader/compile/hlsl_meaning.hpp"
 
 namespace gt::compile {
@@ -95,70 +96,12 @@ Tokens with_matrix_casts_written_out(TokenSpan tokens) {
     return code;
 }
 
-/// The names that hold floating-point or vector constants, and whether each is a vector.
-using Constants = std::map<std::string, bool>;
-
-bool is_vector_type(std::string_view word) {
-    return word.size() > 1 && word.back() >= '2' && word.back() <= '4' &&
-           (word.starts_with("float") || word.starts_with("half") || word.starts_with("int") ||
-            word.starts_with("uint"));
-}
-
-/// Whether what ends before `end` may be a constant, and if `vector` is set, a vector.
-bool may_be_constant(TokenSpan tokens, std::size_t end, const Constants& constants, bool vector) {
-    constexpr std::size_t longest = 256;
-    int depth = 0;
-    bool has_vector = false;
-    for (std::size_t i = end; i-- > 1 && end - i < longest;) {
-        const Token& token = tokens[i];
-        depth += token == ")" || token == "]" ? 1 : token == "(" || token == "[" ? -1 : 0;
-        if (depth < 0 || token == "return" || (depth == 0 && token.text.find_first_of(",;{}=?:<>&|") == 0))
-            break;
-        if (!token.is_name() || tokens[i - 1] == ".") continue;
-
-        const auto known = constants.find(token.text);
-        if (known == constants.end() && tokens[i + 1] != "(") return false;
-        has_vector = has_vector || is_vector_type(token.text) || (known != constants.end() && known->second);
-    }
-    return has_vector || !vector;
-}
-
-/// glslang wrongly folds % of floating-point constants, and comparisons, `any` and `all` of constant vectors.
-/// Gives the index after the operand of each.
-std::set<std::size_t> wrongly_folded(TokenSpan tokens) {
-    std::set<std::size_t> found;
-    Constants constants;
-    const Token* type = nullptr;  // Of the constants being declared.
-    bool whole = false;           // In a statement that must stay a constant integer expression.
-    int in_index = 0;
-    for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
-        const Token& token = tokens[i];
-        if (token == ";" || token == "{") type = nullptr;
-        if (tokens[i - 1] == "const") type = &token;
-        whole = type != nullptr ? *type == "int" || *type == "uint"
-                                : token == "case" || (whole && token != ":" && token != ";");
-        in_index += token == "[" ? 1 : token == "]" ? -1 : 0;
-        if (type != nullptr && token.is_name() && (tokens[i + 1] == "=" || tokens[i + 1] == "["))
-            constants[token.text] = is_vector_type(type->text);
-        if ((token == "any" || token == "all") && tokens[i + 1] == "(" && !whole) {
-            const std::size_t end = closing(tokens, i + 1);
-            if (end < tokens.size() && may_be_constant(tokens, end, constants, true)) found.insert(end);
-        }
-        const bool compares =
-            token == "<" || token == ">" || token == "<=" || token == ">=" || token == "==" || token == "!=";
-        if ((compares || token == "%") && !whole && in_index == 0 &&
-            may_be_constant(tokens, i, constants, compares))
-            found.insert(i);
-    }
-    return found;
-}
-
 }  // namespace
 
 Tokens with_microsofts_intrinsics(TokenSpan tokens, const std::set<std::string>& defined, Api api) {
-    Tokens typed = with_matrix_casts_written_out(with_assignments_written_out(tokens));
+    Tokens typed = with_matrix_casts_written_out(with_assignments_written_out(with_inexact_folds_prevented(tokens)));
     type_samplers(typed);
-    const std::set<std::size_t> unfolded = wrongly_folded(typed);
+    const std::set<std::size_t> unfolded = folded_against_hlsl(typed);
     std::set<const Intrinsic*> needed;
     Tokens code;
     for (std::size_t i = 0; i < typed.size(); ++i) {

@@ -43,7 +43,7 @@ bool Token::is_name() const { return !text.empty() && is_letter(text[0]); }
 Tokens tokens_of(std::string_view code) {
     Tokens tokens;
     Token place{.line = 1};
-    bool numbers_next_line = true;  // Before GLSL 3.30, #line numbers its own line.
+    bool numbers_next_line = true;
     while (!code.empty()) {
         if (static_cast<unsigned char>(code[0]) <= ' ') {
             if (code[0] == '\n') ++place.line;
@@ -59,7 +59,7 @@ Tokens tokens_of(std::string_view code) {
             if (quote != std::string_view::npos)
                 place.file = text.substr(quote + 1, text.rfind('"') - quote - 1);
         } else {
-            if (text.starts_with("#version 1") && text != "#version 100") numbers_next_line = false;
+            if (numbers_its_own_line(text)) numbers_next_line = false;
             tokens.push_back({std::string(text), place.file, place.line});
         }
     }

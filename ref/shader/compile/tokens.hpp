@@ -22,6 +22,11 @@ struct Token {
 using Tokens = std::vector<Token>;
 using TokenSpan = std::span<const Token>;
 
+/// Before GLSL 3.30, #line gives the number of its own line and not of the next.
+inline bool numbers_its_own_line(std::string_view directive) {
+    return directive.starts_with("#version 1") && directive != "#version 100";
+}
+
 Tokens tokens_of(std::string_view code);
 
 /// Refuses what would overflow the compiler's stack.

@@ -136,6 +136,7 @@ TEST_F(HlslValues, VectorsAndMatrices) {
             {"mul(M * 2, mul(M, (float2x2)1))._11", 34},
             {"mul(float2x2(0, 1, 1, 0), M)._11", 3},
             {"mul(M, float2x2(0, 1, 1, 0))._11", 2},
+            {"(N(float2x2(1, 2, 3, 4)) * N(float2x2(5, 6, 7, 8)))._12", 12},
             {"transpose(M)._m01", 3},
             {"determinant(M)", -2},
             {"all(N(float2(-1, 0)))", 0},

@@ -66,6 +66,15 @@ TEST(Glsl, AConstantMayHoldAnyBuiltInFunction) {
     EXPECT_THAT(module->driver_source, HasSubstr("const mat2 m"));
 }
 
+TEST(Glsl, AFunctionOfAConstantKeepsItsLine) {
+    for (const std::string version : {"120", "330"}) {
+        const auto module = compile_text("#version " + version +
+                                         "\nconst float pi = acos(-1.0);\nvoid main() {\n"
+                                         "gl_FragColor = vec4(atan(1.0, pi)); }");
+        EXPECT_THAT(places_of(*module, spv::OpExtInst), ElementsAre("shader.frag:4")) << version;
+    }
+}
+
 TEST(Glsl, TakesWhatDriversTake) {
     const auto reads = [](const std::string& text) {
         return places_of(*compile_text(text), spv::OpImageSampleImplicitLod);

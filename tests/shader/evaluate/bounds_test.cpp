@@ -139,6 +139,14 @@ TEST(Bounds, AnUndefinedResultStaysSoUntilABranchLeavesItOut) {
     EXPECT_EQ(bounds_of("if (x > 0.0) return log(x); return 7.0;", {-1}, {0.5}).hi, 7);
 }
 
+TEST(Bounds, AllowForADriversOwnFoldingOfConstants) {
+    const Interval<double> angle = bounds_of("const float k = 0.5; return asin(k);", {});
+    EXPECT_LT(angle.lo, std::asin(0.5) - 1e-5);
+    EXPECT_GT(angle.hi, std::asin(0.5) + 1e-5);
+    EXPECT_TRUE(is_undefined(bounds_of("return float(3 / (2 - 2));", {})));
+    EXPECT_EQ(bounds_of("float a[6 / (1 + 2)]; return float(a.length() / (1 + 1));", {}).hi, 1);
+}
+
 TEST(Bounds, ALoopThatMayEndAtEitherOfTwoIterationsGivesBoth) {
     const Interval<double> count =
         bounds_of("float n = 0; while (x < 10.0) { x += 1.0; n += 1.0; } return n;", {7}, {0.01});

@@ -28,8 +28,7 @@ const Forms& leaf_forms() {
     return forms;
 }
 
-const Forms& inner_forms() {
-    static const Forms forms{
+const Forms inner_forms{
         {'f',
          {"($f + $f)",
           "($f - $f)",
@@ -171,8 +170,6 @@ const Forms& inner_forms() {
         {'b',
          {"($f < $f)", "($f >= $f)", "($f == $f)", "($i < $i)", "($i != $i)", "($u > $u)", "($b && $b)",
           "($b || $b)", "(!$b)", "@any(greaterThan($3, $3))", "@all(lessThanEqual($2, $2))"}}};
-    return forms;
-}
 
 const std::vector<std::string_view>& assignments() {
     static const std::vector<std::string_view> forms{"f0 = $f;",
@@ -236,7 +233,7 @@ private:
                 text += std::to_string(dice_.below(4) + (kind == 'k' ? 1 : 0));
             } else {
                 const bool leaf = depth <= 0 || (depth < 3 && dice_.chance(0.4));
-                text += expand(pick((leaf ? leaf_forms() : inner_forms()).at(kind)), depth - 1);
+                text += expand(pick((leaf ? leaf_forms() : inner_forms).at(kind)), depth - 1);
             }
         }
         diverged_ = was_diverged;
