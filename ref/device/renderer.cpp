@@ -324,12 +324,14 @@ Image Renderer::read() const {
     frame.attributes[std::string(device_attribute)] = context_->name();
     if (recorded_) return frame;
     for (const std::string& name : layout_.channels()) frame.add(name);
-    tbb::parallel_for(std::size_t{0}, frame.channels.size(), [&](std::size_t c) { std::ranges::fill(frame.channels[c].values, 0.0F); });
+    tbb::parallel_for(std::size_t{0}, frame.channels.size(),
+                      [&](std::size_t c) { std::ranges::fill(frame.channels[c].values, 0.0F); });
     for (std::size_t i = 0; i < frame_outputs.size(); ++i) {
         frame_.read(i, [&](std::size_t first, auto row) {
             for (std::size_t c = 0; c < 4; ++c) {
                 if (Channel* channel = frame.find(frame_outputs[i][c]))
-                    std::ranges::transform(row, &channel->values[first], [c](const auto& pixel) { return pixel[c]; });
+                    std::ranges::transform(row, &channel->values[first],
+                                           [c](const auto& pixel) { return pixel[c]; });
             }
         });
     }

@@ -77,15 +77,20 @@ std::vector<std::array<float, 4>> Target::read(std::size_t index) const {
     return values;
 }
 
-void Target::read(std::size_t index, const std::function<void(std::size_t, std::span<const std::array<float, 4>>)>& visit) const {
+void Target::read(
+    std::size_t index,
+    const std::function<void(std::size_t, std::span<const std::array<float, 4>>)>& visit) const {
     std::vector<std::array<float, 4>, Unset<std::array<float, 4>>> values(pixels());
     const auto width = static_cast<std::size_t>(width_);
     // The driver copies on one thread, and would spend most of that time on first touches of this memory.
-    tbb::parallel_for(std::size_t{0}, pixels(), width, [&](std::size_t first) { std::fill_n(&values[first], width, std::array<float, 4>{}); });
+    tbb::parallel_for(std::size_t{0}, pixels(), width,
+                      [&](std::size_t first) { std::fill_n(&values[first], width, std::array<float, 4>{}); });
     glBindTexture(GL_TEXTURE_2D, textures_[index].id());
     glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT, values.data());
     check_errors("reading a frame");
-    tbb::parallel_for(std::size_t{0}, pixels(), width, [&](std::size_t first) { visit(first, {&values[first], width}); });
+    tbb::parallel_for(std::size_t{0}, pixels(), width, [&](std::size_t first) {
+        visit(first, {&values[first], width});
+    });
 }
 
 std::vector<std::uint32_t> Target::read_integers() const {

@@ -35,8 +35,10 @@ public:
     /// Row by row. An sRGB texture gives its codes over 255.
     std::vector<std::array<float, 4>> read(std::size_t index) const;
 
-    /// The same, given to `visit` a row at a time and on several threads, with the index of the row's first pixel.
-    void read(std::size_t index, const std::function<void(std::size_t, std::span<const std::array<float, 4>>)>& visit) const;
+    /// The same, given to `visit` a row at a time and on several threads, with the index of the row's first
+    /// pixel.
+    void read(std::size_t index,
+              const std::function<void(std::size_t, std::span<const std::array<float, 4>>)>& visit) const;
     std::vector<std::uint32_t> read_integers() const;
 
 private:

@@ -108,11 +108,12 @@ ImageFile read_image_file(const std::filesystem::path& path) {
     std::array<std::uint8_t, 4> signature{};
     if (in.read(reinterpret_cast<char*>(signature.data()), signature.size()) && is_exr(signature)) {
         std::mutex reading;
-        const ByteSource source{std::filesystem::file_size(path), [&](std::uint64_t at, std::span<char> to) {
-                                    const std::scoped_lock lock(reading);
-                                    if (!in.seekg(static_cast<std::streamoff>(at)).read(to.data(), std::ssize(to)))
-                                        throw InputError("the file changed while it was being read");
-                                }};
+        const ByteSource source{
+            std::filesystem::file_size(path), [&](std::uint64_t at, std::span<char> to) {
+                const std::scoped_lock lock(reading);
+                if (!in.seekg(static_cast<std::streamoff>(at)).read(to.data(), std::ssize(to)))
+                    throw InputError("the file changed while it was being read");
+            }};
         return naming_errors(name, [&] { return decode_exr(source, true, limits::image_side); });
     }
     const Bytes bytes = read_file(path);

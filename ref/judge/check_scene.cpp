@@ -166,7 +166,8 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
     const bool weights = holds_weights(checked.capture);
     if (weights && !holds_weights(checked.reference.frame)) checked.reference = {};
     if (options.masks && checked.reference.frame.channels.empty())
-        checked.reference = render(scene, {.simd = options.simd, .weights = weights, .progress = options.progress});
+        checked.reference =
+            render(scene, {.simd = options.simd, .weights = weights, .progress = options.progress});
     checked.layers = judged_layers(scene, checked.reference.frame, checked.capture);
     checked.judgement = judge(scene, checked.reference.frame, checked.capture, profile.latitude, options);
     const CaptureVerdict& verdict = checked.judgement.verdict;

@@ -39,7 +39,8 @@ Image cut(const Image& whole, Pixel corner, const Image& tile) {
         Channel& to = part.channels.emplace_back(
             Channel{from.name, Plane(part.pixels()), from.precision, from.transfer, from.history});
         for (int y = 0; y < part.height; ++y)
-            std::copy_n(&from.values[whole.index(corner.x, corner.y + y)], part.width, &to.values[part.index(0, y)]);
+            std::copy_n(&from.values[whole.index(corner.x, corner.y + y)], part.width,
+                        &to.values[part.index(0, y)]);
     }
     return part;
 }
@@ -47,7 +48,8 @@ Image cut(const Image& whole, Pixel corner, const Image& tile) {
 /// One capture's pass over the bounds. Tiles do not overlap, so threads share the planes.
 class Trial {
 public:
-    Trial(const Scene& scene, std::vector<FrameLayer> layers, const Image& capture, const JudgeOptions& options)
+    Trial(const Scene& scene, std::vector<FrameLayer> layers, const Image& capture,
+          const JudgeOptions& options)
         : capture_(capture),
           options_(options),
           layers_(std::move(layers)),
@@ -193,7 +195,8 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
 
     CaptureVerdict verdict = trial.verdict();
     const auto bounds_of = [&](std::span<const Pixel> pixels) {
-        return render_bounds(scene, latitude, {.simd = options.simd, .pixels = pixels, .weights = drawing.weights});
+        return render_bounds(scene, latitude,
+                             {.simd = options.simd, .pixels = pixels, .weights = drawing.weights});
     };
     if (verdict.outside > 0) trial.locate(bounds_of, verdict);
     return trial.finish(std::move(verdict));

@@ -58,7 +58,8 @@ void ErrorTally::merge(const ErrorTally& other) {
 LayerError ErrorTally::total(std::string layer) const {
     double sum = 0;
     for (const auto& [corner, part] : sums_) sum += part;
-    return {std::move(layer), differing_, max_, sum / static_cast<double>(pixels_), off_the_sky_.quantile(0.5)};
+    return {std::move(layer), differing_, max_, sum / static_cast<double>(pixels_),
+            off_the_sky_.quantile(0.5)};
 }
 
 LayerError layer_error(const Image& reference, const Image& other, const FrameLayer& layer) {

@@ -84,7 +84,8 @@ void LayerTally::add(const JudgedTile& tile, std::vector<double>& excesses, Pixe
                 continue;
             }
             const ValueRange truth = exact ? ValueRange{value, value} : true_range(*captured, i);
-            widest[i] = std::max(widest[i], half_width(range, two_bits ? ValueRange{value, value} : truth, value));
+            widest[i] =
+                std::max(widest[i], half_width(range, two_bits ? ValueRange{value, value} : truth, value));
             used[i] = std::max(used[i], room_used(range, truth, expected[i]));
         }
     }
@@ -120,8 +121,9 @@ LayerVerdict LayerTally::verdict() const {
             .outside = outside_,
             .not_finite = not_finite_,
             .undecided = static_cast<double>(undecided_) / static_cast<double>(pixels_),
-            .median_half_width =
-                layer_.kind == LayerKind::direction ? atan2_degrees(half, sqrt(max(1 - half * half, 0))) : half,
+            .median_half_width = layer_.kind == LayerKind::direction
+                                     ? atan2_degrees(half, sqrt(max(1 - half * half, 0)))
+                                     : half,
             .margin = 1 - room_used_.quantile(0.99)};
 }
 

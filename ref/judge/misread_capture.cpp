@@ -30,8 +30,8 @@ std::vector<Pixel> telling_pixels(const Image& capture, const Judgement& judgeme
     const std::size_t stride = capture.pixels() / wanted + 1;
     std::vector<Pixel> pixels;
     for (std::size_t i = 0, failing = 0; i < capture.pixels(); ++i) {
-        const bool fails =
-            std::ranges::any_of(judgement.outside, [&](const PixelMask& mask) { return !mask.empty() && mask[i] != 0; });
+        const bool fails = std::ranges::any_of(
+            judgement.outside, [&](const PixelMask& mask) { return !mask.empty() && mask[i] != 0; });
         if ((fails && failing++ % failing_stride == 0) || i % stride == 0)
             pixels.push_back({static_cast<int>(i % capture.width), static_cast<int>(i / capture.width)});
     }

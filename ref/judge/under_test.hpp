@@ -15,10 +15,10 @@ namespace gt {
 using PixelMask = std::vector<std::uint8_t>;
 
 struct Subject {
-    std::string name;                 // For messages.
+    std::string name;                  // For messages.
     std::vector<std::size_t> objects;  // Those that it draws.
-    std::vector<std::string> layers;  // A capture shows its work if it holds one of these.
-    bool in_fade_only = false;        // Pages show only where a mesh fades into them.
+    std::vector<std::string> layers;   // A capture shows its work if it holds one of these.
+    bool in_fade_only = false;         // Pages show only where a mesh fades into them.
 
     /// If above 0, it need not be in view, and a smaller undecided share of its pixels is left to the others.
     double counts_above = 0;

@@ -1,11 +1,13 @@
 #include <assimp/scene.h>
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <assimp/Exporter.hpp>
 #include <assimp/Importer.hpp>
 #include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
+
 #include <regex>
 
 #include "core/files.hpp"
@@ -64,7 +66,8 @@ protected:
                                   to_utf8(folder / "one.fbx"));
         std::string text = read_text(folder / "one.fbx");
         for (const auto& [key, value] : settings)
-            text = std::regex_replace(text, std::regex("(P: \"" + key + "\".*, )[-0-9.]+"), "$01" + value);
+            text = std::regex_replace(text, std::regex(fmt::format("(P: \"{}\".*, )[-0-9.]+", key)),
+                                      "$01" + value);
         write_text(folder / "one.fbx", text);
         return showing(folder / "one.fbx", {"mesh.0.position=[0,0,0]"});
     }

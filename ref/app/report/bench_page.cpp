@@ -126,7 +126,7 @@ void write_bench_page(const BenchResult& result, const std::filesystem::path& fo
         throw InputError(to_utf8(file) + " is not a page that bench wrote; give another folder");
 
     pugi::xml_document page;
-    const pugi::xml_node html = add_element(page, "html", "", {{"lang", "en"}});
+    const pugi::xml_node html = add_element(page.root(), "html", "", {{"lang", "en"}});
     const pugi::xml_node head = add_element(html, "head");
     add_element(head, "meta", "", {{"charset", "utf-8"}});
     add_element(head, "meta", "", {{"name", "viewport"}, {"content", "width=device-width"}});

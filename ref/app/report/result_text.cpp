@@ -48,7 +48,7 @@ std::string region_text(const FailedRegion& region) {
 }
 
 std::string shader_change_text(const ShaderChange& change) {
-    const std::string pixel = fmt::format("pixel {},{}", change.pixel.x, change.pixel.y);
+    std::string pixel = fmt::format("pixel {},{}", change.pixel.x, change.pixel.y);
     if (change.variable.empty()) return pixel;
     return fmt::format("{}{} is {:.7g} at {}, and was {:.7g}",
                        change.line > 0 ? fmt::format("{}:{}: ", change.file, change.line) : "",

@@ -79,8 +79,8 @@ void for_each_term(const P& ka, const Affine<P>& a, const P& kb, const Affine<P>
 /// Makes the form of `out` ka a + kb b, with room for one more term, and leaves its range alone.
 /// Terms no larger than `least` are left out; the result is the sum of their sizes.
 template <class P>
-[[gnu::noinline, gnu::flatten]] P combine(Affine<P>& out, const P ka, const Affine<P>& a, const P kb, const Affine<P>& b,
-                            const P least = 0.0) {
+[[gnu::noinline, gnu::flatten]] P combine(Affine<P>& out, const P ka, const Affine<P>& a, const P kb,
+                                          const Affine<P>& b, const P least = 0.0) {
     out.clear(a.size + b.size + 1);
     Symbol* const symbols = out.symbols.data();
     P* const terms = out.terms.data();

@@ -18,7 +18,9 @@ struct Twice {
         friend Mask operator||(Mask a, Mask b) { return {a.first || b.first, a.second || b.second}; }
         friend Mask operator!(Mask a) { return {!a.first, !a.second}; }
         friend bool any(Mask a) { return any(a.first || a.second); }
-        friend unsigned lane_bits(Mask a) { return lane_bits(a.first) | lane_bits(a.second) << lane_count<P>; }
+        friend unsigned lane_bits(Mask a) {
+            return lane_bits(a.first) | lane_bits(a.second) << lane_count<P>;
+        }
     };
 
     P first, second;
@@ -65,7 +67,8 @@ struct TwiceTexelPairs {
 template <class P>
 auto load_texel_pairs(const std::uint8_t* texels, Twice<P> row, Twice<P> left, Twice<P> right) {
     const auto first = load_texel_pairs(texels, row.first, left.first, right.first);
-    return TwiceTexelPairs<P, decltype(first)>{first, load_texel_pairs(texels, row.second, left.second, right.second)};
+    return TwiceTexelPairs<P, decltype(first)>{
+        first, load_texel_pairs(texels, row.second, left.second, right.second)};
 }
 
 template <class P>

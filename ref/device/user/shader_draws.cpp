@@ -297,7 +297,8 @@ void ShaderDraws::read(Image& frame) const {
             for (std::size_t i = first; i < first + row.size(); ++i) {
                 if (objects[i] >= 0) continue;
                 const auto channels = owner(i).channels.find(output);
-                for (std::size_t c = 0; channels != owner(i).channels.end() && c < channels->second.size(); ++c)
+                for (std::size_t c = 0; channels != owner(i).channels.end() && c < channels->second.size();
+                     ++c)
                     frame.channels[channels->second[c]].values[i] = row[i - first][c];
             }
         });

@@ -30,7 +30,8 @@ Quads::Quads(const DrawContext& context, const ShaderPass& pass, const VertexSta
       rows_run_up_(rows_run_up),
       odd_rows_(rows_run_up ? patch.projection->camera().height % 2 : 0),
       rows_(patch.triangles.size(), {no_row}) {
-    // Quads keep the order of the cover's strips, whose pixels read much the same texels and take the same branches.
+    // Quads keep the order of the cover's strips, whose pixels read much the same texels and take the same
+    // branches.
     std::vector<std::pair<std::uint64_t, Fragment>> ordered;
     ordered.reserve(fragments.size());
     std::vector<std::uint32_t> corners;
@@ -42,7 +43,8 @@ Quads::Quads(const DrawContext& context, const ShaderPass& pass, const VertexSta
         rows_[f.triangle] = patch.geometry->vertex_indices(patch.triangles[f.triangle]->id);
         corners.insert(corners.end(), rows_[f.triangle].begin(), rows_[f.triangle].end());
     }
-    std::stable_sort(ordered.begin(), ordered.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::stable_sort(ordered.begin(), ordered.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
     for (std::size_t i = 0; i < ordered.size(); ++i) {
         if (i == 0 || ordered[i].first != ordered[i - 1].first) fragments_.push_back(ordered[i].second);
     }

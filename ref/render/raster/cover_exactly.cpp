@@ -67,7 +67,8 @@ void cover_exactly(const Tile& tile, Winner winner, Cover& cover) {
     cover.fragments.resize(pixels);
     Fragment* next = cover.fragments.data();
     for_each_wanted(tile, [&](int x, int y, int pixel) {
-        const Fragment fragment{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y), buffer.triangle[pixel]};
+        const Fragment fragment{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y),
+                                buffer.triangle[pixel]};
         if (fragment.triangle == nothing) {
             cover.sky.push_back(fragment);
         } else {

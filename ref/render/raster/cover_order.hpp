@@ -7,8 +7,8 @@ namespace gt {
 /// Which of the triangles over a pixel shows. With no depth test, the last drawn does.
 enum class Winner { nearest, last };
 
-/// Calls visit(x, y, index in the tile) for each wanted pixel, down strips four pixels wide. A pack of them is
-/// then a block, which needs fewer layers, levels and lines of the cache than a row would.
+/// Calls visit(x, y, index in the tile) for each wanted pixel, down strips four pixels wide. A pack of them
+/// is then a block, which needs fewer layers, levels and lines of the cache than a row would.
 template <class Visit>
 void for_each_wanted(const Tile& tile, const Visit& visit) {
     constexpr int strip_width = 4;

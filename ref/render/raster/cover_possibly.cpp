@@ -254,17 +254,17 @@ void cover_possibly(const Tile& tile, const Projection& projection, Winner winne
     cover.unbounded.clear();
     std::vector<Candidate> rivals;
     for_each_wanted(tile, [&](int x, int y, int pixel) {
-            const Fragment here{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y)};
-            const auto keep = [&](const Candidate& c) {
-                (c.unbounded ? cover.unbounded : cover.fragments).push_back({here.x, here.y, c.triangle});
-            };
-            if (const Candidate* sole = candidates.sole(pixel)) return keep(*sole);
-            double hidden_below = candidates.collect(pixel, rivals);
-            if (rivals.size() > 1) hidden_below = max(hidden_below, sealed_nearness(rivals, cover));
-            if (hidden_below == nowhere) cover.sky.push_back(here);
-            for (const Candidate& rival : rivals) {
-                if (rival.nearness.hi >= hidden_below) keep(rival);
-            }
+        const Fragment here{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y)};
+        const auto keep = [&](const Candidate& c) {
+            (c.unbounded ? cover.unbounded : cover.fragments).push_back({here.x, here.y, c.triangle});
+        };
+        if (const Candidate* sole = candidates.sole(pixel)) return keep(*sole);
+        double hidden_below = candidates.collect(pixel, rivals);
+        if (rivals.size() > 1) hidden_below = max(hidden_below, sealed_nearness(rivals, cover));
+        if (hidden_below == nowhere) cover.sky.push_back(here);
+        for (const Candidate& rival : rivals) {
+            if (rival.nearness.hi >= hidden_below) keep(rival);
+        }
     });
 }
 

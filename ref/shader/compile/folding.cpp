@@ -45,7 +45,8 @@ public:
         for (std::size_t i = end; i-- > 1 && end - i < longest;) {
             const Token& token = tokens_[i];
             depth += token == ")" || token == "]" ? 1 : token == "(" || token == "[" ? -1 : 0;
-            if (depth < 0 || token == "return" || (depth == 0 && token.text.find_first_of(",;{}=?:<>&|") == 0))
+            if (depth < 0 || token == "return" ||
+                (depth == 0 && token.text.find_first_of(",;{}=?:<>&|") == 0))
                 break;
             if (!token.is_name() || tokens_[i - 1] == ".") continue;
 
@@ -100,7 +101,8 @@ Tokens with_inexact_folds_prevented(TokenSpan tokens) {
         depth += token == "{" ? 1 : token == "}" ? -1 : 0;
         if (depth == 0 || constants.in_declaration() || constants.in_whole_constant() || constants.in_index())
             continue;
-        if ((token == "asin" || token == "acos" || token == "atan" || token == "atan2") && tokens[i + 1] == "(") {
+        if ((token == "asin" || token == "acos" || token == "atan" || token == "atan2") &&
+            tokens[i + 1] == "(") {
             const std::size_t end = find_outside(inside(tokens, i + 1), ",") + i + 2;
             if (end < tokens.size() && constants.before(end)) behind_comma(i + 2, end);
         } else if (token == "/" || token == "%") {
@@ -108,7 +110,8 @@ Tokens with_inexact_folds_prevented(TokenSpan tokens) {
             const std::size_t end = (tokens[open] == "(" ? closing(tokens, open) : i + 1) + 1;
             if (end >= tokens.size() || (tokens[open] != "(" && tokens[i + 1] != "0")) continue;
             const auto is_fraction = [](const Token& t) { return t.text.find('.') != std::string::npos; };
-            if (std::none_of(&tokens[i], &tokens[end], is_fraction) && constants.before(end)) behind_comma(i + 1, end);
+            if (std::none_of(&tokens[i], &tokens[end], is_fraction) && constants.before(end))
+                behind_comma(i + 1, end);
         }
     }
     Tokens code;

@@ -99,7 +99,8 @@ Tokens with_matrix_casts_written_out(TokenSpan tokens) {
 }  // namespace
 
 Tokens with_microsofts_intrinsics(TokenSpan tokens, const std::set<std::string>& defined, Api api) {
-    Tokens typed = with_matrix_casts_written_out(with_assignments_written_out(with_inexact_folds_prevented(tokens)));
+    Tokens typed =
+        with_matrix_casts_written_out(with_assignments_written_out(with_inexact_folds_prevented(tokens)));
     type_samplers(typed);
     const std::set<std::size_t> unfolded = folded_against_hlsl(typed);
     std::set<const Intrinsic*> needed;

@@ -50,7 +50,7 @@ struct Step {
     /// `fresh` is the error that this step adds, and `undefined` says where it makes the result so.
     /// The operands' blame must be in `out` already.
     [[gnu::noinline, gnu::flatten]] void finish(Bounded<P>& out, Interval<P> range, P fresh,
-                                  ConditionOf<P> undefined) const {
+                                                ConditionOf<P> undefined) const {
         const P total = out.radius + out.loose + fresh;
         range = narrowed(range, out.centre, total);
         undefined = undefined || !(abs(range.lo) < largest) || !(abs(range.hi) < largest);

@@ -68,8 +68,8 @@ private:
         }
     }
 
-    [[gnu::flatten]] bool calculate(const Step<P>& step, Op op, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
-                   const Bounded<P>& c) {
+    [[gnu::flatten]] bool calculate(const Step<P>& step, Op op, Bounded<P>& out, const Bounded<P>& a,
+                                    const Bounded<P>& b, const Bounded<P>& c) {
         const FunctionLatitude& device = evaluation_.functions;
         const Range& x = a.range;
         // clang-format off
@@ -204,7 +204,8 @@ private:
         Texels& texels = texels_[pack];
         texels.blame = 0.0;
         for (const Register r : what.operands) {
-            if (code_[r].op != Op::constant || !(abs(code_[r].value) < 0x1p127)) texels.blame = max(texels.blame, lanes(r)[pack].blame);
+            if (code_[r].op != Op::constant || !(abs(code_[r].value) < 0x1p127))
+                texels.blame = max(texels.blame, lanes(r)[pack].blame);
         }
         const Bounded<P>& guard = lanes(instruction.in_all_lanes ? always : instruction.guard)[pack];
         const auto needed = (guard.range.hi > 0.0 || guard.blame > 0.0) && !(texels.blame > 0.0);

@@ -151,6 +151,7 @@ struct Read {
     int component = 0;
     std::array<Register, 15> operands{};
 
+    // NOLINTNEXTLINE(readability-implicit-bool-conversion): the compiler's own comparison of two bools.
     auto operator<=>(const Read&) const = default;
 };
 

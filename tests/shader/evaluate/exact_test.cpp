@@ -65,7 +65,9 @@ TEST(ExactValue, EachLaneTakesItsOwnWayThroughALoop) {
     Evaluated steps(
         "int n = int(x), i = 0; while (true) { if (n == 1) return float(i); i++; if (n % 2 == 0) { n /= 2; "
         "continue; } n = 3 * n + 1; }");
-    const shader::ResultRows& rows = steps.at({{{1}, {2}, {3}, {6}, {7}, {27}, {8}, {9}}});
+    Evaluated::Points starts{{{1}, {2}, {3}, {6}, {7}, {27}, {8}, {9}}};
+    std::fill(starts.begin() + 8, starts.end(), starts[0]);
+    const shader::ResultRows& rows = steps.at(starts);
     EXPECT_THAT(std::span(rows.low).first(8), testing::ElementsAre(0, 1, 7, 8, 16, 111, 3, 19));
 }
 

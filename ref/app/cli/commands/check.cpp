@@ -131,7 +131,8 @@ private:
         refuse_stand_ins(loaded);
         Scene& scene = loaded.scene;
         if (!request_.golden.empty()) {
-            checked.reference = render(scene, {.simd = options.simd, .hash = true, .progress = options.progress});
+            checked.reference =
+                render(scene, {.simd = options.simd, .hash = true, .progress = options.progress});
             check_golden(checked, scene, request_.golden / path_from_utf8(result.name), options.simd);
         }
         if (gpu_) {
