@@ -35,8 +35,12 @@ Json watched_json(const std::string& variable, const Image& values) {
     ImageLayer layer{variable, {}};
     for (const Channel& channel : values.channels) layer.channels.push_back(&channel);
     Json json{{"name", variable}, {"style", "variable"}, {"label", variable}};
-    for (const char* role : {"expected", "low", "high"})
-        json[role] = side_json(layer, fmt::format("{}{}", watched_prefix, role), plane_name);
+    for (const char* role : {"expected", "low", "high"}) {
+        Json& side = json[role] = side_json(layer, fmt::format("{}{}", watched_prefix, role), plane_name);
+        // A bare index above a value would read as another value.
+        for (Json& name : side["channels"])
+            name = layer.channels.size() == 1 ? "value" : fmt::format("[{}]", name.get<std::string>());
+    }
     return json;
 }
 

@@ -31,8 +31,8 @@ void read_again(ViewedSource& source, const LoadedScene& loaded) {
 }
 
 void add_sources(const ShaderPasses& passes, std::vector<ViewedSource>& all) {
-    for (auto pass = passes.rbegin(); pass != passes.rend(); ++pass) {
-        for (const ShaderModulePtr& stage : {pass->pixel, pass->vertex}) {
+    for (std::size_t n = passes.size(); n-- > 0;) {  // The page opens the first: the last pass's.
+        for (const ShaderModulePtr& stage : {passes[n].pixel, passes[n].vertex}) {
             if (!stage) continue;
             for (const SourceFile& file : stage->sources) {
                 if (std::ranges::count(all, file.name, &ViewedSource::name) == 0)

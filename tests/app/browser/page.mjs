@@ -27,7 +27,8 @@ export async function workplace(driver = Chromium) {
 
     /** Each command that the page offers runs by itself in a shell. Returns their number. */
     async runOffered(prepare = () => {}) {
-      const commands = await browser.run(() => [...document.querySelectorAll('.command code')].map((c) => c.textContent));
+      const commands = await browser.run(() =>
+        [...document.querySelectorAll('.command code')].map((code) => code.textContent));
       for (const command of commands) {
         prepare();
         const { status, stderr } = spawnSync(command, { cwd: folder, encoding: 'utf8', shell: true });

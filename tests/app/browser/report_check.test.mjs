@@ -182,7 +182,8 @@ test('after check --shader, each command runs by itself', async (t) => {
   if (status !== 1 && !process.env.GROUNDTRUTH_TEST_ALL) return t.skip(stderr); // There may be no device.
   await openReport('new');
   await panel.pick(sceneSize, 70, 20);
-  assert.equal(await place.runOffered(() => rmSync(place.path('shader-captures'), { recursive: true, force: true })), 5);
+  const removeCaptures = () => rmSync(place.path('shader-captures'), { recursive: true, force: true });
+  assert.equal(await place.runOffered(removeCaptures), 5);
 });
 
 test('a merged report that lacks a shard is a failure, and an empty one says so', async () => {

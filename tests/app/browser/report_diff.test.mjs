@@ -149,9 +149,9 @@ test('once values are written on the pixels, the wipe runs between two of them',
     const canvas = document.querySelector('.stage canvas');
     canvas.getContext('2d').fillText = (text, x) => places.push(x);
     document.querySelector('[data-view=expected]').click();
-    setTimeout(() => done({ places, width: canvas.width, zoom: parseInt(document.querySelector('.zoom').textContent) }));
+    setTimeout(() => done({ places, width: canvas.width }));
   }));
-  const half = (written.zoom - 1) / 200; // The zoom is shown rounded.
+  const half = (parseInt(await browser.text('.zoom')) - 1) / 200; // The zoom is shown rounded.
   assert.ok(written.places.length > 0);
   assert.deepEqual(written.places.filter((x) => x < half || x > written.width - half), []); // None is cut at an edge.
 });

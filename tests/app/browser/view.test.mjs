@@ -76,6 +76,7 @@ test('a pixel’s layers are named, the winner first, and projections show only 
   await pick(onGround);
   assert.equal((await browser.texts('.winners b'))[0], 'Stratum2');
   assert.equal((await browser.texts('.winners span')).join(), '1.000,0.000,0.000,0.000,0.000');
+  assert.equal((await browser.texts('[data-name=mask_weight] b'))[0], 'Stratum2');
   assert.equal((await browser.texts('[data-name=projection_axis] td'))[0], 'y');
   await panel.click('[data-layer=weights]');
   assert.deepEqual(await browser.texts('.legend span'), ['Lower', 'Stratum0', 'Stratum1', 'Stratum2', 'Stratum3']);
@@ -122,8 +123,8 @@ test('the layer, zoom and pixel outlast a reload and a change of size', async ()
 test('a wait is shown, and so is an override', async () => {
   await view('rock.toml', '--set', 'mesh.0.blend.fade_range=50');
   assert.match(await browser.text('#notes'), /--set mesh.0.blend.fade_range=50 overrides the file/);
-  const signBecomes = (visibility) =>
-    browser.until((wanted) => getComputedStyle(document.querySelector('#connection')).visibility === wanted, visibility);
+  const signBecomes = (visibility) => browser.until(
+    (wanted) => getComputedStyle(document.querySelector('#connection')).visibility === wanted, visibility);
   viewer.signal('SIGSTOP'); // A render that takes for ever.
   await browser.click('[value=colour-pages-empty]');
   await signBecomes('visible');

@@ -55,6 +55,7 @@ test('a clicked variable fills the frame, as it was on that line, and has bounds
   await panel.click('[data-line="7"] .word:nth-child(2)');
   assert.equal(await panel.chosenLayer(), 'variable across:7');
   assert.equal(Math.fround((await panel.readout())[1][1]), 31.5 / 128);
+  assert.deepEqual((await panel.readout())[0], ['31, 20', 'value']);
   assert.deepEqual(await panel.colourAt(sceneSize, 80, 40), [160, 160, 160]); // 255 × 80.5 / 128.
 
   await panel.click('[data-line="8"] .value');
@@ -182,6 +183,7 @@ test('a lint finding leads to its line and to a pixel that shows it', async () =
   assert.match(await browser.text('.lines [aria-current] code'), /sqrt/);
   await panel.click('#lint .link + .link');
   await browser.untilText('[data-line="7"] .value', /^across -?nan$/);
+  assert.equal(await browser.text('.legend'), 'NaN or infinite');
   await browser.screenshot('debugger-lint');
 });
 

@@ -225,7 +225,11 @@ class Comparer {
       flicker: view.id === 'flicker',
       marks: this.#outline ? marks : [],
     });
-    fill(this.#legend, legendOf(style.legend), this.#outline && marks.map(({ kind }) => markKey(kind)));
+    const finite = pictures.every(({ side }) => side.values.every((plane) => plane.every(Number.isFinite)));
+    fill(this.#legend,
+      legendOf(style.legend),
+      !finite && legendOf({ keys: [['NaN or infinite', notFiniteColour]] }),
+      this.#outline && marks.map(({ kind }) => markKey(kind)));
     this.#readout.style.setProperty('--rows', rows.length + 1);
     this.#shown = { rows, marks };
     this.#read(this.#hovered);

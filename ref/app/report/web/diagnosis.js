@@ -27,7 +27,7 @@ function withLinks(text, go) {
 }
 
 function diagnosisAnswer({ verdict, answer }, go, ...more) {
-  return el('p', { id: 'answer' }, el('b', {}, verdict), withLinks(answer, go), more);
+  return el('p', { id: 'answer' }, el('b', {}, verdict), withLinks(answer, go), ' ', more);
 }
 
 function diagnosisEvidence({ lines }, go) {

@@ -15,7 +15,7 @@ class PixelMarks {
   static ringedAtMost = 40; // So few would be missed without a ring round each.
   static ringRadius = 9;
   static leastCell = 2; // On the screen. Smaller pixels are marked in groups, so that none is lost.
-  static hatchSpacing = 8;
+  static hatchSpacing = 10;
 
   #plane;
   #width;
@@ -40,7 +40,7 @@ class PixelMarks {
     if (!this.#levels.has(cell)) this.#levels.set(cell, this.#level(cell));
     const { area, few } = this.#levels.get(cell);
 
-    const thickness = zoom > 8 ? 2 : 1;
+    const thickness = cell * zoom > 3 ? 2 : 1;
     const padded = { width: screen.width + 2 * thickness, height: screen.height + 2 * thickness }; // No rim there.
     const [rim, inside] = [blankContext(padded), blankContext(padded)];
     rim.imageSmoothingEnabled = false;
@@ -88,7 +88,7 @@ class PixelMarks {
     for (let y = 0; y < side; ++y) {
       for (let x = 0; x < side; ++x) {
         const stripe = stripes[(x - this.kind.slope * y + side) % side];
-        tile.data.set(stripe ?? [...this.kind.colour, 40], 4 * (y * side + x));
+        tile.data.set(stripe ?? [...this.kind.colour, 24], 4 * (y * side + x));
       }
     }
     return canvasOf(tile);

@@ -37,8 +37,11 @@ function boundsTable({ layers, first_difference: first }, labels) {
   ];
 }
 
-/** The built-in kernels give a number for each of eight layers, whether the terrain has them or not. */
-const isPerLayer = ({ name, value, file }) => !file && name.endsWith('weight') && value.length === 8;
+/** These of the built-in kernels' values have a number for each layer, and perhaps zeros after those. */
+function isPerLayer({ name, value, file }, layerNames) {
+  const named = /^((mask_|raised_|normal_)?weight|height|score)$/.test(name);
+  return !file && named && layerNames.length > 0 && value.length >= Math.max(layerNames.length, 2);
+}
 
 /** The heaviest first, each in its colour in the picture of the weights. */
 function weightBars(weights, layerNames) {
@@ -52,7 +55,7 @@ function weightBars(weights, layerNames) {
 
 function valueCells(traced, layerNames) {
   const { name, value, file } = traced;
-  if (isPerLayer(traced) && layerNames.length > 0) return weightBars(value, layerNames);
+  if (isPerLayer(traced, layerNames)) return weightBars(value, layerNames);
   if (!file && name === 'projection_axis') return el('span', {}, 'xyz'[value[0]]);
   const label = (n) => !file && name === 'projection_weight' && `${'xyz'[n]} `;
   return value.map((number, n) => el('span', { title: number }, label(n), traceNumber(number, 4)));
@@ -87,11 +90,11 @@ function traceTable(story, { frames, layerNames = [], showLine }) {
   const labels = frames?.labels ?? { expected: 'Reference', actual: 'Capture' };
   const toScreen = frames?.layers.some((layer) => layer.expected?.srgb) ? (value) => value : srgbFromLinear;
   const values = story.stages.flatMap((stage) => stage.values);
-  const weights = values.findLast((value) => value.name === 'weight' && isPerLayer(value))?.value;
+  const weights = values.findLast((value) => value.name === 'weight' && isPerLayer(value, layerNames))?.value;
   const stages = story.stages.filter(({ stage }) => stage !== 'projections' || !weights || usesProjections(weights));
   return el('div', { class: 'story' },
     storyHeading(story),
-    weights && layerNames.length > 0 && el('div', { class: 'winners' }, weightBars(weights, layerNames)),
+    weights && el('div', { class: 'winners' }, weightBars(weights, layerNames)),
     story.layers && boundsTable(story, labels),
     stages.map((stage) => stageDetails(stage, { toScreen, layerNames, showLine })));
 }

@@ -25,7 +25,7 @@ class FaultList {
 
   /** A diagnosis's causes, best first, go to the top. */
   rank(causes) {
-    this.#causes = causes.filter(({ name }) => this.find(name));
+    this.#causes = causes.filter(({ name, explained }) => explained > 0 && this.find(name));
     this.#fill();
   }
 
@@ -56,7 +56,7 @@ class FaultList {
       const properties = { value: name, title: this.find(name)?.symptom, onclick: () => this.choose(name) };
       return choice(name === this.chosen, properties,
         el('span', {}, name || 'none'),
-        cause && el('small', { title: 'Of the failing pixels, explained' }, percent(cause.explained)));
+        cause && el('small', { title: 'Failing pixels explained, in a sample' }, percent(cause.explained)));
     }));
   }
 }
