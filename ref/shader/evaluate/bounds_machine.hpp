@@ -78,6 +78,7 @@ private:
             case Op::subtract:     add(step, out, a, -1, b); break;
             case Op::multiply:     multiply(step, out, a, b); break;
             case Op::square:       square(step, out, a); break;
+            case Op::divide:       divide(step, out, scratch_, a, b, c, device); break;
             case Op::reciprocal:   reciprocal(step, out, a, device); break;
             case Op::sqrt:         root(step, out, a, false, device); break;
             case Op::inverse_sqrt: root(step, out, a, true, device); break;

@@ -101,12 +101,16 @@ std::optional<Register> Builder::simplify(const Instruction& instruction) {
             break;
         case Op::divide:
             if (y && is_power_of_two(*y)) return make(Op::multiply, a, constant(1 / *y));
-            if (for_bounds_) return make(Op::multiply, a, make(Op::reciprocal, b));
-            break;
+            if (!for_bounds_ || c != always) break;
+            if (x || y || relaxed) return make(Op::multiply, a, make(Op::reciprocal, b));
+            return make(Op::divide, a, b, make(Op::reciprocal, b));
         case Op::select:
             if (x) return *x > 0 ? b : c;
             if (b == c) return b;
             if (y == 1.0 && constant_of(c) == 0.0) return a;
+            // A short-circuit && or || gives its first operand where that decides, and there its value is known.
+            if (b == a || negates(a, b)) return select(a, constant(b == a ? 1 : 0), c);
+            if (c == a || negates(a, c)) return select(a, b, constant(c == a ? 0 : 1));
             break;
         case Op::derivative:
             if (x && std::isfinite(*x)) return constant(0);
@@ -153,19 +157,17 @@ std::optional<Register> Builder::fold(const Instruction& instruction) {
 }
 
 Register Builder::negation(Register a) {
-    const Register zero = constant(0);
-    const Instruction& made = (*this)[a];
-    if (made.op == Op::select && made.operands[1] == zero && made.operands[2] == always)
-        return made.operands[0];
-    return select(a, zero, always);
+    const Register operand = (*this)[a].operands[0];
+    return negates(a, operand) ? operand : select(a, constant(0), always);
+}
+
+bool Builder::negates(Register a, Register of) const {
+    const auto [flag, if_so, if_not] = (*this)[a].operands;
+    return (*this)[a].op == Op::select && flag == of && constant_of(if_so) == 0.0 && if_not == always;
 }
 
 Register Builder::either(Register a, Register b) {
-    const auto opposite = [&](Register x, Register y) {
-        const std::array negated{x, constant(0), always};
-        return (*this)[y].op == Op::select && (*this)[y].operands == negated;
-    };
-    return opposite(a, b) || opposite(b, a) ? always : select(a, always, b);
+    return negates(a, b) || negates(b, a) ? always : select(a, always, b);
 }
 
 Register Builder::require(Register value, Register holds, Hazard hazard) {

@@ -49,6 +49,7 @@ public:
     [[noreturn]] void fail(std::string_view cause) const;
 
 private:
+    bool negates(Register a, Register of) const;
     std::optional<Register> simplify(const Instruction& instruction);
     std::optional<Register> fold(const Instruction& instruction);
     Register reuse(const Instruction& instruction);

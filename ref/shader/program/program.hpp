@@ -28,7 +28,7 @@ enum class Op : std::uint8_t {
     subtract,
     multiply,
     square,
-    divide,  // Only in an exact program; bounds multiply by a reciprocal, whose error all its users share.
+    divide,  // For bounds, the third operand is the second's reciprocal, whose error all its users share.
     reciprocal,
     sqrt,
     inverse_sqrt,

@@ -139,6 +139,18 @@ TEST(Bounds, AnUndefinedResultStaysSoUntilABranchLeavesItOut) {
     EXPECT_EQ(bounds_of("if (x > 0.0) return log(x); return 7.0;", {-1}, {0.5}).hi, 7);
 }
 
+TEST(Bounds, ASureSecondOperandDecidesAShortCircuit) {
+    EXPECT_EQ(bounds_of("vec3 n = vec3(x, y, z); return float(n.x < n.y && n.x < n.z);", {1, 1, 0}, {0.1, 0.1}).hi, 0);
+    EXPECT_EQ(bounds_of("vec3 n = vec3(x, y, z); return float(n.x < n.y || n.x > n.z);", {1, 1, 0}, {0.1, 0.1}).lo, 1);
+}
+
+TEST(Bounds, ADominantWeightsShareIsNearlyOne) {
+    // The share runs from 0.5 / 0.51 to 1.5 / 1.51; plain intervals give 0.33 to 2.9.
+    const Interval<double> share = bounds_of("return x / (x + 0.01);", {1}, {0.5});
+    EXPECT_GT(share.lo, 0.97);
+    EXPECT_LT(share.hi, 1.01);
+}
+
 TEST(Bounds, AllowForADriversOwnFoldingOfConstants) {
     const Interval<double> angle = bounds_of("const float k = 0.5; return asin(k);", {});
     EXPECT_LT(angle.lo, std::asin(0.5) - 1e-5);
