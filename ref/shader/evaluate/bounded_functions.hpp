@@ -54,12 +54,14 @@ void reciprocal(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const
                        device.divide_steps * float_step, 0.0, undefined);
 }
 
-/// a r, where r is the device's 1 / b. For any k that is k + (a - k b) r, give or take k times r's error. With k
-/// near the quotient, what a and b share cancels before the product, as a weight does against a sum of weights.
+/// a r, where r is the device's 1 / b. For any k that is k + (a - k b) r, give or take k times r's error.
+/// With k near the quotient, what a and b share cancels before the product, as a weight does against a sum of
+/// weights.
 template <class P>
 void divide(const Step<P>& step, Bounded<P>& out, Bounded<P>& rest, const Bounded<P>& a, const Bounded<P>& b,
             const Bounded<P>& r, const FunctionLatitude& device) {
-    const P k = middle(a.range) * 2.0 * r.range.lo * r.range.hi / select(abs(r.range).lo > 0.0, r.range.lo + r.range.hi, P(1.0));
+    const P k = middle(a.range) * 2.0 * r.range.lo * r.range.hi /
+                select(abs(r.range).lo > 0.0, r.range.lo + r.range.hi, P(1.0));
     combine(rest, P(1.0), a, -k, b);
     rest.range = narrowed(a.range - b.range * Interval<P>(k), rest.centre, rest.radius + rest.loose);
     const P slip = abs(k) * (device.divide_steps * float_step + 0x1p-126 * size_of(b.range) + 0x1p-44);
@@ -72,6 +74,9 @@ void divide(const Step<P>& step, Bounded<P>& out, Bounded<P>& rest, const Bounde
     const P lo = min(max(plain.lo, shifted.lo), plain.hi);
     finish_product(step, out, a, r, {lo, max(min(plain.hi, shifted.hi), lo)},
                    dropped + slip + size_of(rest.range) * 0.5 * (r.range.hi - r.range.lo));
+    // It may stand for a sum of quotients, which a compiler may reorder with what is added next.
+    out.additions = a.additions;
+    if (a.additions > 0) out.magnitude = max(out.magnitude, a.magnitude * r.magnitude);
     if (a.gapped) carry_gap(out, a, r, a.magnitude * r.magnitude, std::multiplies{});
 }
 

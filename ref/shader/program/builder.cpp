@@ -90,6 +90,7 @@ std::optional<Register> Builder::simplify(const Instruction& instruction) {
     switch (instruction.op) {
         case Op::add:
             if (x == 0.0) return b;
+            if (const std::optional<Register> sum = over_one_divisor(a, b)) return sum;
             [[fallthrough]];
         case Op::subtract:
             if (y == 0.0) return a;
@@ -108,7 +109,8 @@ std::optional<Register> Builder::simplify(const Instruction& instruction) {
             if (x) return *x > 0 ? b : c;
             if (b == c) return b;
             if (y == 1.0 && constant_of(c) == 0.0) return a;
-            // A short-circuit && or || gives its first operand where that decides, and there its value is known.
+            // A short-circuit && or || gives its first operand where that decides, and there its value is
+            // known.
             if (b == a || negates(a, b)) return select(a, constant(b == a ? 1 : 0), c);
             if (c == a || negates(a, c)) return select(a, b, constant(c == a ? 0 : 1));
             break;
@@ -133,6 +135,28 @@ std::optional<Register> Builder::simplify(const Instruction& instruction) {
             break;
     }
     return std::nullopt;
+}
+
+/// In a weighted mean, (w / s) x + (v / s) y, the weights' errors cancel only in (w x + v y) / s. That has
+/// the same roundings once its sum is multiplied out, which bounds allow for.
+std::optional<Register> Builder::over_one_divisor(Register a, Register b) {
+    struct Term {
+        Register weight, divisor, factor;
+    };
+    const auto term_of = [&](Register r) -> std::optional<Term> {
+        const auto [x, y, unused] =
+            (*this)[r].op == Op::multiply ? (*this)[r].operands : std::array{r, always, always};
+        const Instruction& quotient = (*this)[(*this)[x].op == Op::divide ? x : y];
+        if (quotient.op != Op::divide) return std::nullopt;
+        return Term{quotient.operands[0], quotient.operands[1], (*this)[x].op == Op::divide ? y : x};
+    };
+    const std::optional<Term> first = term_of(a);
+    const std::optional<Term> second = term_of(b);
+    if (!for_bounds_ || relaxed || !first || !second || first->divisor != second->divisor)
+        return std::nullopt;
+    const Register left = make(Op::multiply, first->weight, first->factor);
+    const Register right = make(Op::multiply, second->weight, second->factor);
+    return make(Op::divide, make(Op::add, left, right), first->divisor);
 }
 
 std::optional<Register> Builder::fold(const Instruction& instruction) {

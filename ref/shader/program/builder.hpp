@@ -51,6 +51,7 @@ public:
 private:
     bool negates(Register a, Register of) const;
     std::optional<Register> simplify(const Instruction& instruction);
+    std::optional<Register> over_one_divisor(Register a, Register b);
     std::optional<Register> fold(const Instruction& instruction);
     Register reuse(const Instruction& instruction);
     Register push(const Instruction& instruction);

@@ -140,8 +140,12 @@ TEST(Bounds, AnUndefinedResultStaysSoUntilABranchLeavesItOut) {
 }
 
 TEST(Bounds, ASureSecondOperandDecidesAShortCircuit) {
-    EXPECT_EQ(bounds_of("vec3 n = vec3(x, y, z); return float(n.x < n.y && n.x < n.z);", {1, 1, 0}, {0.1, 0.1}).hi, 0);
-    EXPECT_EQ(bounds_of("vec3 n = vec3(x, y, z); return float(n.x < n.y || n.x > n.z);", {1, 1, 0}, {0.1, 0.1}).lo, 1);
+    EXPECT_EQ(
+        bounds_of("vec3 n = vec3(x, y, z); return float(n.x < n.y && n.x < n.z);", {1, 1, 0}, {0.1, 0.1}).hi,
+        0);
+    EXPECT_EQ(
+        bounds_of("vec3 n = vec3(x, y, z); return float(n.x < n.y || n.x > n.z);", {1, 1, 0}, {0.1, 0.1}).lo,
+        1);
 }
 
 TEST(Bounds, ADominantWeightsShareIsNearlyOne) {
@@ -149,6 +153,14 @@ TEST(Bounds, ADominantWeightsShareIsNearlyOne) {
     const Interval<double> share = bounds_of("return x / (x + 0.01);", {1}, {0.5});
     EXPECT_GT(share.lo, 0.97);
     EXPECT_LT(share.hi, 1.01);
+}
+
+TEST(Bounds, AMeanOfEqualValuesIsThatValueWhateverItsWeights) {
+    const Interval<double> mean =
+        bounds_of("float s = x + y; return x / s * z + y / s * z;", {1, 1, 0.75}, {0.5, 0.5});
+    EXPECT_LT(mean.lo, 0.75);
+    EXPECT_GT(mean.hi, 0.75);
+    EXPECT_LT(mean.hi - mean.lo, 1e-5);
 }
 
 TEST(Bounds, AllowForADriversOwnFoldingOfConstants) {

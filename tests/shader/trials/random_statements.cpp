@@ -36,6 +36,7 @@ const Forms inner_forms{
       "($f * $c + $f)",
       "($f / (abs($f) + $c))",
       "!($f / $f)",
+      "(f0 / (abs(f2) + 0.5) * $f + $f * (f1 / (abs(f2) + 0.5)))",
       "abs($f)",
       "sign($f)",
       "min($f, $f)",
