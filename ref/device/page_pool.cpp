@@ -8,12 +8,13 @@
 namespace gt::gl {
 namespace {
 
-/// Colour, normal and height, and for YCoCg the rest. Heights are never compressed.
+/// Colour, normal and height, and for YCoCg the rest. Heights are never compressed, and have page.frag's mark
+/// of NaN beside them.
 std::vector<GLenum> page_formats(PageContent content, PageStorage storage) {
     const bool ycocg = content == PageContent::ycocg;
-    std::vector<GLenum> formats{GL_RGBA32F, GL_RGBA32F, GL_R32F, GL_RGBA32F};
+    std::vector<GLenum> formats{GL_RGBA32F, GL_RGBA32F, GL_RG32F, GL_RGBA32F};
     if (storage == PageStorage::unorm8)
-        formats = {GLenum(ycocg ? GL_RGBA8 : GL_SRGB8_ALPHA8), GL_RGBA8, GL_R16, GL_RGBA8};
+        formats = {GLenum(ycocg ? GL_RGBA8 : GL_SRGB8_ALPHA8), GL_RGBA8, GL_RG16, GL_RGBA8};
     if (storage == PageStorage::bc) {
         formats = {GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, GL_NONE,
                    GL_COMPRESSED_RGB_S3TC_DXT1_EXT};

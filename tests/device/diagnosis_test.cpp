@@ -64,17 +64,13 @@ TEST_F(EditedStarter, AnInvertedFadeIsKnownWithTheSceneAndWithout) {
     EXPECT_EQ(gist(diagnose_gbuffer(capture)), "fault fade-inverted");
 }
 
-TEST_F(EditedStarter, NanAtABaseIsPutDownToThePages) {
-    // Some devices clamp NaN to 0 on its way into a page, so it is put where the pages show.
-    const Scene scene = slope();
-    Image capture = gpu().capture(scene);
-    for (std::size_t i = 0; i < capture.pixels(); ++i) {
-        const bool on_mesh = capture.find("object")->values[i] >= 2;
-        if (on_mesh && capture.find("fade")->values[i] > 0.5F) capture.find("albedo.R")->values[i] = NAN;
-    }
-    const Diagnosis diagnosis = of(scene, capture);
+TEST_F(EditedStarter, NanInThePageWriterIsFollowedThroughThePages) {
+    const Image capture = captured(slope(), "out_albedo = albedo;", "out_albedo = albedo * sqrt(t.x);");
+    const Diagnosis diagnosis = of(slope(), capture);
     EXPECT_EQ(gist(diagnosis), "fault not-finite");
-    EXPECT_THAT(diagnosis.answer, HasSubstr("through the pages"));
+    EXPECT_THAT(diagnosis.answer,
+                testing::ContainsRegex("pixels from [0-9]+,[0-9]+ to .* through the pages"));
+    EXPECT_EQ(diagnose_gbuffer(capture).causes.at(0).name, "not-finite");
 }
 
 TEST_F(EditedStarter, ANegatedBitangentIsTheLandscapesGreen) {
@@ -103,6 +99,40 @@ TEST_F(EditedStarter, NamesLayersThatAreSwappedDecodedOrFlipped) {
 
     EXPECT_EQ(gist(of(layers(), "1.0, layer_green[j]", "1.0, -layer_green[j]")),
               "fault texture-green-flipped (layer 0, layer 1 and layer 2)");
+}
+
+TEST_F(EditedStarter, NamesALayersSamplerAndItsOrderOfChannels) {
+    Scene fine = layers();
+    for (Layer& layer : fine.terrain.layers) layer.scale = 6;
+    const auto read_as = [&](const std::string& name, const SamplerState& state) {
+        Scene drawn = fine;
+        drawn.terrain.samplers[name] = state;
+        return gist(of(fine, gpu().capture(drawn)));
+    };
+    EXPECT_EQ(read_as("layer_albedo[2]", {.address = {Address::clamp, Address::clamp}}),
+              "fault texture-address (layer 2)");
+    // From so near, a bias of -1.5 reads the first level too.
+    EXPECT_EQ(read_as("layer_albedo[2]", {.mips = false}), "ambiguous texture-no-mips (layer 2)");
+    EXPECT_EQ(read_as("layer_normal[1]", {.lod_bias = 2}), "fault lod-bias (layer 1)");
+
+    Scene reversed = layers();
+    Texels texels = reversed.terrain.layers[2].albedo->texels;
+    for (std::size_t i = 0; i < texels.bytes.size(); i += 4) std::swap(texels.bytes[i], texels.bytes[i + 2]);
+    reversed.terrain.layers[2].albedo =
+        make_texture("reversed", texels, reversed.terrain.layers[2].albedo->srgb);
+    EXPECT_EQ(gist(of(layers(), gpu().capture(reversed))), "fault texture-channels-swapped (layer 2)");
+}
+
+TEST_F(EditedStarter, AFaultThatIsABindingKeepsItsNameAndGainsASubject) {
+    Scene drawn = layers();
+    drawn.faults.add(Fault::mask_channels_swapped);
+    EXPECT_EQ(gist(of(layers(), gpu().capture(drawn))), "fault mask-channels-swapped (mask 0)");
+
+    // The catalogue's own entry is of Terrain400 and the next mode only.
+    const Scene plain = three_layers({"camera.size=[70,70]", "terrain.technique=\"Terrain200\""});
+    drawn = plain;
+    drawn.terrain.technique.macrotexture_mode = 2;
+    EXPECT_EQ(gist(of(plain, gpu().capture(drawn))), "fault macrotexture-mode (macrotexture_mode)");
 }
 
 TEST_F(EditedStarter, KnowsTheMarksOfFractAndOfHalfFloats) {

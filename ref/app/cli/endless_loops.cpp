@@ -41,22 +41,26 @@ bool has_loop_that_pixels_decide(const ShaderPass& pass) {
 }
 
 void evaluate_loops(const Scene& scene, const ShaderPass& pass) {
-    Scene trial = scene;
-    bool must_run = false;
-    if (pass.name == "mesh_material") {
-        for (Mesh& mesh : trial.meshes) {
-            mesh.shader = {bound_pass(pass, scene, mesh_bindings(scene, mesh))};
-            must_run = must_run || has_loop_that_pixels_decide(mesh.shader[0]);
-        }
-    } else {
-        trial.meshes.clear();
-        trial.terrain.shader = {bound_pass(pass, scene, terrain_bindings(scene))};
-        must_run = has_loop_that_pixels_decide(trial.terrain.shader[0]);
-    }
-    if (must_run) render(trial);
+    const Scene trial = with_pass_as_shader(scene, pass);
+    const auto must_run = [](const ShaderPasses& shader) {
+        return std::ranges::any_of(shader, has_loop_that_pixels_decide);
+    };
+    if (must_run(trial.terrain.shader) || std::ranges::any_of(trial.meshes, must_run, &Mesh::shader))
+        render(trial);
 }
 
 }  // namespace
+
+Scene with_pass_as_shader(const Scene& scene, const ShaderPass& pass) {
+    Scene trial = scene;
+    if (pass.name == "mesh_material") {
+        for (Mesh& mesh : trial.meshes) mesh.shader = {bound_pass(pass, scene, mesh_bindings(scene, mesh))};
+    } else {
+        trial.meshes.clear();
+        trial.terrain.shader = {bound_pass(pass, scene, terrain_bindings(scene))};
+    }
+    return trial;
+}
 
 void refuse_endless_loops(const Scene& scene, const ShaderPasses& passes) {
     for (const ShaderPass& pass : passes) {

@@ -55,7 +55,11 @@ void main() {
         page_colour = vec4(colour, 1.0);
         page_normal = vec4(page_specular.g, xy.y, 0.0, xy.x);
     }
-    page_height = vec4(saturate((height - volume_floor) / volume_height));
+    page_height = vec4(saturate((height - volume_floor) / volume_height), 0.0, 0.0, 0.0);
+#if USER_PAGE
+    // Devices differ in what they store for NaN, and most would hide it as 0. So it is marked, and handed on.
+    if (any(isnan(albedo)) || any(isnan(texelFetch(user_page[1], texel, 0)))) page_height = vec4(0.0, 1.0, 0.0, 0.0);
+#endif
     FAULT_COLOUR_PAGES_EMPTY(page_colour *= vec4(0.0, 0.0, 0.0, page_content == content_specular));
     FAULT_NORMAL_PAGES_EMPTY(page_normal = page_specular = vec4(0.0); if (page_content == content_specular) page_colour.a = 0.0);
     FAULT_HEIGHT_PAGES_EMPTY(page_height = vec4(0.0));

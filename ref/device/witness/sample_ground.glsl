@@ -55,6 +55,10 @@ Ground sample_ground() {
     FAULT_COLOUR_SRGB_TWICE(colour = srgb_to_linear(colour));
     vec3 normal = hemisphere(255.0 * xy / normal_zero - 1.0);
     if (third.b < 0.5) normal.z = -normal.z;
-    float height = volume_floor + volume_height * textureLod(height_pool, at, 0.0).r;
+    vec2 stored = textureLod(height_pool, at, 0.0).rg;
+    float height = volume_floor + volume_height * stored.r;
+#if USER_PAGE
+    if (stored.g > 0.0) colour = normal = vec3(uintBitsToFloat(0x7fc00000u | uint(level)));
+#endif
     return Ground(colour, third.g, to_world(normal), height);
 }

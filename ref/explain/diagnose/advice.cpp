@@ -45,9 +45,11 @@ constexpr auto advice_for_faults = std::to_array<Advice>({
      "take it from a Noise node at the world position, not from a texture sample"},
     {"the fade overshoots 0 and 1 inside the band", "add a Saturate after the noise is added"},
     {"the base fades to black because the RVT's colour pages are empty",
-     "wire Base Color into the landscape's RVT output, and check that nothing multiplies it by black"},
+     "wire Base Color into the landscape's RVT output, and check that nothing multiplies it by black or "
+     "makes NaN of it, which a page stores as 0"},
     {"the base's normals all point one way because the RVT's normal pages are empty",
-     "wire Normal and Roughness into the landscape's RVT output"},
+     "wire Normal and Roughness into the landscape's RVT output, and check that nothing makes NaN of them, "
+     "which a page stores as 0"},
     {"the fade ignores the ground because the height RVT is empty",
      "wire the world position's Z into the RVT output's World Height, and add the height RVT to the "
      "landscape and to a volume"},

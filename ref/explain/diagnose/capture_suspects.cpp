@@ -83,20 +83,25 @@ std::optional<Hypothesis> half_pixel_suspect(const Hypothesis& base, const Witne
     if (spared) return std::nullopt;
 
     const Sample sample = all.thinned(form_pixels / 2);
-    std::optional<Hypothesis> best;
-    double least = clear_gain * score_hypothesis(witness, base, sample).misfit;
+    // Exact values cost far less than bounds, and pick the few shifts that are worth those.
+    std::vector<std::pair<double, Hypothesis>> shifted;
     for (const bool resampled : {false, true}) {
         for (const Pixel shift :
              {Pixel{1, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
-            if (least == 0) break;
             Hypothesis hypothesis = base;
             hypothesis.shift = shift;
             hypothesis.resampled = resampled;
-            const double misfit = score_hypothesis(witness, hypothesis, sample).misfit;
-            if (misfit >= least) continue;
-            least = misfit;
-            best = std::move(hypothesis);
+            shifted.emplace_back(mean_distance(witness, hypothesis, sample), hypothesis);
         }
+    }
+    std::ranges::stable_sort(shifted, {}, &std::pair<double, Hypothesis>::first);
+    std::optional<Hypothesis> best;
+    double least = clear_gain * score_hypothesis(witness, base, sample).misfit;
+    for (const auto& [distance, hypothesis] : std::span(shifted).first(2)) {
+        const double misfit = score_hypothesis(witness, hypothesis, sample).misfit;
+        if (misfit >= least) continue;
+        least = misfit;
+        best = hypothesis;
     }
     if (best) {
         best->causes.push_back(cause_of(Slip::half_pixel_offset));

@@ -74,8 +74,9 @@ Diagnosis explain_rewrite(const Inquiry& inquiry, const Scene& rewritten) {
 }
 
 /// NaN is the answer unless a cause that was proved accounts for it, and is named even then.
-void name_not_finite(const Inquiry& inquiry, const Scene& drawn, Diagnosis& diagnosis) {
-    std::optional<Cause> cause = find_not_finite(inquiry, drawn);
+void name_not_finite(const Inquiry& inquiry, const DiagnoseOptions& options, Diagnosis& diagnosis) {
+    std::optional<Cause> cause = find_not_finite(
+        inquiry, options.rewritten != nullptr ? *options.rewritten : inquiry.scene, options.replaced);
     if (!cause) return;
     if (!is_proved(diagnosis)) return blame(*cause, diagnosis);
     diagnosis.evidence.push_back(as_sentence(cause->symptom));
@@ -128,7 +129,7 @@ Diagnosis diagnose(const Scene& scene, const Image& capture, const Latitude& lat
                        2 * std::ssize(inquiry.spread(false, capture.pixels())) < judgement.verdict.outside;
     if (auto hint = toned ? hint_from_screenshot(correct, capture, options.simd) : std::nullopt)
         diagnosis = *hint;
-    name_not_finite(inquiry, options.rewritten != nullptr ? *options.rewritten : correct, diagnosis);
+    name_not_finite(inquiry, options, diagnosis);
 
     diagnosis.outside = judgement.verdict.outside;
     if (!scene.faults.empty())

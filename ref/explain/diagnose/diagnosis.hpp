@@ -50,10 +50,14 @@ struct Cause {
 struct Whereabouts {
     std::string text;  // Starts in lower case and has no full stop.
 
-    // If it is a range: at every failing pixel, this channel of a frame or its probes is from low to high.
-    std::string channel;
-    double low = 0, high = 0;
-    double passing_excluded = 0;  // The share of the passing pixels, sky aside, that it does not hold for.
+    struct Range {
+        /// Of a frame or its probes; "NAME.0-2", the gap between two of those; or "shows NAME", the most that
+        /// a texture moves an output.
+        std::string channel;
+        double low = 0, high = 0;
+    };
+    std::vector<Range> ranges;        // Those that the text names, if any.
+    double failing = 0, passing = 0;  // The shares of those pixels, sky aside, that lie in all of the ranges.
 };
 
 /// How bright the meshes' bases are beside what they are compared with. The shares sum to 1; one that is

@@ -83,7 +83,8 @@ void list_runners_up(const std::vector<Candidate>& others, Diagnosis& diagnosis)
     for (const Candidate& other : others) {
         Cause cause = other.hypothesis.causes.front();
         const bool same = has_transition && cause.name == cause_of(Slip::transition_mistyped).name;
-        if (same || lists_cause(diagnosis.causes, cause)) continue;
+        const auto is_it = [&](const Cause& known) { return is_same_cause(known, cause); };
+        if (same || std::ranges::any_of(diagnosis.causes, is_it)) continue;
         if (listed == most || (listed > 0 && other.score.explained == 0)) return;
         // Screening is on fewer pixels than the proof, and must not put a loser ahead.
         cause.explained =
@@ -98,6 +99,9 @@ std::string deciding_capture(const Inquiry& inquiry, const std::vector<Cause>& c
     if (lists_cause(causes, cause_of(Slip::page_height_offset).name))
         return "capture the mesh with the RVT's world height wired to its colour, and compare that with the "
                "ground's height at its foot";
+    const std::vector<std::string> rivals = names_with_role(causes, Cause::Role::rival);
+    if (std::ranges::is_permutation(rivals, std::array{"texture-no-mips", "lod-bias"}))
+        return "capture from further away, where a bias no longer holds the texture at its first level";
     std::vector<std::string> subjects;
     for (const Cause& cause : causes) {
         for (const std::string& subject : cause.subjects) {
@@ -105,6 +109,9 @@ std::string deciding_capture(const Inquiry& inquiry, const std::vector<Cause>& c
                 subjects.push_back(subject);
         }
     }
+    if (!subjects.empty() && layer_fails(inquiry.verdict, "object"))
+        return fmt::format("capture the frame in a debugger, and read what the draw is given for {}",
+                           word_list(subjects, "or"));
     if (!subjects.empty())
         return fmt::format("capture with the colour set to what the shader reads for {}",
                            word_list(subjects, "or"));
@@ -239,7 +246,17 @@ SearchResult search_all(const Inquiry& inquiry) {
         result.fitting.clear();
         result.other_noise = false;
     }
-    std::ranges::move(bound.fitting, std::back_inserter(result.fitting));
+    for (Candidate& candidate : bound.fitting) {
+        // A fault of the catalogue that is a wrong binding keeps its name, and learns what it befell.
+        const Cause& cause = candidate.hypothesis.causes[0];
+        const auto special = std::ranges::find_if(
+            result.fitting, [&](const Candidate& c) { return is_same_cause(c.hypothesis.causes[0], cause); });
+        if (special == result.fitting.end()) {
+            result.fitting.push_back(std::move(candidate));
+        } else {
+            special->hypothesis.causes[0].subjects = cause.subjects;
+        }
+    }
     std::ranges::move(bound.others, std::back_inserter(result.others));
     std::ranges::stable_sort(result.others, std::greater{},
                              [](const Candidate& c) { return c.score.explained; });

@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <limits>
+#include <set>
 
+#include "core/error.hpp"
+#include "explain/diagnose/bindings/slots.hpp"
 #include "explain/diagnose/measures.hpp"
+#include "explain/diagnose/ranges.hpp"
 #include "explain/diagnose/variables.hpp"
 #include "explain/diagnose/wording.hpp"
 #include "scene/frame_layout.hpp"
@@ -11,8 +14,10 @@
 namespace gt {
 namespace {
 
-// A statement must hold for no more than this of the passing pixels.
-constexpr double most_passing = 0.5;
+// The share of the failing pixels that each end of a range may leave out, if no range holds them all.
+constexpr double few_failing = 0.012;
+
+constexpr std::string_view shows_prefix = "shows ";
 
 /// Over the channels that shaders write. NaN is left out.
 double error_at(const Inquiry& inquiry, std::size_t pixel, bool relative = false) {
@@ -26,140 +31,225 @@ double error_at(const Inquiry& inquiry, std::size_t pixel, bool relative = false
     return worst;
 }
 
-/// To three digits, away from the failing pixels.
-double outwards(double value, bool down) {
-    if (value == 0 || std::isinf(value)) return value;
-    const double step = std::pow(10, std::floor(std::log10(abs(value))) - 2);
-    return down ? min(value, step * std::floor(value / step)) : max(value, step * std::ceil(value / step));
-}
-
 class Narrowing {
 public:
-    explicit Narrowing(const Inquiry& inquiry) : inquiry_(&inquiry), variables_(inquiry) {}
+    explicit Narrowing(const Inquiry& inquiry)
+        : inquiry_(&inquiry), variables_(inquiry), textures_(slots_of(inquiry.scene).textures) {
+        const std::vector<TextureSlot> all = textures_;
+        std::erase_if(textures_, [&](const TextureSlot& slot) {
+            return slot.built_in || std::ranges::count(all, slot.subject, &TextureSlot::subject) > 1;
+        });
+    }
 
-    /// Variables are picked on a sample. What is said of their ranges is then measured on every pixel.
+    /// Variables and textures are picked on a sample. What is said of them is then measured on every pixel.
     std::vector<Whereabouts> run() const {
         std::vector<Pixel> pixels = inquiry_->spread(true, 600);
         std::ranges::copy(inquiry_->spread(false, 900), std::back_inserter(pixels));
-        const Image sampled = values(pixels, variables_.probes([](const TraceValue&) { return true; }));
-        std::vector<std::string> probes;
-        for (const Whereabouts& where : ranges(sampled, pixels)) {
-            const std::string probe = probe_of(where.channel);
-            if (probes.size() < 8 && variables_.by_probe.contains(probe) &&
-                std::ranges::count(probes, probe) == 0)
-                probes.push_back(probe);
-        }
-        std::vector<Whereabouts> found = ranges(values({}, probes), {});
-        found.resize(std::min<std::size_t>(found.size(), 3));
+        std::set<std::string> names;
+        for (const auto& [probe, value] : variables_.by_probe) names.insert(probe);
+        for (const TextureSlot& slot : textures_) names.insert(std::string(shows_prefix) + slot.subject);
+        const std::vector<Channel> sampled = values(pixels, names);
+
+        std::vector<Whereabouts> found;
+        if (std::optional<Whereabouts> all = everywhere()) found.push_back(*all);
+        const std::vector<Channel> whole = values({}, telling(sampled, outcomes(pixels)));
+        std::ranges::move(statements(whole, sampled.size()), std::back_inserter(found));
         if (std::optional<Whereabouts> trend = trend_in(sampled, pixels)) found.push_back(*trend);
         return found;
     }
 
 private:
-    static std::string probe_of(const std::string& channel) { return channel.substr(0, channel.rfind('.')); }
+    static std::string source_of(const std::string& channel) {
+        return channel.starts_with(shows_prefix) ? channel : channel.substr(0, channel.rfind('.'));
+    }
 
-    Image values(std::span<const Pixel> pixels, const std::vector<std::string>& probes) const {
+    /// Here and below, `pixels` is empty for a whole frame.
+    std::vector<Outcome> outcomes(std::span<const Pixel> pixels) const {
+        const Image& reference = inquiry_->reference;
+        std::vector<Outcome> all(pixels.empty() ? reference.pixels() : pixels.size(), Outcome::passed);
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            const std::size_t at = pixels.empty() ? i : reference.index(pixels[i].x, pixels[i].y);
+            if (reference.channels[0].values[at] == sky_object) all[i] = Outcome::sky;
+            if (inquiry_->fails(at)) all[i] = Outcome::failed;
+        }
+        return all;
+    }
+
+    /// How far the outputs move between a black texture and a white one.
+    Channel showing_of(const TextureSlot& slot, std::span<const Pixel> pixels) const {
+        const auto filled = [&](double grey) {
+            Scene scene = inquiry_->scene;
+            slot.filled({grey, grey, grey, grey})(scene);
+            return render(scene, {.simd = inquiry_->simd, .pixels = pixels}).frame;
+        };
+        const Image black = filled(0);
+        const Image white = filled(1);
+        Channel shows{std::string(shows_prefix) + slot.subject, Plane(black.pixels(), 0.0F)};
+        for (std::size_t c = geometry_channels; c < black.channels.size(); ++c) {
+            for (std::size_t i = 0; i < black.pixels(); ++i) {
+                shows.values[i] = std::fmax(
+                    shows.values[i], std::abs(white.channels[c].values[i] - black.channels[c].values[i]));
+            }
+        }
+        return shows;
+    }
+
+    /// A wrong swizzle shows only where the components differ. "NAME.0-2" is the gap between two of them.
+    void add_gaps(const std::string& probe, std::vector<Channel>& channels) const {
+        const std::size_t size = variables_.by_probe.at(probe).values.size();
+        const auto first = static_cast<std::size_t>(
+            std::ranges::find(channels, probe + ".0", &Channel::name) - channels.begin());
+        if (size > 4 || first + size > channels.size()) return;
+        for (std::size_t b = 1; b < size; ++b) {
+            for (std::size_t a = 0; a < b; ++a) {
+                Channel gap{fmt::format("{}.{}-{}", probe, a, b), channels[first + a].values};
+                std::ranges::transform(gap.values, channels[first + b].values, gap.values.begin(),
+                                       [](float x, float y) { return std::abs(x - y); });
+                channels.push_back(std::move(gap));
+            }
+        }
+    }
+
+    /// Those of the frame that are worth naming, and of the variables and textures in `names`.
+    std::vector<Channel> values(std::span<const Pixel> pixels, const std::set<std::string>& names) const {
         const Scene& scene = inquiry_->scene;
-        return render(scene, {.simd = inquiry_->simd,
-                              .pixels = pixels,
-                              .probes = probes,
-                              .weights = scene.terrain.shader.empty()})
-            .frame;
+        std::vector<std::string> probes(names.begin(), names.end());
+        std::erase_if(probes, [&](const std::string& name) { return !variables_.by_probe.contains(name); });
+        std::vector<Channel> channels = render(scene, {.simd = inquiry_->simd,
+                                                       .pixels = pixels,
+                                                       .probes = probes,
+                                                       .weights = scene.terrain.shader.empty()})
+                                            .frame.channels;
+        std::erase_if(channels, [&](const Channel& channel) { return words_for(channel.name).empty(); });
+        for (const std::string& probe : probes) add_gaps(probe, channels);
+        for (const TextureSlot& slot : textures_) {
+            if (!names.contains(std::string(shows_prefix) + slot.subject)) continue;
+            try {
+                channels.push_back(showing_of(slot, pixels));
+            } catch (const InputError&) {
+                continue;  // Such as a loop that a texture ends.
+            }
+        }
+        return channels;
+    }
+
+    /// The few variables and textures that part the sample best.
+    static std::set<std::string> telling(std::span<const Channel> channels,
+                                         std::span<const Outcome> outcomes) {
+        std::set<std::string> names;
+        for (const double spared : {0.0, few_failing}) {
+            const std::vector<Whereabouts> singles = single_ranges(channels, outcomes, spared);
+            for (const Whereabouts& single :
+                 std::span(singles).first(std::min<std::size_t>(singles.size(), 4))) {
+                for (const auto& range : with_more_ranges(single, channels, outcomes, spared).ranges)
+                    names.insert(source_of(range.channel));
+            }
+        }
+        return names;
+    }
+
+    std::optional<Whereabouts> everywhere() const {
+        const std::vector<Outcome> all = outcomes({});
+        const auto failing = static_cast<double>(std::ranges::count(all, Outcome::failed));
+        const double share =
+            failing / (failing + static_cast<double>(std::ranges::count(all, Outcome::passed)));
+        if (share < 0.9) return std::nullopt;
+        return Whereabouts{
+            fmt::format("it fails nearly everywhere ({} of the drawn pixels), so look at what "
+                        "every pixel depends on",
+                        share_text(share))};
+    }
+
+    /// The narrowest that holds all the failing pixels, a far narrower one that holds nearly all, and others.
+    std::vector<Whereabouts> statements(std::span<const Channel> channels, std::size_t tried) const {
+        const std::vector<Outcome> all = outcomes({});
+        // Among many variables, some part a few pixels by chance. Neighbours are alike, so two count as one.
+        const double by_chance =
+            std::pow(0.05 / static_cast<double>(tried), 2.0 / static_cast<double>(inquiry_->verdict.outside));
+        double widest = min(most_passing, by_chance);
+        std::vector<Whereabouts> found;
+        std::vector<Whereabouts> others;
+        for (const double spared : {0.0, few_failing}) {
+            const std::vector<Whereabouts> singles = single_ranges(channels, all, spared);
+            if (singles.empty()) continue;
+            for (std::size_t i = 1; spared == 0 && i < singles.size(); ++i) {
+                if (singles[i].passing <= widest) others.push_back(singles[i]);
+            }
+            const Whereabouts best = with_more_ranges(singles[0], channels, all, spared);
+            if (best.passing > widest || best.failing < 0.95) continue;
+            found.push_back(best);
+            widest = best.passing / 2 - 0.05;
+        }
+        for (const Whereabouts& other : others) {
+            const auto names_it = [&](const Whereabouts& where) {
+                return source_of(where.ranges[0].channel) == source_of(other.ranges[0].channel);
+            };
+            if (found.size() < 3 && std::ranges::none_of(found, names_it)) found.push_back(other);
+        }
+        for (Whereabouts& where : found) {
+            std::vector<std::string> parts;
+            for (const Whereabouts::Range& range : where.ranges) parts.push_back(range_text(range));
+            where.text =
+                where.failing == 1
+                    ? fmt::format("it fails only {} ({} of the passing pixels lie there)", word_list(parts),
+                                  share_text(where.passing))
+                    : fmt::format("{} of the failing pixels lie {} ({} of the passing ones do)",
+                                  share_text(where.failing), word_list(parts), share_text(where.passing));
+        }
+        return found;
     }
 
     /// Empty for a channel that is not worth naming.
     std::string words_for(const std::string& channel) const {
         const std::string component = channel.substr(channel.rfind('.') + 1);
-        if (channel == "fade" || channel == "depth") return "the " + channel;
-        const auto found = variables_.by_probe.find(probe_of(channel));
+        if (channel == "fade" || channel == "depth" || channel == "object") return "the " + channel;
+        if (channel.starts_with(shows_prefix))
+            return channel.substr(shows_prefix.size()) + "'s part in the result";
+        const auto found = variables_.by_probe.find(source_of(channel));
         if (found == variables_.by_probe.end())
             return channel.starts_with("weight.") ? fmt::format("layer {}'s weight", component) : "";
         const TraceValue& value = found->second;
         if (value.name == "branch") return "the condition at " + source_place(value.file, value.line);
+        if (component.size() == 3 && component[1] == '-')
+            return fmt::format("the gap between {0}[{1}] and {0}[{2}] at {3}", value.name, component[0],
+                               component[2], source_place(value.file, value.line));
         return fmt::format("{}{} at {}", value.name, value.values.size() > 1 ? "[" + component + "]" : "",
                            source_place(value.file, value.line));
     }
 
-    std::string range_text(const Whereabouts& where) const {
-        const std::string words = words_for(where.channel);
-        const bool above = std::isinf(where.high);
-        if (where.channel == "object") {
-            const auto mesh =
-                std::ranges::find(inquiry_->scene.meshes, static_cast<int>(where.low), &Mesh::object);
-            return mesh == inquiry_->scene.meshes.end() ? "on the terrain" : "on " + mesh->name;
+    std::string range_text(const Whereabouts::Range& range) const {
+        const std::string words = words_for(range.channel);
+        const bool above = std::isinf(range.high);
+        if (range.channel == "object") {
+            const auto object = static_cast<int>(range.low);
+            const auto mesh = std::ranges::find(inquiry_->scene.meshes, object, &Mesh::object);
+            if (mesh != inquiry_->scene.meshes.end()) return "on " + mesh->name;
+            return object == sky_object ? "in the sky" : "on the terrain";
         }
-        if (where.channel.starts_with("branch:"))
+        if (range.channel.starts_with("branch:"))
             return fmt::format("where the branch at {} is {}", words.substr(words.rfind(" at ") + 4),
                                above ? "taken" : "not taken");
-        if (above && where.channel.starts_with("weight."))
-            return fmt::format("where layer {} has weight ({:.3g} or more)", where.channel.substr(7),
-                               where.low);
-        return fmt::format("where {} is {:.3g} or {}", words, above ? where.low : where.high,
+        if (above && range.channel.starts_with("weight."))
+            return fmt::format("where layer {} has weight ({:.3g} or more)", range.channel.substr(7),
+                               range.low);
+        if (!above && !std::isinf(range.low))
+            return fmt::format("where {} is from {:.3g} to {:.3g}", words, range.low, range.high);
+        return fmt::format("where {} is {:.3g} or {}", words, above ? range.low : range.high,
                            above ? "more" : "less");
     }
 
-    /// `pixels` is empty for a whole frame.
-    Whereabouts range_of(const Channel& channel, const Image& frame, std::span<const Pixel> pixels) const {
-        constexpr double infinity = std::numeric_limits<double>::infinity();
-        const auto fails = [&](std::size_t i) {
-            return inquiry_->fails(pixels.empty() ? i : inquiry_->reference.index(pixels[i].x, pixels[i].y));
-        };
-        double low = infinity;
-        double high = -infinity;
-        for (std::size_t i = 0; i < frame.pixels(); ++i) {
-            if (!fails(i)) continue;
-            if (!std::isfinite(channel.values[i])) return {};
-            low = min(low, double{channel.values[i]});
-            high = max(high, double{channel.values[i]});
-        }
-        low = outwards(low, true);
-        high = outwards(high, false);
-        double passing = 0;
-        double under = 0;
-        double over = 0;
-        for (std::size_t i = 0; i < frame.pixels(); ++i) {
-            if (fails(i) || frame.channels[0].values[i] == sky_object) continue;
-            passing += 1;
-            under += channel.values[i] < low ? 1 : 0;
-            over += channel.values[i] > high ? 1 : 0;
-        }
-        passing = max(passing, 1.0);
-        if (channel.name == "object")
-            return {{}, channel.name, low, high, low == high && low > 0 ? (under + over) / passing : 0};
-        return under >= over ? Whereabouts{{}, channel.name, low, infinity, under / passing}
-                             : Whereabouts{{}, channel.name, -infinity, high, over / passing};
-    }
-
-    /// The narrowest first, and one for each variable. A branch or an object goes before a number that is
-    /// hardly narrower.
-    std::vector<Whereabouts> ranges(const Image& frame, std::span<const Pixel> pixels) const {
-        std::vector<Whereabouts> all;
-        for (const Channel& channel : frame.channels) {
-            if (channel.name != "object" && words_for(channel.name).empty()) continue;
-            Whereabouts where = range_of(channel, frame, pixels);
-            if (1 - where.passing_excluded > most_passing) continue;
-            where.text = fmt::format("it fails only {} ({} of the passing pixels lie there)",
-                                     range_text(where), share_text(1 - where.passing_excluded));
-            all.push_back(std::move(where));
-        }
-        std::ranges::stable_sort(all, std::greater{}, [](const Whereabouts& where) {
-            return where.passing_excluded +
-                   (where.channel.starts_with("branch:") || where.channel == "object" ? 0.1 : 0);
-        });
-        return all;
-    }
-
-    std::optional<Whereabouts> trend_in(const Image& frame, std::span<const Pixel> pixels) const {
+    std::optional<Whereabouts> trend_in(std::span<const Channel> channels,
+                                        std::span<const Pixel> pixels) const {
         std::vector<double> errors;
         for (const Pixel pixel : pixels)
             errors.push_back(error_at(*inquiry_, inquiry_->reference.index(pixel.x, pixel.y)));
         double strongest = 0.5;
         std::optional<Whereabouts> trend;
-        for (const Channel& channel : frame.channels) {
+        for (const Channel& channel : channels) {
             Correlation correlation;
             for (std::size_t i = 0; i < errors.size(); ++i) correlation.add(channel.values[i], errors[i]);
             const double r = correlation.value();
-            if (abs(r) <= strongest || words_for(channel.name).empty()) continue;
+            if (abs(r) <= strongest || channel.name == "object") continue;
             strongest = abs(r);
             trend = {fmt::format("the error grows as {} {} (correlation {:.2f})", words_for(channel.name),
                                  r > 0 ? "rises" : "falls", r)};
@@ -169,6 +259,7 @@ private:
 
     const Inquiry* inquiry_;
     Variables variables_;
+    std::vector<TextureSlot> textures_;  // Of users' shaders.
 };
 
 }  // namespace

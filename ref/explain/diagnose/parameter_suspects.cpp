@@ -90,7 +90,7 @@ MeshGroups failing_meshes(const Scene& scene, const Sample& sample) {
         const auto fails = [&](const SamplePoint& point) {
             return point.failed && point.object == mesh.object;
         };
-        if (!mesh.blend.enabled || groups.of_object.contains(mesh.object)) continue;
+        if (!mesh.blend.enabled || !mesh.shader.empty() || groups.of_object.contains(mesh.object)) continue;
         if (std::ranges::none_of(sample.points, fails)) continue;
         groups.of_object[mesh.object] = groups.names.size();
         groups.names.push_back(mesh.name);

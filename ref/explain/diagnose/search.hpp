@@ -26,6 +26,9 @@ SearchResult search_causes(const Witness& witness, const Scene& scene, const Str
 /// leaves out the slowest searches. In a scene with a user's shader it also stands in for search_causes.
 SearchResult search_bindings(const Witness& witness, const Scene& scene, const Strata& strata, bool thorough);
 
+/// One cause, of one thing or of a group that holds it, is not its own rival. Nor is its special case.
+bool is_same_cause(const Cause& a, const Cause& b);
+
 /// The faults whose bounds hold the sample too, so that a capture that passes does not rule them out.
 std::vector<Fault> hidden_faults(const Witness& witness, const Scene& scene, const Sample& sample);
 

@@ -19,7 +19,10 @@ Suspect switch_suspect(Slip slip, bool (*flip)(Mesh&)) {
         }
         Hypothesis hypothesis = base;
         bool flipped = false;
-        for (Mesh& mesh : hypothesis.scene.meshes) flipped |= failing.contains(mesh.object) && flip(mesh);
+        for (Mesh& mesh : hypothesis.scene.meshes) {
+            const bool has_it = mesh.shader.empty() || slip == Slip::no_blend;
+            flipped |= has_it && failing.contains(mesh.object) && flip(mesh);
+        }
         if (!flipped) return std::nullopt;
         hypothesis.causes.push_back(cause_of(slip));
         return hypothesis;

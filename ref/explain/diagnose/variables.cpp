@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "explain/diagnose/wording.hpp"
 #include "judge/trace_difference.hpp"
@@ -28,6 +29,20 @@ std::optional<Doubt> doubt_over(const Inquiry& inquiry, const Scene& scene, cons
         best = std::move(doubt);
     }
     return best;
+}
+
+/// A pass that is drawn alone shows in other pixels than the capture's, so only a sure NaN counts.
+std::optional<Doubt> first_lost_in(const Inquiry& inquiry, std::span<const Scene> passes) {
+    for (const Scene& pass : passes) {
+        try {
+            for (Doubt& doubt : find_doubts(pass, inquiry.latitude, 1, {.simd = inquiry.simd})) {
+                if (doubt.kind == Doubt::Kind::not_finite) return std::move(doubt);
+            }
+        } catch (const InputError&) {
+            continue;  // The device may draw what we cannot evaluate.
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -70,7 +85,8 @@ std::optional<Cause> find_parting_line(const Inquiry& inquiry, const Scene& rewr
     return std::nullopt;
 }
 
-std::optional<Cause> find_not_finite(const Inquiry& inquiry, const Scene& scene) {
+std::optional<Cause> find_not_finite(const Inquiry& inquiry, const Scene& scene,
+                                     std::span<const Scene> replaced) {
     const Image& capture = inquiry.capture;
     const Channel* fade = inquiry.reference.find("fade");
     std::vector<Pixel> lost;
@@ -108,14 +124,14 @@ std::optional<Cause> find_not_finite(const Inquiry& inquiry, const Scene& scene)
             " that read the RVT, so it came through the pages unless their own material makes it";
         cause.fix += ", first in the landscape's page writer";
     }
-    if (!has_shader(scene)) return cause;
-    if (const std::optional<Doubt> doubt = doubt_over(inquiry, scene, lost)) {
+    if (const auto doubt =
+            has_shader(scene) ? doubt_over(inquiry, scene, lost) : first_lost_in(inquiry, replaced)) {
         cause.symptom +=
             fmt::format(", which {} can produce ({})", source_place(doubt->file, doubt->line), doubt->what);
         cause.fix = doubt->advice;
         cause.file = doubt->file;
         cause.line = doubt->line;
-    } else {
+    } else if (has_shader(scene)) {
         cause.symptom += ", which no line of the shader can produce there with the scene's bindings";
     }
     return cause;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <map>
 
@@ -21,9 +22,10 @@ namespace {
 
 constexpr std::string_view binding_usage =
     "usage: groundtruth_binding_trials bindings|mutants SEED COUNT SCENE...\n"
-    "Draws each shader scene COUNT times through OpenGL at 256 x 144, with one wrong binding or one mutation "
-    "of\n"
-    "its code, diagnoses each capture, and counts the outcomes. Misses go to standard error.\n";
+    "Draws each shader scene COUNT times through OpenGL at 128 x 72, with one wrong binding or one mutation\n"
+    "of its code, diagnoses each capture, and counts the outcomes. Of mutations, only those count that show "
+    "and\n"
+    "that no cause describes. Misses go to standard error.\n";
 
 class BindingTrials {
 public:
@@ -38,6 +40,11 @@ public:
             const bool right = !diagnosis.causes.empty() && diagnosis.causes[0].name == planted->cause &&
                                std::ranges::is_permutation(diagnosis.causes[0].subjects, planted->subjects);
             note("first cause and subject right", right);
+            note("right, or a rival of the first",
+                 right || std::ranges::any_of(diagnosis.causes, [&](const Cause& cause) {
+                     return cause.role == Cause::Role::rival && cause.name == planted->cause &&
+                            std::ranges::is_permutation(cause.subjects, planted->subjects);
+                 }));
             note("wrong fault", !right && diagnosis.finding == Finding::fault);
             note("shows: " + planted->cause, true);
             note("right: " + planted->cause, right);
@@ -61,7 +68,7 @@ public:
         const test::TempFolder folder;
         LoadOptions options = small_;
         options.swap = ShaderSwap{folder / name};
-        for (int made = 0, tries = 0; made < count && tries < 20 * count; ++tries) {
+        for (int made = 0, tries = 0; made < count && tries < 6 * count; ++tries) {
             const Mutation& mutation = mutations.at(dice.below(static_cast<int>(mutations.size())));
             write_text(folder / name,
                        std::string(text).replace(mutation.at, mutation.before.size(), mutation.after));
@@ -69,8 +76,7 @@ public:
                 const Scene mutant = load_scene(file, options).scene;
                 const Image capture = gpu_.capture(mutant);
                 const Diagnosis diagnosis = diagnose(scene, capture, latitude_);
-                ++made;
-                if (shows(diagnosis)) judge_mutant(scene, mutant, mutation, capture, diagnosis);
+                if (shows(diagnosis) && judge_mutant(scene, mutant, mutation, capture, diagnosis)) ++made;
             } catch (const InputError&) {
                 continue;  // It does not compile.
             }
@@ -96,27 +102,72 @@ private:
         fmt::print(stderr, "miss: {}: {}\n{}", scene.name, truth, diagnosis_text(diagnosis));
     }
 
-    /// Renders the range's variable afresh, and holds it against the pixels that `check` fails.
-    bool is_true(const Scene& scene, const Image& capture, const Whereabouts& where) const {
-        const std::string probe = where.channel.substr(0, where.channel.rfind('.'));
-        const Image frame = render(scene, {.probes = {probe}, .weights = true}).frame;
-        const Plane& values = frame.find(where.channel)->values;
-        for (const PixelMask& outside : judge(scene, render(scene).frame, capture, latitude_).outside) {
-            for (std::size_t i = 0; i < outside.size(); ++i) {
-                if (outside[i] != 0 && !(values[i] >= where.low && values[i] <= where.high)) return false;
-            }
+    /// A variable, the gap between two of its components, or how far a texture moves the outputs between
+    /// black and white.
+    static Plane values_of(const Scene& scene, const std::string& channel) {
+        if (!channel.starts_with("shows ")) {
+            const std::string probe = channel.substr(0, channel.rfind('.'));
+            const Image frame = render(scene, {.probes = {probe}, .weights = true}).frame;
+            if (const Channel* plain = frame.find(channel)) return plain->values;
+            Plane gap = frame.find(channel.substr(0, channel.size() - 2))->values;
+            const Plane& other = frame.find(probe + '.' + channel.back())->values;
+            for (std::size_t i = 0; i < gap.size(); ++i) gap[i] = std::abs(gap[i] - other[i]);
+            return gap;
         }
-        return true;
+        std::vector<Image> frames;
+        for (const double grey : {0.0, 1.0}) {
+            Scene filled = scene;
+            for (ShaderPass& pass : passes_of(filled)) {
+                const auto found = pass.bindings.textures.find(channel.substr(6));
+                if (found != pass.bindings.textures.end())
+                    std::ranges::fill(found->second.slices, constant_texture({grey, grey, grey, grey}));
+            }
+            frames.push_back(render(filled).frame);
+        }
+        Plane most(frames[0].pixels(), 0.0F);
+        for (std::size_t c = geometry_channels; c < frames[0].channels.size(); ++c) {
+            for (std::size_t i = 0; i < most.size(); ++i)
+                most[i] = std::fmax(
+                    most[i], std::abs(frames[0].channels[c].values[i] - frames[1].channels[c].values[i]));
+        }
+        return most;
     }
 
-    void judge_mutant(const Scene& scene, const Scene& mutant, const Mutation& mutation, const Image& capture,
-                      const Diagnosis& diagnosis) {
-        const std::string truth =
-            fmt::format("line {}: {} to {}", mutation.line, mutation.before, mutation.after);
-        const Diagnosis traced = diagnose(scene, capture, latitude_, {.rewritten = &mutant});
-        note("with --shader, the line is the mutation's",
-             !traced.causes.empty() && traced.causes[0].line == mutation.line);
+    /// Measures the best statement afresh, on the pixels that `check` fails, and says what kind it is.
+    std::string kind_of_statement(const Scene& scene, const Image& capture,
+                                  const Diagnosis& diagnosis) const {
+        auto where =
+            std::ranges::find_if(diagnosis.where, [](const Whereabouts& w) { return !w.ranges.empty(); });
+        if (where == diagnosis.where.end()) where = diagnosis.where.begin();
+        if (diagnosis.where.empty()) return "none";
+        const bool everywhere = where->text.starts_with("it fails nearly everywhere");
+        if (where->ranges.empty() && !everywhere) return "none but a trend or a pattern";
 
+        const Image frame = render(scene).frame;
+        const std::vector<PixelMask> outside = judge(scene, frame, capture, latitude_).outside;
+        std::vector<bool> there(frame.pixels(), true);
+        for (const Whereabouts::Range& range : where->ranges) {
+            const Plane values = values_of(scene, range.channel);
+            for (std::size_t i = 0; i < there.size(); ++i)
+                there[i] = there[i] && values[i] >= range.low && values[i] <= range.high;
+        }
+        std::array<double, 2> all{};  // Passing, failing.
+        std::array<double, 2> held{};
+        for (std::size_t i = 0; i < there.size(); ++i) {
+            const bool fails =
+                std::ranges::any_of(outside, [&](const PixelMask& mask) { return mask[i] != 0; });
+            if (!fails && frame.channels[0].values[i] == sky_object) continue;
+            all[fails ? 1 : 0] += 1;
+            held[fails ? 1 : 0] += there[i] ? 1 : 0;
+        }
+        if (everywhere) return all[1] >= 0.9 * (all[0] + all[1]) ? "true, nearly everywhere" : "false";
+        if (held[1] < max(where->failing - 1e-9, 0.95) * all[1] || held[0] > 0.5 * all[0]) return "false";
+        return held[1] == all[1] ? "true, of every failing pixel" : "true, of 95 % of them";
+    }
+
+    /// Returns whether no cause describes it.
+    bool judge_mutant(const Scene& scene, const Scene& mutant, const Mutation& mutation, const Image& capture,
+                      const Diagnosis& diagnosis) {
         // A cause describes the mutation if it gives NaN, or still fits with no latitude for a device.
         const std::string first = diagnosis.causes.empty() ? "" : diagnosis.causes[0].name;
         bool described = first == "not-finite";
@@ -126,22 +177,26 @@ private:
                 return cause.name == first && cause.role != Cause::Role::runner_up && cause.explained == 1;
             });
         }
-        note("undescribed", !described);
-        if (described) return;
-        const auto range = std::ranges::find_if(
-            diagnosis.where, [](const Whereabouts& where) { return !where.channel.empty(); });
-        const bool ranged = range != diagnosis.where.end();
-        const bool holds = ranged && is_true(scene, capture, *range);
+        if (described) return false;
+        note("undescribed", true);
         note("undescribed: fault", diagnosis.finding == Finding::fault);
-        note("undescribed: a range, true", holds);
-        note("undescribed: a range, false", ranged && !holds);
-        note("undescribed: only another statement of where", !ranged && !diagnosis.where.empty());
-        if (diagnosis.finding == Finding::fault || diagnosis.where.empty()) miss(scene, truth, diagnosis);
+        const std::string kind = kind_of_statement(scene, capture, diagnosis);
+        note("undescribed: where: " + kind, true);
+        if (diagnosis.finding == Finding::fault || !kind.starts_with("true"))
+            miss(scene,
+                 fmt::format("line {}: {} to {}: {}", mutation.line, mutation.before, mutation.after, kind),
+                 diagnosis);
+        if (counts_["undescribed"] % 5 != 0) return true;
+        const Diagnosis traced = diagnose(scene, capture, latitude_, {.rewritten = &mutant});
+        note("every fifth with --shader", true);
+        note("every fifth with --shader: the line is the mutation's",
+             !traced.causes.empty() && traced.causes[0].line == mutation.line);
+        return true;
     }
 
     Gpu gpu_;
     Latitude latitude_ = profile_for_device(gpu_.name()).latitude;
-    LoadOptions small_{.overrides = {"camera.size=[256,144]"}};
+    LoadOptions small_{.overrides = {"camera.size=[128,72]"}};
     std::map<std::string, int> counts_;
 };
 

@@ -47,8 +47,9 @@ bool plant_in_texture(const std::string& cause, TextureBinding& binding, Dice& d
     return true;
 }
 
-bool plant_in_uniform(const Scene& scene, ShaderPass& pass, Dice& dice, PlantedBinding& planted) {
+bool plant_in_uniform(const Scene& scene, const ShaderPass& pass, Dice& dice, PlantedBinding& planted) {
     std::vector<UniformDeclaration> uniforms = pass.pixel->uniforms;
+    if (pass.vertex) std::ranges::copy(pass.vertex->uniforms, std::back_inserter(uniforms));
     Bindings bindings = bindings_of(scene, pass);
     const bool transpose = planted.cause == "matrix-transposed";
     std::erase_if(uniforms, [&](const UniformDeclaration& u) {
@@ -68,13 +69,28 @@ bool plant_in_uniform(const Scene& scene, ShaderPass& pass, Dice& dice, PlantedB
         planted.detail = fmt::format("{:.3g} for {:.3g}", wrong, value);
         value = std::stod(planted.detail);
     }
-    pass.scene_values.erase(uniform.name);
-    pass.bindings.numbers[uniform.name] = values;
+    for (ShaderPass& each : passes_of(planted.drawn)) {
+        each.scene_values.erase(uniform.name);
+        each.bindings.numbers[uniform.name] = values;
+    }
     planted.subjects = {uniform.name};
     return true;
 }
 
+/// An engine binds a texture once, for every pass that reads it.
+void rebind(Scene& scene, const std::string& name, const TextureBinding& old, const TextureBinding& wrong) {
+    for (ShaderPass& pass : passes_of(scene)) {
+        const auto found = pass.bindings.textures.find(name);
+        if (found != pass.bindings.textures.end() && found->second.slices == old.slices)
+            found->second = wrong;
+    }
+}
+
 }  // namespace
+
+ShaderPasses& passes_of(Scene& scene) {
+    return scene.terrain.shader.empty() ? scene.meshes.at(0).shader : scene.terrain.shader;
+}
 
 std::optional<PlantedBinding> plant_binding(const Scene& scene, Dice& dice) {
     PlantedBinding planted{
@@ -83,9 +99,7 @@ std::optional<PlantedBinding> plant_binding(const Scene& scene, Dice& dice) {
                               "texture-no-mips", "lod-bias", "anisotropy", "uniform-mistyped",
                               "uniform-mistyped", "matrix-transposed"}),
         .drawn = scene};
-    ShaderPass& pass =
-        (scene.terrain.shader.empty() ? planted.drawn.meshes.at(0).shader : planted.drawn.terrain.shader)
-            .back();
+    const ShaderPass pass = passes_of(planted.drawn).back();
     if (planted.cause == "uniform-mistyped" || planted.cause == "matrix-transposed")
         return plant_in_uniform(scene, pass, dice, planted) ? std::optional(planted) : std::nullopt;
 
@@ -94,14 +108,19 @@ std::optional<PlantedBinding> plant_binding(const Scene& scene, Dice& dice) {
         if (!binding.slices.empty()) names.push_back(name);
     }
     planted.subjects = {any_of(names, dice)};
-    TextureBinding& binding = pass.bindings.textures[planted.subjects[0]];
+    const TextureBinding& given = pass.bindings.textures.at(planted.subjects[0]);
+    TextureBinding binding = given;
     if (planted.cause == "textures-swapped") {
         planted.subjects.push_back(any_of(names, dice));
-        TextureBinding& other = pass.bindings.textures[planted.subjects[1]];
+        const TextureBinding& other_given = pass.bindings.textures.at(planted.subjects[1]);
+        TextureBinding other = other_given;
         if (other.slices == binding.slices || other.shape != binding.shape) return std::nullopt;
         std::swap(binding.slices, other.slices);
+        rebind(planted.drawn, planted.subjects[1], other_given, other);
     }
-    return plant_in_texture(planted.cause, binding, dice) ? std::optional(planted) : std::nullopt;
+    if (!plant_in_texture(planted.cause, binding, dice)) return std::nullopt;
+    rebind(planted.drawn, planted.subjects[0], given, binding);
+    return planted;
 }
 
 }  // namespace gt::trials

@@ -16,7 +16,10 @@ struct PlantedBinding {
     Scene drawn;  // What the device is given.
 };
 
-/// One wrong binding in the last pass of the scene's shader, written apart from the code that has to find it.
+/// The terrain's, or else the first mesh's.
+ShaderPasses& passes_of(Scene& scene);
+
+/// One wrong binding in the scene's shader, written apart from the code that has to find it.
 /// Empty if the throw picks a fault that the shader has no place for.
 std::optional<PlantedBinding> plant_binding(const Scene& scene, Dice& dice);
 

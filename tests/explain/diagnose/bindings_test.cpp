@@ -121,6 +121,18 @@ TEST_F(ShaderDiagnosis, AChangeOfCodeIsNarrowedDownAndThenTraced) {
     EXPECT_EQ(traced.causes.at(0).line, 12);
 }
 
+TEST_F(ShaderDiagnosis, NarrowsDownToABandOrToTwoConditionsOrToEverywhere) {
+    const auto answer = [&](const std::string& where) {
+        return of(render(splat({}, "exposure, 1.0);", "exposure, 1.0); if (" + where + ") colour.g += 0.2;"))
+                      .frame)
+            .answer;
+    };
+    EXPECT_THAT(answer("abs(uv.y - 0.5) < 0.25"), testing::ContainsRegex("only where .*\\[1\\] .* is from "));
+    EXPECT_THAT(answer("uv.x > 0.5 && uv.y > 0.5"),
+                testing::ContainsRegex("only where .* and where .* \\(0% of the passing"));
+    EXPECT_THAT(answer("true"), HasSubstr("nearly everywhere"));
+}
+
 TEST_F(ShaderDiagnosis, NanIsNamedWithItsLineThoughTheBoundsAllowIt) {
     const Scene rooted = splat({}, "albedo * albedo", "sqrt(albedo - uv.y)");
     const Diagnosis diagnosis = diagnose(rooted, render(rooted).frame, load_profile("nvidia").latitude);

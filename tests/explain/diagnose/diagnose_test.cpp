@@ -149,7 +149,7 @@ TEST(Diagnose, NanIsExplainedOnlyWhereItIsCaptured) {
 }
 
 TEST(Diagnose, BlamesTheCaptureForItsOwnMistakes) {
-    const Scene scene = three_layers();
+    const Scene scene = three_layers({"sun.color=[1,0.8,0.6]"});
     for (const auto& [name, spoil] : {std::pair{"flipped-vertically", &flip_vertically},
                                       {"red-blue-swapped", &swap_red_and_blue},
                                       {"gamma-encoded", &gamma_encode},
@@ -158,6 +158,13 @@ TEST(Diagnose, BlamesTheCaptureForItsOwnMistakes) {
         spoil(capture);
         EXPECT_THAT(found(diagnosed(scene, capture)), ElementsAre(name));
     }
+}
+
+TEST(Diagnose, UnderAWhiteSunASwappedCaptureMayBeSwappedTextures) {
+    Image capture = drawn_with(three_layers());
+    swap_red_and_blue(capture);
+    EXPECT_THAT(names_with_role(diagnosed(three_layers(), capture).causes, Cause::Role::rival),
+                ElementsAre("red-blue-swapped", "texture-channels-swapped"));
 }
 
 TEST(Diagnose, SeesAHalfPixelShiftEitherWay) {

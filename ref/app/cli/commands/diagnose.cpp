@@ -6,6 +6,8 @@
 #include <optional>
 
 #include "app/cli/capture_request.hpp"
+#include "app/cli/device_input.hpp"
+#include "app/cli/endless_loops.hpp"
 #include "app/report/diagnosis_entry.hpp"
 #include "app/report/withdraw.hpp"
 #include "core/error.hpp"
@@ -77,7 +79,7 @@ public:
         }
         Capture capture =
             capture_.path.empty()
-                ? draw()
+                ? draw(context)
                 : read_capture(capture_.path, {.layer_table = capture_.layer_table,
                                                .scene = scene_.empty() ? nullptr : &loaded_.scene});
         Diagnosis diagnosis = scene_.empty() ? without_scene(context, capture) : with_scene(context, capture);
@@ -93,10 +95,13 @@ public:
     void withdraw_results() const override { withdraw_report(report_); }
 
 private:
-    Capture draw() const {
+    Capture draw(const Context& context) {
         Gpu gpu;
-        return {rewritten_ ? gpu.capture(*rewritten_) : gpu.capture(loaded_.scene, {.shaders = {shader_}}),
-                gpu.name()};
+        PreparedScene prepared = prepare_with_shaders(gpu, context, scene_, loaded_.scene, {shader_});
+        for (const ShaderPass& pass : prepared.user_passes())
+            replaced_.push_back(with_pass_as_shader(loaded_.scene, pass));
+        prepared.draw();
+        return {prepared.read(), gpu.name()};
     }
 
     Diagnosis with_scene(const Context& context, Capture& capture) {
@@ -107,8 +112,9 @@ private:
         if (!shader_.empty() && !rewritten_)
             capture.assumptions.emplace_back(
                 "the scene's material is built in, so --shader is not traced against it.");
-        return diagnose(loaded_.scene, capture.image, latitude_,
-                        {.simd = context.simd, .rewritten = rewritten_ ? &*rewritten_ : nullptr});
+        return diagnose(
+            loaded_.scene, capture.image, latitude_,
+            {.simd = context.simd, .rewritten = rewritten_ ? &*rewritten_ : nullptr, .replaced = replaced_});
     }
 
     Diagnosis without_scene(const Context& context, const Capture& capture) const {
@@ -153,6 +159,7 @@ private:
 
     std::filesystem::path scene_, blend_off_, report_, shader_;
     std::optional<Scene> rewritten_;
+    std::vector<Scene> replaced_;
     CaptureRequest capture_;
     LoadedScene loaded_;
     Latitude latitude_;

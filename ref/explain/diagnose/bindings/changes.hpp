@@ -17,16 +17,25 @@ struct Change {
     double loss = 1;                    // On the screen, once tried.
 };
 
-/// Of one texture, or of two that are swapped.
+/// A change that the catalogue of faults has a name for goes by that name.
+Cause special_case(Fault fault, std::vector<std::string> subjects);
+
+Cause swap_cause(const std::string& a, const std::string& b, const std::string& labels);
+
+/// With `paint(texel, level, x, y)` applied to the levels of its file. Blocks become 8-bit texels.
+TexturePtr painted(const TexturePtr& texture, const std::function<void(Texel&, int, int, int)>& paint);
+
+/// Of one texture, of a family, or of two that are swapped.
 std::vector<Change> texture_changes(const Slots& slots);
 
-/// Of one sampler, or of all.
+/// Of one sampler, or of a family.
 std::vector<Change> sampler_changes(const Slots& slots);
 
 std::vector<Change> input_changes(const Slots& slots);
 
-/// Of a built-in terrain's layers. Only a `thorough` list has those that build new textures.
-std::vector<Change> layer_changes(const Scene& scene, const Slots& slots, bool thorough);
+/// Of what only built-in materials have: layers, techniques and switches. Only a `thorough` list has those
+/// that build new textures.
+std::vector<Change> built_in_changes(const Scene& scene, const Slots& slots, bool thorough);
 
 /// Uniforms that are mistyped, transposed, swapped or rounded, each with its loss. A `thorough` search also
 /// scans for a tiling, whose loss falls only within a texel of the answer.

@@ -23,7 +23,7 @@ struct UniformPart {
     const NumberSlot* slot;
     std::size_t first, count;
     Screen::Terms reach;
-    double likeness = 0;
+    double likeness = 0, agreement = 0;
 
     Values given(double factor = 1) const {
         Values values(count);
@@ -47,7 +47,9 @@ struct UniformPart {
             up[i] += real ? 4 * step : 1;
             down[i] = real ? down[i] - step : 0;
         }
-        reach = screen.reach(std::array{with(up), with(down)});
+        Screen::Effect effect = screen.effect(std::array{with(up), with(down)});
+        reach = std::move(effect.reach);
+        agreement = effect.agreement;
         likeness = screen.likeness(reach);
     }
 
@@ -103,7 +105,7 @@ struct UniformPart {
         const Values& best = starts[std::ranges::min_element(losses) - losses.begin()];
         if (!real || count > 4) return mistyped(screen, best);
         Change found = descend(screen, best, 1);
-        if (found.loss < near_enough / 4 || best == given()) return found;
+        if (found.loss < near_enough / 4 || best == given() || found.loss > 0.9) return found;
         Change local = descend(screen, given(), 1);
         return local.loss < found.loss ? local : found;
     }
@@ -132,9 +134,14 @@ Values tiling_factors(double value, double step) {
 /// Spends at most `renders`, and takes off what it spends.
 std::optional<Change> scan_tiling(const Screen& screen, const UniformPart& part, int& renders) {
     const auto moves = [&](double step) {
-        return total(screen.reach(std::array{part.with(part.given(1 + step))}));
+        return total(screen.effect(std::array{part.with(part.given(1 + step))}).reach);
     };
+    // A texture that lies elsewhere is wrong wherever it shows, and by as much as under any other tiling.
+    constexpr double least_likeness = 0.65;
+    if (part.likeness < least_likeness) return std::nullopt;
     const double far = moves(0.3);
+    const double wrong = screen.total_error();
+    if (wrong < 0.4 * far || wrong > 4 * far) return std::nullopt;
     double step = 0.04;
     // What is smooth moves in proportion, by 4 / 30, and has been fitted already.
     if (part.slot->given[part.first] == 0 || moves(step) <= 0.25 * far) return std::nullopt;
@@ -173,8 +180,7 @@ void add_whole_changes(const NumberSlot& slot, std::vector<Change>& changes) {
             "upload it in the other order, or swap the sides of its product", values);
     }
     std::ranges::transform(slot.given, values.begin(), [](double value) { return as_half(value, false); });
-    if (slot.key == slot.subject)
-        add("half-precision", " was rounded to half floats", "give it 32 bits", values);
+    if (!slot.built_in) add("half-precision", " was rounded to half floats", "give it 32 bits", values);
 }
 
 std::vector<Change> whole_changes(const Screen& screen, const std::vector<UniformPart>& wholes) {
@@ -226,8 +232,21 @@ std::vector<UniformPart> suspect_parts(const Screen& screen, const std::vector<U
     for_each_index(static_cast<int>(parts.size()), [&](int i) {
         if (parts[i].reach.empty()) parts[i].probe(screen);
     });
-    std::erase_if(parts, [&](const UniformPart& part) { return !screen.covers(part.reach, 0); });
-    std::ranges::stable_sort(parts, std::greater{}, &UniformPart::likeness);
+    // A vector's numbers may be off in other ways than its probe's, so it agrees as well as any of them.
+    for (UniformPart& vector : parts) {
+        for (const UniformPart& part : parts) {
+            if (part.slot == vector.slot && vector.count <= 4 && part.first >= vector.first &&
+                part.first + part.count <= vector.first + vector.count)
+                vector.agreement = max(vector.agreement, part.agreement);
+        }
+    }
+    // Even a wrong tiling agrees by about a half: it and the probe both take away the right one's texels.
+    constexpr double least_agreement = 0.2;
+    std::erase_if(parts, [&](const UniformPart& part) {
+        return !screen.covers(part.reach, 0) || part.agreement < least_agreement;
+    });
+    std::ranges::stable_sort(parts, std::greater{},
+                             [](const UniformPart& part) { return part.agreement * part.likeness; });
     return parts;
 }
 
@@ -246,7 +265,7 @@ std::vector<Change> fit_uniforms(const Screen& screen, const Slots& slots, bool 
 
     // The first batch is fitted in any case, since it may hold a rival.
     constexpr std::size_t batch = 8;
-    constexpr std::size_t most_parts = 32;
+    constexpr std::size_t most_parts = 16;
     const std::vector<UniformPart> parts = suspect_parts(screen, wholes);
     for (std::size_t from = 0; from < std::min(parts.size(), most_parts); from += batch) {
         std::vector<Change> fits(std::min(batch, parts.size() - from));

@@ -10,28 +10,24 @@ namespace {
 /// Makes changes to some samplers together.
 class SamplerGroup {
 public:
-    SamplerGroup(const Slots& slots, std::span<const Slot<SamplerState>> members) : members_(members) {
-        if (members.size() > 1) return;
-        const auto texture = std::ranges::find(slots.textures, members[0].subject, &TextureSlot::subject);
-        if (texture != slots.textures.end())
-            textures_ = {static_cast<std::size_t>(texture - slots.textures.begin())};
-    }
+    SamplerGroup(const Slots& slots, SlotGroup group) : slots_(&slots), group_(std::move(group)) {}
 
     Change change(const char* name, const std::string& how,
                   const std::function<void(SamplerState&)>& alter) const {
         Change made{{.name = name,
-                     .symptom = fmt::format("{} is read {}",
-                                            members_.size() > 1 ? "every texture" : members_[0].label, how),
-                     .fix = "correct the engine's sampler, or the scene"},
-                    [members = members_, alter](Scene& scene) {
-                        for (const Slot<SamplerState>& slot : members) {
-                            SamplerState state = slot.given;
-                            alter(state);
-                            slot.set(scene, state);
-                        }
-                    },
-                    textures_};
-        for (const Slot<SamplerState>& slot : members_) made.cause.subjects.push_back(slot.subject);
+                     .symptom = fmt::format("{} is read {}", group_.label, how),
+                     .fix = "correct the engine's sampler, or the scene",
+                     .subjects = group_.subjects}};
+        std::vector<SceneEdit> edits;
+        for (const std::size_t i : group_.members) {
+            const SamplerSlot& slot = slots_->samplers[i];
+            SamplerState state = slot.given;
+            alter(state);
+            edits.push_back(slot.with(state));
+            if (slot.texture) made.textures.push_back(*slot.texture);
+        }
+        if (made.textures.size() < edits.size()) made.textures.clear();
+        made.edit = in_turn(std::move(edits));
         return made;
     }
 
@@ -46,12 +42,18 @@ public:
     }
 
     void add_all(std::vector<Change>& changes) const {
-        const SamplerState& given = members_[0].given;
+        const SamplerSlot& first = slots_->samplers[group_.members[0]];
+        const SamplerState& given = first.given;
         for (const auto& [address, word] : {std::pair{Address::wrap, "wrap"},
                                             {Address::clamp, "clamp"},
                                             {Address::mirror, "mirror"},
                                             {Address::border, "border"}}) {
-            if (members_.size() == 1 && address == given.address[0] && address == given.address[1]) continue;
+            const auto has_it = [&, mode = address](std::size_t i) {
+                const SamplerState& state = slots_->samplers[i].given;
+                return state.address[0] == mode && state.address[1] == mode;
+            };
+            if (std::ranges::all_of(group_.members, has_it) || (first.built_in && address == Address::border))
+                continue;
             changes.push_back(change("texture-address", fmt::format("with the address mode {}", word),
                                      [mode = address](SamplerState& state) { state.address.fill(mode); }));
         }
@@ -79,16 +81,15 @@ public:
     }
 
 private:
-    std::span<const Slot<SamplerState>> members_;
-    std::vector<std::size_t> textures_;
+    const Slots* slots_;
+    SlotGroup group_;
 };
 
 }  // namespace
 
 std::vector<Change> sampler_changes(const Slots& slots) {
     std::vector<Change> changes;
-    for (const Slot<SamplerState>& slot : slots.samplers) SamplerGroup(slots, {&slot, 1}).add_all(changes);
-    if (slots.samplers.size() > 1) SamplerGroup(slots, slots.samplers).add_all(changes);
+    for (const SlotGroup& group : groups_of(slots.samplers)) SamplerGroup(slots, group).add_all(changes);
     return changes;
 }
 

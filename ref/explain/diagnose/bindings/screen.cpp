@@ -59,13 +59,32 @@ double Screen::loss(const Terms& residuals) const {
     return sum / loss_as_given_;
 }
 
-Screen::Terms Screen::reach(std::span<const SceneEdit> edits) const {
-    Terms most(terms_.size());
+Screen::Effect Screen::effect(std::span<const SceneEdit> edits) const {
+    // Roots keep a few pixels on an edge from deciding.
+    const auto softened = [](double x) { return std::copysign(sqrt(abs(x)), x); };
+    Effect effect{Terms(terms_.size())};
     for (const SceneEdit& edit : edits) {
         const Terms moved = residuals(edit);
-        for (std::size_t i = 0; i < most.size(); ++i) most[i] = max(most[i], abs(moved[i] - as_given_[i]));
+        double along = 0;
+        double moves = 0;
+        double errors = 0;
+        for (std::size_t i = 0; i < terms_.size(); ++i) {
+            const double move = moved[i] - as_given_[i];
+            effect.reach[i] = max(effect.reach[i], abs(move));
+            if (!terms_[i].failed) continue;
+            along += softened(move) * softened(as_given_[i]);
+            moves += abs(move);
+            errors += abs(as_given_[i]);
+        }
+        effect.agreement = max(effect.agreement, abs(along) / max(sqrt(moves * errors), 1e-30));
     }
-    return most;
+    return effect;
+}
+
+double Screen::total_error() const {
+    double sum = 0;
+    for (const double error : as_given_) sum += abs(error);
+    return sum;
 }
 
 bool Screen::covers(const Terms& reach, double share) const {

@@ -26,8 +26,16 @@ public:
     double loss(const Terms& residuals) const;
     double loss(const SceneEdit& edit) const { return loss(residuals(edit)); }
 
-    /// The most that any of the edits moves each term.
-    Terms reach(std::span<const SceneEdit> edits) const;
+    /// The sum of the terms' sizes in the scene as given.
+    double total_error() const;
+
+    struct Effect {
+        Terms reach;  // The most that any of the edits moves each term.
+
+        /// From 0 to 1: the most that one of them moves the terms as the errors lie, or the opposite way.
+        double agreement = 0;
+    };
+    Effect effect(std::span<const SceneEdit> edits) const;
 
     /// Whether nearly every failing term moves, by more than this share of its error.
     bool covers(const Terms& reach, double share) const;

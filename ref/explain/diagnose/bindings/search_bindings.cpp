@@ -21,13 +21,8 @@ void work_on_each(std::vector<Item>& items, const Work& work) {
 void keep_suspects(const Screen& screen, const Slots& slots, std::vector<Change>& changes) {
     std::vector<Screen::Terms> reaches(slots.textures.size());
     for_each_index(static_cast<int>(reaches.size()), [&](int t) {
-        std::vector<SceneEdit> edits;
-        for (const double grey : {0.0, 1.0}) {
-            TextureBinding binding = slots.textures[t].given;
-            std::ranges::fill(binding.slices, constant_texture({grey, grey, grey, grey}));
-            edits.push_back(slots.textures[t].with(binding));
-        }
-        reaches[t] = screen.reach(edits);
+        const TextureSlot& slot = slots.textures[t];
+        reaches[t] = screen.effect(std::array{slot.filled({0, 0, 0, 0}), slot.filled({1, 1, 1, 1})}).reach;
     });
     for (Change& change : changes) {
         change.loss = -1;
@@ -53,7 +48,7 @@ std::vector<Change> screened_changes(const Screen& screen, const Scene& scene, c
     const auto try_out = [&](Change& change) { change.loss = screen.loss(change.edit); };
     append(sampler_changes(slots));
     append(input_changes(slots));
-    append(layer_changes(scene, slots, thorough));
+    append(built_in_changes(scene, slots, thorough));
     keep_suspects(screen, slots, changes);
     work_on_each(changes, try_out);
     std::ranges::stable_sort(changes, {}, &Change::loss);
@@ -71,15 +66,6 @@ std::vector<Change> screened_changes(const Screen& screen, const Scene& scene, c
     append(fit_uniforms(screen, slots, thorough && !near));
     std::ranges::stable_sort(changes, {}, &Change::loss);
     return changes;
-}
-
-/// One cause, of one thing or of a group that holds it, is not its own rival.
-bool is_same_cause(const Cause& a, const Cause& b) {
-    const auto holds = [](const Cause& group, const Cause& part) {
-        return std::ranges::all_of(
-            part.subjects, [&](const std::string& s) { return std::ranges::count(group.subjects, s) > 0; });
-    };
-    return a.name == b.name && (holds(a, b) || holds(b, a));
 }
 
 struct Lead : Candidate {
@@ -121,6 +107,18 @@ void add_catalogue(const Witness& witness, const Scene& scene, const Sample& sam
 
 }  // namespace
 
+bool is_same_cause(const Cause& a, const Cause& b) {
+    const auto kind = [](const Cause& cause) -> std::string_view {
+        if (cause.name == fault_name(Fault::mask_channels_swapped)) return "texture-channels-swapped";
+        return cause.name;
+    };
+    const auto holds = [](const Cause& group, const Cause& part) {
+        return std::ranges::all_of(
+            part.subjects, [&](const std::string& s) { return std::ranges::count(group.subjects, s) > 0; });
+    };
+    return kind(a) == kind(b) && (holds(a, b) || holds(b, a));
+}
+
 SearchResult search_bindings(const Witness& witness, const Scene& scene, const Strata& strata,
                              bool thorough) {
     // The pages have a shader of their own, which may be wrong while the terrain on screen is right.
@@ -137,7 +135,11 @@ SearchResult search_bindings(const Witness& witness, const Scene& scene, const S
     const bool provable = failing.pixels.size() >= fewest_failing;
 
     const Slots slots = slots_of(scene);
-    const Screen screen(witness, scene, draw(200, 3));
+    // Each of several hundred changes is drawn on these, however many groups fail.
+    constexpr std::size_t screen_pixels = 200;
+    const std::size_t drawn = std::max(draw(screen_pixels, 3).pixels.size(), screen_pixels);
+    const Screen screen(witness, scene,
+                        draw(std::max(screen_pixels * screen_pixels / drawn, screen_pixels / 4), 3));
     std::vector<Lead> leads = leads_of(screened_changes(screen, scene, slots, thorough), scene);
     const Sample sample = draw(400, 1);
     if (has_shader(scene)) add_catalogue(witness, scene, sample, leads);
