@@ -107,6 +107,7 @@ Words of_wide(const shader::Instruction& instruction, const std::string& texture
         case Op::truncate:
         case Op::round_even:
         case Op::round_tie:
+        case Op::round_code:
         case Op::discrete:
             return {"a value is too uncertain for the whole number that it is cut at to be known",
                     "a hash such as fract(sin(x) * 43758.5) has no bound: hash integers, or read a noise "

@@ -1,11 +1,16 @@
 #include "shader/compile/folding.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 
 namespace gt::compile {
 namespace {
+
+constexpr auto inexact_functions = std::to_array<std::string_view>(
+    {"sin",   "cos",   "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh",        "asinh",
+     "acosh", "atanh", "exp", "exp2", "log",  "log2", "log10", "pow",  "sqrt", "inversesqrt", "rsqrt"});
 
 enum class Shape { scalar, vector, matrix };
 
@@ -15,6 +20,8 @@ Shape shape_of_type(std::string_view word) {
                         word.starts_with("uint"));
     return !sized ? Shape::scalar : word[word.size() - 2] == 'x' ? Shape::matrix : Shape::vector;
 }
+
+bool is_fraction(const Token& token) { return token.text.find('.') != std::string::npos; }
 
 /// Follows a walk through the tokens, to know which names are constants and where one is required.
 class ConstantNames {
@@ -101,15 +108,19 @@ Tokens with_inexact_folds_prevented(TokenSpan tokens) {
         depth += token == "{" ? 1 : token == "}" ? -1 : 0;
         if (depth == 0 || constants.in_declaration() || constants.in_whole_constant() || constants.in_index())
             continue;
-        if ((token == "asin" || token == "acos" || token == "atan" || token == "atan2") &&
-            tokens[i + 1] == "(") {
+        if (std::ranges::count(inexact_functions, token.text) > 0 && tokens[i + 1] == "(") {
             const std::size_t end = find_outside(inside(tokens, i + 1), ",") + i + 2;
-            if (end < tokens.size() && constants.before(end)) behind_comma(i + 2, end);
+            if (end >= tokens.size() || !constants.before(end)) continue;
+            behind_comma(i + 2, end);
+            // The function may magnify the rounding of its argument's own arithmetic.
+            for (std::size_t k = i + 2; k < end; ++k) {
+                if (is_fraction(tokens[k]) && tokens[k] != "." && !insertions.contains(k + 1))
+                    behind_comma(k, k + 1);
+            }
         } else if (token == "/" || token == "%") {
             const std::size_t open = tokens[i + 1].is_name() ? i + 2 : i + 1;
             const std::size_t end = (tokens[open] == "(" ? closing(tokens, open) : i + 1) + 1;
             if (end >= tokens.size() || (tokens[open] != "(" && tokens[i + 1] != "0")) continue;
-            const auto is_fraction = [](const Token& t) { return t.text.find('.') != std::string::npos; };
             if (std::none_of(&tokens[i], &tokens[end], is_fraction) && constants.before(end))
                 behind_comma(i + 1, end);
         }

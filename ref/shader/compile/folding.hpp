@@ -11,7 +11,7 @@ namespace gt::compile {
 /// vectors. Gives the index after the first operand of each.
 std::set<std::size_t> folded_against_hlsl(TokenSpan tokens);
 
-/// A driver folds asin, acos and atan with the error of its own formulas, and a division of integers by 0 to
+/// A driver folds library functions with the error of its own formulas, and a division of integers by 0 to
 /// anything. In functions, this puts such an operand behind a comma operator, which is never a constant.
 Tokens with_inexact_folds_prevented(TokenSpan tokens);
 

@@ -98,6 +98,7 @@ private:
             case Op::truncate:     step.set(out, {truncate(x.lo), truncate(x.hi)}); break;
             case Op::round_even:   step.set(out, {round_even(x.lo), round_even(x.hi)}); break;
             case Op::round_tie:    step.set(out, {-floor(0.5 - x.lo), floor(x.hi + 0.5)}); break;
+            case Op::round_code:   step.set(out, {-floor(0.6 - x.lo), floor(x.hi + 0.6)}); break;
             case Op::fract:        fract(step, out, a); break;
             case Op::less:
             case Op::less_equal:

@@ -69,7 +69,8 @@ Register Builder::append(Op op, Register a, Register b, std::uint32_t index) {
 }
 
 Register Builder::make(Op op, Register a, Register b, Register c, std::uint32_t index) {
-    if (is_for_bounds(op) && !for_bounds_) return op == Op::round_tie ? make(Op::round_even, a) : a;
+    if (is_for_bounds(op) && !for_bounds_)
+        return op == Op::round_tie || op == Op::round_code ? make(Op::round_even, a) : a;
     Instruction instruction{.op = op, .operands = {a, b, c}, .index = index, .guard = guard, .place = place};
     if (const std::optional<Register> simpler = simplify(instruction)) return *simpler;
     const bool halved = relaxed && is_rounded(op);

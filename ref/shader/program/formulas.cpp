@@ -155,7 +155,7 @@ Scalars packed(const Scalars& v, Packing packing) {
         const Scalar code = packing == Packing::half
                                 ? v[i].apply(Discrete::to_half_bits)
                                 : (between(v[i], packing == Packing::snorm ? -1 : 0, 1) * top)
-                                      .apply(Op::round_tie)
+                                      .apply(Op::round_code)
                                       .apply(Discrete::to_integer);
         word = word.apply(Discrete::bit_or, code.apply(Discrete::bit_and, (1 << bits) - 1)
                                                 .apply(Discrete::shift_left, bits * static_cast<double>(i)));

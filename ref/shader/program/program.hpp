@@ -62,6 +62,7 @@ enum class Op : std::uint8_t {
     round_float,
     round_half,
     round_tie,   // round_even, but a device may break a tie either way.
+    round_code,  // The same, but a device may give any code within 0.6 (D3D11.3 3.2.3.6), as NVIDIA's do.
     unit_range,  // The value is known to be a component of a unit vector.
     require,     // The first operand, undefined for the Hazard `index` unless the second holds.
     possibly,    // 1 if the flag may hold.
