@@ -146,8 +146,13 @@ TEST_F(EditedStarter, KnowsTheMarksOfFractAndOfHalfFloats) {
     for (Layer& layer : close.terrain.layers) layer.scale = 1;
     close.camera.position.x = close.camera.position.z = 48;
     close.camera.half_extent = {2.9, 2.9};
-    EXPECT_THAT(gist(of(close, read, "layer_albedo[j], round(p.xz / layer_scale[j] * 32.0) / 32.0")),
-                HasSubstr("fault half-precision"));
+    for (const std::string rounding : {"round", "floor"}) {
+        EXPECT_THAT(
+            gist(of(close, read, "layer_albedo[j], " + rounding + "(p.xz / layer_scale[j] * 32.0) / 32.0")),
+            HasSubstr("fault half-precision"));
+    }
+    // Truncation is on average a shift of half a step, but such a shift is no truncation.
+    EXPECT_EQ(of(close, read, read + " - 1.0 / 64.0").finding, Finding::unexplained);
 }
 
 }  // namespace

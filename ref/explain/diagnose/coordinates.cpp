@@ -54,20 +54,33 @@ std::vector<Coordinates> of_layers(const Scene& scene) {
 /// The frame, then the same half a pixel to either side along x, and along y.
 using ShiftedFrames = std::array<Image, 5>;
 
+double to_nearest(double value) { return as_half(value, false) - value; }
+double towards_zero(double value) { return as_half(value, true) - value; }
+
+/// Less its mean, which is half a step.
+double towards_zero_centred(double value) {
+    return towards_zero(value) + std::copysign(half_step_at(value) / 2, value);
+}
+
 /// Rounding moves a read as a small shift of the pixel would. Correlates what that shift does with the error.
-double rounding_match(const Inquiry& inquiry, const Coordinates& coordinates, bool truncated,
+/// 0 if it does far less, or there are so few pixels that they may agree by chance.
+double rounding_match(const Inquiry& inquiry, const Coordinates& coordinates, double (*rounding)(double),
                       const ShiftedFrames& frames, std::span<const Pixel> pixels) {
     const Channel* weight = frames[0].find(coordinates.weight);
     Correlation correlation;
+    int counted = 0;
+    double moves = 0;
+    double errors = 0;
     for (std::size_t i = 0; i < pixels.size(); ++i) {
         if (weight != nullptr && weight->values[i] < 0.7) continue;
         const Vec2d at = coordinates.at(frames[0], i);
-        const Vec2d moved{as_half(at.x, truncated) - at.x, as_half(at.y, truncated) - at.y};
+        const Vec2d moved{rounding(at.x), rounding(at.y)};
         const Vec2d dx = coordinates.at(frames[1], i) - coordinates.at(frames[2], i);
         const Vec2d dy = coordinates.at(frames[3], i) - coordinates.at(frames[4], i);
         const double area = dx.x * dy.y - dx.y * dy.x;
         const Vec2d shift{(moved.x * dy.y - moved.y * dy.x) / area, (dx.x * moved.y - dx.y * moved.x) / area};
         if (!(abs(shift.x) < 2 && abs(shift.y) < 2)) continue;
+        ++counted;
         for (std::size_t c = geometry_channels; c < inquiry.witness.channel_count(); ++c) {
             if (!inquiry.witness.has(c)) continue;
             const double value = frames[0].channels[c].values[i];
@@ -76,11 +89,14 @@ double rounding_match(const Inquiry& inquiry, const Coordinates& coordinates, bo
                 2 * abs(shift.y) * (frames[shift.y > 0 ? 3 : 4].channels[c].values[i] - value);
             // Roots keep a few pixels on an edge from deciding.
             const auto softened = [](double x) { return std::copysign(sqrt(abs(x)), x); };
-            correlation.add(softened(predicted),
-                            softened(inquiry.witness.captured_value({}, c, pixels[i]) - value));
+            const double error = inquiry.witness.captured_value({}, c, pixels[i]) - value;
+            if (!std::isfinite(predicted + error)) continue;
+            correlation.add(softened(predicted), softened(error));
+            moves += abs(predicted);
+            errors += abs(error);
         }
     }
-    return correlation.value();
+    return counted >= 150 && moves > 0.2 * errors ? correlation.value() : 0;
 }
 
 }  // namespace
@@ -111,14 +127,17 @@ std::optional<Cause> find_half_coordinates(const Inquiry& inquiry) {
         frames[k] = inquiry.witness.expected({.scene = scene, .shift = shifts[k]}, pixels, probes);
 
     // The nearest half lies to either side as if by chance, so no other cause follows it. The half towards 0
-    // is on average a plain shift, which many do, so that must match more closely.
+    // is on average a plain shift, which many do, so that must match more closely, and about its mean too.
     double best = 0;
     Cause cause{
         .name = "half-precision", .role = Cause::Role::found, .fix = "keep texture coordinates in 32 bits"};
     for (const Coordinates& coordinates : all) {
-        const double truncated = rounding_match(inquiry, coordinates, true, frames, pixels);
-        const double match =
-            max(rounding_match(inquiry, coordinates, false, frames, pixels), truncated > 0.7 ? truncated : 0);
+        const auto match_of = [&](double (*rounding)(double)) {
+            return rounding_match(inquiry, coordinates, rounding, frames, pixels);
+        };
+        const double truncated = match_of(towards_zero);
+        const bool is_truncated = truncated > 0.7 && match_of(towards_zero_centred) > 0.25;
+        const double match = max(match_of(to_nearest), is_truncated ? truncated : 0);
         if (match < 0.4 || (match <= best && coordinates.weight.empty())) continue;
         if (coordinates.weight.empty()) cause.subjects.clear();
         cause.subjects.push_back(coordinates.subject);

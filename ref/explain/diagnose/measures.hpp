@@ -20,10 +20,13 @@ inline double quantile(std::vector<double> values, double share) {
     return *nth;
 }
 
+/// The distance between half floats of this size.
+inline double half_step_at(double value) { return std::ldexp(1.0, std::max(std::ilogb(value), -14) - 10); }
+
 /// With a half float's 11 bits: the nearest, or the next towards 0.
 inline double as_half(double value, bool truncated) {
     if (value == 0 || !std::isfinite(value)) return value;
-    const double step = std::ldexp(1.0, std::max(std::ilogb(value), -14) - 10);
+    const double step = half_step_at(value);
     return step * (truncated ? std::trunc(value / step) : std::nearbyint(value / step));
 }
 

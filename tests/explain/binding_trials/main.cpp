@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdio>
 #include <map>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -26,6 +27,8 @@ constexpr std::string_view binding_usage =
     "of its code, diagnoses each capture, and counts the outcomes. Of mutations, only those count that show "
     "and\n"
     "that no cause describes. Misses go to standard error.\n";
+
+using Counts = std::map<std::string, int>;
 
 class BindingTrials {
 public:
@@ -68,19 +71,33 @@ public:
         const test::TempFolder folder;
         LoadOptions options = small_;
         options.swap = ShaderSwap{folder / name};
-        for (int made = 0, tries = 0; made < count && tries < 6 * count; ++tries) {
-            const Mutation& mutation = mutations.at(dice.below(static_cast<int>(mutations.size())));
+        const auto try_out = [&](const Mutation& mutation) {
             write_text(folder / name,
                        std::string(text).replace(mutation.at, mutation.before.size(), mutation.after));
             try {
                 const Scene mutant = load_scene(file, options).scene;
                 const Image capture = gpu_.capture(mutant);
                 const Diagnosis diagnosis = diagnose(scene, capture, latitude_);
-                if (shows(diagnosis) && judge_mutant(scene, mutant, mutation, capture, diagnosis)) ++made;
+                if (shows(diagnosis)) judge_mutant(scene, mutant, mutation, capture, diagnosis);
             } catch (const InputError&) {
-                continue;  // It does not compile.
+                note("does not compile", true);
             }
+        };
+        // A mutation that is drawn again counts again, with the same outcome.
+        std::map<int, Counts> outcomes;
+        Counts total = std::exchange(counts_, {});
+        for (int made = 0, tries = 0; made < count && tries < 6 * count; ++tries) {
+            const auto [outcome, is_new] =
+                outcomes.try_emplace(dice.below(static_cast<int>(mutations.size())));
+            if (is_new) {
+                try_out(mutations.at(outcome->first));
+                outcome->second = std::exchange(counts_, {});
+                total["undescribed, distinct"] += outcome->second["undescribed"];
+            }
+            for (const auto& [what, times] : outcome->second) total[what] += times;
+            made += outcome->second["undescribed"];
         }
+        counts_ = total;
     }
 
     void report() const {
@@ -165,8 +182,7 @@ private:
         return held[1] == all[1] ? "true, of every failing pixel" : "true, of 95 % of them";
     }
 
-    /// Returns whether no cause describes it.
-    bool judge_mutant(const Scene& scene, const Scene& mutant, const Mutation& mutation, const Image& capture,
+    void judge_mutant(const Scene& scene, const Scene& mutant, const Mutation& mutation, const Image& capture,
                       const Diagnosis& diagnosis) {
         // A cause describes the mutation if it gives NaN, or still fits with no latitude for a device.
         const std::string first = diagnosis.causes.empty() ? "" : diagnosis.causes[0].name;
@@ -177,7 +193,7 @@ private:
                 return cause.name == first && cause.role != Cause::Role::runner_up && cause.explained == 1;
             });
         }
-        if (described) return false;
+        if (described) return;
         note("undescribed", true);
         note("undescribed: fault", diagnosis.finding == Finding::fault);
         const std::string kind = kind_of_statement(scene, capture, diagnosis);
@@ -186,18 +202,18 @@ private:
             miss(scene,
                  fmt::format("line {}: {} to {}: {}", mutation.line, mutation.before, mutation.after, kind),
                  diagnosis);
-        if (counts_["undescribed"] % 5 != 0) return true;
+        if (++undescribed_ % 5 != 0) return;
         const Diagnosis traced = diagnose(scene, capture, latitude_, {.rewritten = &mutant});
         note("every fifth with --shader", true);
         note("every fifth with --shader: the line is the mutation's",
              !traced.causes.empty() && traced.causes[0].line == mutation.line);
-        return true;
     }
 
     Gpu gpu_;
     Latitude latitude_ = profile_for_device(gpu_.name()).latitude;
     LoadOptions small_{.overrides = {"camera.size=[128,72]"}};
-    std::map<std::string, int> counts_;
+    Counts counts_;
+    int undescribed_ = 0;
 };
 
 }  // namespace
