@@ -34,6 +34,8 @@ constexpr auto targets = std::to_array<Target>({
     {"`diff --flip` of PNGs, against ImageMagick", "Process/diff_flip_png", "Process/imagemagick_png", 1.25},
     {"`diff` of EXRs, against ImageMagick", "Process/diff_exr", "Process/imagemagick_exr", 0.6},
     {"Ten times the pixels", "Scaling/pixels/10", "Scaling/pixels/1", 11},
+    {"Ten times a shader's pixels, with bounds", "Scaling/shader_pixels/10", "Scaling/shader_pixels/1", 11},
+    {"Ten times a shader's length, with bounds", "Scaling/shader_length/10", "Scaling/shader_length/1", 11},
     {"Ten times the triangles", "Scaling/triangles/10", "Scaling/triangles/1", 11},
     {"Ten times the meshes", "Scaling/meshes/10", "Scaling/meshes/1", 11},
     {"Ten times the scenes", "Scaling/scenes/10", "Scaling/scenes/1", 11},

@@ -54,6 +54,9 @@ private:
     std::shared_ptr<gl::Renderer> renderer_;
 };
 
+/// Our GLSL for the built-in terrain, as the two functions that a user's could replace. It opens no device.
+ShaderPasses surface_passes(const Scene& scene);
+
 /// What a device was seen to do on probe patterns: docs/reference.md.
 struct Calibration {
     Latitude measured;                           // The worst seen.

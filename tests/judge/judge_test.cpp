@@ -41,6 +41,25 @@ protected:
     Latitude latitude = load_profile("llvmpipe").latitude;
 };
 
+TEST_F(Judge, GivesTheSameVerdictWithNoFrameKept) {
+    scene = parse_scene(small_hill, "scene.toml", {.overrides = {"camera.size=[150,70]"}}).scene;
+    capture = reference = render(scene).frame;
+    at("albedo.G", 140, 66) += 0.5F;
+    at("roughness", 70, 60) += 0.5F;
+    const CaptureVerdict whole = verdict();
+    const Judgement streamed = judge(scene, {}, capture, latitude, {.masks = false});
+
+    EXPECT_EQ(streamed.verdict.outside, 2);
+    EXPECT_THAT(streamed.verdict.worst.at(0).pixel, testing::FieldsAre(140, 66));
+    EXPECT_EQ(streamed.verdict.pixels_under_test, whole.pixels_under_test);
+    for (std::size_t k = 0; k < whole.layers.size(); ++k) {
+        const LayerVerdict& layer = streamed.verdict.layers.at(k);
+        EXPECT_EQ(layer.undecided, whole.layers[k].undecided);
+        EXPECT_NEAR(layer.error.mean, layer.outside * 0.5 / (150 * 70), 1e-10) << layer.name();
+        EXPECT_EQ(streamed.outside[k].empty(), layer.outside == 0);
+    }
+}
+
 TEST_F(Judge, TheReferencePassesWithAllItsMargin) {
     use(small_hill);
     const CaptureVerdict result = verdict();

@@ -12,7 +12,7 @@ namespace {
 
 void withdraw_if_marked(const std::filesystem::path& file, std::string_view mark) {
     if (std::error_code absent; !std::filesystem::is_regular_file(file, absent)) return;
-    std::string head(128, ' ');
+    std::string head(256, ' ');
     std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
     if (head.find(mark) == std::string::npos) return;
     if (std::filesystem::is_symlink(file)) {
@@ -28,6 +28,10 @@ void withdraw_report(const std::filesystem::path& folder) {
     if (folder.empty()) return;
     withdraw_if_marked(folder / result_file_name, R"("suite": )");
     if (HtmlReport::exists_in(folder)) const HtmlReport unfinished(folder, "groundtruth");
+}
+
+void withdraw_bench_page(const std::filesystem::path& folder) {
+    if (!folder.empty()) withdraw_if_marked(folder / "index.html", "<title>groundtruth bench: ");
 }
 
 void withdraw_summary(const std::filesystem::path& file) {

@@ -23,5 +23,6 @@ int PreparedScene::pages_drawn() const { refuse(); }
 std::vector<std::string> PreparedScene::built_in_passes() const { refuse(); }
 ShaderPasses PreparedScene::user_passes() const { refuse(); }
 // NOLINTEND(readability-convert-member-functions-to-static)
+ShaderPasses surface_passes(const Scene& /*scene*/) { refuse(); }
 
 }  // namespace gt

@@ -51,6 +51,22 @@ TEST_F(Bench, TimesEachFileAndWritesThePageWithNamesAsText) {
     EXPECT_EQ(files_in("page").size(), 7U);
 }
 
+TEST_F(Bench, CountsBuiltInTechniquesAndWithdrawsAStalePage) {
+    const std::string scene = to_utf8(source_folder() / "scenes/terrain400.toml");
+    const Outcome outcome =
+        run({"bench", scene, "--technique", "Terrain400", "--technique", "Terrain400T", "--counts-only",
+             "--set", "camera.size=[16,16]", "--report", "page", "--json"});
+    ASSERT_THAT(outcome, exits_with(0));
+    const Json shaders = Json::parse(outcome.out)["shaders"];
+    // Each pass reads two masks and six layers; the albedo's also reads each layer's roughness.
+    EXPECT_EQ(shaders[0]["texture_reads"], 2 * (2 + 6) + 6);
+    EXPECT_GT(shaders[1]["texture_reads"], shaders[0]["texture_reads"]);
+
+    ASSERT_TRUE(std::filesystem::exists(path("page/index.html")));
+    EXPECT_THAT(run({"bench", "absent.toml", "--report", "page"}), exits_with(2));
+    EXPECT_FALSE(std::filesystem::exists(path("page/index.html")));
+}
+
 TEST_F(Bench, RefusesWhatItCannotMeasure) {
     EXPECT_THAT(run({"bench", "taps.toml", "--counts-only", "--max-ratio", "2"}), exits_with(2, "not both"));
     EXPECT_THAT(run({"bench", "taps.toml", "--define", "A=1,2,3,4,5,6", "--define", "B=1,2,3,4,5,6"}),

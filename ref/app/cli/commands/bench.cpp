@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "app/cli/bench_cost.hpp"
 #include "app/cli/bench_variants.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/endless_loops.hpp"
@@ -17,25 +18,10 @@
 #include "image/picture.hpp"
 #include "judge/check_scene.hpp"
 #include "judge/compare/flip.hpp"
-#include "render/shader_survey.hpp"
+#include "scene/frame_layout.hpp"
 
 namespace gt::cli {
 namespace {
-
-std::optional<BenchCost> cost_of(const Scene& scene, bool simd) {
-    ShaderCost cost = shader_cost(scene, {.simd = simd});
-    double pixels = 0;
-    double reads = 0;
-    double operations = 0;
-    for (std::size_t i = 0; i < cost.operations.size(); ++i) {
-        pixels += cost.operations[i] > 0 || cost.reads[i] > 0 ? 1 : 0;
-        reads += cost.reads[i];
-        operations += cost.operations[i];
-    }
-    if (cost.operations.empty()) return std::nullopt;
-    pixels = std::max(pixels, 1.0);
-    return BenchCost{reads / pixels, operations / pixels, std::move(cost.reads), std::move(cost.operations)};
-}
 
 /// A channel that the frame lacks is outside everywhere.
 std::int64_t count_outside(const Image& frame, Pixel corner, const Bounds& tile) {
@@ -95,7 +81,10 @@ public:
         arguments.add("--markdown", markdown_, "Write the table as Markdown").value_name("FILE");
     }
 
-    void withdraw_results() const override { withdraw_summary(markdown_); }
+    void withdraw_results() const override {
+        withdraw_summary(markdown_);
+        withdraw_bench_page(report_);
+    }
 
     Status run(Context& context) override {
         if (counts_only_ && max_ratio_)
@@ -105,13 +94,18 @@ public:
         for (const Variant& variant : variants) {
             result_.entries.push_back(
                 {.name = variant.name, .file = to_utf8(variant.file), .defines = variant.defines});
-            if (variant.options.shaders.empty())
-                result_.entries.back().cost = cost_of(variant.scene, context.simd);
-            if ((max_reads_ || max_operations_ || counts_only_) && !result_.entries.back().cost)
+            if (variant.options.shaders.empty()) {
+                count(variant, {}, result_.entries.back(), context.simd);
+            } else if (counts_only_) {
                 throw InputError(variant.name +
-                                 ": there is nothing to count, since no shader scene's shader draws a pixel");
+                                 ": only a device draws a replaced pass; leave out --counts-only");
+            }
         }
-        compare(variants, counts_only_ ? std::vector<Image>{} : time_and_capture(variants), context.simd);
+        if (std::ranges::any_of(variants, [](const Variant& variant) { return !has_shader(variant.scene); }))
+            result_.notes.emplace_back(
+                "a built-in material's counts leave out its lighting, pages and meshes");
+        compare(variants, counts_only_ ? std::vector<Image>{} : time_and_capture(variants, context.simd),
+                context.simd);
 
         for (BenchEntry& entry : result_.entries) apply_limits(entry);
         context.say(bench_text(result_));
@@ -125,7 +119,13 @@ public:
     }
 
 private:
-    std::vector<Image> time_and_capture(const std::vector<Variant>& variants) {
+    void count(const Variant& variant, const ShaderPasses& user_passes, BenchEntry& entry, bool simd) const {
+        entry.cost = cost_of(variant.scene, user_passes, simd);
+        if ((max_reads_ || max_operations_ || counts_only_) && !entry.cost)
+            throw InputError(variant.name + ": there is nothing to count, since it draws no pixel");
+    }
+
+    std::vector<Image> time_and_capture(const std::vector<Variant>& variants, bool simd) {
         Gpu gpu;
         result_.device = gpu.name();
         std::vector<PreparedScene> prepared;
@@ -134,6 +134,8 @@ private:
             runners.emplace_back([scene = prepared.emplace_back(gpu.prepare(
                                       variant.scene, variant.options))]() mutable { return scene.time(); });
             refuse_endless_loops(variant.scene, prepared.back().user_passes());
+            if (!variant.options.shaders.empty())
+                count(variant, prepared.back().user_passes(), result_.entries[prepared.size() - 1], simd);
             for (const std::string& text : prepared.back().notes()) result_.notes.push_back(text);
         }
         progress("timing")(0);

@@ -7,7 +7,7 @@
 
 #include "app/cli/capture_request.hpp"
 #include "app/cli/device_input.hpp"
-#include "app/cli/endless_loops.hpp"
+#include "app/cli/pass_scene.hpp"
 #include "app/report/diagnosis_entry.hpp"
 #include "app/report/withdraw.hpp"
 #include "core/error.hpp"
