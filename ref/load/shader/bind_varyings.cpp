@@ -123,9 +123,10 @@ void bind_outputs(const Binder& binder) {
     for (const Setting& entry : named_entries(binder.settings["outputs"])) {
         const auto outputs = varyings_named(all, entry.name());
         if (outputs.empty()) binder.refuse_unknown(entry, "output", varying_names(all));
-        const std::string name = read_layer_name(entry);
+        const std::string name = entry.spelling() == "false" ? "" : read_layer_name(entry);
         if (outputs.empty()) continue;
-        if (taken(name)) entry.fail(fmt::format("is {}, which another output gives already", name));
+        if (!name.empty() && taken(name))
+            entry.fail(fmt::format("is {}, which another output gives already", name));
         if (!layers.emplace(outputs[0]->location, name).second)
             entry.fail(fmt::format("names {} a second time", outputs[0]->name));
     }
@@ -134,6 +135,7 @@ void bind_outputs(const Binder& binder) {
             output.location == 0 && !taken("lit") ? "lit" : fmt::format("out{}", output.location);
         if (output.used && !taken(name)) layers.emplace(output.location, name);
     }
+    std::erase_if(layers, [](const auto& layer) { return layer.second.empty(); });
 }
 
 }  // namespace gt

@@ -48,9 +48,10 @@ Words of_undefined(const shader::Program& program, const shader::Instruction& in
                    const std::string& texture) {
     switch (instruction.op) {
         case Op::undefined:
-            return {(instruction.index == 0 ? "a value" : program.unset[instruction.index]) +
-                        " is used before it is set",
-                    "give it a first value, and write every component of an output"};
+            return {
+                (instruction.index == 0 ? "a value" : program.unset[instruction.index]) +
+                    " is used before it is set",
+                "give it a first value; write every component of an output, or set it to false in `outputs`"};
         case Op::reciprocal:
             return {"a divisor may be 0", "keep it from 0, as with max(x, 1e-6)"};
         case Op::sqrt:

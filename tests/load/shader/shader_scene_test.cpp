@@ -72,6 +72,7 @@ TEST_F(ShaderScene, NamesKeepTheirSpellingUnderSetToo) {
                             Pair("colour", ElementsAre(1)), Pair("lamps[0].p", ElementsAre(6)),
                             Pair("lamps[1].p", ElementsAre(10)), Pair("w", ElementsAre(4, 9))));
     EXPECT_THAT(set.outputs, ElementsAre(Pair(0, "lit"), Pair(1, "Wet")));
+    EXPECT_THAT(pass(toml, {"terrain.shader.outputs.b=false"}).outputs, ElementsAre(Pair(0, "lit")));
 }
 
 TEST_F(ShaderScene, AMatrixIsWrittenInRowsInEitherLanguage) {
