@@ -10,7 +10,6 @@ namespace gt {
 namespace {
 
 using BoundsPipeline = Pipeline<Interval<double>>;
-constexpr float infinity = std::numeric_limits<float>::infinity();
 
 /// Each pixel's bounds are the hull of those of all that it might show.
 void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& window, Bounds& bounds) {
@@ -19,6 +18,7 @@ void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& 
     const Backdrop sky(pipeline.layout(), scene);
     std::vector<float*> low(sky.channels());
     std::vector<float*> high(sky.channels());
+    constexpr float infinity = std::numeric_limits<float>::infinity();
     const float empty = pipeline.lost() ? -infinity : infinity;
     for (std::size_t c = 0; c < sky.channels(); ++c) {
         low[c] = bounds.low.channels[c].values.data();
