@@ -18,7 +18,8 @@ void register_process_cases();
 Scene showcase(const std::string& name);
 
 /// Renders on two threads unless told otherwise.
-void time_render(benchmark::State& state, const Scene& scene, std::size_t threads = 2, const RenderOptions& options = {});
+void time_render(benchmark::State& state, const Scene& scene, std::size_t threads = 2,
+                 const RenderOptions& options = {});
 
 /// For work that uses several threads or another process, which is timed by the clock on the wall.
 template <class Run>

@@ -109,10 +109,13 @@ Scene showcase(const std::string& name) {
         .scene;
 }
 
-void time_render(benchmark::State& state, const Scene& scene, std::size_t threads, const RenderOptions& options) {
+void time_render(benchmark::State& state, const Scene& scene, std::size_t threads,
+                 const RenderOptions& options) {
     const tbb::global_control limit(thread_limit, threads);
-    Rendered rendered = render(scene, options);  // Like OpenGL's render targets, the frame's memory is made once.
-    for ([[maybe_unused]] const auto round : state) rendered = render(scene, options, std::move(rendered.frame));
+    Rendered rendered =
+        render(scene, options);  // Like OpenGL's render targets, the frame's memory is made once.
+    for ([[maybe_unused]] const auto round : state)
+        rendered = render(scene, options, std::move(rendered.frame));
     state.SetLabel(std::string(chosen_kernels(options).name));
     count_pixels(state, scene);
 }
@@ -132,7 +135,9 @@ void register_frame_cases() {
                    [](benchmark::State& state) { time_opengl(state, terrain_shader()); });
     register_timed("Shader/bounds/terrain",
                    [](benchmark::State& state) { time_bounds(state, terrain_shader()); });
-    register_timed("Frame/avx2/terrain", [](benchmark::State& state) { time_render(state, frame_scene("terrain"), 2, {.widest_kernels = 1}); });
+    register_timed("Frame/avx2/terrain", [](benchmark::State& state) {
+        time_render(state, frame_scene("terrain"), 2, {.widest_kernels = 1});
+    });
     register_timed("Frame/one_thread/terrain",
                    [](benchmark::State& state) { time_render(state, frame_scene("terrain"), 1); });
     register_timed("Rasterizer/terrain", time_rasterizer);

@@ -23,8 +23,7 @@ struct Target {
 constexpr auto targets = std::to_array<Target>({
     {"Terrain frame with AVX2, against OpenGL", "Frame/avx2/terrain", "Frame/opengl/terrain", 0.33},
     {"The same with AVX-512, if the CPU has it", "Frame/reference/terrain", "Frame/opengl/terrain", 0.25},
-    {"With all eight layers at every pixel", "Frame/reference/all_layers", "Frame/opengl/all_layers",
-     1.25},
+    {"With all eight layers at every pixel", "Frame/reference/all_layers", "Frame/opengl/all_layers", 1.25},
     {"Cliffs frame with page writes, against OpenGL", "Frame/reference/cliffs", "Frame/opengl/cliffs", 1.0},
     {"Terrain bounds, against the plain frame", "Frame/bounds/terrain", "Frame/reference/terrain", 2.2},
     {"Cliffs bounds, against the plain frame", "Frame/bounds/cliffs", "Frame/reference/cliffs", 5},

@@ -15,6 +15,11 @@ double plane_at(const Attributes& fields, std::size_t plane, const Vec2d& at) {
     return fields[plane] + fields[plane + 1] * at.x + fields[plane + 2] * at.y;
 }
 
+bool is_smooth(const VaryingDeclaration& input) {
+    return input.type == ScalarType::real && input.interpolation != Interpolation::flat &&
+           input.interpolation != Interpolation::screen;
+}
+
 Vec2d from_origin(const Attributes& fields, const Fragment& pixel) {
     return {pixel.x + 0.5 - fields[field::origin], pixel.y + 0.5 - fields[field::origin + 1]};
 }
@@ -127,6 +132,18 @@ std::span<const Fragment> Quads::next() {
     return std::span(fragments_).subspan(first, done_ - first);
 }
 
+void Quads::interpolate(const shader::Input& input, std::span<double> values) const {
+    const VertexValue* const column = &table_[vertices_.column_of(input)];
+    const std::size_t stride = vertices_.columns();
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const auto [a, b, c] = rows_[lanes_[i].pixel.triangle];
+        const double first = column[a * stride].value;
+        const Vec2d& at = lanes_[i].weights.at;
+        values[i] =
+            first + ((column[b * stride].value - first) * at.x + (column[c * stride].value - first) * at.y);
+    }
+}
+
 Quads::Interpolated Quads::varying(const shader::Input& input, const Lane& lane) const {
     const std::array<std::uint32_t, 3>& rows = rows_[lane.pixel.triangle];
     const auto corner = [&](std::size_t k) {
@@ -232,7 +249,13 @@ Stage::Worker& Quads::load(const Stage& stage) const {
                                : pass_.inputs.end();
         const bool screen = bound != pass_.inputs.end() && bound->second.source == InputSource::screen;
         shader::InputRows& rows = work.inputs[k];
-        for (std::size_t i = 0; i < (input.in_helpers ? work.lanes : work.pixels); ++i) {
+        const std::size_t count = input.in_helpers ? work.lanes : work.pixels;
+        if (declared && !screen && !stage.gives_bounds() &&
+            is_smooth(pass_.pixel->inputs[input.declaration])) {
+            interpolate(input, std::span(rows.value).first(count));
+            continue;
+        }
+        for (std::size_t i = 0; i < count; ++i) {
             const Lane& lane = lanes_[i];
             const Interpolated at = screen     ? on_screen(bound->second, input.component, lane)
                                     : declared ? varying(input, lane)

@@ -46,6 +46,9 @@ private:
     Pixel quad_of(const Fragment& fragment) const { return {fragment.x / 2, (fragment.y + odd_rows_) / 2}; }
     void add_lane(std::size_t quad, std::size_t corner);
     void find_errors(std::size_t quad);
+
+    /// The values of `varying` alone, for the usual input, with nothing to choose for each lane.
+    void interpolate(const shader::Input& input, std::span<double> values) const;
     Interpolated varying(const shader::Input& input, const Lane& lane) const;
     Interpolated on_screen(const InputBinding& binding, std::size_t component, const Lane& lane) const;
     Interpolated built_in(shader::Input::Kind kind, const Lane& lane) const;

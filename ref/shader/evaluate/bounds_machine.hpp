@@ -203,6 +203,7 @@ private:
 
     void read(const Instruction& instruction, std::size_t pack) {
         const Read& what = program_.reads[instruction.index];
+        if (pack == 0) Base::prepare(what, [&](std::size_t i) { return lanes(what.operands[i])->range; });
         Texels& texels = texels_[pack];
         texels.blame = 0.0;
         for (const Register r : what.operands) {

@@ -12,7 +12,7 @@ class ExactMachine final : public Machine<P> {
 
 public:
     explicit ExactMachine(const Evaluation& evaluation)
-        : Base(evaluation), slots_((program_.slots + 4) * stride, P(0.0)) {
+        : Base(evaluation), slots_(program_.slots * stride, P(0.0)) {
         for (Register r = 0; r < code_.size(); ++r) {
             if (code_[r].op == Op::constant) std::fill_n(lanes(r), stride, P(code_[r].value));
         }
@@ -23,7 +23,6 @@ private:
     static constexpr std::size_t stride = (most_lanes + lane_group) / width;
 
     P* lanes(Register r) { return &slots_[code_[r].slot * stride]; }
-    P* channel(std::size_t c) { return &slots_[(program_.slots + c) * stride]; }
 
     void start() override {
         if (!evaluation_.counts) return;
@@ -53,10 +52,7 @@ private:
                 differentiate(static_cast<Derivative>(instruction.index), a, out, packs);
                 break;
             case Op::read:
-                read(instruction, packs);
-                break;
-            case Op::channel:
-                std::copy_n(channel(instruction.index), packs, out);
+                read(r, packs);
                 break;
             case Op::assign:
                 std::copy_n(b, packs, lanes(instruction.operands[0]));
@@ -64,6 +60,7 @@ private:
             case Op::note:
                 note(instruction);
                 break;
+            case Op::channel:  // Its read has filled it.
             case Op::loop:
                 break;
             default:
@@ -95,24 +92,34 @@ private:
     }
 
     /// On the quad's first row and column, unless the shader asks for fine ones.
-    void differentiate(Derivative kind, const P* of, P* out, std::size_t packs) const {
+    [[gnu::flatten]] void differentiate(Derivative kind, const P* of, P* out, std::size_t packs) const {
         Row values;
         Row differences;
         for (std::size_t i = 0; i < work_->lanes / width; ++i) store(&values[i * width], of[i]);
-        for (std::size_t lane = 0; lane < packs * width; ++lane) {
-            const auto [from, to] = Base::neighbours(lane, kind, 0);
-            differences[lane] = values[to] - values[from];
-        }
+        const auto differ = [&](Derivative known) {
+            for (std::size_t lane = 0; lane < packs * width; ++lane) {
+                const auto [from, to] = Base::neighbours(lane, known, 0);
+                differences[lane] = values[to] - values[from];
+            }
+        };
+        // The two usual kinds get loops with no choice in them.
+        kind == Derivative::x   ? differ(Derivative::x)
+        : kind == Derivative::y ? differ(Derivative::y)
+                                : differ(kind);
         for (std::size_t i = 0; i < packs; ++i) out[i] = Base::load(differences, i);
     }
 
-    void read(const Instruction& instruction, std::size_t packs) {
+    /// A channel's slot may be an operand's, but each pack is read before it is written.
+    void read(Register r, std::size_t packs) {
+        const Instruction& instruction = code_[r];
         const Read& what = program_.reads[instruction.index];
         const P* const guard = lanes(instruction.in_all_lanes ? always : instruction.guard);
+        Base::prepare(what, [&](std::size_t k) { return *lanes(what.operands[k]); });
         for (std::size_t i = 0; i < packs; ++i) {
             const std::array<P, 4> texel = Base::sample(
                 what, lane_bits(guard[i] > 0.0), [&](std::size_t k) { return lanes(what.operands[k])[i]; });
-            for (std::size_t c = 0; c < 4; ++c) channel(c)[i] = texel[c];
+            for (Register c = r + 1; c < code_.size() && code_[c].op == Op::channel; ++c)
+                lanes(c)[i] = texel[code_[c].index];
         }
     }
 

@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "core/math/few.hpp"
 #include "shader/evaluate/evaluator.hpp"
 #include "shader/program/limits.hpp"
 #include "shader/program/operations.hpp"
@@ -43,6 +44,7 @@ public:
 
 protected:
     static constexpr std::size_t width = lane_count<P>;
+    static constexpr std::size_t read_operands = std::tuple_size_v<decltype(Read::operands)>;
 
     explicit Machine(const Evaluation& evaluation)
         : evaluation_(evaluation),
@@ -53,6 +55,14 @@ protected:
         for (const std::vector<Register>& result : program_.results) rows += result.size();
         outcome_.results.resize(rows);
         in_query_.fill(~Register{0});
+        for (std::size_t i = 0; i < 4; ++i) members_[Read::at + i] = &query_.at[i];
+        for (std::size_t i = 0; i < 3; ++i) {
+            members_[Read::ddx + i] = &query_.ddx[i];
+            members_[Read::ddy + i] = &query_.ddy[i];
+            members_[Read::offset + i] = &query_.offset[i];
+        }
+        members_[Read::lod] = &query_.lod;
+        members_[Read::reference] = &query_.reference;
     }
 
     virtual void start() = 0;
@@ -73,41 +83,44 @@ protected:
         return {quad[across ? 2 * line : line], quad[across ? 2 * line + 1 : line + 2]};
     }
 
+    /// Before a read's samples: gives the query its constant operands, and lists the others.
+    template <class Operand>
+    void prepare(const Read& read, const Operand& operand) {
+        varying_ = {};
+        for (std::size_t i = 0; i < read.operands.size(); ++i) {
+            const Register r = read.operands[i];
+            const bool held = std::exchange(in_query_[i], r) == r;
+            if (code_[r].op != Op::constant) {
+                varying_.push_back(i);
+            } else if (!held) {
+                *members_[i] = operand(i);
+            }
+        }
+    }
+
     /// `operand(i)` gives the value of each of its operands. Lanes that are not `needed` copy one that is, so
     /// that they cost nothing.
     template <class Operand>
     std::array<Real, 4> sample(const Read& read, unsigned needed, const Operand& operand) {
         if (needed == 0) return {};
-        TextureQuery<Real>& query = query_;
-        const auto take = [&](Real& member, std::size_t i) {
-            const Register r = read.operands[i];
-            const bool constant = code_[r].op == Op::constant;
-            if (std::exchange(in_query_[i], r) == r && constant) return;
-            member = operand(i);
-            if (constant || needed == (1U << width) - 1) return;
-            Lanes<Real> lanes = split(member);
+        for (const std::size_t i : varying_) {
+            *members_[i] = operand(i);
+            if (needed == (1U << width) - 1) continue;
+            Lanes<Real> lanes = split(*members_[i]);
             for (std::size_t k = 0; k < width; ++k)
                 lanes[k] = lanes[(needed >> k & 1U) != 0 ? k : std::countr_zero(needed)];
-            member = join<Real>(lanes);
-        };
-        for (std::size_t i = 0; i < 4; ++i) take(query.at[i], Read::at + i);
-        for (std::size_t i = 0; i < 3; ++i) {
-            take(query.ddx[i], Read::ddx + i);
-            take(query.ddy[i], Read::ddy + i);
-            take(query.offset[i], Read::offset + i);
+            *members_[i] = join<Real>(lanes);
         }
-        take(query.lod, Read::lod);
-        take(query.reference, Read::reference);
 
         const ShaderSampler& sampler = evaluation_.samplers[read.texture];
         if (read.kind == Read::Kind::query_lod) {
-            const auto [level, lod] = sampler.query_lod(query);
+            const auto [level, lod] = sampler.query_lod(query_);
             return {level, lod, level, lod};
         }
         constexpr std::array kinds{ReadKind::gradients, ReadKind::level, ReadKind::fetch, ReadKind::gather};
         return sampler.read({kinds[static_cast<std::size_t>(read.kind)], read.explicit_gradients,
                              read.compares, read.has_offset, read.component},
-                            query);
+                            query_);
     }
 
     const Evaluation& evaluation_;
@@ -121,7 +134,9 @@ private:
 
     // Most of a read's operands are the constants that they were in the last one.
     TextureQuery<Real> query_;
-    decltype(Read::operands) in_query_;
+    std::array<Real*, read_operands> members_;
+    std::array<Register, read_operands> in_query_;
+    Few<std::size_t, read_operands> varying_;
 };
 
 }  // namespace gt::shader
