@@ -18,6 +18,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # If a unity build is asked for, a whole fo
 
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 if(GROUNDTRUTH_TESTS)
   enable_testing()

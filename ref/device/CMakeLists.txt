@@ -6,7 +6,6 @@ endif()
 
 # libepoxy opens EGL and OpenGL at run time, and the rest is static, so the program starts without them.
 pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET GLOBAL epoxy)
-find_package(Threads REQUIRED)
 find_package(SPIRV-Tools CONFIG REQUIRED GLOBAL)
 find_package(SPIRV-Tools-opt CONFIG REQUIRED GLOBAL)
 find_package(spirv_cross_core CONFIG REQUIRED GLOBAL)

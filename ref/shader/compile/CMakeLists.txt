@@ -1,4 +1,3 @@
-find_package(Threads REQUIRED)
 find_package(SPIRV-Tools CONFIG REQUIRED GLOBAL)
 find_package(SPIRV-Tools-opt CONFIG REQUIRED GLOBAL)
 find_package(SPIRV-Tools-link CONFIG REQUIRED GLOBAL)
