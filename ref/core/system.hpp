@@ -30,6 +30,9 @@ void run_and_wait(std::vector<std::string> words);
 /// Sends Ctrl-C and requests to terminate to a signal handler.
 void catch_interrupts(void (*handler)(int signal));
 
+/// What main() returns, as its last act. Where tidying up could hang, this ends the process itself.
+int leave_main(int status);
+
 /// Ends the process as that signal would have, had it not been caught.
 [[noreturn]] void end_by_signal(int signal);
 

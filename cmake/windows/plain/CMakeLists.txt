@@ -96,7 +96,7 @@ plain(assimp TARGET assimp::assimp LINK draco stb z
 set(code draco/src/draco)
 plain(draco FILES ${code}/attributes/*.cc ${code}/compression/*.cc ${code}/core/*.cc ${code}/mesh/*.cc
                   ${code}/metadata/*.cc ${code}/point_cloud/*.cc ${code}/material/*.cc ${code}/texture/*.cc
-      EXCEPT "test|encode|builder|cleanup|splitter|stripifier|equivalent|mesh_utils|texture_utils|material_utils"
+      EXCEPT "test|encod|builder|cleanup|splitter|stripifier|equivalent|mesh_utils|texture_utils|material_utils"
       INCLUDE ../prefix/include/eigen3)
 target_include_directories(draco BEFORE PRIVATE ${SOURCES}/draco/src)  # Debian installs only some of its headers.
 set_target_properties(draco PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

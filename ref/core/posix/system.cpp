@@ -54,6 +54,8 @@ void catch_interrupts(void (*handler)(int)) {
     std::signal(SIGXFSZ, SIG_IGN);  // A write past the file size limit then fails like any other.
 }
 
+int leave_main(int status) { return status; }
+
 void end_by_signal(int signal) {
     std::signal(signal, SIG_DFL);
     std::raise(signal);

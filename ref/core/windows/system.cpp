@@ -96,6 +96,14 @@ void catch_interrupts(void (*handler)(int)) {
     std::signal(SIGBREAK, handler);
 }
 
+// An ordinary exit kills the other threads and then runs clean-up code, which may wait for a lock that one
+// held.
+int leave_main(int status) {
+    std::fflush(nullptr);
+    TerminateProcess(GetCurrentProcess(), static_cast<UINT>(status));
+    return status;
+}
+
 // raise() would exit with 3, which from us means that there is no device.
 void end_by_signal(int /*signal*/) {
     TerminateProcess(GetCurrentProcess(), CONTROL_C_EXIT);
