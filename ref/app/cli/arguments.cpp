@@ -187,6 +187,7 @@ std::unique_ptr<Command> parse_command_line(int argc, const char* const* argv,
         "groundtruth");
     app.set_version_flag("--version", "groundtruth " GT_VERSION);
     app.require_subcommand(1);
+    app.allow_windows_style_options(false);  // Or Windows takes /scenes/cliff.toml for an option.
     std::vector<std::unique_ptr<Command>> commands;
     for (const CommandEntry& entry : entries) {
         CLI::App* subcommand = app.add_subcommand(entry.name)->group("Commands");
