@@ -23,14 +23,15 @@ void move_folder(const fs::path& from, const fs::path& to) {
         throw fs::filesystem_error("cannot move", from, error);
 }
 
-/// Windows does not remove a read-only file, as version control may leave a golden's.
+/// Windows removes neither a read-only file, as version control may leave a golden's, nor one that is open.
+/// What stays is tried again at the next replacement.
 void remove_folder(const fs::path& folder) {
     std::error_code error;
     fs::remove_all(folder, error);
     if (!error) return;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder))
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error))
         fs::permissions(entry, fs::perms::owner_write, fs::perm_options::add, error);
-    fs::remove_all(folder);
+    fs::remove_all(folder, error);
 }
 
 void fill_and_swap(const fs::path& folder, const fs::path& fresh,
