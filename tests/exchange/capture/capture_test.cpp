@@ -3,11 +3,11 @@
 #include <limits>
 
 #include "core/math/functions.hpp"
-#include "image/true_range.hpp"
+#include "exchange/capture/capture_files.hpp"
 #include "image/frame.hpp"
+#include "image/true_range.hpp"
 #include "image/write.hpp"
 #include "support/images.hpp"
-#include "exchange/capture/capture_files.hpp"
 
 namespace gt::test {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "support/spoil_capture.hpp"
 #include "core/error.hpp"
 #include "device/gpu.hpp"
 #include "explain/diagnose/diagnose.hpp"
@@ -11,6 +10,7 @@
 #include "judge/profile.hpp"
 #include "load/load_scene.hpp"
 #include "random_scene.hpp"
+#include "support/spoil_capture.hpp"
 #include "table.hpp"
 #include "trial.hpp"
 
