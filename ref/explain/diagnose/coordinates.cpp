@@ -129,8 +129,7 @@ std::optional<Cause> find_half_coordinates(const Inquiry& inquiry) {
     // The nearest half lies to either side as if by chance, so no other cause follows it. The half towards 0
     // is on average a plain shift, which many do, so that must match more closely, and about its mean too.
     double best = 0;
-    Cause cause{
-        .name = "half-precision", .role = Cause::Role::found, .fix = "keep texture coordinates in 32 bits"};
+    Cause cause{.name = "half-precision", .fix = "keep texture coordinates in 32 bits"};
     for (const Coordinates& coordinates : all) {
         const auto match_of = [&](double (*rounding)(double)) {
             return rounding_match(inquiry, coordinates, rounding, frames, pixels);
@@ -145,6 +144,8 @@ std::optional<Cause> find_half_coordinates(const Inquiry& inquiry) {
     }
     if (cause.subjects.empty()) return std::nullopt;
     cause.explained = best * best;
+    // No bounds stand behind it, and errors along a few layer borders have reached 0.57 by chance.
+    cause.role = cause.explained > 0.5 ? Cause::Role::found : Cause::Role::rival;
     cause.symptom = fmt::format(
         "the coordinates of {} went through half floats, whose rounding the errors follow (correlation "
         "{:.2f})",

@@ -267,9 +267,18 @@ SearchResult search_all(const Inquiry& inquiry) {
 bool answer_by_pattern(const Inquiry& inquiry, Diagnosis& diagnosis) {
     std::optional<Cause> cause = find_half_coordinates(inquiry);
     if (cause) {
-        diagnosis.finding = Finding::fault;
         diagnosis.causes = {*cause};
-        diagnosis.answer = as_sentence(found_clause(diagnosis.causes));
+        if (cause->role == Cause::Role::found) {
+            diagnosis.finding = Finding::fault;
+            diagnosis.answer = as_sentence(found_clause(diagnosis.causes));
+            return true;
+        }
+        diagnosis.finding = Finding::ambiguous;
+        diagnosis.where = narrow_down(inquiry);
+        diagnosis.deciding_capture = "capture again with texture coordinates in 32 bits";
+        diagnosis.answer =
+            as_sentence(fmt::format("it may be that {}, but so loose a match can be chance: to decide, {}",
+                                    cause->symptom, diagnosis.deciding_capture));
         return true;
     }
     cause = find_mip_seams(inquiry);
