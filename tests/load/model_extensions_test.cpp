@@ -67,7 +67,7 @@ protected:
         std::string text = read_text(folder / "one.fbx");
         for (const auto& [key, value] : settings)
             text = std::regex_replace(text, std::regex(fmt::format("(P: \"{}\".*, )[-0-9.]+", key)),
-                                      "$01" + value);
+                                      fmt::format("$01{}", value));
         write_text(folder / "one.fbx", text);
         return showing(folder / "one.fbx", {"mesh.0.position=[0,0,0]"});
     }
