@@ -106,7 +106,8 @@ ImageFile read_image_file(const std::filesystem::path& path) {
     const std::string name = to_utf8(path);
     std::ifstream in(path, std::ios::binary);
     std::array<std::uint8_t, 4> signature{};
-    if (in.read(reinterpret_cast<char*>(signature.data()), signature.size()) && is_exr(signature)) {
+    if (in.read(reinterpret_cast<char*>(signature.data()), signature.size()) && is_exr(signature) &&
+        std::filesystem::file_size(path) <= limits::file_bytes) {  // Else read_file refuses it.
         std::mutex reading;
         const ByteSource source{
             std::filesystem::file_size(path), [&](std::uint64_t at, std::span<char> to) {
