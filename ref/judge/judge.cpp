@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <oneapi/tbb/enumerable_thread_specific.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +10,7 @@
 #include <optional>
 
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "judge/compare/regions.hpp"
 #include "judge/layer_error.hpp"
 #include "judge/layer_tally.hpp"
@@ -187,7 +187,7 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
     Trial trial(scene, judged_layers(scene, reference, capture), capture, options);
     stream_bounds(scene, latitude, drawing, [&](Pixel corner, const Bounds& bounds) {
         // The tiles are this thread's own, so it must not take up another while it waits in a loop.
-        tbb::this_task_arena::isolate([&] {
+        run_isolated([&] {
             if (drawn) return trial.add_tile(corner, drawn->at(corner), bounds);
             trial.add_tile(corner, cut(reference, corner, bounds.low), bounds);
         });

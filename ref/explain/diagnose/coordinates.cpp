@@ -87,8 +87,6 @@ double rounding_match(const Inquiry& inquiry, const Coordinates& coordinates, do
             const double predicted =
                 2 * abs(shift.x) * (frames[shift.x > 0 ? 1 : 2].channels[c].values[i] - value) +
                 2 * abs(shift.y) * (frames[shift.y > 0 ? 3 : 4].channels[c].values[i] - value);
-            // Roots keep a few pixels on an edge from deciding.
-            const auto softened = [](double x) { return std::copysign(sqrt(abs(x)), x); };
             const double error = inquiry.witness.captured_value({}, c, pixels[i]) - value;
             if (!std::isfinite(predicted + error)) continue;
             correlation.add(softened(predicted), softened(error));

@@ -9,6 +9,9 @@
 
 namespace gt {
 
+/// For correlating errors: roots keep a few pixels on an edge from deciding.
+inline double softened(double x) { return std::copysign(std::sqrt(std::abs(x)), x); }
+
 /// Of linear Rec. 709 colour.
 inline double relative_luminance(const Rgb<double>& c) { return 0.2126 * c.x + 0.7152 * c.y + 0.0722 * c.z; }
 

@@ -1,12 +1,12 @@
 #include "render/draw/scene_shaders.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <set>
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "render/raster/cover_order.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -47,19 +47,6 @@ std::vector<Pixel> around(std::span<const Pixel> pixels, int margin, Pixel size)
         }
     }
     return near;
-}
-
-/// Calls visit(pixel, its place among the tile's).
-template <class Visit>
-void for_each_wanted(const Tile& tile, const Visit& visit) {
-    const Rect& rect = tile.rect;
-    for (int row = 0; row < rect.height(); ++row) {
-        for (std::uint64_t bits = tile.wanted[row] & tile.columns(rect); bits != 0; bits &= bits - 1) {
-            const int column = std::countr_zero(bits);
-            visit(Pixel{rect.left + column, rect.top + row},
-                  static_cast<std::size_t>(row) * rect.width() + column);
-        }
-    }
 }
 
 }  // namespace
@@ -152,16 +139,16 @@ ScreenBuffer& SceneShaders::add_earlier_pass(int owner, const ShaderPass& pass, 
         const auto behind = [&](Pixel pixel, std::size_t c) {
             return before == nullptr ? 0.0 : before->value(pixel, c);
         };
-        for_each_wanted(tile, [&](Pixel pixel, std::size_t at) {
-            for (std::size_t c = 0; c < 4; ++c) values[4 * at + c] = behind(pixel, c);
+        for_each_wanted(tile, [&](int x, int y, std::size_t at) {
+            for (std::size_t c = 0; c < 4; ++c) values[4 * at + c] = behind({x, y}, c);
         });
         painter_(drawn, index, geometry_channels, values);
-        for_each_wanted(tile, [&](Pixel pixel, std::size_t at) {
+        for_each_wanted(tile, [&](int x, int y, std::size_t at) {
             for (std::size_t c = 0; c < 4; ++c) {
                 ScreenBuffer::Range& value = values[4 * at + c];
                 value = pass.write_mask[c]
                             ? as_written(value, pass.storage, context_.bounds ? &context_.device : nullptr)
-                            : behind(pixel, c);
+                            : behind({x, y}, c);
             }
         });
     };

@@ -60,8 +60,6 @@ double Screen::loss(const Terms& residuals) const {
 }
 
 Screen::Effect Screen::effect(std::span<const SceneEdit> edits) const {
-    // Roots keep a few pixels on an edge from deciding.
-    const auto softened = [](double x) { return std::copysign(sqrt(abs(x)), x); };
     Effect effect{Terms(terms_.size())};
     for (const SceneEdit& edit : edits) {
         const Terms moved = residuals(edit);
