@@ -58,7 +58,7 @@ void time_opengl(benchmark::State& state, const Scene& scene) {
 /// A tile at a time, as `check` does it.
 void time_bounds(benchmark::State& state, const Scene& scene) {
     const tbb::global_control limit(thread_limit, 2);
-    const Latitude device = load_profile("llvmpipe").latitude;
+    const Tolerances device = load_profile("llvmpipe").tolerances;
     for ([[maybe_unused]] const auto round : state) {
         stream_bounds(scene, device, {},
                       [](Pixel /*corner*/, const Bounds& tile) { benchmark::DoNotOptimize(&tile); });

@@ -18,7 +18,7 @@ void time_case(benchmark::State& state, void (*run)(const CaseInputs&, CaseResul
         texels[i] = {random_unit(i, 0), random_unit(i, 1), random_unit(i, 2), random_unit(i, 3)};
     const TexturePtr texture =
         make_texture("noise", encode_texels(TexelFormat::rgba8, side, side, texels), false);
-    const Latitude device{.texel_offset = 0.6 / 256, .filter_unorm8 = 1.0 / 255};
+    const Tolerances device{.texel_offset = 0.6 / 256, .filter_unorm8 = 1.0 / 255};
 
     CaseInputs inputs{.sampler = Sampler({texture.get(), &device}, {1, 1})};
     for (std::size_t pixel = 0; pixel < case_pixels; ++pixel) {

@@ -57,7 +57,7 @@ terrain = {{ heightmap = 0, extent = 64, shader = {{ file = "layers.frag", input
 )",
                                                    side));
     const Image capture = render(load_scene(folder / "layers.toml").scene).frame;
-    const Latitude device = load_profile("llvmpipe").latitude;
+    const Tolerances device = load_profile("llvmpipe").tolerances;
     for ([[maybe_unused]] const auto round : state)
         benchmark::DoNotOptimize(
             judge(load_scene(folder / "layers.toml").scene, {}, capture, device, {.masks = false}));

@@ -8,7 +8,7 @@
 
 #include "image/image.hpp"
 #include "scene/scene.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 /// Draws scenes with OpenGL. Nothing behind this header shares shading code with the reference.
 namespace gt {
@@ -59,8 +59,8 @@ ShaderPasses surface_passes(const Scene& scene);
 
 /// What a device was seen to do on probe patterns: docs/reference.md.
 struct Calibration {
-    Latitude measured;                           // The worst seen.
-    Latitude latitude;                           // The same with a margin, for a profile.
+    Tolerances measured;                         // The worst seen.
+    Tolerances tolerances;                       // The same with a margin, for a profile.
     std::map<std::string, std::string> sources;  // How each member was found, under its name.
 };
 

@@ -33,9 +33,10 @@ std::string capture_summary(const CaptureVerdict& capture) {
 }
 
 /// Names the lines of users' shaders that leave the most pixels undecided.
-void note_doubts(const Scene& scene, const Latitude& latitude, bool simd, std::vector<std::string>& notes) {
+void note_doubts(const Scene& scene, const Tolerances& tolerances, bool simd,
+                 std::vector<std::string>& notes) {
     constexpr std::size_t most_named = 4;
-    const std::vector<Doubt> doubts = find_doubts(scene, latitude, widest_colour, {.simd = simd});
+    const std::vector<Doubt> doubts = find_doubts(scene, tolerances, widest_colour, {.simd = simd});
     for (std::size_t i = 0; i < doubts.size(); ++i) {
         const Doubt& doubt = doubts[i];
         if (i < most_named || doubt.pixels == 0)
@@ -91,7 +92,7 @@ bool uses_anisotropy(const Scene& scene) {
 }
 
 void note_anisotropy(std::vector<std::string>& notes, const Profile& profile, Verdict verdict) {
-    const AnisotropyLatitude& device = profile.latitude.anisotropy;
+    const AnisotropyTolerances& device = profile.tolerances.anisotropy;
     if (device.filter == AnisotropicFilter::unknown) {
         notes.push_back(
             fmt::format("profile {} names no anisotropic filter, so the bounds allow any weighting of the "
@@ -162,24 +163,24 @@ void check_golden(CheckedScene& checked, const Scene& scene, const std::filesyst
 
 void check_capture(CheckedScene& checked, const Scene& scene, const Profile& profile,
                    const JudgeOptions& options) {
-    checked.latitude = profile.latitude;
+    checked.tolerances = profile.tolerances;
     const bool weights = holds_weights(checked.capture);
     if (weights && !holds_weights(checked.reference.frame)) checked.reference = {};
     if (options.masks && checked.reference.frame.channels.empty())
         checked.reference =
             render(scene, {.simd = options.simd, .weights = weights, .progress = options.progress});
     checked.layers = judged_layers(scene, checked.reference.frame, checked.capture);
-    checked.judgement = judge(scene, checked.reference.frame, checked.capture, profile.latitude, options);
+    checked.judgement = judge(scene, checked.reference.frame, checked.capture, profile.tolerances, options);
     const CaptureVerdict& verdict = checked.judgement.verdict;
     if (const std::string missing = layers_not_judged(scene, checked.layers); !missing.empty())
         checked.result.notes.push_back("not found in the capture, and so not judged: " + missing);
     if (uses_anisotropy(scene)) note_anisotropy(checked.result.notes, profile, verdict.verdict);
     if (const auto misreading = find_misreading(scene, checked.reference.frame, checked.capture,
-                                                checked.judgement, profile.latitude, options.simd)) {
+                                                checked.judgement, profile.tolerances, options.simd)) {
         checked.result.notes.push_back(misreading->symptom + "; " + misreading->fix);
     }
     if (verdict.verdict == Verdict::inconclusive && has_shader(scene))
-        note_doubts(scene, profile.latitude, options.simd, checked.result.notes);
+        note_doubts(scene, profile.tolerances, options.simd, checked.result.notes);
     checked.result.profile = profile.name;
     checked.result.capture = verdict;
     checked.result.conclude(verdict.verdict,

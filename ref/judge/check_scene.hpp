@@ -18,7 +18,7 @@ struct CheckedScene {
     Image golden;   // Its layers, if the reference differs from it.
     Image changed;  // As GoldenComparison's.
     Image capture;  // No channels if none was judged.
-    Latitude latitude;
+    Tolerances tolerances;
     std::vector<FrameLayer> layers;  // Those judged.
     Judgement judgement;
 };

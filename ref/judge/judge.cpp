@@ -177,15 +177,15 @@ double excess(const Channel& captured, std::size_t index, ValueRange bounds) {
     return std::max({0.0, bounds.low - truth.high, truth.low - bounds.high});
 }
 
-Judgement judge(const Scene& scene, const Image& reference, const Image& capture, const Latitude& latitude,
-                const JudgeOptions& options) {
+Judgement judge(const Scene& scene, const Image& reference, const Image& capture,
+                const Tolerances& tolerances, const JudgeOptions& options) {
     refuse_unfit_capture(scene, capture);
     const RenderOptions drawing{
         .simd = options.simd, .weights = judges_weights(reference, capture), .progress = options.progress};
     std::optional<FrameTiles> drawn;
     if (reference.channels.empty()) drawn.emplace(scene, drawing);
     Trial trial(scene, judged_layers(scene, reference, capture), capture, options);
-    stream_bounds(scene, latitude, drawing, [&](Pixel corner, const Bounds& bounds) {
+    stream_bounds(scene, tolerances, drawing, [&](Pixel corner, const Bounds& bounds) {
         // The tiles are this thread's own, so it must not take up another while it waits in a loop.
         run_isolated([&] {
             if (drawn) return trial.add_tile(corner, drawn->at(corner), bounds);
@@ -195,7 +195,7 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
 
     CaptureVerdict verdict = trial.verdict();
     const auto bounds_of = [&](std::span<const Pixel> pixels) {
-        return render_bounds(scene, latitude,
+        return render_bounds(scene, tolerances,
                              {.simd = options.simd, .pixels = pixels, .weights = drawing.weights});
     };
     if (verdict.outside > 0) trial.locate(bounds_of, verdict);

@@ -10,7 +10,7 @@
 #include "judge/under_test.hpp"
 #include "judge/verdict.hpp"
 #include "scene/scene.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 /// A capture against the bounds. A capture is of the camera's size and holds any of the frame's channels.
 namespace gt {
@@ -42,8 +42,8 @@ void refuse_unfit_capture(const Scene& scene, const Image& capture);
 
 /// `reference` is the scene's rendered frame, with its weights if the capture's are to be judged.
 /// Bounds are made a tile at a time and not kept, and so is the reference if it has no channels.
-Judgement judge(const Scene& scene, const Image& reference, const Image& capture, const Latitude& latitude,
-                const JudgeOptions& options = {});
+Judgement judge(const Scene& scene, const Image& reference, const Image& capture,
+                const Tolerances& tolerances, const JudgeOptions& options = {});
 
 /// A channel for each judged layer, named as the layer: 1 where the pixel fails, else 0.
 Image outside_image(const Judgement& judgement, int width, int height);

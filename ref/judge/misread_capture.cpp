@@ -107,7 +107,8 @@ struct MisreadingWords {
 }  // namespace
 
 std::optional<Misreading> find_misreading(const Scene& scene, const Image& reference, const Image& capture,
-                                          const Judgement& judgement, const Latitude& latitude, bool simd) {
+                                          const Judgement& judgement, const Tolerances& tolerances,
+                                          bool simd) {
     if (judgement.verdict.outside == 0) return std::nullopt;
     // A capture as we wrote it needs no guessing.
     if (capture.attributes.contains(std::string(device_attribute)) &&
@@ -115,7 +116,7 @@ std::optional<Misreading> find_misreading(const Scene& scene, const Image& refer
         return std::nullopt;
     const std::vector<Pixel> pixels = telling_pixels(capture, judgement);
     const Bounds bounds =
-        render_bounds(scene, latitude, {.simd = simd, .pixels = pixels, .weights = holds_weights(capture)});
+        render_bounds(scene, tolerances, {.simd = simd, .pixels = pixels, .weights = holds_weights(capture)});
     const std::vector<FrameLayer> layers = judged_layers(scene, reference, capture);
     for (const bool flipped : {false, true}) {
         MisreadingWords words;

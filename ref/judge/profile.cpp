@@ -27,41 +27,41 @@ struct ProfileNumber {
     double most;  // Far beyond any device; bounds that wide would say nothing.
 };
 
-constexpr std::array<ProfileNumber<Latitude>, 15> profile_numbers{{
-    {"snap_pixels", &Latitude::snap_pixels, 1},
-    {"float_ulps", &Latitude::float_ulps, 1 << 20},
-    {"lod_below", &Latitude::lod_below, 4},
-    {"lod_above", &Latitude::lod_above, 4},
-    {"texel_offset", &Latitude::texel_offset, 1},
-    {"filter_unorm8", &Latitude::filter_unorm8, 1},
-    {"filter_srgb", &Latitude::filter_srgb, 1},
-    {"filter_wide", &Latitude::filter_wide, 1},
-    {"filter_relative", &Latitude::filter_relative, 1},
-    {"srgb_decode", &Latitude::srgb_decode, 1},
-    {"block_absolute", &Latitude::block_absolute, 1},
-    {"block_relative", &Latitude::block_relative, 1},
-    {"anisotropy_share", &Latitude::anisotropy_share, 1},
-    {"unorm_write_codes", &Latitude::unorm_write_codes, 255},
-    {"srgb_write_codes", &Latitude::srgb_write_codes, 255},
+constexpr std::array<ProfileNumber<Tolerances>, 15> profile_numbers{{
+    {"snap_pixels", &Tolerances::snap_pixels, 1},
+    {"float_ulps", &Tolerances::float_ulps, 1 << 20},
+    {"lod_below", &Tolerances::lod_below, 4},
+    {"lod_above", &Tolerances::lod_above, 4},
+    {"texel_offset", &Tolerances::texel_offset, 1},
+    {"filter_unorm8", &Tolerances::filter_unorm8, 1},
+    {"filter_srgb", &Tolerances::filter_srgb, 1},
+    {"filter_wide", &Tolerances::filter_wide, 1},
+    {"filter_relative", &Tolerances::filter_relative, 1},
+    {"srgb_decode", &Tolerances::srgb_decode, 1},
+    {"block_absolute", &Tolerances::block_absolute, 1},
+    {"block_relative", &Tolerances::block_relative, 1},
+    {"anisotropy_share", &Tolerances::anisotropy_share, 1},
+    {"unorm_write_codes", &Tolerances::unorm_write_codes, 255},
+    {"srgb_write_codes", &Tolerances::srgb_write_codes, 255},
 }};
-static_assert(sizeof(Latitude) == (profile_numbers.size() + 1) * sizeof(double) + sizeof(FunctionLatitude) +
-                                      sizeof(AnisotropyLatitude),
+static_assert(sizeof(Tolerances) == (profile_numbers.size() + 1) * sizeof(double) +
+                                        sizeof(FunctionTolerances) + sizeof(AnisotropyTolerances),
               "list the new member above");
 
 // Since format 2. A profile of format 1 has their defaults.
-constexpr std::array<ProfileNumber<FunctionLatitude>, 5> function_numbers{{
-    {"divide_steps", &FunctionLatitude::divide_steps, 1 << 20},
-    {"exp2_steps", &FunctionLatitude::exp2_steps, 1 << 20},
-    {"log2_error", &FunctionLatitude::log2_error, 1},
-    {"sin_cos_error", &FunctionLatitude::sin_cos_error, 1},
-    {"inverse_trig_error", &FunctionLatitude::inverse_trig_error, 1},
+constexpr std::array<ProfileNumber<FunctionTolerances>, 5> function_numbers{{
+    {"divide_steps", &FunctionTolerances::divide_steps, 1 << 20},
+    {"exp2_steps", &FunctionTolerances::exp2_steps, 1 << 20},
+    {"log2_error", &FunctionTolerances::log2_error, 1},
+    {"sin_cos_error", &FunctionTolerances::sin_cos_error, 1},
+    {"inverse_trig_error", &FunctionTolerances::inverse_trig_error, 1},
 }};
 constexpr std::string_view half_precision_key = "half_precision";
 
-constexpr std::array<ProfileNumber<AnisotropyLatitude>, 3> anisotropy_numbers{{
-    {"anisotropy_lod", &AnisotropyLatitude::lod_levels, 1},
-    {"anisotropy_step", &AnisotropyLatitude::step, 1},
-    {"anisotropy_weights", &AnisotropyLatitude::weights, 1},
+constexpr std::array<ProfileNumber<AnisotropyTolerances>, 3> anisotropy_numbers{{
+    {"anisotropy_lod", &AnisotropyTolerances::lod_levels, 1},
+    {"anisotropy_step", &AnisotropyTolerances::step, 1},
+    {"anisotropy_weights", &AnisotropyTolerances::weights, 1},
 }};
 constexpr std::string_view gradients_key = "anisotropy_gradients";
 constexpr std::string_view filter_key = "anisotropy_filter";
@@ -88,7 +88,7 @@ void read_numbers(const Setting& root, const std::array<ProfileNumber<Owner>, co
 }
 
 void read_functions(const Setting& root, int format, Profile& profile) {
-    FunctionLatitude& functions = profile.latitude.functions;
+    FunctionTolerances& functions = profile.tolerances.functions;
     if (format == 1) {
         for (const auto& number : function_numbers)
             profile.sources[std::string(number.key)] = "Not measured: what Vulkan or Direct3D allows.";
@@ -107,7 +107,7 @@ void read_anisotropy(const Setting& root, int format, Profile& profile) {
             "Not measured.";
         return;
     }
-    AnisotropyLatitude& anisotropy = profile.latitude.anisotropy;
+    AnisotropyTolerances& anisotropy = profile.tolerances.anisotropy;
     anisotropy.filter =
         static_cast<AnisotropicFilter>(sourced_value(root, filter_key, profile).choice(filter_names, 0));
     read_numbers(root, anisotropy_numbers, anisotropy, profile);
@@ -145,9 +145,9 @@ Profile parse_profile(std::string_view toml, const std::string& file) {
     Profile profile{.name = root["name"].required("the profile's name").prose()};
     profile.description = root["description"].prose();
     for (const Setting& device : root["devices"].entries()) profile.devices.push_back(device.prose());
-    profile.latitude.lod_formula =
+    profile.tolerances.lod_formula =
         static_cast<LodFormula>(sourced_value(root, lod_formula_key, profile).choice(lod_formula_names, 0));
-    read_numbers(root, profile_numbers, profile.latitude, profile);
+    read_numbers(root, profile_numbers, profile.tolerances, profile);
     read_functions(root, format, profile);
     read_anisotropy(root, format, profile);
     return profile;
@@ -166,11 +166,12 @@ std::string profile_text(const Profile& profile) {
         text += fmt::format("\n[{}]\nvalue = {}\nsource = {}\n", key, value,
                             toml_string(source == profile.sources.end() ? "" : source->second));
     };
-    append(lod_formula_key, toml_string(lod_formula_names.at(std::size_t(profile.latitude.lod_formula))));
-    for (const auto& number : profile_numbers) append(number.key, profile.latitude.*number.member);
-    for (const auto& number : function_numbers) append(number.key, profile.latitude.functions.*number.member);
-    append(half_precision_key, profile.latitude.functions.half_precision);
-    const AnisotropyLatitude& anisotropy = profile.latitude.anisotropy;
+    append(lod_formula_key, toml_string(lod_formula_names.at(std::size_t(profile.tolerances.lod_formula))));
+    for (const auto& number : profile_numbers) append(number.key, profile.tolerances.*number.member);
+    for (const auto& number : function_numbers)
+        append(number.key, profile.tolerances.functions.*number.member);
+    append(half_precision_key, profile.tolerances.functions.half_precision);
+    const AnisotropyTolerances& anisotropy = profile.tolerances.anisotropy;
     append(filter_key, toml_string(filter_names.at(std::size_t(anisotropy.filter))));
     for (const auto& number : anisotropy_numbers) append(number.key, anisotropy.*number.member);
     append(gradients_key, anisotropy.explicit_gradients);

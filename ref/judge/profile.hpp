@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 namespace gt {
 
@@ -16,9 +16,9 @@ struct Profile {
     std::string description;
     std::vector<std::string>
         devices;  // It is picked for a device whose name holds one of these; `*` is any text.
-    Latitude latitude;
+    Tolerances tolerances;
 
-    /// The derivation or measurement of each member of `latitude`, under the member's name.
+    /// The derivation or measurement of each member of `tolerances`, under the member's name.
     std::map<std::string, std::string> sources;
 };
 
@@ -31,7 +31,7 @@ Profile load_profile(std::string_view name_or_path);
 /// The shipped profile that names a capture's device_attribute most fully; `generic` if none does.
 const Profile& profile_for_device(std::string_view device);
 
-/// Every member of Latitude must be there, with its source. `file` is the place named in errors.
+/// Every member of Tolerances must be there, with its source. `file` is the place named in errors.
 Profile parse_profile(std::string_view toml, const std::string& file);
 
 std::string profile_text(const Profile& profile);

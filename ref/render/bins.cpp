@@ -103,7 +103,7 @@ void Bins::enter_terrain(const Geometry& geometry, const Projection& projection,
                          std::vector<Entry>& entries) const {
     const Scene& scene = geometry.scene();
     const int cells = scene.terrain.ground.columns - 1;
-    const bool has_box = !projection.has_latitude() &&
+    const bool has_box = !projection.has_tolerances() &&
                          std::ranges::none_of(scene.terrain.shader,
                                               [](const ShaderPass& pass) { return pass.vertex != nullptr; });
     const auto is_seen = [&](const Rect& block) {

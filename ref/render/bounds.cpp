@@ -74,8 +74,8 @@ const Bounds& draw_bounds_apart(BoundsPipeline& pipeline, std::size_t tile) {
 
 }  // namespace
 
-Bounds render_bounds(const Scene& scene, const Latitude& latitude, const RenderOptions& options) {
-    BoundsPipeline pipeline(scene, latitude, options);
+Bounds render_bounds(const Scene& scene, const Tolerances& tolerances, const RenderOptions& options) {
+    BoundsPipeline pipeline(scene, tolerances, options);
     Bounds bounds;
     for (Image* side : {&bounds.low, &bounds.high})
         fit_frame(*side, pipeline.layout(), scene.camera, options);
@@ -93,11 +93,11 @@ Bounds render_bounds(const Scene& scene, const Latitude& latitude, const RenderO
     return bounds;
 }
 
-void stream_bounds(const Scene& scene, const Latitude& latitude, const RenderOptions& options,
+void stream_bounds(const Scene& scene, const Tolerances& tolerances, const RenderOptions& options,
                    const std::function<void(Pixel corner, const Bounds& tile)>& visit) {
     RenderOptions whole = options;
     whole.pixels = {};
-    BoundsPipeline pipeline(scene, latitude, whole);
+    BoundsPipeline pipeline(scene, tolerances, whole);
     for_each_tile(pipeline.bins(), whole, [&](std::size_t tile, std::span<const std::size_t> /*places*/) {
         const Rect& rect = pipeline.bins().tile(tile).rect;
         visit({rect.left, rect.top}, draw_bounds_apart(pipeline, tile));

@@ -57,7 +57,7 @@ std::uint64_t draw_frame_tile(Pipeline<double>& pipeline, std::size_t tile, std:
 }  // namespace
 
 FrameTiles::FrameTiles(const Scene& scene, const RenderOptions& options)
-    : pipeline_(std::make_shared<Pipeline<double>>(scene, Latitude{}, options)) {}
+    : pipeline_(std::make_shared<Pipeline<double>>(scene, Tolerances{}, options)) {}
 
 const Image& FrameTiles::at(Pixel pixel) const {
     thread_local Image own;

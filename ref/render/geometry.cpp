@@ -40,7 +40,7 @@ void put_screen_terms(Attributes& attributes, const ScreenTriangle& triangle, co
     put_plane(attributes, field::u, triangle.plane(s0.x * v0.q, s1.x * v1.q, s2.x * v2.q));
     put_plane(attributes, field::v, triangle.plane(s0.y * v0.q, s1.y * v1.q, s2.y * v2.q));
     std::fill(attributes.begin() + field::reach, attributes.end(), 0.0);
-    if (!projection.has_latitude()) return;
+    if (!projection.has_tolerances()) return;
 
     const double spread = triangle.spread();
     const Vec2d& stretch = triangle.stretch;

@@ -21,10 +21,10 @@ Sun sun_of(const Light& light) {
     return {light.direction, light.colour, light.intensity, light.ambient, light.shadow_fill};
 }
 
-Materials::Materials(const Scene& of, const Latitude& latitude)
+Materials::Materials(const Scene& of, const Tolerances& tolerances)
     : scene(of),
       terrain(of.terrain),
-      device(latitude),
+      device(tolerances),
       faults(applied_faults(of)),
       sun(sun_of(of.light)),
       splat(wired_splat(terrain.transition, faults)),

@@ -21,7 +21,7 @@ struct MeshSamplers {
 
 /// A scene's samplers and uniforms, with its faults applied. It must not move: the samplers point into it.
 struct Materials {
-    Materials(const Scene& of, const Latitude& latitude);
+    Materials(const Scene& of, const Tolerances& tolerances);
     Materials(const Materials&) = delete;
     Materials& operator=(const Materials&) = delete;
 
@@ -30,7 +30,7 @@ struct Materials {
 
     const Scene& scene;
     const Terrain& terrain;
-    Latitude device;
+    Tolerances device;
     Faults faults;
     Sun sun;
     SplatSettings splat;

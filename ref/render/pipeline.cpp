@@ -17,15 +17,15 @@ namespace {
 void rasterize(const Tile& tile, const Projection& projection, const DrawTarget* target, Cover& cover) {
     const Winner winner =
         target != nullptr && target->depth_test == DepthTest::none ? Winner::last : Winner::nearest;
-    if (projection.has_latitude()) {
+    if (projection.has_tolerances()) {
         cover_possibly(tile, projection, winner, cover);
     } else {
         cover_exactly(tile, winner, cover);
     }
 }
 
-Projection frame_projection(const Scene& scene, const Latitude* latitude) {
-    Projection projection(scene.camera, latitude);
+Projection frame_projection(const Scene& scene, const Tolerances* tolerances) {
+    Projection projection(scene.camera, tolerances);
     if (has_shader(scene))
         projection.set_far_depth(scene.camera.near_plane +
                                  (scene.camera.orthographic ? orthographic_depth_range(scene) : 0));
@@ -69,15 +69,15 @@ typename Pipeline<Value>::Workspace& Pipeline<Value>::frame_workspace() {
 }
 
 template <class Value>
-Pipeline<Value>::Pipeline(const Scene& scene, const Latitude& device, const RenderOptions& options,
+Pipeline<Value>::Pipeline(const Scene& scene, const Tolerances& device, const RenderOptions& options,
                           Onlookers onlookers)
     : kernels_(chosen_kernels(options)),
       layout_(frame_layout(scene, options.weights)),
       weights_channel_(layout_.channels().back() == "weight.7" ? layout_.find("weight")->first : 0),
       materials_(scene, device),
       geometry_(scene),
-      raster_latitude_(is_interval<Value> && !options.arithmetic_only ? &materials_.device : nullptr),
-      projection_(frame_projection(scene, raster_latitude_)),
+      raster_tolerances_(is_interval<Value> && !options.arithmetic_only ? &materials_.device : nullptr),
+      projection_(frame_projection(scene, raster_tolerances_)),
       shaders_({&scene, device, kernels_.name, is_interval<Value>, options.arithmetic_only, onlookers.traced,
                 onlookers.survey},
                geometry_, projection_, layout_, options.probes, options.pixels,
@@ -309,7 +309,7 @@ void Pipeline<Value>::paint_block(const Camera& page, Pixel corner, bool surface
                                   WrittenBlock<Value>& block) const {
     thread_local Workspace page_workspace;  // The frame's is in use: a mesh pixel asked for this block.
     Workspace& work = page_workspace;
-    const Projection projection(page, raster_latitude_);
+    const Projection projection(page, raster_tolerances_);
     const Tile tile({corner.x, corner.y, corner.x + block_side, corner.y + block_side});
     geometry_.terrain_under(page, tile.rect, work.ids);
     find_cover(shaders_.pages(), work.ids, projection, tile, work);

@@ -24,7 +24,7 @@ class Pipeline {
 public:
     using Sink = std::function<void(std::span<const Fragment>, const Shaded&)>;
 
-    Pipeline(const Scene& scene, const Latitude& device, const RenderOptions& options,
+    Pipeline(const Scene& scene, const Tolerances& device, const RenderOptions& options,
              Onlookers onlookers = {});
 
     const FrameLayout& layout() const { return layout_; }
@@ -66,7 +66,7 @@ private:
     std::size_t weights_channel_;
     Materials materials_;
     Geometry geometry_;
-    const Latitude* raster_latitude_;  // Null if coverage is exact.
+    const Tolerances* raster_tolerances_;  // Null if coverage is exact.
     Projection projection_;
     SceneShaders shaders_;
     std::vector<PageGrid> grids_;

@@ -9,7 +9,7 @@
 
 #include "image/image.hpp"
 #include "scene/scene.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 /// Scene to frame, or to the range that a correct device may produce. Work runs on oneTBB's threads.
 namespace gt {
@@ -73,11 +73,11 @@ struct Bounds {
     Image high;
 };
 
-Bounds render_bounds(const Scene& scene, const Latitude& latitude, const RenderOptions& options = {});
+Bounds render_bounds(const Scene& scene, const Tolerances& tolerances, const RenderOptions& options = {});
 
 /// The whole frame's bounds a tile at a time, in little memory; `corner` is the tile's top-left pixel.
 /// `visit` is called from several threads at once.
-void stream_bounds(const Scene& scene, const Latitude& latitude, const RenderOptions& options,
+void stream_bounds(const Scene& scene, const Tolerances& tolerances, const RenderOptions& options,
                    const std::function<void(Pixel corner, const Bounds& tile)>& visit);
 
 /// One named intermediate of a pixel.

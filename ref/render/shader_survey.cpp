@@ -11,9 +11,9 @@ namespace gt {
 namespace {
 
 template <class Value>
-void draw_for_survey(const Scene& scene, const Latitude& latitude, const RenderOptions& options,
+void draw_for_survey(const Scene& scene, const Tolerances& tolerances, const RenderOptions& options,
                      Survey& survey) {
-    Pipeline<Value> pipeline(scene, latitude, options, {.survey = &survey});
+    Pipeline<Value> pipeline(scene, tolerances, options, {.survey = &survey});
     for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> /*places*/) {
         pipeline.shade(pipeline.cover(tile).fragments, [](auto, const auto&) {});
     });
@@ -26,10 +26,10 @@ std::string Doubt::extent() const {
     return fmt::format("at {}, such as {},{}", counted(pixels, "pixel"), example.x, example.y);
 }
 
-std::vector<Doubt> find_doubts(const Scene& scene, const Latitude& latitude, double widest,
+std::vector<Doubt> find_doubts(const Scene& scene, const Tolerances& tolerances, double widest,
                                const RenderOptions& options) {
     Survey survey(scene.camera, widest);
-    draw_for_survey<Interval<double>>(scene, latitude, options, survey);
+    draw_for_survey<Interval<double>>(scene, tolerances, options, survey);
     return survey.doubts();
 }
 

@@ -36,7 +36,7 @@ struct Doubt {
 };
 
 /// For outputs of any pass whose bounds have a half-width over `widest`. The most pixels first.
-std::vector<Doubt> find_doubts(const Scene& scene, const Latitude& latitude, double widest,
+std::vector<Doubt> find_doubts(const Scene& scene, const Tolerances& tolerances, double widest,
                                const RenderOptions& options = {});
 
 /// What each pixel executes, over all passes on screen, after folding what the uniforms decide. An operation

@@ -63,7 +63,7 @@ Real shorter_side_lod(const Gradients<Real>& g, int most_taps) {
 /// the mean of our taps by `anisotropy_share` of the way to the least and greatest texel that any known kind
 /// of filter reads.
 template <std::size_t N, class P, class Read>
-std::array<FilterRange<P>, N> unknown_filter_range(const AnisotropicRead<P>& read, const Latitude& device,
+std::array<FilterRange<P>, N> unknown_filter_range(const AnisotropicRead<P>& read, const Tolerances& device,
                                                    const Read& filter) {
     using Range = Interval<P>;
     const Ellipse<P> ellipse(read.gradients, read.most_taps);
@@ -126,7 +126,7 @@ std::array<FilterRange<P>, N> unknown_filter_range(const AnisotropicRead<P>& rea
 /// Any filter but `ewa`, which reads texels and not taps. `filter(uv, lod)` gives a FilterRange for each
 /// channel, at a usable LOD.
 template <std::size_t N, class P, class Read>
-std::array<FilterRange<P>, N> tap_filter_range(const AnisotropicRead<P>& read, const Latitude& device,
+std::array<FilterRange<P>, N> tap_filter_range(const AnisotropicRead<P>& read, const Tolerances& device,
                                                const Read& filter) {
     if (device.anisotropy.filter == AnisotropicFilter::box && read.filter != Filter::point)
         return box_filter_range<N>(read, device.anisotropy, filter);
@@ -134,7 +134,7 @@ std::array<FilterRange<P>, N> tap_filter_range(const AnisotropicRead<P>& read, c
 }
 
 template <class P>
-FilterRange<P> with_weight_errors(const FilterRange<P>& range, const AnisotropyLatitude& device) {
+FilterRange<P> with_weight_errors(const FilterRange<P>& range, const AnisotropyTolerances& device) {
     return {give_or_take(range.value, device.weights * (range.texels.hi - range.texels.lo)), range.texels};
 }
 

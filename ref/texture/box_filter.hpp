@@ -137,7 +137,7 @@ std::array<FilterRange<P>, N> box_of_taps(const Interval<P>& ratio, const Vec2<I
 /// `filter(uv, lod)` gives a FilterRange for each channel, at a usable LOD.
 template <std::size_t N, class P, class Read>
 std::array<FilterRange<P>, N> box_filter_range(const AnisotropicRead<P>& read,
-                                               const AnisotropyLatitude& device, const Read& filter) {
+                                               const AnisotropyTolerances& device, const Read& filter) {
     using Range = Interval<P>;
     const BoxFootprint<P> footprint(read.gradients);
     const Range unbiased = give_or_take(footprint.lod(read.most_taps), device.lod_levels);

@@ -128,7 +128,7 @@ Interval<double> ewa_lod(const Gradients<Interval<double>>& gradients) {
 }
 
 std::optional<EwaResult> ewa_filter_range(const AnisotropicRead<double>& read, const Addressing& address,
-                                          const Latitude& device, const AddressedTexel& texel) {
+                                          const Tolerances& device, const AddressedTexel& texel) {
     // The device's log2 is exact at whole levels, which is all that matters unless the bias has a fraction.
     EwaRange lod = give_or_take(ewa_lod(read.gradients), device.anisotropy.lod_levels) + read.bias;
     if (floor(read.bias.lo) != read.bias.hi) lod = with_lod_margin(lod, device);

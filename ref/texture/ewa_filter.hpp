@@ -18,7 +18,7 @@ using AddressedTexel = std::function<std::array<Interval<double>, 4>(int level, 
 /// Nothing if the ellipse is too large or too uncertain to be worth walking.
 std::optional<std::array<FilterRange<double>, 4>> ewa_filter_range(const AnisotropicRead<double>& read,
                                                                    const Addressing& address,
-                                                                   const Latitude& device,
+                                                                   const Tolerances& device,
                                                                    const AddressedTexel& texel);
 
 }  // namespace gt

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "core/math/interval.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 namespace gt {
 
@@ -58,7 +58,7 @@ Real log2_footprint(const Gradients<Real>& g, LodFormula formula) {
 
 /// A level of detail as a device may find it.
 template <class Real>
-Real with_lod_margin(const Real& lod, const Latitude& device) {
+Real with_lod_margin(const Real& lod, const Tolerances& device) {
     if constexpr (is_interval<Real>) {
         return {lod.lo - device.lod_below, lod.hi + device.lod_above};
     } else {
@@ -75,7 +75,7 @@ struct Footprint {
     bool explicit_gradients = false;
 
     Footprint() = default;
-    Footprint(const Vec2<Real>& where, const Gradients<Real>& g, const Latitude& device)
+    Footprint(const Vec2<Real>& where, const Gradients<Real>& g, const Tolerances& device)
         : at(where), gradients(g), log2_length(log2_footprint(g, device.lod_formula)) {}
 };
 

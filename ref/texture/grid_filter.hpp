@@ -17,7 +17,7 @@ struct GridFilter {
 
     const TexelGrid& grid;
     const SamplerState& state;
-    const Latitude& device;
+    const Tolerances& device;
     Place offset{};
     std::optional<Real> reference;
     int depth_channel = 0;

@@ -63,8 +63,8 @@ Landing<Real> on_face(const TextureQuery<Real>& query, int face) {
 class GridSampler final : public LaneSampler {
 public:
     GridSampler(const TextureBinding& binding, const SamplerState& state, bool integer,
-                const Latitude& latitude, const TexelSource* source)
-        : LaneSampler(latitude),
+                const Tolerances& tolerances, const TexelSource* source)
+        : LaneSampler(tolerances),
           grid_(binding, state, integer, device(), source),
           state_(state),
           swizzle_(binding.swizzle),
@@ -361,7 +361,7 @@ private:
 }  // namespace
 
 std::shared_ptr<const LaneSampler> make_lane_sampler(const TextureBinding& binding, const SamplerState& state,
-                                                     bool integer, const Latitude& device,
+                                                     bool integer, const Tolerances& device,
                                                      const TexelSource* source) {
     return std::make_shared<GridSampler>(binding, state, integer, device, source);
 }

@@ -12,10 +12,10 @@ class LaneSampler {
 public:
     using Range = Interval<double>;
 
-    explicit LaneSampler(const Latitude& device) : device_(device) {}
+    explicit LaneSampler(const Tolerances& device) : device_(device) {}
     virtual ~LaneSampler() = default;
 
-    const Latitude& device() const { return device_; }
+    const Tolerances& device() const { return device_; }
 
     virtual std::array<double, 4> read(const ReadOptions& options,
                                        const TextureQuery<double>& query) const = 0;
@@ -28,11 +28,11 @@ public:
     virtual bool filters_named_levels() const = 0;
 
 private:
-    Latitude device_;
+    Tolerances device_;
 };
 
 std::shared_ptr<const LaneSampler> make_lane_sampler(const TextureBinding& binding, const SamplerState& state,
-                                                     bool integer, const Latitude& device,
+                                                     bool integer, const Tolerances& device,
                                                      const TexelSource* source);
 
 }  // namespace gt

@@ -25,7 +25,7 @@ Texel decoded_texel(const Texture& texture, int level, int x, int y) {
 }
 
 std::array<Interval<double>, 4> decoded_texel_range(const Texture& texture, int level, int x, int y,
-                                                    const Latitude& device) {
+                                                    const Tolerances& device) {
     const Texel texel = decoded_texel(texture, level, x, y);
     std::array<Interval<double>, 4> range{texel[0], texel[1], texel[2], texel[3]};
     if (!is_block_format(texture.texels.format)) return range;

@@ -4,9 +4,9 @@
 
 #include "core/math/interval.hpp"
 #include "texture/binding.hpp"
-#include "texture/latitude.hpp"
 #include "texture/srgb_table.hpp"
 #include "texture/texture.hpp"
+#include "texture/tolerances.hpp"
 
 /// Reads the texels around a cell of one mip level, from their stored format.
 namespace gt {
@@ -35,7 +35,8 @@ struct ByteReader {
     /// Channels are decoded only as the filter asks for them, so that they stay in registers.
     template <class Real, std::size_t N, class P>
     static auto read(const Texture& texture, int level, const std::array<P, 2>& columns,
-                     const std::array<P, 2>& rows, const Channels<N>& channels, const Latitude& /*device*/) {
+                     const std::array<P, 2>& rows, const Channels<N>& channels,
+                     const Tolerances& /*device*/) {
         const MipLevel& mip = texture.texels.levels[level];
         const auto row = [&](const P& y) {
             return load_texel_pairs(texture.texels.bytes.data() + mip.offset,
@@ -54,7 +55,7 @@ struct ByteReader {
 /// The texel as shaders see it, and what a device's block decoder may make of it.
 Texel decoded_texel(const Texture& texture, int level, int x, int y);
 std::array<Interval<double>, 4> decoded_texel_range(const Texture& texture, int level, int x, int y,
-                                                    const Latitude& device);
+                                                    const Tolerances& device);
 
 /// Any other format, a lane at a time.
 struct GeneralReader {
@@ -62,7 +63,7 @@ struct GeneralReader {
 
     template <class Real, std::size_t N, class P>
     static auto read(const Texture& texture, int level, const std::array<P, 2>& columns,
-                     const std::array<P, 2>& rows, const Channels<N>& channels, const Latitude& device) {
+                     const std::array<P, 2>& rows, const Channels<N>& channels, const Tolerances& device) {
         const auto at = [&](std::size_t i, std::size_t j) {
             return texel<Real>(texture, level, columns[i], rows[j], channels, device);
         };
@@ -74,7 +75,7 @@ struct GeneralReader {
     template <class Real, std::size_t N, class P>
     [[gnu::noinline]] static std::array<Real, N> texel(const Texture& texture, int level, const P& x,
                                                        const P& y, const Channels<N>& channels,
-                                                       const Latitude& device) {
+                                                       const Tolerances& device) {
         const auto xs = split(x);
         const auto ys = split(y);
         std::array<Lanes<Real>, N> lanes;

@@ -79,7 +79,7 @@ private:
         const Gradients<Real> gradients = footprint.gradients.scaled(texels_);
         if constexpr (is_interval<Real>) {
             using P = PointOf<Real>;
-            const Latitude& device = *view_.device;
+            const Tolerances& device = *view_.device;
             const AnisotropicRead<P> read = anisotropic_read(uv(footprint.at), gradients, bias);
             std::array<FilterRange<P>, N> ranges;
             if (footprint.explicit_gradients && !device.anisotropy.explicit_gradients) {

@@ -3,7 +3,7 @@
 namespace gt {
 
 ShaderSampler::ShaderSampler(const TextureBinding& binding, const SamplerState& state, bool integer,
-                             const Latitude& device, const TexelSource* source)
+                             const Tolerances& device, const TexelSource* source)
     : lanes_(make_lane_sampler(binding, state, integer, device, source)),
       swizzle_(binding.swizzle),
       lod_bias_(state.lod_bias),

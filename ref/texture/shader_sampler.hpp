@@ -14,7 +14,7 @@ class ShaderSampler {
 public:
     /// No slices and no source reads as 0. Only the source must outlive this.
     ShaderSampler(const TextureBinding& binding, const SamplerState& state, bool integer,
-                  const Latitude& device, const TexelSource* source = nullptr);
+                  const Tolerances& device, const TexelSource* source = nullptr);
 
     /// A depth comparison that is no gather comes in all four components.
     template <class Real>
@@ -48,7 +48,7 @@ private:
     unsigned read_plain(const ReadOptions& options, const TextureQuery<Real>& query,
                         std::array<Real, 4>& result) const {
         using P = PointOf<Real>;
-        const Latitude& device = lanes_->device();
+        const Tolerances& device = lanes_->device();
         const bool named = options.kind == ReadKind::level;
         const Vec2<Real> at{with_scaling_error(query.at[0]), with_scaling_error(query.at[1])};
         P size = extent(at.x) + extent(at.y) + extent(query.lod);

@@ -55,7 +55,7 @@ int blocks_in(int texels, int shift) { return ((texels - 1) >> shift) + 1; }
 }  // namespace
 
 TexelGrid::TexelGrid(const TextureBinding& binding, const SamplerState& state, bool integer,
-                     const Latitude& device, const TexelSource* source)
+                     const Tolerances& device, const TexelSource* source)
     : source_(source),
       device_(device),
       address_(state.address),

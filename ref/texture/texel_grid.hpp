@@ -23,8 +23,8 @@ inline TexelRange hull(const TexelRange& a, const TexelRange& b) {
 /// is a volume's depth, or else the slice, which must exist. Channels are in their stored order.
 class TexelGrid {
 public:
-    TexelGrid(const TextureBinding& binding, const SamplerState& state, bool integer, const Latitude& device,
-              const TexelSource* source);
+    TexelGrid(const TextureBinding& binding, const SamplerState& state, bool integer,
+              const Tolerances& device, const TexelSource* source);
 
     bool is_volume() const { return !volume_.empty(); }
     bool is_cube() const { return cube_; }
@@ -66,7 +66,7 @@ private:
     std::vector<TexturePtr> slices_;
     std::vector<VolumeLevel> volume_;
     const TexelSource* source_;
-    const Latitude& device_;
+    const Tolerances& device_;
     std::array<Address, 3> address_;
     Texel border_;
     bool integer_;

@@ -50,7 +50,7 @@ Real total_bias(const Real& shader_bias, double sampler_bias) {
 
 /// A level that the shader names. A device may mix two levels inexactly, but reads a whole level alone.
 template <class Real>
-Real named_lod(const Real& lod, const Latitude& device) {
+Real named_lod(const Real& lod, const Tolerances& device) {
     if constexpr (is_interval<Real>) {
         const Real loose = with_lod_margin(lod, device);
         return {max(loose.lo, floor(lod.lo)), min(loose.hi, -floor(-lod.hi))};

@@ -17,7 +17,7 @@ struct Addressing {
 /// A texture and how to read it.
 struct TextureView {
     const Texture* texture = nullptr;
-    const Latitude* device = nullptr;
+    const Tolerances* device = nullptr;
     Addressing address;
     Filter filter = Filter::trilinear;
     double min_lod = 0;
@@ -157,7 +157,7 @@ std::array<FilterRange<P>, N> trilinear(const TextureView& view, const Vec2<Inte
 
 /// Adds the errors of a device's filter and, for an sRGB channel, of its decoder.
 template <class P>
-Interval<P> with_device_errors(const FilterRange<P>& range, bool wide, bool srgb, const Latitude& device) {
+Interval<P> with_device_errors(const FilterRange<P>& range, bool wide, bool srgb, const Tolerances& device) {
     if (!srgb)
         return range.with_error(wide ? device.filter_wide : device.filter_unorm8, device.filter_relative);
     return give_or_take(range.with_error(device.filter_srgb, device.filter_relative), device.srgb_decode);

@@ -5,21 +5,21 @@
 namespace gt::test {
 namespace {
 
-void expect_covers(const Latitude& wide, const Latitude& narrow) {
+void expect_covers(const Tolerances& wide, const Tolerances& narrow) {
     EXPECT_TRUE(wide.lod_formula == narrow.lod_formula || wide.lod_formula == LodFormula::either);
     int index = 0;
     for (const auto member :
-         {&Latitude::snap_pixels, &Latitude::float_ulps, &Latitude::lod_below, &Latitude::lod_above,
-          &Latitude::texel_offset, &Latitude::filter_unorm8, &Latitude::filter_srgb, &Latitude::filter_wide,
-          &Latitude::filter_relative, &Latitude::srgb_decode, &Latitude::block_absolute,
-          &Latitude::block_relative, &Latitude::anisotropy_share, &Latitude::unorm_write_codes,
-          &Latitude::srgb_write_codes}) {
+         {&Tolerances::snap_pixels, &Tolerances::float_ulps, &Tolerances::lod_below, &Tolerances::lod_above,
+          &Tolerances::texel_offset, &Tolerances::filter_unorm8, &Tolerances::filter_srgb,
+          &Tolerances::filter_wide, &Tolerances::filter_relative, &Tolerances::srgb_decode,
+          &Tolerances::block_absolute, &Tolerances::block_relative, &Tolerances::anisotropy_share,
+          &Tolerances::unorm_write_codes, &Tolerances::srgb_write_codes}) {
         EXPECT_GE(wide.*member, narrow.*member) << "member " << index;
         ++index;
     }
     for (const auto member :
-         {&FunctionLatitude::divide_steps, &FunctionLatitude::exp2_steps, &FunctionLatitude::log2_error,
-          &FunctionLatitude::sin_cos_error, &FunctionLatitude::inverse_trig_error}) {
+         {&FunctionTolerances::divide_steps, &FunctionTolerances::exp2_steps, &FunctionTolerances::log2_error,
+          &FunctionTolerances::sin_cos_error, &FunctionTolerances::inverse_trig_error}) {
         EXPECT_GE(wide.functions.*member, narrow.functions.*member) << "member " << index;
         ++index;
     }
@@ -31,27 +31,28 @@ using Calibrate = OnGpu;
 TEST_F(Calibrate, FreshProbesStayWithinTheShippedProfile) {
     if (gpu().name().find("llvmpipe") == std::string::npos) GTEST_SKIP() << "the figures are llvmpipe's";
     const Calibration calibration = gpu().calibrate(2);  // The profile comes from seed 1.
-    const Latitude& shipped = profile_for_device(gpu().name()).latitude;
+    const Tolerances& shipped = profile_for_device(gpu().name()).tolerances;
     expect_covers(shipped, calibration.measured);
-    const AnisotropyLatitude& found = calibration.measured.anisotropy;
+    const AnisotropyTolerances& found = calibration.measured.anisotropy;
     EXPECT_EQ(found.filter, shipped.anisotropy.filter);
     EXPECT_EQ(found.explicit_gradients, shipped.anisotropy.explicit_gradients);
     EXPECT_LE(found.lod_levels, shipped.anisotropy.lod_levels);
     EXPECT_LE(found.weights, shipped.anisotropy.weights);
-    expect_covers(calibration.latitude, calibration.measured);
+    expect_covers(calibration.tolerances, calibration.measured);
 
     // It sees what is known to be there: rounding to 8 sub-pixel bits, and a log2 that is linear between
     // powers of two, taken of the squared length.
     EXPECT_NEAR(calibration.measured.snap_pixels, 0.5 / 256, 0.05 / 256);
     EXPECT_NEAR(calibration.measured.lod_below, 0.0861 / 2, 0.001);
 
-    const Profile profile{.name = "fresh", .latitude = calibration.latitude, .sources = calibration.sources};
+    const Profile profile{
+        .name = "fresh", .tolerances = calibration.tolerances, .sources = calibration.sources};
     EXPECT_NO_THROW(parse_profile(profile_text(profile), "fresh.toml"));
 }
 
 TEST(GenericProfile, CoversBothDevices) {
-    expect_covers(load_profile("generic").latitude, load_profile("llvmpipe").latitude);
-    expect_covers(load_profile("generic").latitude, load_profile("nvidia").latitude);
+    expect_covers(load_profile("generic").tolerances, load_profile("llvmpipe").tolerances);
+    expect_covers(load_profile("generic").tolerances, load_profile("nvidia").tolerances);
 }
 
 TEST(ErrorLines, TellAProportionalErrorFromAConstantOne) {

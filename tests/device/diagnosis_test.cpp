@@ -37,7 +37,7 @@ protected:
     }
 
     static Diagnosis of(const Scene& scene, const Image& capture) {
-        return diagnose(scene, capture, profile_for_device(gpu().name()).latitude);
+        return diagnose(scene, capture, profile_for_device(gpu().name()).tolerances);
     }
 
     static Diagnosis of(const Scene& scene, const std::string& from, const std::string& to) {

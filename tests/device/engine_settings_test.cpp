@@ -23,7 +23,7 @@ protected:
     }
 
     static std::int64_t outside(const Scene& scene, const Image& capture) {
-        return judge(scene, render(scene).frame, capture, profile_for_device(gpu().name()).latitude)
+        return judge(scene, render(scene).frame, capture, profile_for_device(gpu().name()).tolerances)
             .verdict.outside;
     }
 };

@@ -13,8 +13,8 @@ Scene shipped_scene(const std::string& name) {
 }
 
 CaptureVerdict capture_and_judge(Gpu& gpu, const Scene& scene, const CaptureOptions& options) {
-    const Latitude& latitude = profile_for_device(gpu.name()).latitude;
-    return judge(scene, render(scene).frame, gpu.capture(scene, options), latitude).verdict;
+    const Tolerances& tolerances = profile_for_device(gpu.name()).tolerances;
+    return judge(scene, render(scene).frame, gpu.capture(scene, options), tolerances).verdict;
 }
 
 }  // namespace gt::test

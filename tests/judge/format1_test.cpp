@@ -42,8 +42,8 @@ TEST(Format1, GoldenIsWholeAndItsLayersAreThoseOfItsScene) {
 TEST(Format1, ProfileLoads) {
     const Profile profile = load_profile(to_utf8(format1("profile.toml")));
     EXPECT_EQ(profile.name, "example");
-    EXPECT_EQ(profile.latitude.lod_formula, LodFormula::either);
-    EXPECT_EQ(profile.latitude.block_relative, 0.03);
+    EXPECT_EQ(profile.tolerances.lod_formula, LodFormula::either);
+    EXPECT_EQ(profile.tolerances.block_relative, 0.03);
 }
 
 TEST(Format1, ResultLoads) {

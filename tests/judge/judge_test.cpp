@@ -32,13 +32,13 @@ protected:
         return capture.find(channel)->values[capture.index(x, y)];
     }
     CaptureVerdict verdict(const JudgeOptions& options = {}) const {
-        return judge(scene, reference, capture, latitude, options).verdict;
+        return judge(scene, reference, capture, tolerances, options).verdict;
     }
 
     Scene scene;
     Image reference;
     Image capture;
-    Latitude latitude = load_profile("llvmpipe").latitude;
+    Tolerances tolerances = load_profile("llvmpipe").tolerances;
 };
 
 TEST_F(Judge, GivesTheSameVerdictWithNoFrameKept) {
@@ -47,7 +47,7 @@ TEST_F(Judge, GivesTheSameVerdictWithNoFrameKept) {
     at("albedo.G", 140, 66) += 0.5F;
     at("roughness", 70, 60) += 0.5F;
     const CaptureVerdict whole = verdict();
-    const Judgement streamed = judge(scene, {}, capture, latitude, {.masks = false});
+    const Judgement streamed = judge(scene, {}, capture, tolerances, {.masks = false});
 
     EXPECT_EQ(streamed.verdict.outside, 2);
     EXPECT_THAT(streamed.verdict.worst.at(0).pixel, testing::FieldsAre(140, 66));
@@ -84,7 +84,7 @@ TEST_F(Judge, OneValueOfAnyChannelFails) {
 
 TEST_F(Judge, TheBoundsThemselvesPassAndTheNextFloatFails) {
     use(small_hill);
-    capture = render_bounds(scene, latitude).high;
+    capture = render_bounds(scene, tolerances).high;
     keep_only("albedo");
     for (Channel& channel : capture.channels) {
         std::ranges::replace(channel.values, std::numeric_limits<float>::infinity(), 1e30F);
@@ -119,7 +119,7 @@ TEST_F(Judge, NamesTheFirstLayerItsLargestRegionAndThatRegionsWorstPixel) {
     at("albedo.G", 32, 11) += 0.1F;
     at("R", 32, 11) += 9;
 
-    const Judgement judgement = judge(scene, reference, capture, latitude);
+    const Judgement judgement = judge(scene, reference, capture, tolerances);
     const CaptureVerdict& result = judgement.verdict;
     EXPECT_EQ(result.outside, 14);
     EXPECT_EQ(result.first_layer, "albedo");
@@ -147,7 +147,7 @@ TEST_F(Judge, AllowsForTheRoundingOfTheCapturesFormat) {
 
 TEST_F(Judge, BoundsThatSayNothingAreInconclusive) {
     use(small_hill);
-    latitude.filter_unorm8 = 0.3;
+    tolerances.filter_unorm8 = 0.3;
     const CaptureVerdict result = verdict();
     EXPECT_EQ(result.verdict, Verdict::inconclusive);
     EXPECT_EQ(result.outside, 0);

@@ -9,7 +9,7 @@ namespace {
 
 std::string generic_with(std::string_view before, std::string_view after) {
     Profile profile = load_profile("generic");
-    profile.latitude.snap_pixels = 0.125;
+    profile.tolerances.snap_pixels = 0.125;
     std::string text = profile_text(profile);
     return text.replace(text.find(before), before.size(), after);
 }
@@ -32,8 +32,8 @@ TEST(Profile, SurvivesBeingWrittenWhateverItsTextHolds) {
     Profile profile = load_profile("llvmpipe");
     profile.name = "a \"quoted\" \\ name\n[x]";
     profile.devices = {"Gerät", "b'"};
-    profile.latitude.lod_above = 0.1 + 0.2;
-    profile.latitude.lod_formula = LodFormula::either;
+    profile.tolerances.lod_above = 0.1 + 0.2;
+    profile.tolerances.lod_formula = LodFormula::either;
     const TempFolder folder;
     write_profile(folder / "mine.toml", profile);
 
@@ -41,20 +41,20 @@ TEST(Profile, SurvivesBeingWrittenWhateverItsTextHolds) {
     EXPECT_EQ(read.name, profile.name);
     EXPECT_EQ(read.devices, profile.devices);
     EXPECT_EQ(read.sources, profile.sources);
-    EXPECT_EQ(read.latitude.lod_above, 0.1 + 0.2);
-    EXPECT_EQ(read.latitude.lod_formula, LodFormula::either);
+    EXPECT_EQ(read.tolerances.lod_above, 0.1 + 0.2);
+    EXPECT_EQ(read.tolerances.lod_formula, LodFormula::either);
 }
 
 TEST(Profile, Format1HasTheSpecificationsFunctionsAndFormat2ItsOwn) {
     const Profile old = load_profile(to_utf8(source_folder() / "tests/fixtures/format1/profile.toml"));
-    EXPECT_EQ(parse_profile(profile_text(old), "p.toml").latitude.functions.sin_cos_error, 0.0008);
+    EXPECT_EQ(parse_profile(profile_text(old), "p.toml").tolerances.functions.sin_cos_error, 0.0008);
 
     const Profile later = load_profile(to_utf8(source_folder() / "tests/fixtures/format2/profile.toml"));
-    EXPECT_LT(later.latitude.functions.sin_cos_error, 1e-5);
-    EXPECT_TRUE(later.latitude.functions.half_precision);
-    EXPECT_EQ(old.latitude.anisotropy.filter, AnisotropicFilter::unknown);
-    EXPECT_EQ(later.latitude.anisotropy.filter, AnisotropicFilter::box);
-    EXPECT_FALSE(later.latitude.anisotropy.explicit_gradients);
+    EXPECT_LT(later.tolerances.functions.sin_cos_error, 1e-5);
+    EXPECT_TRUE(later.tolerances.functions.half_precision);
+    EXPECT_EQ(old.tolerances.anisotropy.filter, AnisotropicFilter::unknown);
+    EXPECT_EQ(later.tolerances.anisotropy.filter, AnisotropicFilter::box);
+    EXPECT_FALSE(later.tolerances.anisotropy.explicit_gradients);
 }
 
 TEST(Profile, ANumberNeedsItsSource) {

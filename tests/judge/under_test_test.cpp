@@ -18,10 +18,10 @@ namespace {
 CaptureVerdict verdict_on_itself(const std::string& toml, const JudgeOptions& options = {},
                                  const std::vector<std::string>& overrides = {}) {
     const Scene scene = parse_scene(toml, "scene.toml", {.overrides = overrides}).scene;
-    Latitude latitude = load_profile("llvmpipe").latitude;
-    latitude.filter_unorm8 = 1;  // Useless for every texture that is not a constant.
+    Tolerances tolerances = load_profile("llvmpipe").tolerances;
+    tolerances.filter_unorm8 = 1;  // Useless for every texture that is not a constant.
     const Image frame = render(scene).frame;
-    return judge(scene, frame, frame, latitude, options).verdict;
+    return judge(scene, frame, frame, tolerances, options).verdict;
 }
 
 /// A textured box that covers 8 x 8 of the plain's 40 x 24 pixels.

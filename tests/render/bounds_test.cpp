@@ -11,12 +11,12 @@ namespace gt::test {
 namespace {
 
 /// A device that snaps, and has next to no other error.
-constexpr Latitude near_exact{.snap_pixels = 0.6 / 256,
-                              .float_ulps = 4,
-                              .lod_below = 0.01,
-                              .lod_above = 0.01,
-                              .texel_offset = 1.0 / 256,
-                              .anisotropy_share = 0.5};
+constexpr Tolerances near_exact{.snap_pixels = 0.6 / 256,
+                                .float_ulps = 4,
+                                .lod_below = 0.01,
+                                .lod_above = 0.01,
+                                .texel_offset = 1.0 / 256,
+                                .anisotropy_share = 0.5};
 
 void expect_bounds_contain_the_reference(const RenderOptions& options, bool every_technique) {
     for (const Technique& technique : techniques) {

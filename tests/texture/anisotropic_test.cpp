@@ -6,7 +6,7 @@ namespace gt {
 namespace {
 
 /// The weight of one texel of a 128 x 128 texture, read at the centre of level 0's texel (64, 64).
-Interval<double> weight_of(int level, int x, int y, const Gradients<double>& g, const Latitude& device,
+Interval<double> weight_of(int level, int x, int y, const Gradients<double>& g, const Tolerances& device,
                            double shift = 0) {
     Texels texels =
         make_texture("black", encode_texels(TexelFormat::rgba8, 128, 128, std::vector<Texel>(16384)), false)
@@ -19,8 +19,8 @@ Interval<double> weight_of(int level, int x, int y, const Gradients<double>& g, 
     return Sampler({lit.get(), &device}, {128, 128}, 16).sample(footprint, Channels<1>{0})[0];
 }
 
-constexpr Latitude ideal_box{.anisotropy = {AnisotropicFilter::box}};
-constexpr Latitude ideal_ewa{.anisotropy = {AnisotropicFilter::ewa}};
+constexpr Tolerances ideal_box{.anisotropy = {AnisotropicFilter::box}};
+constexpr Tolerances ideal_ewa{.anisotropy = {AnisotropicFilter::ewa}};
 
 // The expected weights are an H100's, which keeps eight bits of each.
 void expect_weight(const Interval<double>& found, double measured) {
@@ -69,7 +69,7 @@ TEST(EwaFilter, ReadsOnlyTheLevelOfTheShorterDerivative) {
 }
 
 TEST(UnknownFilter, AllowsForTheDecodingOfTheBrightestTexel) {
-    const Latitude device{.srgb_decode = 0.004, .anisotropy_share = 1};
+    const Tolerances device{.srgb_decode = 0.004, .anisotropy_share = 1};
     const TexturePtr texture =
         make_texture("pair", encode_texels(TexelFormat::rgba8, 2, 1, {{0}, {171 / 255.0}}), true);
     const Footprint<Interval<double>> footprint({1.5, 0.5}, {{0.9, 0.0}, {0.0, 0.3}}, device);

@@ -10,7 +10,7 @@ namespace gt {
 namespace {
 
 using Range = Interval<double>;
-constexpr Latitude no_error{};
+constexpr Tolerances no_error{};
 constexpr Channels<1> red{0};
 
 TexturePtr reds(int width, int height, const std::vector<int>& codes, bool srgb = false,
@@ -89,7 +89,7 @@ TEST(Texture, RefusesTexelsThatAreNotFinite) {
 }
 
 TEST(SamplerBounds, AConstantRegionIsExactOnAnyDevice) {
-    const Latitude device{.texel_offset = 0.01, .filter_unorm8 = 2.0 / 255};
+    const Tolerances device{.texel_offset = 0.01, .filter_unorm8 = 2.0 / 255};
     const TexturePtr texture = reds(4, 1, {0, 0, 255, 255});
     const Sampler sampler({texture.get(), &device}, {1, 1});
     const auto at = [&](double u) { return sampler.sample_level(Vec2<Range>{u, 0.5}, Range(0.0), red)[0]; };
@@ -104,7 +104,7 @@ TEST(SamplerBounds, ContainEveryPointSample) {
     const auto unit = [&] { return std::uniform_real_distribution(0.0, 1.0)(random); };
     std::vector<int> codes(std::size_t{12} * 20);
     for (int& code : codes) code = static_cast<int>(256 * unit());
-    const Latitude device{.lod_formula = LodFormula::either};
+    const Tolerances device{.lod_formula = LodFormula::either};
 
     for (int i = 0; i < 900; ++i) {
         const TexturePtr texture =

@@ -44,7 +44,7 @@ Result check_frame(const gt::LoadedScene& loaded, gt::Capture capture, const Che
     result.worst_y = verdict.worst.front().pixel.y;
     if (!options.diagnose) return result;
 
-    const gt::Diagnosis diagnosis = gt::diagnose(scene, checked.capture, profile.latitude);
+    const gt::Diagnosis diagnosis = gt::diagnose(scene, checked.capture, profile.tolerances);
     for (const gt::Cause& cause : diagnosis.causes) {
         if (cause.role == gt::Cause::Role::found) result.causes.push_back(cause.name);
     }

@@ -25,10 +25,10 @@ std::vector<std::string> CaptureRequest::words() const {
     return words;
 }
 
-Latitude CaptureRequest::latitude_for(Capture& capture) const {
+Tolerances CaptureRequest::tolerances_for(Capture& capture) const {
     const Profile chosen = profile.empty() ? profile_for_device(capture.device) : load_profile(profile);
     capture.assumptions.push_back(fmt::format("the device is within the {} profile.", chosen.name));
-    return chosen.latitude;
+    return chosen.tolerances;
 }
 
 }  // namespace gt::cli

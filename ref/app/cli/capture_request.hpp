@@ -6,7 +6,7 @@
 
 #include "app/cli/command.hpp"
 #include "exchange/capture/capture.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 namespace gt::cli {
 
@@ -22,8 +22,8 @@ struct CaptureRequest {
     /// The options as they were given, for a command line.
     std::vector<std::string> words() const;
 
-    /// The latitude of the profile asked for, or of the capture's device. Adds which to its assumptions.
-    Latitude latitude_for(Capture& capture) const;
+    /// The tolerances of the profile asked for, or of the capture's device. Adds which to its assumptions.
+    Tolerances tolerances_for(Capture& capture) const;
 };
 
 }  // namespace gt::cli

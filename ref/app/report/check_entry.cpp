@@ -46,11 +46,11 @@ void add_capture_entry(HtmlReport& report, ReportEntry entry, const Scene& scene
                        bool simd) {
     Image outside;
     if (checked.judgement.verdict.outside > 0) {
-        entry.diagnosis = diagnose(scene, checked.capture, checked.latitude, {.simd = simd});
+        entry.diagnosis = diagnose(scene, checked.capture, checked.tolerances, {.simd = simd});
         checked.result.diagnosis = entry.diagnosis->answer;
         for (const Pixel pixel : entry.worst_pixels) {
             if (entry.traces.size() == traced_pixels) break;
-            entry.traces.push_back(inspect_pixel(scene, pixel, checked.capture, checked.latitude));
+            entry.traces.push_back(inspect_pixel(scene, pixel, checked.capture, checked.tolerances));
         }
         outside = outside_image(checked.judgement, scene.camera.width, scene.camera.height);
         entry.images.outside = &outside;
@@ -59,7 +59,7 @@ void add_capture_entry(HtmlReport& report, ReportEntry entry, const Scene& scene
     Bounds bounds;
     if (entry.status != EntryStatus::pass || entry.keep_pixels) {
         undecided = undecided_image(checked.judgement, scene.camera.width, scene.camera.height);
-        bounds = shown_bounds(scene, checked.latitude, checked.capture, simd);
+        bounds = shown_bounds(scene, checked.tolerances, checked.capture, simd);
         entry.images.undecided = &undecided;
         entry.images.bounds = &bounds;
     }

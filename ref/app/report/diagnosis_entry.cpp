@@ -31,14 +31,14 @@ ReportEntry diagnosis_entry(const std::string& name, const Diagnosis& diagnosis,
     return entry;
 }
 
-void add_with_reference(HtmlReport& report, ReportEntry entry, const Scene& scene, const Latitude& latitude,
-                        bool simd) {
+void add_with_reference(HtmlReport& report, ReportEntry entry, const Scene& scene,
+                        const Tolerances& tolerances, bool simd) {
     Image capture = *entry.images.actual.image;
     Image reference = render(scene, {.simd = simd, .weights = holds_weights(capture)}).frame;
-    const Judgement judgement = judge(scene, reference, capture, latitude, {.simd = simd});
+    const Judgement judgement = judge(scene, reference, capture, tolerances, {.simd = simd});
     const Image outside = outside_image(judgement, capture.width, capture.height);
     const Image undecided = undecided_image(judgement, capture.width, capture.height);
-    const Bounds bounds = shown_bounds(scene, latitude, capture, simd);
+    const Bounds bounds = shown_bounds(scene, tolerances, capture, simd);
 
     entry.summary = counted(judgement.verdict.outside, "pixel") + " outside the bounds of a correct shader";
     entry.images.expected = {"Reference", &reference};
@@ -49,7 +49,7 @@ void add_with_reference(HtmlReport& report, ReportEntry entry, const Scene& scen
     entry.first_layer = judgement.verdict.first_layer;
     for (const Offender& offender : judgement.verdict.worst) {
         entry.worst_pixels.push_back(offender.pixel);
-        entry.traces.push_back(inspect_pixel(scene, offender.pixel, capture, latitude));
+        entry.traces.push_back(inspect_pixel(scene, offender.pixel, capture, tolerances));
     }
     mark_display_curve(scene, reference);
     mark_display_curve(scene, capture);

@@ -2,7 +2,7 @@
 
 #include "app/report/html_report.hpp"
 #include "scene/scene.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 namespace gt {
 
@@ -10,7 +10,7 @@ namespace gt {
 ReportEntry diagnosis_entry(const std::string& name, const Diagnosis& diagnosis, const Image& capture);
 
 /// Adds such an entry with the scene's frame, the pixels outside their bounds and traces of the worst.
-void add_with_reference(HtmlReport& report, ReportEntry entry, const Scene& scene, const Latitude& latitude,
-                        bool simd);
+void add_with_reference(HtmlReport& report, ReportEntry entry, const Scene& scene,
+                        const Tolerances& tolerances, bool simd);
 
 }  // namespace gt

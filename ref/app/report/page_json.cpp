@@ -30,8 +30,8 @@ std::vector<std::string> terrain_layer_names(const Scene& scene) {
     return names;
 }
 
-Bounds shown_bounds(const Scene& scene, const Latitude& latitude, const Image& capture, bool simd) {
-    Bounds bounds = render_bounds(scene, latitude, {.simd = simd, .weights = holds_weights(capture)});
+Bounds shown_bounds(const Scene& scene, const Tolerances& tolerances, const Image& capture, bool simd) {
+    Bounds bounds = render_bounds(scene, tolerances, {.simd = simd, .weights = holds_weights(capture)});
     mark_display_curve(scene, bounds.low);
     mark_display_curve(scene, bounds.high);
     return bounds;

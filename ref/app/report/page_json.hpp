@@ -18,6 +18,6 @@ Json diagnosis_for_page(const Diagnosis& diagnosis);
 std::vector<std::string> terrain_layer_names(const Scene& scene);
 
 /// The whole frame's bounds, for each layer that `capture` may hold, in the units that the frame is shown in.
-Bounds shown_bounds(const Scene& scene, const Latitude& latitude, const Image& capture, bool simd);
+Bounds shown_bounds(const Scene& scene, const Tolerances& tolerances, const Image& capture, bool simd);
 
 }  // namespace gt

@@ -43,7 +43,7 @@ void ViewSession::read() {
     }
     const Profile profile =
         options_.profile.empty() ? profile_for_device(device) : load_profile(options_.profile);
-    input->latitude = profile.latitude;
+    input->tolerances = profile.tolerances;
 
     frames_.clear();
     input_ = input;

@@ -56,7 +56,7 @@ ViewedFrame::ViewedFrame(const ViewedInput& input, Variant variant)
     if (variant_.fault && capture_ == nullptr) preview_ = draw(faulty_scene_);
     if (const Image* image = actual()) {
         const Judgement judgement =
-            judge(judged_scene(), expected_.frame, *image, input.latitude, {.simd = input.simd});
+            judge(judged_scene(), expected_.frame, *image, input.tolerances, {.simd = input.simd});
         verdict_ = judgement.verdict;
         outside_ = outside_image(judgement, image->width, image->height);
         undecided_ = undecided_image(judgement, image->width, image->height);
@@ -86,7 +86,7 @@ const Image& ViewedFrame::watched_image(std::string_view role, const std::string
     if (role == "expected") return watched.values;
     if (!watched.bounds) {
         Bounds all =
-            render_bounds(judged_scene(), input_.latitude, {.simd = input_.simd, .probes = {variable}});
+            render_bounds(judged_scene(), input_.tolerances, {.simd = input_.simd, .probes = {variable}});
         watched.bounds = {probed_channels(scene_, std::move(all.low)),
                           probed_channels(scene_, std::move(all.high))};
     }
@@ -162,7 +162,7 @@ const Plane& ViewedFrame::plane(std::string_view name) {
         holders = {role == "outside" ? &outside_ : &undecided_};
     } else if (role == "low" || role == "high") {
         if (!bounds_)
-            bounds_ = render_bounds(judged_scene(), input_.latitude,
+            bounds_ = render_bounds(judged_scene(), input_.tolerances,
                                     {.simd = input_.simd, .weights = holds_weights(expected_.frame)});
         holders = {role == "low" ? &bounds_->low : &bounds_->high};
     }
@@ -176,7 +176,7 @@ const Plane& ViewedFrame::plane(std::string_view name) {
 std::string ViewedFrame::trace_json(Pixel pixel) const {
     const Image* image = actual();
     if (image == nullptr) return story_json(inspect_pixel(judged_scene(), pixel));
-    PixelStory story = inspect_pixel(judged_scene(), pixel, *image, input_.latitude);
+    PixelStory story = inspect_pixel(judged_scene(), pixel, *image, input_.tolerances);
     if (preview_) story.trace = trace_pixel(faulty_scene_, pixel);
     return story_json(story);
 }

@@ -65,7 +65,7 @@ std::string ViewedInput::findings_json() const {
         json["lint"].push_back(entry);
     }
     if (capture)
-        json["diagnosis"] = diagnosis_for_page(diagnose(loaded.scene, *capture, latitude, {.simd = simd}));
+        json["diagnosis"] = diagnosis_for_page(diagnose(loaded.scene, *capture, tolerances, {.simd = simd}));
     findings_ = json_text(json);
     return findings_;
 }

@@ -7,7 +7,7 @@
 
 #include "image/image.hpp"
 #include "load/load_scene.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 namespace gt {
 
@@ -23,7 +23,7 @@ class ViewedInput {
 public:
     LoadedScene loaded;
     std::optional<Image> capture;
-    Latitude latitude;
+    Tolerances tolerances;
     bool simd = true;
 
     /// Every file of the scene's shaders, once. `from_disk` is for when they no longer compile.

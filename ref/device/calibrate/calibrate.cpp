@@ -44,19 +44,19 @@ public:
     }
 
 private:
-    void record(const char* name, double Latitude::*member, double worst, std::string_view probes) {
+    void record(const char* name, double Tolerances::*member, double worst, std::string_view probes) {
         result_.measured.*member = worst;
-        result_.latitude.*member = rounded_up(worst * sampling_margin);
+        result_.tolerances.*member = rounded_up(worst * sampling_margin);
         result_.sources[name] = fmt::format("Measured {:.3g} at worst, plus a fifth: {}.", worst, probes);
     }
 
     void geometry() {
         const double coverage = measure_coverage(bench_);
         const double interpolation = measure_interpolation(bench_);
-        record("snap_pixels", &Latitude::snap_pixels, max(coverage, interpolation),
+        record("snap_pixels", &Tolerances::snap_pixels, max(coverage, interpolation),
                fmt::format("edges near pixel centres ({:.3g}) and interpolated positions ({:.3g})", coverage,
                            interpolation));
-        result_.measured.float_ulps = result_.latitude.float_ulps = 4;
+        result_.measured.float_ulps = result_.tolerances.float_ulps = 4;
         result_.sources["float_ulps"] =
             "Derived: four float32 roundings at the size of the largest coordinate, 2^-24 of it each "
             "(D3D11.3 "
@@ -66,13 +66,13 @@ private:
 
     void level_of_detail() {
         const LodError error = measure_lod(bench_);
-        result_.measured.lod_formula = result_.latitude.lod_formula = error.formula;
+        result_.measured.lod_formula = result_.tolerances.lod_formula = error.formula;
         result_.sources["lod_formula"] = "Measured: of the three, it leaves the narrowest range of errors.";
 
         const double margin = 0.5 * (sampling_margin - 1) * (error.below + error.above) + lod_step;
-        const auto side = [&](const char* name, double Latitude::*member, double worst) {
+        const auto side = [&](const char* name, double Tolerances::*member, double worst) {
             result_.measured.*member = worst;
-            result_.latitude.*member = rounded_up(worst + margin);
+            result_.tolerances.*member = rounded_up(worst + margin);
             result_.sources[name] = fmt::format(
                 "Measured {:.3g} at worst, plus a tenth of the whole range and 1/256 (D3D11.3 7.18.16.1): "
                 "random "
@@ -80,49 +80,49 @@ private:
                 "explicit-level reads.",
                 worst);
         };
-        side("lod_below", &Latitude::lod_below, error.below);
-        side("lod_above", &Latitude::lod_above, error.above);
+        side("lod_below", &Tolerances::lod_below, error.below);
+        side("lod_above", &Tolerances::lod_above, error.above);
     }
 
     void decoding() {
-        record("srgb_decode", &Latitude::srgb_decode, measure_srgb_decode(bench_), "all 256 codes");
-        const ErrorLines errors = measure_blocks(bench_, result_.latitude);
+        record("srgb_decode", &Tolerances::srgb_decode, measure_srgb_decode(bench_), "all 256 codes");
+        const ErrorLines errors = measure_blocks(bench_, result_.tolerances);
         const std::size_t fit = ErrorLines::best_slope({&errors, 1});
         constexpr std::string_view probes = "a line fitted over the errors of random BC1 to BC5 blocks";
-        record("block_absolute", &Latitude::block_absolute, errors.absolute(fit), probes);
-        record("block_relative", &Latitude::block_relative, ErrorLines::slope(fit), probes);
+        record("block_absolute", &Tolerances::block_absolute, errors.absolute(fit), probes);
+        record("block_relative", &Tolerances::block_relative, ErrorLines::slope(fit), probes);
     }
 
-    void record_filter(const char* name, double Latitude::*member, double worst, std::string_view probes) {
+    void record_filter(const char* name, double Tolerances::*member, double worst, std::string_view probes) {
         record(name, member, worst, probes);
-        if (result_.latitude.*member >= float_filter_error) return;
-        result_.latitude.*member = rounded_up(float_filter_error);
+        if (result_.tolerances.*member >= float_filter_error) return;
+        result_.tolerances.*member = rounded_up(float_filter_error);
         result_.sources[name] =
             fmt::format("Derived: eight float32 roundings. Measured {:.3g} at worst: {}.", worst, probes);
     }
 
     void filtering() {
         using enum TexelFormat;
-        record("texel_offset", &Latitude::texel_offset, measure_texel_offset(bench_),
+        record("texel_offset", &Tolerances::texel_offset, measure_texel_offset(bench_),
                "point and linear reads of one-texel stripes, 8-bit and float");
         const std::array errors{
-            measure_filter(bench_, {rgba8, bc1, bc2, bc3, bc4, bc5}, false, result_.latitude),
-            measure_filter(bench_, {rgba8, bc1, bc3}, true, result_.latitude),
-            measure_filter(bench_, {rgba16, rgba32f}, false, result_.latitude)};
+            measure_filter(bench_, {rgba8, bc1, bc2, bc3, bc4, bc5}, false, result_.tolerances),
+            measure_filter(bench_, {rgba8, bc1, bc3}, true, result_.tolerances),
+            measure_filter(bench_, {rgba16, rgba32f}, false, result_.tolerances)};
         const std::size_t fit = ErrorLines::best_slope(errors);
-        record("filter_relative", &Latitude::filter_relative, ErrorLines::slope(fit),
+        record("filter_relative", &Tolerances::filter_relative, ErrorLines::slope(fit),
                "a line fitted over the errors beyond texel_offset, at the device's own level and decoded "
                "texels");
-        record_filter("filter_unorm8", &Latitude::filter_unorm8, errors[0].absolute(fit),
+        record_filter("filter_unorm8", &Tolerances::filter_unorm8, errors[0].absolute(fit),
                       "what filter_relative leaves, on 8-bit and BC1 to BC5 noise");
-        record_filter("filter_srgb", &Latitude::filter_srgb, errors[1].absolute(fit),
+        record_filter("filter_srgb", &Tolerances::filter_srgb, errors[1].absolute(fit),
                       "what filter_relative leaves, on sRGB 8-bit, BC1 and BC3 noise");
-        record_filter("filter_wide", &Latitude::filter_wide, errors[2].absolute(fit),
+        record_filter("filter_wide", &Tolerances::filter_wide, errors[2].absolute(fit),
                       "what filter_relative leaves, on 16-bit and float noise");
     }
 
-    void named_filter(const AnisotropyLatitude& worst) {
-        AnisotropyLatitude& allowed = result_.latitude.anisotropy;
+    void named_filter(const AnisotropyTolerances& worst) {
+        AnisotropyTolerances& allowed = result_.tolerances.anisotropy;
         result_.measured.anisotropy = allowed = worst;
         result_.sources["anisotropy_gradients"] =
             "Measured: explicit gradients unlike the quad's own differences.";
@@ -149,19 +149,19 @@ private:
 
     void anisotropy() {
         if (!epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic")) {
-            result_.measured.anisotropy_share = result_.latitude.anisotropy_share = 1;
+            result_.measured.anisotropy_share = result_.tolerances.anisotropy_share = 1;
             for (const char* key : {"share", "filter", "lod", "step", "weights", "gradients"})
                 result_.sources[fmt::format("anisotropy_{}", key)] =
                     "Not measured: the device has no anisotropic filter.";
             return;
         }
-        const auto [named, worst] = measure_anisotropy(bench_, result_.latitude);
+        const auto [named, worst] = measure_anisotropy(bench_, result_.tolerances);
         named_filter(named);
-        record("anisotropy_share", &Latitude::anisotropy_share, worst,
+        record("anisotropy_share", &Tolerances::anisotropy_share, worst,
                "random footprints on noise, at 2x to 16x");
         if (worst <= 0.5) return;
         // The ratio has a long tail: on one GPU, three seeds gave from 0.74 to over 0.83.
-        result_.latitude.anisotropy_share = 1;
+        result_.tolerances.anisotropy_share = 1;
         result_.sources["anisotropy_share"] = fmt::format(
             "Measured {:.3g} at worst, and above a half it is taken as 1: random footprints on noise, at 2x "
             "to 16x.",
@@ -170,25 +170,27 @@ private:
 
     void writes() {
         const double narrow = measure_write(bench_, GL_RGBA8);
-        record("unorm_write_codes", &Latitude::unorm_write_codes, max(narrow, measure_write(bench_, GL_R16)),
-               "random values drawn to 8-bit and 16-bit targets");
-        record("srgb_write_codes", &Latitude::srgb_write_codes, measure_write(bench_, GL_SRGB8_ALPHA8),
+        record("unorm_write_codes", &Tolerances::unorm_write_codes,
+               max(narrow, measure_write(bench_, GL_R16)), "random values drawn to 8-bit and 16-bit targets");
+        record("srgb_write_codes", &Tolerances::srgb_write_codes, measure_write(bench_, GL_SRGB8_ALPHA8),
                "random values drawn to an sRGB target");
     }
 
     void functions() {
-        const FunctionLatitude worst = measure_functions(bench_);
-        result_.measured.functions = result_.latitude.functions = worst;
-        const auto widen = [&](const char* name, double FunctionLatitude::*member, std::string_view probes) {
-            result_.latitude.functions.*member = rounded_up(worst.*member * sampling_margin);
+        const FunctionTolerances worst = measure_functions(bench_);
+        result_.measured.functions = result_.tolerances.functions = worst;
+        const auto widen = [&](const char* name, double FunctionTolerances::*member,
+                               std::string_view probes) {
+            result_.tolerances.functions.*member = rounded_up(worst.*member * sampling_margin);
             result_.sources[name] =
                 fmt::format("Measured {:.3g} at worst, plus a fifth: {}.", worst.*member, probes);
         };
-        widen("divide_steps", &FunctionLatitude::divide_steps, "quotients and roots over 60 octaves");
-        widen("exp2_steps", &FunctionLatitude::exp2_steps, "arguments from -64 to 64");
-        widen("log2_error", &FunctionLatitude::log2_error, "arguments over 128 octaves, most of them near 1");
-        widen("sin_cos_error", &FunctionLatitude::sin_cos_error, "angles of up to 65,536 radians");
-        widen("inverse_trig_error", &FunctionLatitude::inverse_trig_error,
+        widen("divide_steps", &FunctionTolerances::divide_steps, "quotients and roots over 60 octaves");
+        widen("exp2_steps", &FunctionTolerances::exp2_steps, "arguments from -64 to 64");
+        widen("log2_error", &FunctionTolerances::log2_error,
+              "arguments over 128 octaves, most of them near 1");
+        widen("sin_cos_error", &FunctionTolerances::sin_cos_error, "angles of up to 65,536 radians");
+        widen("inverse_trig_error", &FunctionTolerances::inverse_trig_error,
               "asin, acos, and atan of one and two arguments");
         result_.sources["half_precision"] = "Measured: mediump squares in a shader of OpenGL ES.";
     }

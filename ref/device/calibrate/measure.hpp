@@ -2,9 +2,9 @@
 
 #include "device/calibrate/bench.hpp"
 #include "device/calibrate/error_lines.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
-/// Each returns the worst it saw, with no margin. One that takes a Latitude leaves out the error that its
+/// Each returns the worst it saw, with no margin. One that takes a Tolerances leaves out the error that its
 /// members already allow, so that nothing is counted twice.
 namespace gt::gl {
 
@@ -28,22 +28,22 @@ double measure_texel_offset(Bench& bench);
 
 /// Against the span of the texels read.
 ErrorLines measure_filter(Bench& bench, std::initializer_list<TexelFormat> formats, bool srgb,
-                          const Latitude& allowed);
+                          const Tolerances& allowed);
 
 struct AnisotropyFit {
-    AnisotropyLatitude named;  // The known filter that fits, if one does.
-    double share = 0;          // For Latitude::anisotropy_share.
+    AnisotropyTolerances named;  // The known filter that fits, if one does.
+    double share = 0;            // For Tolerances::anisotropy_share.
 };
-AnisotropyFit measure_anisotropy(Bench& bench, const Latitude& allowed);
+AnisotropyFit measure_anisotropy(Bench& bench, const Tolerances& allowed);
 
 double measure_srgb_decode(Bench& bench);
 
 /// Against the gap between the endpoints.
-ErrorLines measure_blocks(Bench& bench, const Latitude& allowed);
+ErrorLines measure_blocks(Bench& bench, const Tolerances& allowed);
 
 /// In codes of GL_RGBA8, GL_R16 or GL_SRGB8_ALPHA8.
 double measure_write(Bench& bench, GLenum format);
 
-FunctionLatitude measure_functions(Bench& bench);
+FunctionTolerances measure_functions(Bench& bench);
 
 }  // namespace gt::gl

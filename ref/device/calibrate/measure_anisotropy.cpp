@@ -29,7 +29,7 @@ struct Trial {
     std::vector<Float4> explicit_values;  // With the quad's other pixels elsewhere.
 
     /// Quad n's first pixel, with the differences that the device saw.
-    gt::Footprint<Bound> footprint(std::size_t n, const Latitude& device) const {
+    gt::Footprint<Bound> footprint(std::size_t n, const Tolerances& device) const {
         const auto place = [&](std::size_t corner) {
             const Probe& probe = probes[4 * n + corner];
             return Vec2<Bound>{give_or_take(Bound(probe.u), float_unit),
@@ -38,7 +38,7 @@ struct Trial {
         return {place(0), quad_gradients<Bound>({place(0), place(1), place(2), place(3)}), device};
     }
 
-    std::array<Bound, 4> bounds(std::size_t n, const Latitude& device) const {
+    std::array<Bound, 4> bounds(std::size_t n, const Tolerances& device) const {
         return Sampler({texture.get(), &device}, {1, 1}, anisotropy).sample(footprint(n, device), rgba);
     }
 };
@@ -86,7 +86,7 @@ struct Misfit {
 };
 
 /// Bounds widen in proportion to `weights` until they reach the texels' limits, which 1 gives.
-Misfit misfit(const std::vector<Trial>& trials, Latitude device) {
+Misfit misfit(const std::vector<Trial>& trials, Tolerances device) {
     Misfit found;
     for (const Trial& trial : trials) {
         for (std::size_t n = 0; n < anisotropic_quads; ++n) {
@@ -113,11 +113,11 @@ Misfit misfit(const std::vector<Trial>& trials, Latitude device) {
     return found;
 }
 
-AnisotropyLatitude fit_filter(const std::vector<Trial>& trials, Latitude device) {
+AnisotropyTolerances fit_filter(const std::vector<Trial>& trials, Tolerances device) {
     for (const AnisotropicFilter filter : {AnisotropicFilter::box, AnisotropicFilter::ewa}) {
         device.anisotropy = {.filter = filter, .lod_levels = lod_error(trials, filter)};
         if (device.anisotropy.lod_levels > most_lod_error) continue;
-        AnisotropyLatitude best = device.anisotropy;
+        AnisotropyTolerances best = device.anisotropy;
         double narrowest = 1e300;
         for (int steps = least_step_error; steps <= most_step_error; ++steps) {
             device.anisotropy.step = filter == AnisotropicFilter::box ? steps / 256.0 : 0;
@@ -133,7 +133,7 @@ AnisotropyLatitude fit_filter(const std::vector<Trial>& trials, Latitude device)
     return {};
 }
 
-double share_needed(const Trial& trial, Latitude device) {
+double share_needed(const Trial& trial, Tolerances device) {
     double worst = 0;
     for (std::size_t n = 0; n < anisotropic_quads; ++n) {
         device.anisotropy_share = 0;
@@ -161,7 +161,7 @@ bool follows_explicit_gradients(const Trial& trial) {
 
 }  // namespace
 
-AnisotropyFit measure_anisotropy(Bench& bench, const Latitude& allowed) {
+AnisotropyFit measure_anisotropy(Bench& bench, const Tolerances& allowed) {
     std::vector<Trial> trials;
     for (const int anisotropy : {2, 4, 8, 16}) {
         trials.push_back(try_footprints(bench, TexelFormat::rgba8, 128, 128, anisotropy));

@@ -94,7 +94,7 @@ double measure_texel_offset(Bench& bench) {
 }
 
 ErrorLines measure_filter(Bench& bench, std::initializer_list<TexelFormat> formats, bool srgb,
-                          const Latitude& allowed) {
+                          const Tolerances& allowed) {
     ErrorLines errors;
     for (const TexelFormat format : formats) {
         const Texels square = noise_pattern(bench, format, 64, 64);

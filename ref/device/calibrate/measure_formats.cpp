@@ -69,7 +69,7 @@ double measure_srgb_decode(Bench& bench) {
     return worst;
 }
 
-ErrorLines measure_blocks(Bench& bench, const Latitude& allowed) {
+ErrorLines measure_blocks(Bench& bench, const Tolerances& allowed) {
     ErrorLines errors;
     for (const TexelFormat format :
          {TexelFormat::bc1, TexelFormat::bc2, TexelFormat::bc3, TexelFormat::bc4, TexelFormat::bc5}) {

@@ -70,8 +70,8 @@ bool computes_in_half(Context& context) {
 
 }  // namespace
 
-FunctionLatitude measure_functions(Bench& bench) {
-    FunctionLatitude worst;
+FunctionTolerances measure_functions(Bench& bench) {
+    FunctionTolerances worst;
     worst.divide_steps = worst_error(
         bench, "vec4(p.x / p.y, 1.0 / p.x, inversesqrt(abs(p.y)), sqrt(abs(p.x)))",
         [&] { return any_size(bench, -30, 30); },

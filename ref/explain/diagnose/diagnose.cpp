@@ -46,7 +46,7 @@ void allow_for_misreading(const Inquiry& inquiry, Diagnosis& diagnosis) {
     };
     if (is_proved(diagnosis) && std::ranges::none_of(diagnosis.causes, blames_a_shift)) return;
     const auto misreading = find_misreading(inquiry.scene, inquiry.reference, inquiry.capture,
-                                            inquiry.judgement, inquiry.latitude, inquiry.simd);
+                                            inquiry.judgement, inquiry.tolerances, inquiry.simd);
     if (!misreading) return;
     diagnosis = {.finding = Finding::fault, .assumptions = diagnosis.assumptions};
     diagnosis.causes = {{"file-misread", Cause::Role::found, 1, misreading->symptom, misreading->fix}};
@@ -58,8 +58,8 @@ Diagnosis explain_rewrite(const Inquiry& inquiry, const Scene& rewritten) {
     const std::optional<Cause> parting = find_parting_line(inquiry, rewritten);
     const Image frame = render(rewritten, {.simd = inquiry.simd}).frame;
     const bool drawn_by_it =
-        judge(rewritten, frame, inquiry.capture, inquiry.latitude, {.simd = inquiry.simd}).verdict.outside ==
-        0;
+        judge(rewritten, frame, inquiry.capture, inquiry.tolerances, {.simd = inquiry.simd})
+            .verdict.outside == 0;
     if (parting && drawn_by_it) {
         Diagnosis diagnosis{.evidence = {"The capture is within the new shader's own bounds."},
                             .where = narrow_down(inquiry)};
@@ -100,7 +100,7 @@ std::vector<Pixel> Inquiry::spread(bool failing, std::size_t count) const {
     return some;
 }
 
-Diagnosis diagnose(const Scene& scene, const Image& capture, const Latitude& latitude,
+Diagnosis diagnose(const Scene& scene, const Image& capture, const Tolerances& tolerances,
                    const DiagnoseOptions& options) {
     Scene correct = scene;
     correct.faults = {};
@@ -109,12 +109,12 @@ Diagnosis diagnose(const Scene& scene, const Image& capture, const Latitude& lat
         if (auto hint = hint_from_screenshot(correct, capture, options.simd)) return *hint;
     }
     const Image reference = render(correct, {.simd = options.simd, .weights = holds_weights(capture)}).frame;
-    const Judgement judgement = judge(correct, reference, capture, latitude, {.simd = options.simd});
-    const Witness witness(correct, capture, latitude, options.simd);
-    const Strata strata(reference, judgement);
+    const Judgement judgement = judge(correct, reference, capture, tolerances, {.simd = options.simd});
+    const Witness witness(correct, capture, tolerances, options.simd);
+    const PixelGroups groups(reference, judgement);
     const MeshBase base = has_shader(scene) ? MeshBase{} : find_base(correct, reference);
-    const Inquiry inquiry{correct,   witness, judgement.verdict, strata,   base,
-                          reference, capture, judgement,         latitude, options.simd};
+    const Inquiry inquiry{correct,   witness, judgement.verdict, groups,     base,
+                          reference, capture, judgement,         tolerances, options.simd};
 
     Diagnosis diagnosis;
     if (judgement.verdict.outside == 0) {

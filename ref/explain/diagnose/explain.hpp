@@ -11,12 +11,12 @@ struct Inquiry {
     const Scene& scene;
     const Witness& witness;
     const CaptureVerdict& verdict;
-    const Strata& strata;
+    const PixelGroups& groups;
     MeshBase base;  // Empty in a scene with a user's shader.
     const Image& reference;
     const Image& capture;
     const Judgement& judgement;
-    const Latitude& latitude;
+    const Tolerances& tolerances;
     bool simd = true;
 
     bool fails(std::size_t pixel) const {

@@ -37,7 +37,7 @@ std::string where_it_fails(const Inquiry& inquiry) {
                                                                  {Zone::sky, "in the sky"}}};
     std::vector<std::string> places;
     for (const auto& [zone, words] : zones) {
-        const auto count = static_cast<std::int64_t>(inquiry.strata.failing(zone));
+        const auto count = static_cast<std::int64_t>(inquiry.groups.failing(zone));
         const bool bare = zone == Zone::top && places.empty();
         if (count > 0)
             places.push_back(
@@ -121,7 +121,7 @@ std::string deciding_capture(const Inquiry& inquiry, const std::vector<Cause>& c
         if (!inquiry.witness.has(first_channel(layer))) missing.emplace_back(layer);
     }
     if (!missing.empty()) return fmt::format("capture {} too", word_list(missing));
-    const bool of_terrain = inquiry.strata.failing(Zone::terrain) > 0;
+    const bool of_terrain = inquiry.groups.failing(Zone::terrain) > 0;
     return of_terrain ? "capture from closer, where textured layers meet and the bounds are tighter"
                       : "capture a taller mesh from closer, on ground with a slope and a varied colour";
 }
@@ -185,7 +185,7 @@ void answer_unexplained(const Inquiry& inquiry, const SearchResult& result, Diag
     }
     const bool our_noise = std::ranges::any_of(
         inquiry.scene.meshes, [](const Mesh& m) { return m.blend.enabled && !m.blend.noise_unknown; });
-    if (our_noise && inquiry.strata.failing(Zone::band) > 0 && layer_fails(verdict, "albedo")) {
+    if (our_noise && inquiry.groups.failing(Zone::band) > 0 && layer_fails(verdict, "albedo")) {
         diagnosis.assumptions.emplace_back(
             R"(the capture has our noise; if the engine has its own, set noise = "unknown" in [mesh.blend].)");
     }
@@ -236,12 +236,12 @@ void add_page_height_rival(const Inquiry& inquiry, SearchResult& result) {
 /// One binding that leaves nothing over rivals a single cause of the catalogue, and beats a looser account.
 SearchResult search_all(const Inquiry& inquiry) {
     if (has_shader(inquiry.scene))
-        return search_bindings(inquiry.witness, inquiry.scene, inquiry.strata, true);
-    SearchResult result = search_causes(inquiry.witness, inquiry.scene, inquiry.strata);
+        return search_bindings(inquiry.witness, inquiry.scene, inquiry.groups, true);
+    SearchResult result = search_causes(inquiry.witness, inquiry.scene, inquiry.groups);
     const bool settled = !result.fitting.empty() && !result.other_noise &&
                          result.fitting[0].score.outside.empty() &&
                          result.fitting[0].hypothesis.causes.size() == 1;
-    SearchResult bound = search_bindings(inquiry.witness, inquiry.scene, inquiry.strata, !settled);
+    SearchResult bound = search_bindings(inquiry.witness, inquiry.scene, inquiry.groups, !settled);
     if (!settled && !bound.fitting.empty()) {
         result.fitting.clear();
         result.other_noise = false;

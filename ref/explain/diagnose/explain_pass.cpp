@@ -44,7 +44,7 @@ std::string why_dark(const Inquiry& inquiry, const Darkness& darkness, double un
 void warn_of_hidden_faults(const Inquiry& inquiry, Diagnosis& diagnosis) {
     constexpr std::size_t pixels_of_each_zone = 700;
     constexpr double flat_degrees = 2;
-    const Sample sample = inquiry.strata.draw(pixels_of_each_zone, 1);
+    const Sample sample = inquiry.groups.draw(pixels_of_each_zone, 1);
     std::vector<std::string> names;
     for (const Fault fault : hidden_faults(inquiry.witness, inquiry.scene, sample)) {
         if (fault == Fault::landscape_normal_tangent && !inquiry.base.pixels.empty() &&

@@ -88,8 +88,8 @@ ValueRange undo_curve(Transfer gamma, bool normal, ValueRange range) {
 
 }  // namespace
 
-Witness::Witness(const Scene& scene, const Image& capture, const Latitude& latitude, bool simd)
-    : capture_(&capture), latitude_(latitude), simd_(simd), layout_(frame_layout(scene)) {
+Witness::Witness(const Scene& scene, const Image& capture, const Tolerances& tolerances, bool simd)
+    : capture_(&capture), tolerances_(tolerances), simd_(simd), layout_(frame_layout(scene)) {
     for (const std::string& name : layout_.channels()) channels_.push_back(capture.find(name));
     layer_of_.resize(channels_.size());
     for (std::size_t k = 0; k < layers().size(); ++k)
@@ -111,7 +111,7 @@ Image Witness::expected(const Hypothesis& hypothesis, std::span<const Pixel> pix
 
 Bounds Witness::bounds(const Hypothesis& hypothesis, std::span<const Pixel> pixels) const {
     const ShiftedView view = shifted_view(hypothesis, pixels);
-    Bounds bounds = render_bounds(view.scene, latitude_, {.simd = simd_, .pixels = view.pixels});
+    Bounds bounds = render_bounds(view.scene, tolerances_, {.simd = simd_, .pixels = view.pixels});
     if (view.scene.faults.has(Fault::transition_not_clamped) && view.scene.terrain.transition <= 0)
         allow_for_nan(bounds);
     if (hypothesis.resampled) {

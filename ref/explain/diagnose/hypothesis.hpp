@@ -39,7 +39,7 @@ struct Hypothesis {
 /// A capture, and the means to hold a hypothesis against some of its pixels. Images are pixels.size() x 1.
 class Witness {
 public:
-    Witness(const Scene& scene, const Image& capture, const Latitude& latitude, bool simd);
+    Witness(const Scene& scene, const Image& capture, const Tolerances& tolerances, bool simd);
 
     Image expected(const Hypothesis& hypothesis, std::span<const Pixel> pixels,
                    const std::vector<std::string>& probes = {}) const;
@@ -68,7 +68,7 @@ private:
                                                   Pixel pixel) const;
 
     const Image* capture_;
-    Latitude latitude_;
+    Tolerances tolerances_;
     bool simd_;
     FrameLayout layout_;
     std::vector<const Channel*> channels_;

@@ -33,14 +33,15 @@ PixelStory inspect_pixel(const Scene& scene, Pixel pixel) {
     return story;
 }
 
-PixelStory inspect_pixel(const Scene& scene, Pixel pixel, const Image& capture, const Latitude& latitude) {
+PixelStory inspect_pixel(const Scene& scene, Pixel pixel, const Image& capture,
+                         const Tolerances& tolerances) {
     if (capture.width != scene.camera.width || capture.height != scene.camera.height) {
         throw InputError(fmt::format("the capture is {} x {}; it must be {} x {}, the scene's camera.size",
                                      capture.width, capture.height, scene.camera.width, scene.camera.height));
     }
     PixelStory story = inspect_pixel(scene, pixel);
     const RenderOptions options{.pixels = {&pixel, 1}, .weights = holds_weights(capture)};
-    const Bounds bounds = render_bounds(scene, latitude, options);
+    const Bounds bounds = render_bounds(scene, tolerances, options);
     const std::size_t index = capture.index(pixel.x, pixel.y);
     const FrameLayout layout = frame_layout(scene, options.weights);
     for (const FrameLayer& layer : layout.layers()) {

@@ -33,7 +33,7 @@ struct PixelStory {
 PixelStory inspect_pixel(const Scene& scene, Pixel pixel);
 
 /// `capture` is of the camera's size and holds any of a frame's layers.
-PixelStory inspect_pixel(const Scene& scene, Pixel pixel, const Image& capture, const Latitude& latitude);
+PixelStory inspect_pixel(const Scene& scene, Pixel pixel, const Image& capture, const Tolerances& tolerances);
 
 std::string story_text(const PixelStory& story);
 

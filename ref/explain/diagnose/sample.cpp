@@ -45,7 +45,7 @@ Sample Sample::thinned(std::size_t count) const {
     return pick(all, count);
 }
 
-Strata::Strata(const Image& reference, const Judgement& judgement)
+PixelGroups::PixelGroups(const Image& reference, const Judgement& judgement)
     : reference_(&reference),
       fade_(reference.find("fade")),
       first_failing_(reference.pixels(), passing),
@@ -62,7 +62,7 @@ Strata::Strata(const Image& reference, const Judgement& judgement)
     for (std::size_t i = 0; i < first_failing_.size(); ++i) ++sizes_[group_of(i)];
 }
 
-std::size_t Strata::group_of(std::size_t pixel) const {
+std::size_t PixelGroups::group_of(std::size_t pixel) const {
     const float fade = fade_ == nullptr ? 0 : fade_->values[pixel];
     const auto object = static_cast<int>(reference_->channels[0].values[pixel]);
     Zone zone = fade > 0 ? Zone::band : Zone::top;
@@ -71,7 +71,7 @@ std::size_t Strata::group_of(std::size_t pixel) const {
     return static_cast<std::size_t>(zone) * groups_in_zone + first_failing_[pixel];
 }
 
-Sample Strata::draw(std::size_t each, std::uint32_t seed) const {
+Sample PixelGroups::draw(std::size_t each, std::uint32_t seed) const {
     Sample sample;
     for (int y = 0; y < reference_->height; ++y) {
         for (int x = 0; x < reference_->width; ++x) {
@@ -89,7 +89,7 @@ Sample Strata::draw(std::size_t each, std::uint32_t seed) const {
     return sample;
 }
 
-std::size_t Strata::failing(Zone zone) const {
+std::size_t PixelGroups::failing(Zone zone) const {
     const auto groups =
         std::span(sizes_).subspan(static_cast<std::size_t>(zone) * groups_in_zone, built_in_layers.size());
     return std::accumulate(groups.begin(), groups.end(), zone == Zone::band ? failing(Zone::foot) : 0);

@@ -38,10 +38,10 @@ struct Sample {
 
 /// The frame's pixels, grouped by zone and by the first layer to fail. Drawing alike from every group
 /// keeps a small symptom from drowning in a large one, or in the pixels that pass.
-class Strata {
+class PixelGroups {
 public:
     /// `reference` must outlive this.
-    Strata(const Image& reference, const Judgement& judgement);
+    PixelGroups(const Image& reference, const Judgement& judgement);
 
     /// About `each` pixels of every group, or all of a smaller one. Each seed draws others.
     Sample draw(std::size_t each, std::uint32_t seed) const;

@@ -11,7 +11,7 @@
 namespace gt {
 namespace {
 
-// Pixels drawn from each stratum.
+// Pixels drawn from each group.
 constexpr std::size_t screening_pixels = 300;
 constexpr std::size_t proof_pixels = 10000;
 
@@ -42,10 +42,10 @@ struct Attempt : Candidate {
 
 class CauseSearch {
 public:
-    CauseSearch(const Witness& witness, const Scene& scene, const Strata& strata)
+    CauseSearch(const Witness& witness, const Scene& scene, const PixelGroups& groups)
         : witness_(&witness),
-          sample_(strata.draw(screening_pixels, 1)),
-          proof_(strata.draw(proof_pixels, 2)),
+          sample_(groups.draw(screening_pixels, 1)),
+          proof_(groups.draw(proof_pixels, 2)),
           fixed_(shader_suspects(scene)),
           fits_(parameter_suspects(scene)) {
         for (Suspect& suspect : capture_suspects()) fixed_.push_back(std::move(suspect));
@@ -215,8 +215,8 @@ void allow_other_noise(const CauseSearch& search, const Witness& witness, const 
 
 }  // namespace
 
-SearchResult search_causes(const Witness& witness, const Scene& scene, const Strata& strata) {
-    CauseSearch search(witness, scene, strata);
+SearchResult search_causes(const Witness& witness, const Scene& scene, const PixelGroups& groups) {
+    CauseSearch search(witness, scene, groups);
     const Hypothesis correct{.scene = scene};
     std::vector<Attempt> singles = search.attempt(correct, true, true);
     search.prove(singles);
@@ -239,7 +239,7 @@ SearchResult search_causes(const Witness& witness, const Scene& scene, const Str
         if (result.fitting.empty()) result.fitting = those_that_fit(singles, false);
         if (result.fitting.empty()) result.fitting = those_that_fit(pairs, false);
     }
-    if (result.fitting.empty() && strata.failing(Zone::band) > 0)
+    if (result.fitting.empty() && groups.failing(Zone::band) > 0)
         allow_other_noise(search, witness, scene, result);
 
     for (const Attempt& single : singles)

@@ -20,11 +20,12 @@ struct SearchResult {
 };
 
 /// Tries one cause, then two.
-SearchResult search_causes(const Witness& witness, const Scene& scene, const Strata& strata);
+SearchResult search_causes(const Witness& witness, const Scene& scene, const PixelGroups& groups);
 
 /// Tries each texture, sampler, uniform and input that the failing pixels depend on. Unless `thorough`, it
 /// leaves out the slowest searches. In a scene with a user's shader it also stands in for search_causes.
-SearchResult search_bindings(const Witness& witness, const Scene& scene, const Strata& strata, bool thorough);
+SearchResult search_bindings(const Witness& witness, const Scene& scene, const PixelGroups& groups,
+                             bool thorough);
 
 /// One cause, of one thing or of a group that holds it, is not its own rival. Nor is its special case.
 bool is_same_cause(const Cause& a, const Cause& b);

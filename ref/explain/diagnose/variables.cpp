@@ -18,7 +18,7 @@ namespace {
 std::optional<Doubt> doubt_over(const Inquiry& inquiry, const Scene& scene, const std::vector<Pixel>& lost) {
     std::optional<Doubt> best;
     std::ptrdiff_t most = 0;
-    for (Doubt& doubt : find_doubts(scene, inquiry.latitude, 1, {.simd = inquiry.simd})) {
+    for (Doubt& doubt : find_doubts(scene, inquiry.tolerances, 1, {.simd = inquiry.simd})) {
         if (doubt.kind != Doubt::Kind::not_finite && doubt.kind != Doubt::Kind::undefined) continue;
         const std::ptrdiff_t count =
             doubt.marked.empty() ? 1 : std::ranges::count_if(lost, [&](Pixel p) -> bool {
@@ -35,7 +35,7 @@ std::optional<Doubt> doubt_over(const Inquiry& inquiry, const Scene& scene, cons
 std::optional<Doubt> first_lost_in(const Inquiry& inquiry, std::span<const Scene> passes) {
     for (const Scene& pass : passes) {
         try {
-            for (Doubt& doubt : find_doubts(pass, inquiry.latitude, 1, {.simd = inquiry.simd})) {
+            for (Doubt& doubt : find_doubts(pass, inquiry.tolerances, 1, {.simd = inquiry.simd})) {
                 if (doubt.kind == Doubt::Kind::not_finite) return std::move(doubt);
             }
         } catch (const InputError&) {
@@ -115,7 +115,7 @@ std::optional<Cause> find_not_finite(const Inquiry& inquiry, const Scene& scene,
                 .fix = "look for a root or a power of a negative, a division by 0 or a Normalize of 0"};
     if (zones[1] + zones[2] == 0) cause.symptom += ", on the terrain";
     if (zones[0] == 0) cause.symptom += zones[2] == 0 ? ", in the fade band of meshes" : ", on meshes";
-    const bool reaches_band = zones[1] > 0 || inquiry.strata.failing(Zone::band) > 0;
+    const bool reaches_band = zones[1] > 0 || inquiry.groups.failing(Zone::band) > 0;
     if (!scene.volumes.empty() && reaches_band && zones[0] > 0) {
         cause.symptom += ", and the meshes' bases get it from the landscape, through the pages";
         cause.fix += " in the landscape's page writer";

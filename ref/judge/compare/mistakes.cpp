@@ -114,28 +114,28 @@ private:
 };
 
 /// Pixels that differ and pixels that do not are sampled apart, so that a small difference is still seen.
-struct Stratum {
+struct PixelGroup {
     std::vector<Pixel> pixels;
     double weight = 0;  // The pixels that each stands for.
 };
 
-std::array<Stratum, 2> sample_strata(const Plane& errors, int width) {
+std::array<PixelGroup, 2> sample_groups(const Plane& errors, int width) {
     constexpr std::size_t wanted = 1024;
     const auto differing =
         static_cast<std::size_t>(std::ranges::count_if(errors, [](float e) { return e > 0; }));
     const std::array<std::size_t, 2> strides{differing / wanted + 1,
                                              (errors.size() - differing) / wanted + 1};
-    std::array<Stratum, 2> strata{
+    std::array<PixelGroup, 2> groups{
         {{{}, static_cast<double>(strides[0])}, {{}, static_cast<double>(strides[1])}}};
     std::array<std::size_t, 2> wait{};
     for (std::size_t i = 0; i < errors.size(); ++i) {
         const int s = errors[i] > 0 ? 0 : 1;
         if (wait[s]-- > 0) continue;
-        strata[s].pixels.push_back({static_cast<int>(i % width), static_cast<int>(i / width)});
+        groups[s].pixels.push_back({static_cast<int>(i % width), static_cast<int>(i / width)});
         // Uneven steps, or the sample could fall in one column.
         wait[s] = pcg3d({static_cast<std::uint32_t>(i), 0, 0})[0] % (2 * strides[s] - 1);
     }
-    return strata;
+    return groups;
 }
 
 /// Simplest first.
@@ -170,12 +170,12 @@ std::vector<Transform> candidate_transforms(std::size_t channels, double exponen
 }
 
 /// The share of the sample's error that is left; infinite as soon as it is sure to pass `limit`.
-double sample_share_left(const ImagePair& pair, const std::array<Stratum, 2>& strata, const Transform& t,
+double sample_share_left(const ImagePair& pair, const std::array<PixelGroup, 2>& groups, const Transform& t,
                          double limit) {
     Residual residual;
-    for (const Stratum& stratum : strata) {
-        for (const Pixel pixel : stratum.pixels) {
-            pair.add(t, pixel, stratum.weight, residual);
+    for (const PixelGroup& group : groups) {
+        for (const Pixel pixel : group.pixels) {
+            pair.add(t, pixel, group.weight, residual);
             if (residual.after > limit) return std::numeric_limits<double>::infinity();
         }
     }
@@ -222,15 +222,15 @@ std::vector<Mistake> name_mistakes(const Transform& t, const ImageLayer& layer) 
 Explanation explain_difference(const ImageLayer& a, const ImageLayer& b, const Plane& errors, int width,
                                const Plane* ignore) {
     const ImagePair pair(a, b, width, ignore);
-    const std::array<Stratum, 2> strata = sample_strata(errors, width);
+    const std::array<PixelGroup, 2> groups = sample_groups(errors, width);
     Residual untouched;
-    for (const Pixel pixel : strata[0].pixels) pair.add({}, pixel, strata[0].weight, untouched);
+    for (const Pixel pixel : groups[0].pixels) pair.add({}, pixel, groups[0].weight, untouched);
 
     Transform best;
     double bar = 1.5 * most_left_unexplained;  // Leaves room for the sample's own error.
     for (const Transform& t :
-         candidate_transforms(a.channels.size(), pair.fitted_exponent(strata[0].pixels))) {
-        const double left = sample_share_left(pair, strata, t, bar * untouched.before);
+         candidate_transforms(a.channels.size(), pair.fitted_exponent(groups[0].pixels))) {
+        const double left = sample_share_left(pair, groups, t, bar * untouched.before);
         if (left >= bar) continue;
         best = t;
         bar = 0.7 * left;  // A less simple explanation must be clearly better.

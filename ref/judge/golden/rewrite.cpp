@@ -70,7 +70,7 @@ void excuse_rounding(const DrawnScene& approved, const DrawnScene& now, bool sim
 
     // What a device may lose in sin or atan is far more than rounding, so these get four steps as the rest
     // do.
-    const Latitude rounding{.functions = {.sin_cos_error = 0x1p-21, .inverse_trig_error = 0x1p-21}};
+    const Tolerances rounding{.functions = {.sin_cos_error = 0x1p-21, .inverse_trig_error = 0x1p-21}};
     const RenderOptions options{.simd = simd, .pixels = pixels, .arithmetic_only = true};
     const Bounds before = render_bounds(approved.scene, rounding, options);
     const Bounds after = render_bounds(now.scene, rounding, options);

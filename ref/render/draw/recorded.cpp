@@ -18,7 +18,7 @@ std::vector<ClipVertex> place_recorded(const Draw& draw, const Projection& proje
         clip = {left * w + 0.5 * width * (x + w), top * w + 0.5 * height * (y + w), w};
         clip.nearness = target.lower_clip_z_wins() ? w - from_zero : from_zero;
         clip.depth = projection.camera().near_plane + (w - clip.nearness);
-        if (!projection.has_latitude()) continue;
+        if (!projection.has_tolerances()) continue;
         clip.error = projection.float_error(projection.unproject(clip));
         clip.nearness_error = depth_step * abs(w);
     }
@@ -36,7 +36,7 @@ Hidden is_hidden(const Draw& draw, const ScreenTriangle& triangle, const Project
     if (pixel.x < left || pixel.y < top || pixel.x >= right || pixel.y >= bottom) return Hidden::surely;
     const DrawTarget& target = *draw.target;
     if (target.depth_test == DepthTest::none || target.depth_before.empty()) return Hidden::no;
-    if (projection.has_latitude() && triangle.is_sliver()) return Hidden::maybe;
+    if (projection.has_tolerances() && triangle.is_sliver()) return Hidden::maybe;
 
     const auto [start, scale] = depth_line(target);
     const double stored =

@@ -59,7 +59,7 @@ std::array<ScreenBuffer::Range, 4> ScreenBuffer::View::texel(int x, int y) const
 }
 
 ScreenBuffer::Range as_written(const ScreenBuffer::Range& value, TargetStorage storage,
-                               const Latitude* device) {
+                               const Tolerances* device) {
     constexpr double infinity = std::numeric_limits<double>::infinity();
     constexpr double largest_half = 65504;
     if (storage == TargetStorage::single) return value;

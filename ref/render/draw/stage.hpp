@@ -16,7 +16,7 @@ class Survey;
 /// What all the shader stages of one rendering share.
 struct DrawContext {
     const Scene* scene = nullptr;
-    Latitude device;
+    Tolerances device;
     std::string_view isa;
     bool bounds = false;
     bool arithmetic_only = false;

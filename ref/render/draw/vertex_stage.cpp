@@ -165,7 +165,7 @@ ClipVertex VertexStage::to_clip_vertex(const Projection& projection,
                     camera.near_plane + window_z * depth_range_};
     clip.nearness = camera.orthographic ? -(camera.near_plane * w.value + window_z * depth_range_)
                                         : (w.value - window_z) / camera.near_plane;
-    if (!projection.has_latitude()) return clip;
+    if (!projection.has_tolerances()) return clip;
 
     // On screen, x / w is within 1, so an error in w moves the vertex no more than one in x does.
     const double pixels = 0.5 * max(camera.width * (x.error + w.error), camera.height * (y.error + w.error));

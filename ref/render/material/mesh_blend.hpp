@@ -142,7 +142,7 @@ Surface<Real, World> blend_surfaces(const Materials& m, const Blend& blend, cons
 }
 
 template <class Real>
-Footprint<Real> mapped(const Footprint<Real>& uv, const TextureMapping& mapping, const Latitude& device) {
+Footprint<Real> mapped(const Footprint<Real>& uv, const TextureMapping& mapping, const Tolerances& device) {
     if (!mapping.moves()) return uv;
     const auto moved = [&](double along_u, double along_v, double offset) {
         const Real size = abs(uv.at.x * along_u) + abs(uv.at.y * along_v) + abs(offset);

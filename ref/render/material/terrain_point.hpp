@@ -29,12 +29,12 @@ struct TerrainPoint {
     PerLayer<Real>* weights = nullptr;  // Where the final weights of the layers go, if they are wanted.
 
     TerrainPoint(const Varying<Vec3<Real, Ground>>& ground, const Vec2<PointOf<Real>>& place,
-                 const Latitude& device)
+                 const Tolerances& device)
         : position{to_map(ground.value), to_map(ground.ddx), to_map(ground.ddy)},
           place_in_quad(place),
           top(footprint(top_projection, device)) {}
 
-    Footprint<Real> footprint(int axis, const Latitude& device) const {
+    Footprint<Real> footprint(int axis, const Tolerances& device) const {
         return {project(position.value, axis),
                 {project(position.ddx, axis), project(position.ddy, axis)},
                 device};

@@ -28,7 +28,7 @@ inline bool orient(ScreenTriangle& triangle, const Projection& projection, bool 
     }
     triangle.area = std::abs(area);
     const bool drawn = two_sided ? area != 0 : area * projection.front_sign() > 0;
-    if (!projection.has_latitude()) return drawn;
+    if (!projection.has_tolerances()) return drawn;
 
     // Each vertex's own reach, times the gradient of its barycentric: one on the near plane moves far but
     // weighs little.

@@ -42,7 +42,7 @@ struct Fragment {
 };
 
 /// What a tile's pixels see. Exactly, each pixel is in `fragments` or `sky` once;
-/// with a device's latitude it is in each list as often as it has such rivals.
+/// with a device's tolerances it is in each list as often as it has such rivals.
 struct Cover {
     std::vector<ScreenTriangle> triangles;
     std::vector<Fragment> fragments;

@@ -2,20 +2,20 @@
 
 namespace gt {
 
-Projection::Projection(const Camera& camera, const Latitude* latitude) : camera_(camera) {
+Projection::Projection(const Camera& camera, const Tolerances* tolerances) : camera_(camera) {
     const double shift = camera.d3d9_pixel_centre ? 0.5 : 0.0;
     const Vec2d focal{camera.width / 2.0 / camera.half_extent.x, camera.height / 2.0 / camera.half_extent.y};
     centre_ = {camera.width / 2.0 + shift, camera.height / 2.0 + shift};
     x_axis_ = camera.right * focal.x;
     y_axis_ = camera.up * -focal.y;
     front_sign_ = dot(cross(camera.right, camera.up), camera.forward) > 0 ? 1 : -1;
-    if (latitude == nullptr) return;
+    if (tolerances == nullptr) return;
 
     // Even a device with no error is not snapped as we are, so it always gets some margin.
-    float_error_ = max(latitude->float_ulps, 1e-3) * float_unit;
+    float_error_ = max(tolerances->float_ulps, 1e-3) * float_unit;
     camera_size_ = max(max(abs(camera.position.x), abs(camera.position.y)), abs(camera.position.z));
     const double our_snap = 0.5 / subpixels;
-    snap_reach_ = our_snap + latitude->snap_pixels + float_error_ * max(camera.width, camera.height);
+    snap_reach_ = our_snap + tolerances->snap_pixels + float_error_ * max(camera.width, camera.height);
     // In perspective, an error in depth also moves a vertex, most at the frame's edge.
     const double edge = camera.orthographic ? 0 : max(camera.half_extent.x, camera.half_extent.y);
     pixels_per_unit_ = max(focal.x, focal.y) * (1 + edge);

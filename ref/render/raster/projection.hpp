@@ -5,7 +5,7 @@
 
 #include "core/math/interval.hpp"
 #include "scene/camera.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 namespace gt {
 
@@ -42,11 +42,11 @@ class Projection {
 public:
     static constexpr int clip_planes = 6;
 
-    /// With no latitude, every margin is 0.
-    explicit Projection(const Camera& camera, const Latitude* latitude = nullptr);
+    /// With no tolerances, every margin is 0.
+    explicit Projection(const Camera& camera, const Tolerances* tolerances = nullptr);
 
     const Camera& camera() const { return camera_; }
-    bool has_latitude() const { return float_error_ > 0; }
+    bool has_tolerances() const { return float_error_ > 0; }
 
     ProjectedVertex project(const Vec3d& point) const {
         const Vec3d d = point - camera_.position;

@@ -69,14 +69,14 @@ std::array<Value, N> PageReader<Value>::filter(const PageLookup<Value>& lookup,
 template <class Value>
 Value PageReader<Value>::height(const PageLookup<Value>& lookup) {
     const Volume& volume = texture_.grid().volume();
-    const Latitude& device = texture_.device();
+    const Tolerances& device = texture_.device();
     const Value height = volume.origin.z + filter<1>(lookup, {device.filter_wide})[0] * volume.size.z;
     return give_or_take(height, device.float_ulps * float_unit * (abs(volume.origin.z) + volume.size.z));
 }
 
 template <class Value>
 std::array<Value, surface_channels> PageReader<Value>::surface(const PageLookup<Value>& lookup) {
-    const Latitude& device = texture_.device();
+    const Tolerances& device = texture_.device();
     const Volume& volume = texture_.grid().volume();
     const bool exact = volume.storage == PageStorage::exact;
     const bool srgb = !exact && !holds_ycocg(volume);

@@ -12,14 +12,14 @@ namespace {
 using Range = Interval<double>;
 
 template <class Value>
-Value relative_height(const Value& height, const Volume& volume, const Latitude& device) {
+Value relative_height(const Value& height, const Volume& volume, const Tolerances& device) {
     return give_or_take((height - volume.origin.z) / volume.size.z, device.float_ulps * float_unit);
 }
 
 /// The written value, or the cleared 0 where nothing is drawn.
 template <class Value>
 Value or_cleared(const WrittenTexel<Value>& texel, const Value& value, const Volume& volume,
-                 const Latitude& device) {
+                 const Tolerances& device) {
     if (!texel.drawn) return 0.0;
     Value kept = saturate(value);
     if (!volume.clamp_height) {
@@ -52,12 +52,12 @@ private:
     std::array<double, 256> starts_{};
 };
 
-double round_to_srgb(double linear, const Latitude& /*device*/) {
+double round_to_srgb(double linear, const Tolerances& /*device*/) {
     static const SrgbCodes nearest(0.5);
     return static_cast<double>(nearest(linear)) / 255;
 }
 
-Range round_to_srgb(const Range& linear, const Latitude& device) {
+Range round_to_srgb(const Range& linear, const Tolerances& device) {
     thread_local SrgbCodes up(0.5);
     thread_local SrgbCodes down(0.5);
     if (up.offset() != device.srgb_write_codes) {
@@ -93,7 +93,8 @@ const PageLayout& page_layout(PageContent content) {
     return layouts.at(static_cast<std::size_t>(content));
 }
 
-void compress(Block<double, surface_channels>& block, const PageLayout& layout, const Latitude& /*device*/) {
+void compress(Block<double, surface_channels>& block, const PageLayout& layout,
+              const Tolerances& /*device*/) {
     for (std::size_t texture = 0; texture < layout.textures; ++texture) {
         // Red, where no channel of ours takes it, is the constant specular of 0.5.
         std::vector<Texel> values(block_texels, Texel{128.0 / 255, 0, 0, 1});
@@ -115,7 +116,7 @@ void compress(Block<double, surface_channels>& block, const PageLayout& layout, 
 /// range, plus one endpoint step, plus a quarter of the widest range among the channels that share its
 /// endpoints: a line fitted through the texels can overshoot in one channel. A device's decoder then adds its
 /// own error.
-void compress(Block<Range, surface_channels>& block, const PageLayout& layout, const Latitude& device) {
+void compress(Block<Range, surface_channels>& block, const PageLayout& layout, const Tolerances& device) {
     std::array<double, surface_channels> endpoint_step{};
     std::array<std::size_t, surface_channels> endpoints{};  // Equal for channels that share them.
     for (std::size_t c = 0; c < layout.channels; ++c) {
@@ -159,7 +160,8 @@ std::array<Value, surface_channels> packed_surface(std::array<Value, surface_cha
 }
 
 template <class Value>
-Value rounded_channel(const Value& value, std::size_t channel, const Volume& volume, const Latitude& device) {
+Value rounded_channel(const Value& value, std::size_t channel, const Volume& volume,
+                      const Tolerances& device) {
     if (volume.storage == PageStorage::exact) return value;
     if (channel < 3 && !holds_ycocg(volume)) return round_to_srgb(value, device);
     // An engine's chroma may have another zero, and so other steps.
@@ -172,7 +174,7 @@ Value rounded_channel(const Value& value, std::size_t channel, const Volume& vol
 
 template <class Value>
 Block<Value, 1> store_heights(const WrittenBlock<Value>& written, const Volume& volume, Faults faults,
-                              const Latitude& device) {
+                              const Tolerances& device) {
     Block<Value, 1> block{};
     if (faults.has(Fault::height_pages_empty)) return block;
     for (std::size_t i = 0; i < block_texels; ++i) {
@@ -186,7 +188,7 @@ Block<Value, 1> store_heights(const WrittenBlock<Value>& written, const Volume& 
 
 template <class Value>
 Block<Value, surface_channels> store_surfaces(const WrittenBlock<Value>& written, const Volume& volume,
-                                              Faults faults, const Latitude& device) {
+                                              Faults faults, const Tolerances& device) {
     Block<Value, surface_channels> block{};
     for (std::size_t i = 0; i < block_texels; ++i) {
         const auto packed = packed_surface(written[i].surface, volume);
@@ -207,11 +209,12 @@ Block<Value, surface_channels> store_surfaces(const WrittenBlock<Value>& written
     return block;
 }
 
-template Block<double, 1> store_heights(const WrittenBlock<double>&, const Volume&, Faults, const Latitude&);
-template Block<Range, 1> store_heights(const WrittenBlock<Range>&, const Volume&, Faults, const Latitude&);
+template Block<double, 1> store_heights(const WrittenBlock<double>&, const Volume&, Faults,
+                                        const Tolerances&);
+template Block<Range, 1> store_heights(const WrittenBlock<Range>&, const Volume&, Faults, const Tolerances&);
 template Block<double, surface_channels> store_surfaces(const WrittenBlock<double>&, const Volume&, Faults,
-                                                        const Latitude&);
+                                                        const Tolerances&);
 template Block<Range, surface_channels> store_surfaces(const WrittenBlock<Range>&, const Volume&, Faults,
-                                                       const Latitude&);
+                                                       const Tolerances&);
 
 }  // namespace gt

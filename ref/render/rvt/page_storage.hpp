@@ -5,7 +5,7 @@
 #include "core/math/interval.hpp"
 #include "scene/fault.hpp"
 #include "scene/volume.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 /// What a page keeps of the values that the terrain writes. Value is double or Interval<double>.
 namespace gt {
@@ -45,11 +45,11 @@ using WrittenBlock = std::array<WrittenTexel<Value>, block_texels>;
 /// Heights from 0 at the volume's floor to 1 at its top.
 template <class Value>
 Block<Value, 1> store_heights(const WrittenBlock<Value>& written, const Volume& volume, Faults faults,
-                              const Latitude& device);
+                              const Tolerances& device);
 
 /// As the filter sees them: colour decoded from sRGB but not from YCoCg, the normal still in [0, 1].
 template <class Value>
 Block<Value, surface_channels> store_surfaces(const WrittenBlock<Value>& written, const Volume& volume,
-                                              Faults faults, const Latitude& device);
+                                              Faults faults, const Tolerances& device);
 
 }  // namespace gt

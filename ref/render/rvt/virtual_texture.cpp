@@ -16,7 +16,7 @@ const Stored* publish(std::atomic<const Stored*>& slot, const Stored& values) {
 
 template <class Value>
 VirtualTexture<Value>::VirtualTexture(const Volume& volume, Space space, Faults faults,
-                                      const Latitude& device, BlockPainter<Value> painter)
+                                      const Tolerances& device, BlockPainter<Value> painter)
     : grid_(volume),
       space_(space),
       faults_(faults),

@@ -37,11 +37,11 @@ public:
         std::vector<Slot<surface_channels>> surfaces;
     };
 
-    VirtualTexture(const Volume& volume, Space space, Faults faults, const Latitude& device,
+    VirtualTexture(const Volume& volume, Space space, Faults faults, const Tolerances& device,
                    BlockPainter<Value> painter);
 
     const PageGrid& grid() const { return grid_; }
-    const Latitude& device() const { return device_; }
+    const Tolerances& device() const { return device_; }
 
     /// Levels finer than this did not fit in the pool. A device's feedback may differ from ours, hence a
     /// range.
@@ -74,7 +74,7 @@ private:
     PageGrid grid_;
     Space space_;
     Faults faults_;
-    Latitude device_;
+    Tolerances device_;
     BlockPainter<Value> painter_;
     int blocks_across_;
     Interval<double> finest_level_ = 0.0;

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "shader/evaluate/bounded_arithmetic.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 /// Library functions of bounded values, with the error that a device's versions may have.
 namespace gt::shader {
@@ -43,7 +43,7 @@ Interval<P> unless(const ConditionOf<P>& undefined, const Interval<P>& x) {
 }
 
 template <class P>
-void reciprocal(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const FunctionLatitude& device) {
+void reciprocal(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const FunctionTolerances& device) {
     const auto undefined = abs(a.range).lo < 0x1p-126;
     const Interval<P> x = unless<P>(undefined, a.range);
     const Interval<P> range(1.0 / x.hi, 1.0 / x.lo);
@@ -59,7 +59,7 @@ void reciprocal(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const
 /// weights.
 template <class P>
 void divide(const Step<P>& step, Bounded<P>& out, Bounded<P>& rest, const Bounded<P>& a, const Bounded<P>& b,
-            const Bounded<P>& r, const FunctionLatitude& device) {
+            const Bounded<P>& r, const FunctionTolerances& device) {
     const P k = middle(a.range) * 2.0 * r.range.lo * r.range.hi /
                 select(abs(r.range).lo > 0.0, r.range.lo + r.range.hi, P(1.0));
     combine(rest, P(1.0), a, -k, b);
@@ -82,7 +82,7 @@ void divide(const Step<P>& step, Bounded<P>& out, Bounded<P>& rest, const Bounde
 
 template <class P>
 void root(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, bool inverse,
-          const FunctionLatitude& device) {
+          const FunctionTolerances& device) {
     const auto undefined = a.range.lo < (inverse ? 0x1p-126 : 0.0);
     const auto [line, range] = chord(unless<P>(undefined, a.range),
                                      [inverse](const P& x) { return inverse ? 1.0 / sqrt(x) : sqrt(x); });
@@ -91,19 +91,20 @@ void root(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, bool invers
 }
 
 template <class P>
-P exp2_share(const P& argument_size, const FunctionLatitude& device) {
+P exp2_share(const P& argument_size, const FunctionTolerances& device) {
     return (device.exp2_steps + 2.0 * min(argument_size, P(128.0))) * float_step;
 }
 
 template <class P>
-void exponential(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const FunctionLatitude& device) {
+void exponential(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a,
+                 const FunctionTolerances& device) {
     const auto undefined = a.range.hi > 128.0;
     const auto [line, range] = chord(unless<P>(undefined, a.range), [](const P& x) { return exp2(x); });
     finish_function<P>(step, out, a, line, range, exp2_share(size_of(a.range), device), 0.0, undefined);
 }
 
 template <class P>
-void logarithm(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const FunctionLatitude& device) {
+void logarithm(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const FunctionTolerances& device) {
     const auto undefined = a.range.lo < 0x1p-126;
     const auto [line, range] = chord(unless<P>(undefined, a.range), [](const P& x) { return log2(x); });
     finish_function<P>(step, out, a, line, range, 0.0, device.log2_error * max(size_of(range), P(1.0)),
@@ -113,7 +114,7 @@ void logarithm(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const 
 /// A device takes exp2(y log2 x), so the logarithm's error is multiplied by y.
 template <class P>
 void power(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
-           const FunctionLatitude& device) {
+           const FunctionTolerances& device) {
     auto undefined = a.range.lo < 0.0 || (a.range.lo < 0x1p-126 && !(b.range.lo > 0.0));
     // The least double stands for 0 in the logarithm, and the result's lower end is set below.
     const auto log_of = [](const P& x) { return log2(max(x, P(1e-300))); };
@@ -141,7 +142,7 @@ void power(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Boun
 /// The sine, or the cosine. Neither bends by more than 1.
 template <class P>
 void wave(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, bool is_cosine,
-          const FunctionLatitude& device) {
+          const FunctionTolerances& device) {
     const P at = middle(a.range);
     const P half = 0.5 * (a.range.hi - a.range.lo);
     const P s = each_lane(at, at, [](double x, double) { return sine(x); });
@@ -163,7 +164,7 @@ void smooth(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a) {
 }
 
 template <class P>
-void arc_sine(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const FunctionLatitude& device) {
+void arc_sine(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const FunctionTolerances& device) {
     const auto undefined = size_of(a.range) > 1.0;
     const Interval<P> x = unless<P>(undefined, a.range);
     const auto at = [](const P& end) {
@@ -175,7 +176,7 @@ void arc_sine(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const F
 /// A box that misses the origin and the cut along the negative x axis has its extreme angles at corners.
 template <class P>
 void arc_tangent(const Step<P>& step, Bounded<P>& out, const Bounded<P>& y, const Bounded<P>& x,
-                 const FunctionLatitude& device) {
+                 const FunctionTolerances& device) {
     const auto at = [](const P& v, const P& u) { return Interval<P>(each_lane(v, u, gt::arc_tangent)); };
     const Interval<P> corners = hull(hull(at(y.range.lo, x.range.lo), at(y.range.lo, x.range.hi)),
                                      hull(at(y.range.hi, x.range.lo), at(y.range.hi, x.range.hi)));

@@ -70,7 +70,7 @@ private:
 
     [[gnu::flatten]] bool calculate(const Step<P>& step, Op op, Bounded<P>& out, const Bounded<P>& a,
                                     const Bounded<P>& b, const Bounded<P>& c) {
-        const FunctionLatitude& device = evaluation_.functions;
+        const FunctionTolerances& device = evaluation_.functions;
         const Range& x = a.range;
         // clang-format off
         switch (op) {

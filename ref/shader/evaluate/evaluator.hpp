@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "shader/program/program.hpp"
-#include "texture/latitude.hpp"
+#include "texture/tolerances.hpp"
 
 namespace gt {
 class ShaderSampler;
@@ -61,7 +61,7 @@ struct Evaluation {
     const Program* program = nullptr;
     std::span<const ShaderSampler> samplers;  // As Program::textures.
     bool bounds = false;
-    FunctionLatitude functions;
+    FunctionTolerances functions;
     bool either_line = true;  // Of a quad, for a derivative's bounds; else the first, as for its exact value.
 
     bool counts = false;

@@ -39,7 +39,7 @@ protected:
     }
 
     TempFolder folder;
-    Latitude exact{};
+    Tolerances exact{};
     Scene scene =
         parse_scene(small_hill, folder / "hill.toml", {.overrides = {"sampler.filter=point"}}).scene;
     Image frame = render(scene).frame;

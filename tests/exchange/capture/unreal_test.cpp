@@ -88,9 +88,9 @@ struct EngineOutcome {
 
 EngineOutcome check_and_diagnose(Scene scene, Capture& capture) {
     adopt_capture_camera(scene, capture);
-    const Latitude& latitude = profile_for_device(capture.device).latitude;
-    return {judge(scene, render(scene).frame, capture.image, latitude).verdict,
-            diagnose(scene, capture.image, latitude)};
+    const Tolerances& tolerances = profile_for_device(capture.device).tolerances;
+    return {judge(scene, render(scene).frame, capture.image, tolerances).verdict,
+            diagnose(scene, capture.image, tolerances)};
 }
 
 class HighResShot : public testing::TestWithParam<bool> {};

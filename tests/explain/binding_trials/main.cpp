@@ -38,7 +38,7 @@ public:
             const std::optional<PlantedBinding> planted = plant_binding(scene, dice);
             if (!planted) continue;
             ++made;
-            const Diagnosis diagnosis = diagnose(scene, gpu_.capture(planted->drawn), latitude_);
+            const Diagnosis diagnosis = diagnose(scene, gpu_.capture(planted->drawn), tolerances_);
             if (!shows(diagnosis)) continue;
             const bool right = !diagnosis.causes.empty() && diagnosis.causes[0].name == planted->cause &&
                                std::ranges::is_permutation(diagnosis.causes[0].subjects, planted->subjects);
@@ -77,7 +77,7 @@ public:
             try {
                 const Scene mutant = load_scene(file, options).scene;
                 const Image capture = gpu_.capture(mutant);
-                const Diagnosis diagnosis = diagnose(scene, capture, latitude_);
+                const Diagnosis diagnosis = diagnose(scene, capture, tolerances_);
                 if (shows(diagnosis)) judge_mutant(scene, mutant, mutation, capture, diagnosis);
             } catch (const InputError&) {
                 note("does not compile", true);
@@ -161,7 +161,7 @@ private:
         if (where->ranges.empty() && !everywhere) return "none but a trend or a pattern";
 
         const Image frame = render(scene).frame;
-        const std::vector<PixelMask> outside = judge(scene, frame, capture, latitude_).outside;
+        const std::vector<PixelMask> outside = judge(scene, frame, capture, tolerances_).outside;
         std::vector<bool> there(frame.pixels(), true);
         for (const Whereabouts::Range& range : where->ranges) {
             const Plane values = values_of(scene, range.channel);
@@ -184,7 +184,7 @@ private:
 
     void judge_mutant(const Scene& scene, const Scene& mutant, const Mutation& mutation, const Image& capture,
                       const Diagnosis& diagnosis) {
-        // A cause describes the mutation if it gives NaN, or still fits with no latitude for a device.
+        // A cause describes the mutation if it gives NaN, or still fits with no tolerances for a device.
         const std::string first = diagnosis.causes.empty() ? "" : diagnosis.causes[0].name;
         bool described = first == "not-finite";
         if (!described && diagnosis.finding != Finding::unexplained) {
@@ -203,14 +203,14 @@ private:
                  fmt::format("line {}: {} to {}: {}", mutation.line, mutation.before, mutation.after, kind),
                  diagnosis);
         if (++undescribed_ % 5 != 0) return;
-        const Diagnosis traced = diagnose(scene, capture, latitude_, {.rewritten = &mutant});
+        const Diagnosis traced = diagnose(scene, capture, tolerances_, {.rewritten = &mutant});
         note("every fifth with --shader", true);
         note("every fifth with --shader: the line is the mutation's",
              !traced.causes.empty() && traced.causes[0].line == mutation.line);
     }
 
     Gpu gpu_;
-    Latitude latitude_ = profile_for_device(gpu_.name()).latitude;
+    Tolerances tolerances_ = profile_for_device(gpu_.name()).tolerances;
     LoadOptions small_{.overrides = {"camera.size=[128,72]"}};
     Counts counts_;
     int undescribed_ = 0;

@@ -55,7 +55,7 @@ protected:
     }
 
     Diagnosis of(const Image& capture, const DiagnoseOptions& options = {}) const {
-        return diagnose(splat(), capture, load_profile("nvidia").latitude, options);
+        return diagnose(splat(), capture, load_profile("nvidia").tolerances, options);
     }
 
     /// "VERDICT CAUSE SUBJECT..."
@@ -135,7 +135,7 @@ TEST_F(ShaderDiagnosis, NarrowsDownToABandOrToTwoConditionsOrToEverywhere) {
 
 TEST_F(ShaderDiagnosis, NanIsNamedWithItsLineThoughTheBoundsAllowIt) {
     const Scene rooted = splat({}, "albedo * albedo", "sqrt(albedo - uv.y)");
-    const Diagnosis diagnosis = diagnose(rooted, render(rooted).frame, load_profile("nvidia").latitude);
+    const Diagnosis diagnosis = diagnose(rooted, render(rooted).frame, load_profile("nvidia").tolerances);
     EXPECT_EQ(diagnosis.finding, Finding::fault);
     EXPECT_EQ(diagnosis.causes.at(0).name, "not-finite");
     EXPECT_EQ(diagnosis.causes[0].line, 12);

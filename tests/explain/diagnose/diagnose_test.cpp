@@ -20,7 +20,7 @@ using testing::Not;
 using testing::UnorderedElementsAre;
 
 Diagnosis diagnosed(const Scene& scene, const Image& capture) {
-    return diagnose(scene, capture, load_profile("nvidia").latitude);
+    return diagnose(scene, capture, load_profile("nvidia").tolerances);
 }
 
 std::vector<std::string> found(const Diagnosis& diagnosis) {

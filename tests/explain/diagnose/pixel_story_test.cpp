@@ -18,7 +18,7 @@ constexpr Pixel in_the_band{64, 50};
 TEST(PixelStory, EndsInTheFramesOwnValues) {
     const Scene scene = rock_on_slope();
     const Image frame = drawn_with(scene);
-    const PixelStory story = inspect_pixel(scene, in_the_band, frame, load_profile("nvidia").latitude);
+    const PixelStory story = inspect_pixel(scene, in_the_band, frame, load_profile("nvidia").tolerances);
     EXPECT_EQ(story.subject, "mesh rock");
     EXPECT_EQ(story.first_difference, "");
     ASSERT_EQ(story.layers.size(), 8);
@@ -38,7 +38,7 @@ TEST(PixelStory, EndsInTheFramesOwnValues) {
 TEST(PixelStory, MarksTheFirstLayerToDisagree) {
     const Scene scene = rock_on_slope();
     const Image capture = without_layers(drawn_with(scene, {Fault::landscape_normal_tangent}), {"fade"});
-    const PixelStory story = inspect_pixel(scene, in_the_band, capture, load_profile("nvidia").latitude);
+    const PixelStory story = inspect_pixel(scene, in_the_band, capture, load_profile("nvidia").tolerances);
     EXPECT_EQ(story.first_difference, "normal");
     EXPECT_THAT(story_text(story), testing::ContainsRegex("normal.X[^\n]*first to disagree"));
 
@@ -55,8 +55,8 @@ TEST(PixelStory, KeepsNanVisibleInJson) {
     const Scene scene = rock_on_slope();
     Image capture = drawn_with(scene);
     capture.find("roughness")->values[capture.index(in_the_band.x, in_the_band.y)] = NAN;
-    const Json json =
-        Json::parse(story_json(inspect_pixel(scene, in_the_band, capture, load_profile("nvidia").latitude)));
+    const Json json = Json::parse(
+        story_json(inspect_pixel(scene, in_the_band, capture, load_profile("nvidia").tolerances)));
     EXPECT_EQ(json["first_difference"], "roughness");
     EXPECT_EQ(json["layers"][6]["captured"][0], "nan");
 }

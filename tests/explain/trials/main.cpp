@@ -54,7 +54,7 @@ public:
     void run(const std::string& label, const Scene& scene, const Trial& trial) {
         Image capture = gpu_.capture(trial.drawn);
         if (trial.spoil) trial.spoil(capture);
-        const Diagnosis diagnosis = diagnose(scene, capture, profile_for_device(device()).latitude);
+        const Diagnosis diagnosis = diagnose(scene, capture, profile_for_device(device()).tolerances);
         const bool shows = trial.group == Group::correct || diagnosis.outside > 0U;
         Table& table = trial.group == Group::fault ? faults_ : others_;
         record(table[trial.row], label, trial, diagnosis, shows, is_right(trial, diagnosis));

@@ -39,7 +39,7 @@ struct Outcome {
 
     void add(Bench& bench, const Scene& scene, const Image& reference, const Scene& drawn) {
         const Image capture = bench.gpu.capture(drawn);
-        const CaptureVerdict verdict = judge(scene, reference, capture, bench.profile.latitude).verdict;
+        const CaptureVerdict verdict = judge(scene, reference, capture, bench.profile.tolerances).verdict;
         failing += verdict.outside > 0 ? 1 : 0;
         scores.push_back(threshold_scores(reference, capture));
     }
@@ -119,7 +119,7 @@ bool find_first_failures(Bench& bench) {
         const auto found = std::ranges::find_if(bench.scenes, [&](const Scene& scene) {
             return fault_applies(scene, fault) &&
                    judge(scene, render(scene).frame, bench.gpu.capture(with_fault(scene, fault)),
-                         bench.profile.latitude)
+                         bench.profile.tolerances)
                            .verdict.outside > 0;
         });
         all = all && found != bench.scenes.end();

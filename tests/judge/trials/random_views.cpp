@@ -90,7 +90,7 @@ bool try_random_views(Bench& bench, unsigned first_seed, unsigned count) {
         throw_parameters(scene, dice);
         const Image capture = bench.gpu.capture(scene);
         const CaptureVerdict verdict =
-            judge(scene, render(scene).frame, capture, bench.profile.latitude).verdict;
+            judge(scene, render(scene).frame, capture, bench.profile.tolerances).verdict;
         pixels += capture.pixels();
         outside += verdict.outside;
         inconclusive += verdict.verdict == Verdict::inconclusive ? 1 : 0;

@@ -17,7 +17,7 @@ constexpr Camera flat{32, 32, {16, 16, 0}, {1, 0, 0}, {0, -1, 0}, {0, 0, 1}, tru
 constexpr Camera deep{32, 32, {0, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 0, 1}, false, {1, 1}, 0.01};
 
 Cover draw(const Camera& camera, const std::vector<Corners>& triangles, bool two_sided = true,
-           const Latitude* device = nullptr) {
+           const Tolerances* device = nullptr) {
     const Projection projection(camera, device);
     Cover cover;
     for (std::uint32_t id = 0; id < triangles.size(); ++id) {
@@ -129,7 +129,7 @@ TEST(Raster, ATriangleWithNoAreaDrawsNothing) {
 }
 
 TEST(Rivals, BothSidesOfAnEdgeAndOfAnIntersectionCount) {
-    const Latitude device{.snap_pixels = 0.6 / 256, .float_ulps = 4};
+    const Tolerances device{.snap_pixels = 0.6 / 256, .float_ulps = 4};
     const double edge = 10.5 + 1.0 / 256;
     const Corners left{{{edge, -40, 2}, {edge, 80, 2}, {-80, 0, 2}}};
     const Corners right{{{edge, -40, 2}, {80, 0, 2}, {edge, 80, 2}}};
@@ -147,7 +147,7 @@ TEST(Rivals, BothSidesOfAnEdgeAndOfAnIntersectionCount) {
 }
 
 TEST(Rivals, GroundThatCrossesTheNearPlaneFarFromTheOriginKeepsItsBounds) {
-    const Latitude device{.snap_pixels = 0.6 / 256, .float_ulps = 4};
+    const Tolerances device{.snap_pixels = 0.6 / 256, .float_ulps = 4};
     Camera camera = deep;
     camera.position.x = 2e6;
     camera.near_plane = 1;
@@ -158,14 +158,14 @@ TEST(Rivals, GroundThatCrossesTheNearPlaneFarFromTheOriginKeepsItsBounds) {
 }
 
 TEST(Rivals, ASliverIsUnboundedWhicheverWayItFaces) {
-    const Latitude device{.snap_pixels = 0.6 / 256, .float_ulps = 4};
+    const Tolerances device{.snap_pixels = 0.6 / 256, .float_ulps = 4};
     const Cover cover = draw(flat, {{{{0, 5.5, 1}, {20, 5.5, 1}, {10, 5.504, 1}}}}, false, &device);
     EXPECT_TRUE(cover.fragments.empty());
     EXPECT_EQ(seen(cover, 8, 5), (std::multiset{-1, 0}));
 }
 
 TEST(Rivals, ASliverMayShowThroughWhatHidesIt) {
-    const Latitude device{.snap_pixels = 0.6 / 256, .float_ulps = 4};
+    const Tolerances device{.snap_pixels = 0.6 / 256, .float_ulps = 4};
     const Corners wall{{{-50, -50, 1}, {150, -50, 1}, {-50, 150, 1}}};
     const Corners sliver{{{0, 5.5, 9}, {20, 5.5, 9}, {10, 5.504, 9.1}}};
     for (const Cover& cover :

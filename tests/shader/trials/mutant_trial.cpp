@@ -69,7 +69,7 @@ SceneMutants mutate_scene(std::size_t count, const std::filesystem::path& file) 
     const LoadedScene loaded = load_scene(file);
     const Scene& scene = loaded.scene;
     const Image reference = render(scene).frame;
-    const Bounds bounds = render_bounds(scene, device.profile.latitude);
+    const Bounds bounds = render_bounds(scene, device.profile.tolerances);
     const Image correct = device.gpu.capture(scene);
     SceneMutants result{scene.name, seen(reference, bounds, correct)};
 

@@ -167,7 +167,7 @@ private:
         for (std::size_t i = frames.size(); i < variants.size(); ++i)
             frames.push_back(render(variants[i].scene, {.simd = simd}).frame);
         std::mutex adding;
-        stream_bounds(first, profile_for_device(result_.device).latitude,
+        stream_bounds(first, profile_for_device(result_.device).tolerances,
                       {.simd = simd, .progress = progress("bounds")}, [&](Pixel corner, const Bounds& tile) {
                           for (std::size_t i = 0; i < frames.size(); ++i) {
                               const std::int64_t outside = count_outside(frames[i], corner, tile);

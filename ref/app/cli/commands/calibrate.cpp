@@ -28,7 +28,7 @@ public:
         const Profile profile{.name = lower_case(to_utf8(out_.stem())),
                               .description = "Measured by calibrate on " + gpu.name(),
                               .devices = {gpu.name().substr(0, gpu.name().rfind(", OpenGL"))},
-                              .latitude = calibration.latitude,
+                              .tolerances = calibration.tolerances,
                               .sources = calibration.sources};
         write_profile(out_, profile);
 

@@ -107,13 +107,13 @@ private:
     Diagnosis with_scene(const Context& context, Capture& capture) {
         refuse_stand_ins(loaded_);
         adopt_capture_camera(loaded_.scene, capture);
-        latitude_ = capture_.latitude_for(capture);
+        tolerances_ = capture_.tolerances_for(capture);
         if (rewritten_) rewritten_->camera = loaded_.scene.camera;
         if (!shader_.empty() && !rewritten_)
             capture.assumptions.emplace_back(
                 "the scene's material is built in, so --shader is not traced against it.");
         return diagnose(
-            loaded_.scene, capture.image, latitude_,
+            loaded_.scene, capture.image, tolerances_,
             {.simd = context.simd, .rewritten = rewritten_ ? &*rewritten_ : nullptr, .replaced = replaced_});
     }
 
@@ -152,7 +152,7 @@ private:
         } else {
             entry.commands.push_back({"View", command_line(context, "view")});
             entry.inspect_command = command_line(context, "inspect");
-            add_with_reference(report, entry, loaded_.scene, latitude_, context.simd);
+            add_with_reference(report, entry, loaded_.scene, tolerances_, context.simd);
         }
         context.say("Report: " + to_utf8(report.finish()));
     }
@@ -162,7 +162,7 @@ private:
     std::vector<Scene> replaced_;
     CaptureRequest capture_;
     LoadedScene loaded_;
-    Latitude latitude_;
+    Tolerances tolerances_;
 };
 
 }  // namespace

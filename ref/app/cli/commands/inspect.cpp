@@ -35,9 +35,9 @@ private:
     PixelStory compare(Scene& scene) const {
         Capture capture = read_capture(capture_.path, {.layer_table = capture_.layer_table, .scene = &scene});
         adopt_capture_camera(scene, capture);
-        const Latitude latitude = capture_.latitude_for(capture);
+        const Tolerances tolerances = capture_.tolerances_for(capture);
         for (const std::string& assumption : capture.assumptions) note(assumption);
-        return inspect_pixel(scene, pixel_, capture.image, latitude);
+        return inspect_pixel(scene, pixel_, capture.image, tolerances);
     }
 
     std::filesystem::path scene_;

@@ -119,13 +119,13 @@ bool is_same_cause(const Cause& a, const Cause& b) {
     return kind(a) == kind(b) && (holds(a, b) || holds(b, a));
 }
 
-SearchResult search_bindings(const Witness& witness, const Scene& scene, const Strata& strata,
+SearchResult search_bindings(const Witness& witness, const Scene& scene, const PixelGroups& groups,
                              bool thorough) {
     // The pages have a shader of their own, which may be wrong while the terrain on screen is right.
-    const bool pages_only = thorough && !scene.volumes.empty() && strata.failing(Zone::terrain) == 0 &&
-                            strata.failing(Zone::band) > 0;
+    const bool pages_only = thorough && !scene.volumes.empty() && groups.failing(Zone::terrain) == 0 &&
+                            groups.failing(Zone::band) > 0;
     const auto draw = [&](std::size_t each, std::uint32_t seed) {
-        return strata.draw(each, seed).those([&](const SamplePoint& point) {
+        return groups.draw(each, seed).those([&](const SamplePoint& point) {
             return !pages_only || point.object != terrain_object;
         });
     };

@@ -12,7 +12,7 @@ enum class LodFormula {
 /// The error of a device's library functions. A step is 2^-23 of the result. Each default is the wider of
 /// Vulkan's
 /// ("Precision and Operation of SPIR-V Instructions") and Direct3D's (D3D11.3 22.10).
-struct FunctionLatitude {
+struct FunctionTolerances {
     double divide_steps = 4;            // Division and the inverse square root; twice this for sqrt.
     double exp2_steps = 4;              // And 2 more for each unit of the argument.
     double log2_error = 0x1p-21;        // Times the greater of 1 and the result's size.
@@ -29,7 +29,7 @@ enum class AnisotropicFilter {
 };
 
 /// A named filter, and how far a device's may lie from it.
-struct AnisotropyLatitude {
+struct AnisotropyTolerances {
     AnisotropicFilter filter = AnisotropicFilter::unknown;
     double lod_levels = 0;  // Error of the log2 of the footprint's axes.
     double step = 0;        // Error on each axis of the step between two taps, as a share of its length.
@@ -39,7 +39,7 @@ struct AnisotropyLatitude {
 
 /// What a correct device may do differently from the reference. A profile file holds one, with the
 /// derivation or measurement of each number. The defaults rasterize and sample with no error.
-struct Latitude {
+struct Tolerances {
     double snap_pixels = 0;  // A vertex's distance from its exact screen position, on each axis.
     double float_ulps = 0;   // Transform and interpolation error, in 2^-24 of the largest coordinate.
 
@@ -63,8 +63,8 @@ struct Latitude {
     double unorm_write_codes = 0.5;  // A written code is at most this far from the scaled value.
     double srgb_write_codes = 0.5;
 
-    FunctionLatitude functions;
-    AnisotropyLatitude anisotropy;
+    FunctionTolerances functions;
+    AnisotropyTolerances anisotropy;
 };
 
 }  // namespace gt
