@@ -14,7 +14,7 @@ Stage::Stage(const DrawContext& context, const ShaderModule& module, const Bindi
     options.half_precision = options.for_bounds && context.device.functions.half_precision;
     options.frame_size = {context.scene->camera.width, context.scene->camera.height};
     program_ = shader::lower(module, bindings, options);
-    for (const auto& [name, binding, integer] : program_.textures) {
+    for (const auto& [name, binding, integer, sampler] : program_.textures) {
         const bool drawn = !binding.pass.empty() || binding.ground;
         samplers_.emplace_back(binding, binding.sampler, integer, context.device,
                                drawn ? context.source(binding, options.rows_run_up) : nullptr);

@@ -63,13 +63,14 @@ private:
         const Bounded<P>* const c = lanes(instruction.operands[2]);
         for (std::size_t i = 0; i < packs; ++i) {
             out[i].blame = max(a[i].blame, max(b[i].blame, c[i].blame));
-            if (!calculate(step, instruction.op, out[i], a[i], b[i], c[i]))
-                fetch(step, instruction, i, out[i], a[i], b[i]);
+            calculate(step, instruction, i, out[i], a[i], b[i], c[i]);
         }
     }
 
-    [[gnu::flatten]] bool calculate(const Step<P>& step, Op op, Bounded<P>& out, const Bounded<P>& a,
-                                    const Bounded<P>& b, const Bounded<P>& c) {
+    [[gnu::flatten]] void calculate(const Step<P>& step, const Instruction& instruction, std::size_t pack,
+                                    Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
+                                    const Bounded<P>& c) {
+        const Op op = instruction.op;
         const FunctionTolerances& device = evaluation_.functions;
         const Range& x = a.range;
         // clang-format off
@@ -108,6 +109,7 @@ private:
             case Op::round_half:   round_to(step, out, a, 11); break;
             case Op::require:      copy(step, out, a, 1, x, !(b.range.lo > 0.0)); break;
             case Op::possibly:     step.set(out, Range(flag<P>(!(x.hi < 1.0)))); break;
+            case Op::symbol:
             case Op::undefined:    step.set(out, 0.0, !Step<P>::never()); break;
             case Op::carry:
             case Op::assign:       out.blame = a.blame; copy(step, out, a, 1, x); break;
@@ -116,51 +118,49 @@ private:
                 out.additions = a.additions;
                 out.magnitude = a.magnitude;
                 break;
-            default:               return false;
+            case Op::input:        input(step, work_->inputs[instruction.index], pack, out); break;
+            case Op::read:         read(instruction, pack); break;
+            case Op::channel:      channel(step, instruction, pack, out); break;
+            case Op::unit_range:   unit_range(step, instruction, out, a); break;
+            case Op::look_up:
+            case Op::discrete:     whole_function(step, instruction, out, a, b); break;
+            case Op::guard:
+                out.blame = max(a.blame, select(x.hi < 1.0, P(0.0), b.blame));
+                step.set(out, min(x, b.range));
+                break;
+            // These do not go a pack at a time.
+            case Op::constant: case Op::derivative: case Op::loop: case Op::repeat: case Op::note: break;
         }
         // clang-format on
-        return true;
     }
 
-    /// The operations that need more than their operands.
-    void fetch(const Step<P>& step, const Instruction& instruction, std::size_t pack, Bounded<P>& out,
-               const Bounded<P>& a, const Bounded<P>& b) {
-        switch (instruction.op) {
-            case Op::input:
-                return input(step, work_->inputs[instruction.index], pack, out);
-            case Op::read:
-                return read(instruction, pack);
-            case Op::channel: {
-                const Range& range = texels_[pack].channels[instruction.index];
-                const bool whole =
-                    program_.textures[program_.reads[code_[instruction.operands[0]].index].texture].integer;
-                const auto exact = whole ? !Step<P>::never() : !(range.lo < range.hi) && fits_float(range.lo);
-                out.blame = texels_[pack].blame;
-                return step.set(out, rounded(range, select(exact, P(0.0), P(float_step))));
-            }
-            case Op::guard:
-                out.blame = max(a.blame, select(a.range.hi < 1.0, P(0.0), b.blame));
-                return step.set(out, min(a.range, b.range));
-            case Op::unit_range: {
-                // A square, two sums, the inverse root and a product; in 16 bits if its operand was.
-                const bool halved = code_[instruction.operands[0]].op == Op::round_half;
-                const double most =
-                    1 + (halved ? 8 * 0x1p-10 : (4 + evaluation_.functions.divide_steps) * float_step);
-                return copy(step, out, a, 1, clamp(a.range, -most, most));
-            }
-            case Op::look_up:
-                return by_lane(step, out, a, b, [&](const Interval<double>& index, const Interval<double>&) {
-                    return look_up(program_.look_ups[instruction.index], index);
-                });
-            case Op::discrete:
-                return by_lane(step, out, a, b, [&](const Interval<double>& x, const Interval<double>& y) {
-                    const auto function = static_cast<Discrete>(instruction.index);
-                    return discrete(function, function < Discrete::to_integer ? whole_numbers(x) : x,
-                                    whole_numbers(y));
-                });
-            default:
-                return;
-        }
+    [[gnu::noinline]] void channel(const Step<P>& step, const Instruction& instruction, std::size_t pack,
+                                   Bounded<P>& out) const {
+        const Range& range = texels_[pack].channels[instruction.index];
+        const bool whole =
+            program_.textures[program_.reads[code_[instruction.operands[0]].index].texture].integer;
+        const auto exact = whole ? !Step<P>::never() : !(range.lo < range.hi) && fits_float(range.lo);
+        out.blame = texels_[pack].blame;
+        step.set(out, rounded(range, select(exact, P(0.0), P(float_step))));
+    }
+
+    /// A square, two sums, the inverse root and a product; in 16 bits if its operand was.
+    [[gnu::noinline]] void unit_range(const Step<P>& step, const Instruction& instruction, Bounded<P>& out,
+                                      const Bounded<P>& a) const {
+        const bool halved = code_[instruction.operands[0]].op == Op::round_half;
+        const double most =
+            1 + (halved ? 8 * 0x1p-10 : (4 + evaluation_.functions.divide_steps) * float_step);
+        copy(step, out, a, 1, clamp(a.range, -most, most));
+    }
+
+    [[gnu::noinline]] void whole_function(const Step<P>& step, const Instruction& instruction,
+                                          Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b) const {
+        by_lane(step, out, a, b, [&](const Interval<double>& x, const Interval<double>& y) {
+            if (instruction.op == Op::look_up) return look_up(program_.look_ups[instruction.index], x);
+            const auto function = static_cast<Discrete>(instruction.index);
+            return discrete(function, kind_of(function) == DiscreteKind::of_real ? x : whole_numbers(x),
+                            whole_numbers(y));
+        });
     }
 
     static Interval<double> whole_numbers(const Interval<double>& x) {
@@ -192,7 +192,8 @@ private:
         return all;
     }
 
-    static void input(const Step<P>& step, const InputRows& rows, std::size_t pack, Bounded<P>& out) {
+    [[gnu::noinline]] static void input(const Step<P>& step, const InputRows& rows, std::size_t pack,
+                                        Bounded<P>& out) {
         out.clear(3);
         out.append(shift_x, Base::load(rows.shift_x, pack));
         out.append(shift_y, Base::load(rows.shift_y, pack));
@@ -201,7 +202,7 @@ private:
         step.finish(out, give_or_take(Range(out.centre), Base::load(rows.error, pack)));
     }
 
-    void read(const Instruction& instruction, std::size_t pack) {
+    [[gnu::noinline]] void read(const Instruction& instruction, std::size_t pack) {
         const Read& what = program_.reads[instruction.index];
         if (pack == 0) Base::prepare(what, [&](std::size_t i) { return lanes(what.operands[i])->range; });
         Texels& texels = texels_[pack];

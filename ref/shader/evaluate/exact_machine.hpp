@@ -38,6 +38,7 @@ private:
         if (evaluation_.counts) count(instruction);
         switch (instruction.op) {
             case Op::undefined:
+            case Op::symbol:
                 std::fill_n(out, packs, P(0.0));
                 break;
             case Op::input:
@@ -61,9 +62,19 @@ private:
                 note(instruction);
                 break;
             case Op::channel:  // Its read has filled it.
+            case Op::constant:
             case Op::loop:
+            case Op::repeat:
                 break;
-            default:
+                // clang-format off
+            case Op::add: case Op::subtract: case Op::multiply: case Op::square: case Op::divide: case Op::reciprocal:
+            case Op::sqrt: case Op::inverse_sqrt: case Op::exp2: case Op::log2: case Op::power: case Op::sin:
+            case Op::cos: case Op::asin: case Op::atan2: case Op::mix: case Op::smooth: case Op::negate: case Op::abs:
+            case Op::min: case Op::max: case Op::floor: case Op::truncate: case Op::round_even: case Op::fract:
+            case Op::less: case Op::less_equal: case Op::equal: case Op::select: case Op::discrete:
+            case Op::round_float: case Op::round_half: case Op::round_tie: case Op::round_code: case Op::unit_range:
+            case Op::require: case Op::possibly: case Op::guard: case Op::carry:
+                // clang-format on
                 with_operation<P>(instruction.op, instruction.index, [=](const auto& operation) {
                     for (std::size_t i = 0; i < packs; ++i) out[i] = operation(a[i], b[i], c[i]);
                 });

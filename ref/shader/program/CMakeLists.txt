@@ -1,1 +1,1 @@
-groundtruth_module(program COLD USES scene LINKS SPIRV-Tools-static PkgConfig::OPENEXR)
+groundtruth_module(program COLD USES compile LINKS SPIRV-Tools-static PkgConfig::OPENEXR)

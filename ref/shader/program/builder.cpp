@@ -15,8 +15,12 @@
 namespace gt::shader {
 namespace {
 
-constexpr bool is_rounded(Op op) { return op >= Op::add && op <= Op::smooth; }
-constexpr bool is_for_bounds(Op op) { return op >= Op::round_float && op <= Op::possibly; }
+constexpr bool is_rounded(Op op) { return operation(op).kind == OpKind::rounded; }
+
+/// IEEE 754 fixes its result, so a device makes no error where float32 holds that.
+constexpr bool is_correctly_rounded(Op op) {
+    return op == Op::add || op == Op::subtract || op == Op::multiply || op == Op::square;
+}
 
 bool is_float(double x) { return fits_float(x) && abs(x) < 0x1p127 && (x == 0 || abs(x) > 0x1p-126); }
 
@@ -69,7 +73,7 @@ Register Builder::append(Op op, Register a, Register b, std::uint32_t index) {
 }
 
 Register Builder::make(Op op, Register a, Register b, Register c, std::uint32_t index) {
-    if (is_for_bounds(op) && !for_bounds_)
+    if (operation(op).kind == OpKind::for_bounds && !for_bounds_)
         return op == Op::round_tie || op == Op::round_code ? make(Op::round_even, a) : a;
     Instruction instruction{.op = op, .operands = {a, b, c}, .index = index, .guard = guard, .place = place};
     if (const std::optional<Register> simpler = simplify(instruction)) return *simpler;
@@ -176,8 +180,8 @@ std::optional<Register> Builder::fold(const Instruction& instruction) {
         const auto range = discrete(static_cast<Discrete>(instruction.index), Interval(a), Interval(b));
         return range && range->lo == range->hi ? std::optional(constant(result)) : std::nullopt;
     }
-    const bool exact =
-        op == Op::fract ? fits_float(result) : !is_rounded(op) || (op <= Op::square && is_float(result));
+    const bool exact = op == Op::fract ? fits_float(result)
+                                       : !is_rounded(op) || (is_correctly_rounded(op) && is_float(result));
     return exact ? std::optional(constant(result)) : std::nullopt;
 }
 

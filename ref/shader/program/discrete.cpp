@@ -100,17 +100,15 @@ std::optional<Range> wide_range(Discrete function, const Range& a, const Range& 
 }  // namespace
 
 std::optional<double> discrete(Discrete function, double a, double b) {
-    if (function >= Discrete::to_integer) return of_real(function, a);
+    if (kind_of(function) == DiscreteKind::of_real) return of_real(function, a);
     // A lane whose guard fails may hold anything.
     if (!(abs(a) <= sign_bit && abs(b) <= sign_bit)) return std::nullopt;
     const auto i = static_cast<std::int64_t>(a);
     const auto j = static_cast<std::int64_t>(b);
     const auto u = static_cast<std::uint32_t>(i);
     const auto v = static_cast<std::uint32_t>(j);
-    if (function >= Discrete::divide && function <= Discrete::remainder_unsigned && j == 0)
-        return std::nullopt;
-    if (function >= Discrete::shift_left && function <= Discrete::shift_right_unsigned && v > 31)
-        return std::nullopt;
+    if (kind_of(function) == DiscreteKind::division && j == 0) return std::nullopt;
+    if (kind_of(function) == DiscreteKind::shift && v > 31) return std::nullopt;
     switch (function) {
         case Discrete::add:
             return as_signed(u + v);
@@ -160,7 +158,7 @@ std::optional<double> discrete(Discrete function, double a, double b) {
 }
 
 std::optional<Range> discrete(Discrete function, const Range& a, const Range& b) {
-    if (function >= Discrete::to_integer) return range_of_real(function, a);
+    if (kind_of(function) == DiscreteKind::of_real) return range_of_real(function, a);
     constexpr double most_walked = 16;
     if ((a.hi - a.lo + 1) * (b.hi - b.lo + 1) > most_walked) return wide_range(function, a, b);
     std::optional<Range> all;

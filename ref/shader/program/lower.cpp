@@ -14,6 +14,7 @@ namespace gt::shader {
 Lowering::Lowering(const ShaderModule& module, const Bindings& bindings, const LowerOptions& options,
                    Program& program)
     : module_(module),
+      rules_(rules_of(module.api)),
       bindings_(bindings),
       options_(options),
       program_(program),
@@ -21,6 +22,8 @@ Lowering::Lowering(const ShaderModule& module, const Bindings& bindings, const L
       builder_(program, options.for_bounds),
       watched_sizes_(options.wanted.size()) {
     program.files = spirv_.files;
+    for (const UniformDeclaration& uniform : module.uniforms)
+        uniforms_[uniform.span.variable].push_back(&uniform);
 }
 
 void Lowering::run() {

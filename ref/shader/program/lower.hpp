@@ -31,6 +31,10 @@ struct LowerOptions {
     bool traced = false;          // Keeps a Note for each assignment, branch and read.
     bool rows_run_up = false;     // The shader's y, and so its dFdy, runs up the screen.
     Pixel frame_size{1, 1};       // That of an earlier pass's target.
+
+    /// Uniforms and textures' sizes become named symbols. The program can then be listed and compared, not
+    /// run.
+    bool symbolic = false;
 };
 
 /// Throws InputError, with the file and line, for what we do not evaluate and for a program past the limits.

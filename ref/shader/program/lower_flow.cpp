@@ -125,8 +125,7 @@ void Lowering::leave(const Statement& exit) {
     }
     note(Note::Kind::branch, "discard", {always});
     state_.set(discarded, {always});
-    if (module_.api >= Api::direct3d9) {
-        // The pixel goes on as a helper, so its neighbours keep their derivatives (D3D11.3 22.7.23).
+    if (rules_.discard_keeps_helpers) {
         const auto merge = std::find_if(targets_.rbegin(), targets_.rend(),
                                         [](const Target& t) { return t.label != discarded; });
         if (spirv_.blocks.contains(merge->label) && arrive(merge->label)) return;
@@ -150,7 +149,7 @@ void Lowering::run_function(Id id) {
     flow(function.first_block);
     calls_.pop_back();
     for (State& way : targets_.back().arrivals) {
-        for (const Id local : function.results) way.variables.erase(local);
+        for (const Function::Result& local : function.results) way.variables.erase(local.id);
     }
     const State unreached{builder_.narrowed(always, builder_.constant(0)), {}};
     if (!close()) state_ = unreached;

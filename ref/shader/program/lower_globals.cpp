@@ -133,8 +133,9 @@ void Lowering::declare(const Statement& s) {
 /// At least `scalars` numbers, and more if a buffer's last array or a constant is bound.
 std::vector<double> Lowering::bound_numbers(Id variable, std::size_t scalars) const {
     std::vector<double> table(scalars);
-    for (const UniformDeclaration& uniform : module_.uniforms) {
-        if (uniform.span.variable != variable) continue;
+    if (!uniforms_.contains(variable)) return table;
+    for (const UniformDeclaration* declared : uniforms_.at(variable)) {
+        const UniformDeclaration& uniform = *declared;
         const auto bound = bindings_.numbers.find(uniform.name);
         const std::vector<double>& numbers =
             bound != bindings_.numbers.end() ? bound->second : uniform.initial;
@@ -167,13 +168,14 @@ void Lowering::declare_variable(const Statement& s) {
         note_variable(pointer);
     } else if (storage != spv::StorageClassFunction && storage != spv::StorageClassPrivate &&
                storage != spv::StorageClassOutput) {
+        if (options_.symbolic && type.scalars > 0)
+            return state_.set(s.result, symbols_of(s.result, type.scalars));
         tables_[s.result] = program_.tables.size();
         program_.tables.push_back(bound_numbers(s.result, type.scalars));
     } else if (s.words.size() > 1) {
         state_.set(s.result, value(s.words[1]));
-    } else if (storage == spv::StorageClassPrivate && module_.api >= Api::direct3d9) {
-        state_.set(s.result,
-                   Value(type.scalars, builder_.constant(0)));  // As HLSL defines a static variable.
+    } else if (storage == spv::StorageClassPrivate && rules_.statics_start_at_zero) {
+        state_.set(s.result, Value(type.scalars, builder_.constant(0)));
     } else {
         state_.set(s.result, undefined_value(type.scalars, pointer.name));
     }
@@ -186,7 +188,22 @@ Value Lowering::undefined_value(std::size_t scalars, const std::string& name) {
     return result;
 }
 
-Register Lowering::input(Input what) {
+Register Lowering::symbol(const std::string& name) {
+    const auto [entry, added] = symbols_.try_emplace(name, program_.symbols.size());
+    if (added) program_.symbols.push_back(name);
+    return builder_.make(Op::symbol, always, always, always, entry->second);
+}
+
+Value Lowering::symbols_of(Id variable, std::size_t scalars) {
+    Value result(scalars, builder_.constant(0));
+    for (const UniformDeclaration* uniform : uniforms_[variable]) {
+        for (std::size_t i = 0; i < uniform->span.count && uniform->span.first + i < scalars; ++i)
+            result[uniform->span.first + i] = symbol(fmt::format("{}.{}", uniform->name, i));
+    }
+    return result;
+}
+
+Register Lowering::input(const Input& what) {
     const auto same = [&](const Input& other) {
         return other.kind == what.kind && other.declaration == what.declaration &&
                other.component == what.component;
@@ -200,9 +217,13 @@ Register Lowering::input(Input what) {
 Value Lowering::input_value(Id variable, const Type& type) {
     Value result = undefined_value(type.scalars);
     for (std::size_t i = 0; i < module_.inputs.size(); ++i) {
-        const ScalarSpan& span = module_.inputs[i].span;
+        const VaryingDeclaration& varying = module_.inputs[i];
+        const ScalarSpan& span = varying.span;
+        constexpr std::array manners{"", "noperspective ", "flat "};
+        const std::string name = manners.at(static_cast<std::size_t>(varying.interpolation)) +
+                                 (varying.semantic.empty() ? varying.name : varying.semantic);
         for (std::size_t c = 0; span.variable == variable && c < span.count; ++c)
-            result[span.first + c] = input({Input::Kind::varying, i, c});
+            result[span.first + c] = input({Input::Kind::varying, i, c, name});
     }
     return result;
 }
@@ -214,7 +235,7 @@ Value Lowering::built_in_input(spv::BuiltIn built_in) {
             const bool upwards =
                 options_.rows_run_up && spirv_.modes.contains(spv::ExecutionModeOriginLowerLeft);
             const bool whole =
-                module_.api == Api::direct3d9 || spirv_.modes.contains(spv::ExecutionModePixelCenterInteger);
+                rules_.whole_pixel_centres || spirv_.modes.contains(spv::ExecutionModePixelCenterInteger);
             const auto centre = [&](Input::Kind axis) {
                 return (scalar(input({axis})) - (whole ? 0.5 : 0.0)).r;
             };

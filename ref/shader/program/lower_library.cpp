@@ -36,7 +36,7 @@ void Lowering::lower_library(const Statement& s) {
     if (!result) {
         std::vector<Scalars> arguments;
         for (std::size_t i = 2; i < s.words.size(); ++i) arguments.push_back(scalars(s.words[i]));
-        result = library_function(function, arguments, module_.api < Api::direct3d9);
+        result = library_function(function, arguments, !rules_.ends_in_any_order);
     }
     if (!result) refuse(fmt::format("instruction {} of {}", function, library));
     define(s.result, *result);

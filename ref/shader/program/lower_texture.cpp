@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -36,11 +38,13 @@ std::uint32_t Lowering::sampled_texture(int texture, int sampler) {
     const auto [entry, added] = sampled_textures_.try_emplace({texture, sampler}, program_.textures.size());
     if (!added) return entry->second;
     const auto& [name, declaration] = handles_[texture];
-    SampledTexture sampled{name, {.shape = declaration->shape}, declaration->type != ScalarType::real};
+    SampledTexture sampled{name,
+                           {.shape = declaration->shape},
+                           declaration->type != ScalarType::real,
+                           sampler < 0 ? "" : handles_[sampler].name};
     if (const auto bound = bindings_.textures.find(name); bound != bindings_.textures.end())
         sampled.binding = bound->second;
-    if (const auto state = bindings_.samplers.find(sampler < 0 ? "" : handles_[sampler].name);
-        state != bindings_.samplers.end())
+    if (const auto state = bindings_.samplers.find(sampled.sampler); state != bindings_.samplers.end())
         sampled.binding.sampler = through_separate_sampler(sampled.binding.sampler, state->second);
     program_.textures.push_back(std::move(sampled));
     return entry->second;
@@ -206,6 +210,10 @@ Value Lowering::texture_size(const Type& image, std::uint32_t texture, Register 
     const int layers = image.dimensions == spv::DimCube ? slices / 6 : slices;
     if (image.arrayed) size.push_back(builder_.constant(layers));
     size.push_back(builder_.constant(static_cast<double>(levels)));
+    for (std::size_t i = 0; options_.symbolic && i < size.size(); ++i) {
+        const Scalar whole = scalar(symbol(fmt::format("{}.size.{}", program_.textures[texture].name, i)));
+        size[i] = i < sides.size() ? whole.apply(Discrete::shift_right, scalar(level)).r : whole.r;
+    }
     return size;
 }
 

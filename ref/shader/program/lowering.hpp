@@ -5,6 +5,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "scene/api_rules.hpp"
 #include "shader/program/formulas.hpp"
 #include "shader/program/lower.hpp"
 #include "shader/program/state.hpp"
@@ -83,7 +84,9 @@ private:
     Value input_value(Id variable, const Type& type);
     Value built_in_input(spv::BuiltIn built_in);
     Value opaque_value(Id variable, Id type);
-    Register input(Input what);
+    Register input(const Input& what);
+    Register symbol(const std::string& name);
+    Value symbols_of(Id variable, std::size_t scalars);
     Value undefined_value(std::size_t scalars, const std::string& name = {});
 
     // lower_flow.cpp
@@ -138,6 +141,7 @@ private:
     Value texture_size(const Type& image, std::uint32_t texture, Register level);
 
     const ShaderModule& module_;
+    const ApiRules rules_;
     const Bindings& bindings_;
     const LowerOptions& options_;
     Program& program_;
@@ -155,6 +159,8 @@ private:
     std::unordered_map<Id, Value> values_;
     std::unordered_map<Id, Pointer> pointers_;
     std::map<Id, std::size_t> tables_;  // A uniform variable's, in Program::tables.
+    std::unordered_map<Id, std::vector<const UniformDeclaration*>> uniforms_;  // By their variable.
+    std::map<std::string, std::uint32_t> symbols_;
     std::vector<std::size_t> watched_sizes_;
     std::map<std::string, Value> members_shown_;
     std::optional<Pointer> position_;

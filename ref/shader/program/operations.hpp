@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cassert>
 #include <limits>
 
 #include "core/math/lanes.hpp"
@@ -54,8 +53,6 @@ P shader_power(const P& base, const P& exponent) {
     return exp2(exponent * log2(base));
 }
 
-constexpr bool is_arithmetic(Op op) { return op >= Op::add && op <= Op::discrete; }
-
 /// Calls use(f), where f(a, b, c) is the operation. Choosing once lets the caller run f over many lanes.
 template <class P, class Use>
 void with_operation(Op op, std::uint32_t index, const Use& use) {
@@ -99,9 +96,14 @@ void with_operation(Op op, std::uint32_t index, const Use& use) {
         case Op::select:       return use([](P c, P a, P b) { return select(c > 0.0, a, b); });
         case Op::discrete:
             return by_lane([index](double a, double b) { return discrete(static_cast<Discrete>(index), a, b).value_or(0); });
-        default:
-            assert(op == Op::carry);
-            return unary([](P a) { return a; });
+        case Op::round_tie:
+        case Op::round_code:   return unary([](P a) { return round_even(a); });
+        case Op::round_float: case Op::round_half: case Op::unit_range: case Op::require: case Op::possibly:
+        case Op::carry:        return unary([](P a) { return a; });
+        // These need more than their operands.
+        case Op::constant: case Op::undefined: case Op::input: case Op::symbol: case Op::look_up: case Op::derivative:
+        case Op::read: case Op::channel: case Op::assign: case Op::loop: case Op::repeat: case Op::note:
+            return;
     }
     // clang-format on
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "shader/program/op.hpp"
 #include "texture/binding.hpp"
 
 /// A shader stage as a flat list of scalar operations, with its uniforms folded in. Every value is a double:
@@ -18,66 +19,6 @@ using Register = std::uint32_t;
 
 /// Every program starts with the constant 1, which is also the guard of what is under no branch.
 inline constexpr Register always = 0;
-
-enum class Op : std::uint8_t {
-    constant,
-    undefined,  // 0, where a device may have anything. Program::unset[index] names the variable.
-    input,      // Program::inputs[index].
-
-    add,
-    subtract,
-    multiply,
-    square,
-    divide,  // For bounds, the third operand is the second's reciprocal, whose error all its users share.
-    reciprocal,
-    sqrt,
-    inverse_sqrt,
-    exp2,
-    log2,
-    power,
-    sin,
-    cos,
-    asin,
-    atan2,
-    mix,
-    smooth,  // t t (3 - 2 t), for t from 0 to 1.
-
-    // A device does these without error.
-    negate,
-    abs,
-    min,
-    max,
-    floor,
-    truncate,
-    round_even,
-    fract,
-    less,
-    less_equal,
-    equal,
-    select,
-    discrete,  // The Discrete function numbered `index`.
-    look_up,   // Program::look_ups[index], at a whole number.
-
-    // These leave an exact value as it is, and matter to bounds alone.
-    round_float,
-    round_half,
-    round_tie,   // round_even, but a device may break a tie either way.
-    round_code,  // The same, but a device may give any code within 0.6 (D3D11.3 3.2.3.6), as NVIDIA's do.
-    unit_range,  // The value is known to be a component of a unit vector.
-    require,     // The first operand, undefined for the Hazard `index` unless the second holds.
-    possibly,    // 1 if the flag may hold.
-
-    derivative,  // The Derivative numbered `index`. y runs down the screen.
-    read,        // Program::reads[index]. Its channels follow at once.
-    channel,
-
-    guard,   // Holds where the first operand, an outer guard, and the second both do. `index` is its depth.
-    carry,   // A copy, which `assign` may change.
-    assign,  // Gives the second operand to the first.
-    loop,
-    repeat,  // Back to the first operand, a `loop`, while the second holds in any lane.
-    note,    // Program::notes[index].
-};
 
 /// A plain one has a coarse one's exact value, but a device may take it as a fine one.
 enum class Derivative : std::uint8_t { x, y, fine_x, fine_y, coarse_x, coarse_y };
@@ -128,6 +69,7 @@ struct Input {
     Kind kind = Kind::varying;
     std::size_t declaration = 0;  // In ShaderModule::inputs.
     std::size_t component = 0;
+    std::string name;  // A varying's semantic if it has one, and how it is interpolated if that is unusual.
     bool in_helpers = false;
 };
 
@@ -136,6 +78,7 @@ struct SampledTexture {
     std::string name;
     TextureBinding binding;
     bool integer = false;
+    std::string sampler;  // A separate one's name.
 };
 
 struct Read {
@@ -184,6 +127,7 @@ struct Program {
     std::vector<LookUp> look_ups;
     std::vector<Note> notes;
     std::vector<std::string> unset{""};
+    std::vector<std::string> symbols;
     std::vector<std::string> files;
 
     /// "FILE:LINE"

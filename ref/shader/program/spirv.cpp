@@ -3,83 +3,81 @@
 #include <spirv-tools/libspirv.h>
 
 #include <algorithm>
-#include <memory>
+#include <unordered_map>
 
 #include "core/error.hpp"
 
 namespace gt::shader {
 namespace {
 
-class SpirvReader {
+/// Sorts a module's instructions into its tables, functions and blocks.
+class BlockCutter {
 public:
-    explicit SpirvReader(Spirv& module) : module_(module) {}
+    explicit BlockCutter(Spirv& module) : module_(module) {}
 
-    void add(const spv_parsed_instruction_t& parsed) {
-        const std::size_t first = 1 + (parsed.type_id != 0 ? 1 : 0) + (parsed.result_id != 0 ? 1 : 0);
-        const Statement statement{static_cast<spv::Op>(parsed.opcode),
-                                  parsed.type_id,
-                                  parsed.result_id,
-                                  {parsed.words + first, parsed.words + parsed.num_words},
-                                  place_};
-        if (annotate(statement) || structure(statement)) return;
-        if (block_ == 0) {
-            module_.globals.push_back(statement);
-            return;
+    void add(compile::Instruction& instruction) {
+        if (annotate(instruction)) return;
+        Statement statement{instruction.op, instruction.type, instruction.result,
+                            std::move(instruction.operands), place_};
+        find_uses(statement);
+        if (structure(statement)) return;
+        if (block_ == 0) return module_.globals.push_back(std::move(statement));
+        if (statement.result != 0) {
+            function_->results.push_back({statement.result, statement.type, statement.op == spv::OpVariable});
+            home_[statement.result] = block_;
         }
-        function_->results.push_back(statement.result);
-        home_[statement.result] = block_;
-        module_.blocks[block_].body.push_back(statement);
+        module_.blocks[block_].body.push_back(std::move(statement));
     }
 
-    void find_uses(const spv_parsed_instruction_t& parsed) {
-        for (const spv_parsed_operand_t& operand : std::span(parsed.operands, parsed.num_operands)) {
-            if (operand.type != SPV_OPERAND_TYPE_ID) continue;
-            const Id id = parsed.words[operand.offset];
+private:
+    /// A literal that equals an id counts as a use, which only keeps that value for longer.
+    void find_uses(const Statement& s) {
+        if (s.op == spv::OpPhi) module_.used_in_other_blocks.insert(s.result);
+        for (const Id id : s.words) {
             const auto home = home_.find(id);
-            if (parsed.opcode == spv::OpPhi || (home != home_.end() && home->second != block_))
+            if (s.op == spv::OpPhi || (home != home_.end() && home->second != block_))
                 module_.used_in_other_blocks.insert(id);
         }
     }
 
-private:
-    bool annotate(const Statement& s) {
-        const auto text = [&](std::size_t at) {
-            return std::string(reinterpret_cast<const char*>(&s.words[at]));
-        };
-        switch (s.op) {
+    bool annotate(const compile::Instruction& in) {
+        const compile::Words& words = in.operands;
+        switch (in.op) {
             case spv::OpString:
-                strings_[s.result] = text(0);
+                strings_[in.result] = in.text(0);
                 return true;
             case spv::OpLine:
-                place_ = {file_index(strings_[s.words[0]]), s.words[1]};
+                place_ = {file_index(strings_[words[0]]), words[1]};
+                return true;
+            case spv::OpSource:
+                module_.embedded = module_.embedded || words[0] == spv::SourceLanguageESSL;
                 return true;
             case spv::OpName:
-                module_.names[s.words[0]] = text(1);
+                module_.names[words[0]] = in.text(1);
                 return true;
             case spv::OpMemberName:
-                module_.member_names[{s.words[0], s.words[1]}] = text(2);
+                module_.member_names[{words[0], words[1]}] = in.text(2);
                 return true;
             case spv::OpDecorate:
-                if (s.words[1] == spv::DecorationRelaxedPrecision) module_.relaxed.insert(s.words[0]);
-                if (s.words[1] == spv::DecorationBuiltIn)
-                    module_.built_ins[s.words[0]] = static_cast<spv::BuiltIn>(s.words[2]);
+                if (words[1] == spv::DecorationRelaxedPrecision) module_.relaxed.insert(words[0]);
+                if (words[1] == spv::DecorationBuiltIn)
+                    module_.built_ins[words[0]] = static_cast<spv::BuiltIn>(words[2]);
                 return true;
             case spv::OpMemberDecorate:
-                if (s.words[2] == spv::DecorationBuiltIn)
-                    module_.member_built_ins[{s.words[0], s.words[1]}] =
-                        static_cast<spv::BuiltIn>(s.words[3]);
+                if (words[2] == spv::DecorationBuiltIn)
+                    module_.member_built_ins[{words[0], words[1]}] = static_cast<spv::BuiltIn>(words[3]);
                 return true;
             case spv::OpExtInstImport:
-                module_.libraries[s.result] = text(0);
+                module_.libraries[in.result] = in.text(0);
                 return true;
             case spv::OpEntryPoint:
-                module_.entry = s.words[1];
+                module_.entry = words[1];
                 return true;
             case spv::OpExecutionMode:
-                module_.modes.insert(static_cast<spv::ExecutionMode>(s.words[1]));
+                module_.modes.insert(static_cast<spv::ExecutionMode>(words[1]));
                 return true;
             default:
-                return s.op == spv::OpNoLine || s.op == spv::OpNop;
+                return in.op == spv::OpNoLine || in.op == spv::OpNop;
         }
     }
 
@@ -129,7 +127,7 @@ private:
 
     Spirv& module_;
     std::map<Id, std::string> strings_;
-    std::map<Id, Id> home_;  // The block that makes each result.
+    std::unordered_map<Id, Id> home_;  // The block that makes each result.
     Function* function_ = nullptr;
     Id block_ = 0;
     Place place_;
@@ -140,18 +138,12 @@ private:
 std::string Statement::name() const { return std::string("Op") + spvOpcodeString(op); }
 
 Spirv::Spirv(std::span<const std::uint32_t> words, const std::string& main_file) : files{main_file} {
-    const std::unique_ptr<spv_context_t, void (*)(spv_context)> context(
-        spvContextCreate(SPV_ENV_UNIVERSAL_1_6), spvContextDestroy);
-    SpirvReader reader(*this);
-    const auto add = [](void* user, const spv_parsed_instruction_t* parsed) {
-        static_cast<SpirvReader*>(user)->find_uses(*parsed);
-        static_cast<SpirvReader*>(user)->add(*parsed);
-        return SPV_SUCCESS;
-    };
-    if (spvBinaryParse(context.get(), &reader, words.data(), words.size(), nullptr, add, nullptr) !=
-            SPV_SUCCESS ||
-        !functions.contains(entry))
-        throw InputError(main_file + ": its SPIR-V is damaged");
+    compile::SpirvCode code(words);
+    BlockCutter cutter(*this);
+    for (auto* section : {&code.globals, &code.functions}) {
+        for (compile::Instruction& instruction : *section) cutter.add(instruction);
+    }
+    if (!functions.contains(entry)) throw InputError(main_file + ": its SPIR-V is damaged");
 }
 
 /// glslang adds the parameters' types to a function's name, and "@" to that of an HLSL entry point.

@@ -4,16 +4,16 @@
 #include <map>
 #include <set>
 #include <span>
-#include <spirv/unified1/spirv.hpp>
 #include <string>
 #include <vector>
 
+#include "shader/compile/spirv_code.hpp"
 #include "shader/program/program.hpp"
 
 /// A valid SPIR-V module, cut into its functions and blocks.
 namespace gt::shader {
 
-using Id = std::uint32_t;
+using compile::Id;
 
 struct Statement {
     spv::Op op = spv::OpNop;
@@ -35,9 +35,13 @@ struct Block {
 };
 
 struct Function {
+    struct Result {
+        Id id, type;
+        bool is_variable;
+    };
     std::vector<Id> parameters;
     Id first_block = 0;
-    std::vector<Id> results;  // Of all its statements.
+    std::vector<Result> results;  // Of all its statements.
 };
 
 struct Spirv {
@@ -49,6 +53,7 @@ struct Spirv {
     std::map<Id, Function> functions;
     std::map<Id, Block> blocks;
     Id entry = 0;
+    bool embedded = false;  // Its source is GLSL ES.
     std::set<spv::ExecutionMode> modes;
     std::map<Id, std::string> libraries;
 
