@@ -36,9 +36,11 @@ struct ComparedImages {
 struct ReportEntry {
     std::string name;
     EntryStatus status = EntryStatus::pass;
+    std::string status_label;         // In place of the status's own word: "added".
     std::string summary;              // One line: "1,912 pixels outside their bounds".
     std::vector<LabelledText> facts;  // Profile, device, undecided share, PSNR.
     std::vector<std::string> notes;
+    std::vector<LabelledText> changes;  // What differs between two materials, effects or frames.
 
     ComparedImages images;
     std::vector<LabelledImage> also;       // Shown small, beside the findings.

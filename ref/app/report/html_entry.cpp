@@ -31,6 +31,7 @@ Json details_json(const ReportEntry& entry) {
     Json json{{"layer", entry.first_layer},          {"notes", entry.notes},
               {"facts", labelled_json(entry.facts)}, {"commands", labelled_json(entry.commands)},
               {"layerNames", entry.layer_names},     {"inspect", entry.inspect_command}};
+    json["changes"] = labelled_json(entry.changes);
     for (const Pixel pixel : entry.worst_pixels) json["worst"].push_back({{"x", pixel.x}, {"y", pixel.y}});
     for (const PixelStory& story : entry.traces) json["traces"].push_back(Json::parse(story_json(story)));
     if (entry.diagnosis) json["diagnosis"] = diagnosis_for_page(*entry.diagnosis);
@@ -95,6 +96,7 @@ std::string script_call(std::string_view function, const Json& data) {
 Json write_entry(const std::filesystem::path& folder, const ReportEntry& entry, const PixelBudget& budget,
                  std::uintmax_t& pixel_bytes) {
     Json row{{"name", entry.name}, {"status", status_word(entry.status)}, {"summary", entry.summary}};
+    if (!entry.status_label.empty()) row["label"] = entry.status_label;
     Json details = details_json(entry);
     if (entry.diagnosis) row["causes"] = details["diagnosis"]["named"];
     details["also"] = write_previews(folder, entry, "also", entry.also);

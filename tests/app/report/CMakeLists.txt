@@ -1,1 +1,2 @@
-groundtruth_tests(report USES report LINKS pugixml::pugixml)
+find_package(nlohmann_json REQUIRED)
+groundtruth_tests(report USES report LINKS nlohmann_json::nlohmann_json pugixml::pugixml)

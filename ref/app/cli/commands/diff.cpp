@@ -5,13 +5,16 @@
 #include <limits>
 
 #include "app/cli/command.hpp"
+#include "app/cli/diff_parts.hpp"
 #include "app/report/diff_entry.hpp"
 #include "app/report/diff_json.hpp"
 #include "app/report/diff_text.hpp"
 #include "app/report/junit.hpp"
 #include "app/report/markdown.hpp"
+#include "app/report/parts_report.hpp"
 #include "app/report/result_text.hpp"
 #include "app/report/withdraw.hpp"
+#include "core/error.hpp"
 #include "core/files.hpp"
 #include "judge/compare/diff_pictures.hpp"
 
@@ -21,10 +24,11 @@ namespace {
 class DiffCommand : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.summary("Compare any two images, or two folders of them");
+        arguments.summary(
+            "Compare two images or folders of them, or two materials, effects, shaders or frames");
         arguments.example("diff golden.exr capture.png --flip --out out/diff");
-        arguments.add("A", a_, "The reference: PNG, JPEG, TGA, BMP, EXR or DDS, or a folder").required();
-        arguments.add("B", b_, "The image or folder under test").required();
+        arguments.add("A", a_, "The old or reference file, or a folder of images").required();
+        arguments.add("B", b_, "The new file, or the folder under test").required();
         arguments
             .add("--max-error", options_.max_error,
                  "The largest difference that passes, 1 being white; by default, none")
@@ -45,6 +49,14 @@ public:
         arguments
             .add("--tone-mapper", tone_mapper_, "FLIP's; none is LDR. By default aces for two float images")
             .one_of({tone_mapper_names.begin(), tone_mapper_names.end()});
+        arguments.add("--scene", parts_.scene, "Draw both materials or shaders in this scene")
+            .value_name("SCENE");
+        arguments.add("--prelude", parts_.preludes, "Text to compile ahead of both shaders; may be repeated")
+            .value_name("FILE");
+        arguments.add("--include", parts_.includes, "A folder to search for #include; may be repeated")
+            .value_name("DIR");
+        arguments.add("--define", parts_.defines, "A macro for both shaders; may be repeated")
+            .value_name("NAME[=VALUE]");
         arguments.add("--out", out_, "Write difference pictures and FLIP's heat map here").value_name("DIR");
         arguments.add("--report", report_, "Write a report, index.html, here").value_name("DIR");
         arguments.add("--junit", junit_, "Write the result as JUnit XML").value_name("FILE");
@@ -52,6 +64,45 @@ public:
     }
 
     Status run(Context& context) override {
+        parts_.old_file = a_;
+        parts_.new_file = b_;
+        if (const std::optional<PartsDiff> diff = diff_parts(parts_, context))
+            return tell_parts(*diff, context);
+        if (!parts_.scene.empty() || !parts_.preludes.empty() || !parts_.includes.empty() ||
+            !parts_.defines.empty())
+            throw InputError(
+                "--scene, --prelude, --include and --define are for materials and shaders, not images");
+        return compare_images(context);
+    }
+
+    void withdraw_results() const override {
+        withdraw_summary(junit_);
+        withdraw_summary(markdown_);
+        withdraw_report(report_);
+    }
+
+private:
+    Status tell_parts(const PartsDiff& diff, const Context& context) const {
+        if (options_.max_error || !options_.layers.empty() || !mask_.empty() || options_.flip)
+            throw InputError(
+                "--max-error, --layer, --ignore and --flip are for images, and these files are not");
+        context.say(parts_text(diff));
+        if (!out_.empty()) {
+            for (const auto& picture : write_parts_pictures(out_, diff))
+                context.say("wrote " + to_utf8(picture));
+        }
+        if (!report_.empty()) {
+            HtmlReport report(report_, "diff");
+            add_parts_entries(report, diff);
+            context.say("Report: " + to_utf8(report.finish()));
+        }
+        context.say_json(parts_json(diff));
+        if (!junit_.empty()) write_text(junit_, junit_xml(parts_as_suite(diff)));
+        if (!markdown_.empty()) write_text(markdown_, parts_markdown(diff));
+        return diff.differs() ? Status::differs : Status::good;
+    }
+
+    Status compare_images(Context& context) {
         complete_options();
         options_.simd = context.simd;
         const FilePairs files = pair_files(a_, b_);
@@ -90,13 +141,6 @@ public:
         return count.errors > 0 ? Status::bad_input : count.failed > 0 ? Status::differs : Status::good;
     }
 
-    void withdraw_results() const override {
-        withdraw_summary(junit_);
-        withdraw_summary(markdown_);
-        withdraw_report(report_);
-    }
-
-private:
     void complete_options() {
         const auto transfer = [](const std::string& word) -> std::optional<Transfer> {
             if (word.empty()) return std::nullopt;
@@ -132,6 +176,7 @@ private:
     std::filesystem::path a_, b_, mask_, out_, report_, junit_, markdown_;
     std::string transfer_a_, transfer_b_, tone_mapper_;
     DiffOptions options_;
+    PartsRequest parts_;
 };
 
 }  // namespace

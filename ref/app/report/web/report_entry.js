@@ -25,7 +25,9 @@ class EntryPage {
     const unread = (error) => ({ problem: error.message });
     const details = entry.folder && await loadData(`${entry.folder}/entry.js`).catch(unread);
     if (!isLatest()) return;
-    this.#details = { notes: [], facts: [], commands: [], previews: [], also: [], worst: [], traces: [], ...details };
+    this.#details = {
+      notes: [], facts: [], changes: [], commands: [], previews: [], also: [], worst: [], traces: [], ...details,
+    };
     this.#showHeading(entry);
     this.#showEvidence(entry.folder);
     this.#showImages(entry.folder);
@@ -33,10 +35,11 @@ class EntryPage {
     byId('main').setAttribute('aria-busy', 'false');
   }
 
-  #showHeading({ name, status, summary }) {
+  #showHeading({ name, status, label, summary }) {
     const { diagnosis, problem } = this.#details;
     fill(byId('heading'),
-      el('h2', {}, status && badge(status), el('span', { id: 'name' }, name), diagnosis && causeNames(diagnosis)),
+      el('h2', {}, status && badge(status, label), el('span', { id: 'name' }, name),
+        diagnosis && causeNames(diagnosis)),
       el('p', { class: status === 'error' ? 'problem' : 'summary' }, summary),
       problem && el('p', { class: 'problem' }, problem),
       diagnosis && diagnosisAnswer(diagnosis, this.#go));
@@ -57,9 +60,10 @@ class EntryPage {
   }
 
   #showEvidence(folder) {
-    const { diagnosis, notes, also, commands, facts } = this.#details;
+    const { diagnosis, notes, also, commands, facts, changes } = this.#details;
     const fact = ({ label, text }) => [el('dt', {}, label), el('dd', {}, text)];
     fill(byId('findings'),
+      changes.length && section('Changes', el('dl', { class: 'changes' }, changes.map(fact))),
       diagnosis?.lines.length && section('Evidence', diagnosisEvidence(diagnosis, this.#go)),
       notes.length && section('Notes', el('div', { class: 'notes' }, bullets(notes))),
       also.length && section('The golden has changed too', also.map((preview) => figure(folder, preview))),

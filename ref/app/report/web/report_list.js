@@ -59,7 +59,7 @@ class EntryList {
     return el('button', { ...properties, onclick: () => this.choose(entry) },
       thumbnail,
       el('strong', {}, entry.name),
-      el('small', {}, el('b', {}, entry.status), ' ', entry.causes?.join(', ') || entry.summary));
+      el('small', {}, el('b', {}, entry.label ?? entry.status), ' ', entry.causes?.join(', ') || entry.summary));
   }
 
   #narrow() {

@@ -1,0 +1,44 @@
+#include "app/cli/diff_parts.hpp"
+
+#include <fmt/core.h>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+
+namespace gt::cli {
+namespace {
+
+struct KindOfParts {
+    std::string_view name;  // "an Unreal asset"
+    bool (*holds)(const std::filesystem::path& file);
+    PartsDiff (*compare)(const PartsRequest& request, const Context& context);
+};
+
+const std::vector<KindOfParts>& kinds_of_parts() {
+    static const std::vector<KindOfParts> kinds{
+        //
+    };
+    return kinds;
+}
+
+}  // namespace
+
+std::optional<PartsDiff> diff_parts(const PartsRequest& request, const Context& context) {
+    for (const KindOfParts& kind : kinds_of_parts()) {
+        const bool is_old = kind.holds(request.old_file);
+        const bool is_new = kind.holds(request.new_file);
+        if (!is_old && !is_new) continue;
+        if (is_old != is_new) {
+            throw InputError(fmt::format("{} is {} and {} is not; give two files of one kind",
+                                         to_utf8(is_old ? request.old_file : request.new_file), kind.name,
+                                         to_utf8(is_old ? request.new_file : request.old_file)));
+        }
+        PartsDiff diff = kind.compare(request, context);
+        diff.old_file = to_utf8(request.old_file);
+        diff.new_file = to_utf8(request.new_file);
+        return diff;
+    }
+    return std::nullopt;
+}
+
+}  // namespace gt::cli
