@@ -1,0 +1,1 @@
+groundtruth_module(unreal COLD PARTS package USES core LINKS PkgConfig::UTF8PROC)
