@@ -33,15 +33,16 @@ std::string capture_summary(const CaptureVerdict& capture) {
 }
 
 /// Names the lines of users' shaders that leave the most pixels undecided.
-void note_doubts(const Scene& scene, const Tolerances& tolerances, bool simd,
-                 std::vector<std::string>& notes) {
+void note_uncertainties(const Scene& scene, const Tolerances& tolerances, bool simd,
+                        std::vector<std::string>& notes) {
     constexpr std::size_t most_named = 4;
-    const std::vector<Doubt> doubts = find_doubts(scene, tolerances, widest_colour, {.simd = simd});
-    for (std::size_t i = 0; i < doubts.size(); ++i) {
-        const Doubt& doubt = doubts[i];
-        if (i < most_named || doubt.pixels == 0)
-            notes.push_back(fmt::format("{}:{}: undecided {}: {}; {}", doubt.file, doubt.line, doubt.extent(),
-                                        doubt.what, doubt.advice));
+    const std::vector<Uncertainty> uncertainties =
+        find_uncertainties(scene, tolerances, widest_colour, {.simd = simd});
+    for (std::size_t i = 0; i < uncertainties.size(); ++i) {
+        const Uncertainty& unsure = uncertainties[i];
+        if (i < most_named || unsure.pixels == 0)
+            notes.push_back(fmt::format("{}:{}: undecided {}: {}; {}", unsure.file, unsure.line,
+                                        unsure.extent(), unsure.what, unsure.advice));
     }
 }
 
@@ -180,7 +181,7 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
         checked.result.notes.push_back(misreading->symptom + "; " + misreading->fix);
     }
     if (verdict.verdict == Verdict::inconclusive && has_shader(scene))
-        note_doubts(scene, profile.tolerances, options.simd, checked.result.notes);
+        note_uncertainties(scene, profile.tolerances, options.simd, checked.result.notes);
     checked.result.profile = profile.name;
     checked.result.capture = verdict;
     checked.result.conclude(verdict.verdict,

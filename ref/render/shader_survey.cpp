@@ -21,16 +21,16 @@ void draw_for_survey(const Scene& scene, const Tolerances& tolerances, const Ren
 
 }  // namespace
 
-std::string Doubt::extent() const {
+std::string Uncertainty::extent() const {
     if (pixels == 0) return in_pages ? "in the pages" : "at some vertices";
     return fmt::format("at {}, such as {},{}", counted(pixels, "pixel"), example.x, example.y);
 }
 
-std::vector<Doubt> find_doubts(const Scene& scene, const Tolerances& tolerances, double widest,
-                               const RenderOptions& options) {
+std::vector<Uncertainty> find_uncertainties(const Scene& scene, const Tolerances& tolerances, double widest,
+                                            const RenderOptions& options) {
     Survey survey(scene.camera, widest);
     draw_for_survey<Interval<double>>(scene, tolerances, options, survey);
-    return survey.doubts();
+    return survey.uncertainties();
 }
 
 ShaderCost shader_cost(const Scene& scene, const RenderOptions& options) {

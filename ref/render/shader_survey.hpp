@@ -12,7 +12,7 @@ namespace gt {
 inline constexpr double widest_colour = 16.0 / 255;
 
 /// A line that keeps some output from being bounded closely.
-struct Doubt {
+struct Uncertainty {
     enum class Kind {
         not_finite,  // Undefined, and the exact output there is NaN or infinite.
         undefined,
@@ -36,8 +36,8 @@ struct Doubt {
 };
 
 /// For outputs of any pass whose bounds have a half-width over `widest`. The most pixels first.
-std::vector<Doubt> find_doubts(const Scene& scene, const Tolerances& tolerances, double widest,
-                               const RenderOptions& options = {});
+std::vector<Uncertainty> find_uncertainties(const Scene& scene, const Tolerances& tolerances, double widest,
+                                            const RenderOptions& options = {});
 
 /// What each pixel executes, over all passes on screen, after folding what the uniforms decide. An operation
 /// is one on a single number. Both are empty if no shader draws a pixel.

@@ -80,22 +80,22 @@ std::array<FilterRange<P>, N> unknown_filter_range(const AnisotropicRead<P>& rea
     // The ellipse is that of the derivatives' middles, so its rim may move by as much as they do.
     const auto half = [](const Range& x) { return 0.5 * (x.hi - x.lo); };
     const auto& [ddx, ddy] = read.gradients;
-    const Vec2<P> doubt{half(ddx.x) + half(ddy.x), half(ddx.y) + half(ddy.y)};
+    const Vec2<P> slack{half(ddx.x) + half(ddy.x), half(ddx.y) + half(ddy.y)};
     std::array<Range, N> reach = mean;
     const auto include = [&](const Vec2<Range>& offset, const Range& level) {
         // Point taps may land on any texel that a bilinear one would read.
         const P rim = read.filter == Filter::point ? 0.5 * exp2(level.hi) : P(0.0);
-        const Vec2<Range> box{give_or_take(offset.x, doubt.x + rim), give_or_take(offset.y, doubt.y + rim)};
+        const Vec2<Range> box{give_or_take(offset.x, slack.x + rim), give_or_take(offset.y, slack.y + rim)};
         const auto under = filter(read.moved(box, 0), level);
         for (std::size_t c = 0; c < N; ++c) reach[c] = hull(reach[c], under[c].texels);
     };
-    const P axis_doubt = doubt.x + doubt.y;
+    const P axis_slack = slack.x + slack.y;
     const auto axis_lod = [&](const P& change) {
         return log2(
             max(max(ellipse.minor + change, (ellipse.major + change) / (1.0 * read.most_taps)), P(1e-150)));
     };
     const Range tap_lod = read.usable(
-        hull(give_or_take(lod, 1.0), Range(axis_lod(-axis_doubt), axis_lod(axis_doubt)) + read.bias));
+        hull(give_or_take(lod, 1.0), Range(axis_lod(-axis_slack), axis_lod(axis_slack)) + read.bias));
 
     // Taps like ours, but one more or fewer, which moves the LOD by up to a level.
     for (int i = 0; any(ellipse.taps + 1.0 > 1.0 * i); ++i) {

@@ -141,7 +141,7 @@ public:
 
     /// A fit that is slightly off leaves a few pixels outside, which some other cause may happen to cover.
     /// A true second cause is needed by the bounds, and brings the frame clearly nearer than the fit alone.
-    void doubt_patched_fits(const std::vector<Attempt>& singles, std::vector<Attempt>& pairs) const {
+    void reject_patched_fits(const std::vector<Attempt>& singles, std::vector<Attempt>& pairs) const {
         for (const Attempt& fit : singles) {
             if (!fit.fitted) continue;
             std::optional<double> alone;
@@ -234,7 +234,7 @@ SearchResult search_causes(const Witness& witness, const Scene& scene, const Pix
     if (result.fitting.empty() && !singles.empty()) {
         std::vector<Attempt> pairs = search.attempt_pairs(singles);
         search.prove(pairs);
-        search.doubt_patched_fits(singles, pairs);
+        search.reject_patched_fits(singles, pairs);
         result.fitting = those_that_fit(pairs, true);
         if (result.fitting.empty()) result.fitting = those_that_fit(singles, false);
         if (result.fitting.empty()) result.fitting = those_that_fit(pairs, false);

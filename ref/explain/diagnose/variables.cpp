@@ -15,28 +15,31 @@ namespace gt {
 namespace {
 
 /// The line that leaves the most of these pixels undefined.
-std::optional<Doubt> doubt_over(const Inquiry& inquiry, const Scene& scene, const std::vector<Pixel>& lost) {
-    std::optional<Doubt> best;
+std::optional<Uncertainty> uncertainty_over(const Inquiry& inquiry, const Scene& scene,
+                                            const std::vector<Pixel>& lost) {
+    std::optional<Uncertainty> best;
     std::ptrdiff_t most = 0;
-    for (Doubt& doubt : find_doubts(scene, inquiry.tolerances, 1, {.simd = inquiry.simd})) {
-        if (doubt.kind != Doubt::Kind::not_finite && doubt.kind != Doubt::Kind::undefined) continue;
+    for (Uncertainty& unsure : find_uncertainties(scene, inquiry.tolerances, 1, {.simd = inquiry.simd})) {
+        if (unsure.kind != Uncertainty::Kind::not_finite && unsure.kind != Uncertainty::Kind::undefined)
+            continue;
         const std::ptrdiff_t count =
-            doubt.marked.empty() ? 1 : std::ranges::count_if(lost, [&](Pixel p) -> bool {
-                return doubt.marked[inquiry.capture.index(p.x, p.y)];
+            unsure.marked.empty() ? 1 : std::ranges::count_if(lost, [&](Pixel p) -> bool {
+                return unsure.marked[inquiry.capture.index(p.x, p.y)];
             });
         if (count <= most) continue;
         most = count;
-        best = std::move(doubt);
+        best = std::move(unsure);
     }
     return best;
 }
 
 /// A pass that is drawn alone shows in other pixels than the capture's, so only a sure NaN counts.
-std::optional<Doubt> first_lost_in(const Inquiry& inquiry, std::span<const Scene> passes) {
+std::optional<Uncertainty> first_lost_in(const Inquiry& inquiry, std::span<const Scene> passes) {
     for (const Scene& pass : passes) {
         try {
-            for (Doubt& doubt : find_doubts(pass, inquiry.tolerances, 1, {.simd = inquiry.simd})) {
-                if (doubt.kind == Doubt::Kind::not_finite) return std::move(doubt);
+            for (Uncertainty& unsure :
+                 find_uncertainties(pass, inquiry.tolerances, 1, {.simd = inquiry.simd})) {
+                if (unsure.kind == Uncertainty::Kind::not_finite) return std::move(unsure);
             }
         } catch (const InputError&) {
             continue;  // The device may draw what we cannot evaluate.
@@ -124,13 +127,13 @@ std::optional<Cause> find_not_finite(const Inquiry& inquiry, const Scene& scene,
             " that read the RVT, so it came through the pages unless their own material makes it";
         cause.fix += ", first in the landscape's page writer";
     }
-    if (const auto doubt =
-            has_shader(scene) ? doubt_over(inquiry, scene, lost) : first_lost_in(inquiry, replaced)) {
-        cause.symptom +=
-            fmt::format(", which {} can produce ({})", source_place(doubt->file, doubt->line), doubt->what);
-        cause.fix = doubt->advice;
-        cause.file = doubt->file;
-        cause.line = doubt->line;
+    if (const auto unsure =
+            has_shader(scene) ? uncertainty_over(inquiry, scene, lost) : first_lost_in(inquiry, replaced)) {
+        cause.symptom += fmt::format(", which {} can produce ({})", source_place(unsure->file, unsure->line),
+                                     unsure->what);
+        cause.fix = unsure->advice;
+        cause.file = unsure->file;
+        cause.line = unsure->line;
     } else if (has_shader(scene)) {
         cause.symptom += ", which no line of the shader can produce there with the scene's bindings";
     }

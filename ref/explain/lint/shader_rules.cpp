@@ -32,26 +32,26 @@ void lint_shaders(const Scene& scene, Findings& findings) {
     const Plane objects = render(scene).frame.find("object")->values;
     const auto drawn = static_cast<double>(
         std::ranges::count_if(objects, [](float object) { return object != sky_object; }));
-    for (Doubt& doubt : find_doubts(scene, {}, widest_colour, {.arithmetic_only = true})) {
-        if (doubt.kind == Doubt::Kind::wide &&
-            static_cast<double>(doubt.pixels) < max(least_unstable_share * drawn, 1))
+    for (Uncertainty& unsure : find_uncertainties(scene, {}, widest_colour, {.arithmetic_only = true})) {
+        if (unsure.kind == Uncertainty::Kind::wide &&
+            static_cast<double>(unsure.pixels) < max(least_unstable_share * drawn, 1))
             continue;
         constexpr std::array rules{"not-finite", "undefined-result", "divergent-derivative", "unstable"};
         constexpr std::array effects{"NaN or infinity reaches an output", "an output is undefined",
                                      "an output is undefined", "an output depends on the GPU"};
-        const auto kind = static_cast<std::size_t>(doubt.kind);
+        const auto kind = static_cast<std::size_t>(unsure.kind);
         LintFinding& finding = findings.emplace_back(
             LintFinding{.rule = rules[kind],
-                        .place = fmt::format("{}:{}", doubt.file, doubt.line),
-                        .message = fmt::format("{} {}: {}", effects[kind], doubt.extent(), doubt.what),
-                        .size = static_cast<double>(doubt.pixels),
+                        .place = fmt::format("{}:{}", unsure.file, unsure.line),
+                        .message = fmt::format("{} {}: {}", effects[kind], unsure.extent(), unsure.what),
+                        .size = static_cast<double>(unsure.pixels),
                         .unit = "pixels",
-                        .fix = doubt.advice,
-                        .file = doubt.file,
-                        .line = doubt.line});
-        if (doubt.pixels == 0) continue;
-        finding.pixel = doubt.example;
-        finding.picture = [camera = scene.camera, marked = std::move(doubt.marked)] {
+                        .fix = unsure.advice,
+                        .file = unsure.file,
+                        .line = unsure.line});
+        if (unsure.pixels == 0) continue;
+        finding.pixel = unsure.example;
+        finding.picture = [camera = scene.camera, marked = std::move(unsure.marked)] {
             return marked_picture(camera, marked);
         };
     }

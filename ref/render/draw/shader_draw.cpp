@@ -63,7 +63,7 @@ void ShaderDraw::shade(const Patch& patch, std::span<const Fragment> fragments, 
                 std::copy_n(outcome.results[i].high.begin(), batch.size(), shaded.high[rows[i]].begin());
         }
         if (exact_) {
-            context_.survey->add_doubts(pixels_, rows, quads.load(*exact_).run(), batch, on_pages_);
+            context_.survey->add_uncertainties(pixels_, rows, quads.load(*exact_).run(), batch, on_pages_);
         } else if (context_.survey != nullptr && !on_pages_) {
             context_.survey->add_cost(outcome, batch);
         }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "render/draw/doubt_wording.hpp"
+#include "render/draw/uncertainty_wording.hpp"
 
 namespace gt {
 
@@ -36,30 +36,33 @@ std::vector<Survey::Finding> Survey::findings(const Stage& stage, std::size_t la
     return found;
 }
 
-Doubt& Survey::doubt_for(const shader::Program& program, const Finding& finding, bool not_finite) {
-    Doubt doubt = describe_doubt(program, finding.cause, finding.undefined);
-    if (not_finite && doubt.kind == Doubt::Kind::undefined) doubt.kind = Doubt::Kind::not_finite;
-    return doubts_.try_emplace({doubt.file, doubt.line, doubt.kind, doubt.what}, doubt).first->second;
+Uncertainty& Survey::uncertainty_for(const shader::Program& program, const Finding& finding,
+                                     bool not_finite) {
+    Uncertainty unsure = describe_uncertainty(program, finding.cause, finding.undefined);
+    if (not_finite && unsure.kind == Uncertainty::Kind::undefined)
+        unsure.kind = Uncertainty::Kind::not_finite;
+    return uncertainties_.try_emplace({unsure.file, unsure.line, unsure.kind, unsure.what}, unsure)
+        .first->second;
 }
 
-void Survey::add_doubts(const Stage& stage, std::span<const std::size_t> rows, const shader::Outcome& exact,
-                        std::span<const Fragment> batch, bool on_pages) {
+void Survey::add_uncertainties(const Stage& stage, std::span<const std::size_t> rows,
+                               const shader::Outcome& exact, std::span<const Fragment> batch, bool on_pages) {
     const std::vector<Finding> found = findings(stage, batch.size(), widest_);
     const std::scoped_lock lock(mutex_);
-    std::map<std::tuple<shader::Register, bool, bool>, Doubt*> seen;
+    std::map<std::tuple<shader::Register, bool, bool>, Uncertainty*> seen;
     for (const Finding& finding : found) {
         if (rows[finding.result] == ~std::size_t{0}) continue;
         const bool not_finite =
             !std::isfinite(static_cast<float>(exact.results[finding.result].low[finding.lane]));
-        Doubt*& doubt = seen[{finding.cause, finding.undefined, not_finite}];
-        if (doubt == nullptr) doubt = &doubt_for(stage.program(), finding, not_finite);
+        Uncertainty*& unsure = seen[{finding.cause, finding.undefined, not_finite}];
+        if (unsure == nullptr) unsure = &uncertainty_for(stage.program(), finding, not_finite);
         if (on_pages) {
-            doubt->in_pages = true;
+            unsure->in_pages = true;
             continue;
         }
         const Fragment& pixel = batch[finding.lane];
-        doubt->marked.resize(static_cast<std::size_t>(size_.x) * size_.y);
-        doubt->marked[static_cast<std::size_t>(pixel.y) * size_.x + pixel.x] = true;
+        unsure->marked.resize(static_cast<std::size_t>(size_.x) * size_.y);
+        unsure->marked[static_cast<std::size_t>(pixel.y) * size_.x + pixel.x] = true;
     }
 }
 
@@ -67,7 +70,7 @@ void Survey::add_vertices(const Stage& stage, std::size_t count) {
     if (!stage.gives_bounds()) return;
     const std::vector<Finding> found = findings(stage, count, std::numeric_limits<double>::infinity());
     const std::scoped_lock lock(mutex_);
-    for (const Finding& finding : found) doubt_for(stage.program(), finding, false).in_vertices = true;
+    for (const Finding& finding : found) uncertainty_for(stage.program(), finding, false).in_vertices = true;
 }
 
 void Survey::add_cost(const shader::Outcome& outcome, std::span<const Fragment> batch) {
@@ -81,19 +84,19 @@ void Survey::add_cost(const shader::Outcome& outcome, std::span<const Fragment> 
     }
 }
 
-std::vector<Doubt> Survey::doubts() {
-    std::vector<Doubt> all;
-    for (auto& [key, doubt] : doubts_) {
-        doubt.pixels = std::count(doubt.marked.begin(), doubt.marked.end(), true);
+std::vector<Uncertainty> Survey::uncertainties() {
+    std::vector<Uncertainty> all;
+    for (auto& [key, unsure] : uncertainties_) {
+        unsure.pixels = std::count(unsure.marked.begin(), unsure.marked.end(), true);
         // The middle one is more likely to lie inside the area than the first.
-        std::int64_t before = doubt.pixels / 2;
-        for (std::size_t i = 0; i < doubt.marked.size() && before >= 0; ++i) {
-            if (doubt.marked[i] && before-- == 0)
-                doubt.example = {static_cast<int>(i % size_.x), static_cast<int>(i / size_.x)};
+        std::int64_t before = unsure.pixels / 2;
+        for (std::size_t i = 0; i < unsure.marked.size() && before >= 0; ++i) {
+            if (unsure.marked[i] && before-- == 0)
+                unsure.example = {static_cast<int>(i % size_.x), static_cast<int>(i / size_.x)};
         }
-        all.push_back(std::move(doubt));
+        all.push_back(std::move(unsure));
     }
-    std::ranges::stable_sort(all, std::greater{}, &Doubt::pixels);
+    std::ranges::stable_sort(all, std::greater{}, &Uncertainty::pixels);
     return all;
 }
 

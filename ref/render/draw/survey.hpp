@@ -16,13 +16,13 @@ public:
     Survey(const Camera& camera, double widest);
 
     /// The stage's worker holds the batch, and is run again. `rows` says which of its results are drawn.
-    void add_doubts(const Stage& stage, std::span<const std::size_t> rows, const shader::Outcome& exact,
-                    std::span<const Fragment> batch, bool on_pages);
+    void add_uncertainties(const Stage& stage, std::span<const std::size_t> rows,
+                           const shader::Outcome& exact, std::span<const Fragment> batch, bool on_pages);
     void add_vertices(const Stage& stage, std::size_t count);
     void add_cost(const shader::Outcome& outcome, std::span<const Fragment> batch);
 
     /// The most pixels first.
-    std::vector<Doubt> doubts();
+    std::vector<Uncertainty> uncertainties();
     ShaderCost cost() { return std::move(cost_); }
 
 private:
@@ -32,12 +32,12 @@ private:
         std::size_t result, lane;
     };
     static std::vector<Finding> findings(const Stage& stage, std::size_t lanes, double widest);
-    Doubt& doubt_for(const shader::Program& program, const Finding& finding, bool not_finite);
+    Uncertainty& uncertainty_for(const shader::Program& program, const Finding& finding, bool not_finite);
 
     Pixel size_;
     double widest_;
     std::mutex mutex_;
-    std::map<std::tuple<std::string, int, Doubt::Kind, std::string>, Doubt> doubts_;
+    std::map<std::tuple<std::string, int, Uncertainty::Kind, std::string>, Uncertainty> uncertainties_;
     ShaderCost cost_;
 };
 

@@ -1,4 +1,4 @@
-#include "render/draw/doubt_wording.hpp"
+#include "render/draw/uncertainty_wording.hpp"
 
 #include <fmt/core.h>
 
@@ -134,16 +134,16 @@ Words of_wide(const shader::Instruction& instruction, const std::string& texture
 
 }  // namespace
 
-Doubt describe_doubt(const shader::Program& program, shader::Register cause, bool undefined) {
+Uncertainty describe_uncertainty(const shader::Program& program, shader::Register cause, bool undefined) {
     const shader::Instruction& instruction = program.instructions[cause];
     std::string texture;
     if (instruction.op == Op::channel)
         texture =
             program.textures[program.reads[program.instructions[instruction.operands[0]].index].texture].name;
     Words words = undefined ? of_undefined(program, instruction, texture) : of_wide(instruction, texture);
-    const Doubt::Kind kind = !undefined                         ? Doubt::Kind::wide
-                             : instruction.op == Op::derivative ? Doubt::Kind::divergent
-                                                                : Doubt::Kind::undefined;
+    const Uncertainty::Kind kind = !undefined                         ? Uncertainty::Kind::wide
+                                   : instruction.op == Op::derivative ? Uncertainty::Kind::divergent
+                                                                      : Uncertainty::Kind::undefined;
     return {kind,
             program.files[instruction.place.file],
             static_cast<int>(instruction.place.line),

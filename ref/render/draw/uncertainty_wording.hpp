@@ -6,6 +6,6 @@
 namespace gt {
 
 /// Where an instruction is, why it leaves a result undefined or wide, and what would help. No pixels are set.
-Doubt describe_doubt(const shader::Program& program, shader::Register cause, bool undefined);
+Uncertainty describe_uncertainty(const shader::Program& program, shader::Register cause, bool undefined);
 
 }  // namespace gt
