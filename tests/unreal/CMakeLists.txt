@@ -1,0 +1,1 @@
+groundtruth_tests(unreal USES unreal unreal_writer)
