@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/error.hpp"
-#include "shader/compile/effect.hpp"
+#include "shader/compile/effect_tokens.hpp"
 #include "shader/compile/entry_point.hpp"
 #include "shader/compile/hlsl_meaning.hpp"
 #include "shader/compile/macro_growth.hpp"

@@ -38,10 +38,22 @@ struct ShaderSource {
     std::map<std::filesystem::path, std::string> texts;  // Read in place of the files on disk.
 };
 
-/// An effect's block of "name = value;". Names are in lower case, and values as written, without spaces.
+/// An effect's block of "name = value;". Names are in lower case, with any index: "blendenable[0]". Values
+/// are as written, without spaces. "SetBlendState(a, b, c);" is the name "setblendstate" with the value
+/// "a,b,c".
 struct StateBlock {
     std::string place;  // "FILE:LINE"
     std::map<std::string, std::string, std::less<>> values;
+    std::map<std::string, std::string, std::less<>> places;  // Of each value.
+};
+
+/// "compile ps_2_0 Function(arguments)"
+struct StageCall {
+    std::string profile;                 // Empty unless a technique names the function.
+    std::string function;                // Empty if there is no such stage.
+    std::vector<std::string> arguments;  // As written, without spaces.
+    std::string place;                   // "FILE:LINE"
+    int index = -1;                      // Among the calls of its file.
 };
 
 struct CompiledShader {
@@ -49,6 +61,8 @@ struct CompiledShader {
     ShaderModulePtr pixel;
     std::map<std::string, StateBlock, std::less<>> sampler_states;  // By the sampler's name.
     std::set<std::string, std::less<>> effect_textures;             // Those that only samplers' states name.
+    std::map<std::string, StateBlock, std::less<>> state_objects;   // Each BlendState and its like, by name.
+    StageCall vertex_call, pixel_call;                              // Of HLSL.
     StateBlock pass_state;
     StateBlock annotations;                     // The technique's.
     std::set<std::string, std::less<>> blocks;  // The names of uniform blocks and of their instances.

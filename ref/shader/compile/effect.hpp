@@ -1,46 +1,50 @@
 #pragma once
 
-#include "shader/compile/tokens.hpp"
+#include <memory>
 
-/// Parts HLSL from what only Direct3D's effect framework reads, which glslang does not take.
-namespace gt::compile {
+#include "shader/compile/compile.hpp"
 
-/// "compile ps_2_0 Function(arguments)"
-struct ShaderCall {
-    std::string profile;
-    std::string function;  // Empty if the pass has no such stage.
-    std::vector<Tokens> arguments;
-};
+namespace gt {
+
+namespace hlsl {
+struct Unit;
+}
 
 struct EffectPass {
-    std::string name;
-    ShaderCall vertex, pixel;
-    StateBlock state;
-    bool other_stages = false;  // Geometry, hull or domain.
+    std::string name;  // May be empty.
+    StateBlock annotations;
+    StageCall vertex, pixel;
+    StateBlock state;           // All but its shaders.
+    bool other_stages = false;  // Geometry, hull, domain or compute.
 };
 
 struct EffectTechnique {
     std::string name;
-    StateBlock annotations;
+    StateBlock annotations;  // Their place is the technique's.
     std::vector<EffectPass> passes;
 };
 
-struct Declaration {
-    std::string function;  // Empty for anything else.
-    Tokens tokens;
+/// An HLSL file, read once. Its methods may be called from several threads.
+class Effect {
+public:
+    /// Takes the source's file, defines, include, prelude and texts. Throws InputError for a fault outside
+    /// the bodies of functions.
+    explicit Effect(const ShaderSource& source);
+
+    const std::vector<EffectTechnique>& techniques() const;
+
+    /// The functions that give a colour, themselves or in a struct.
+    std::vector<std::string> pixel_functions() const;
+
+    /// One of this effect's passes. A stage that it does not set is null.
+    CompiledShader compile(const EffectPass& pass) const;
+
+    /// The error of each function that has one, whether or not a technique calls it. Valid HLSL that we do
+    /// not evaluate is no error here.
+    std::vector<std::string> faults() const;
+
+private:
+    std::shared_ptr<const hlsl::Unit> unit_;
 };
 
-/// A uniform's initialiser is stored in a static variable of its name with this in front.
-inline constexpr std::string_view initial_prefix = "gt_initial_";
-
-struct Effect {
-    std::vector<Declaration> declarations;
-    std::vector<EffectTechnique> techniques;
-    std::map<std::string, StateBlock, std::less<>> sampler_states;
-    std::set<std::string, std::less<>> textures;
-};
-
-/// What it does not understand is left for the compiler to refuse.
-Effect parse_effect(TokenSpan tokens, const Sources& sources);
-
-}  // namespace gt::compile
+}  // namespace gt

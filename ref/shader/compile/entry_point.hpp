@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shader/compile/effect.hpp"
+#include "shader/compile/effect_tokens.hpp"
 
 namespace gt::compile {
 

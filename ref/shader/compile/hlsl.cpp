@@ -1,10 +1,9 @@
-
-
 #include <algorithm>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
 
+#include "shader/compile/effect.hpp"
 #include "shader/compile/entry_point.hpp"
 #include "shader/compile/glslang.hpp"
 #include "shader/compile/hlsl_meaning.hpp"
@@ -77,6 +76,8 @@ Stage compile_hlsl(const StageRequest& request, std::optional<Api> api, Compiled
             call = request.stage == ShaderStage::pixel ? pass.pixel : pass.vertex;
         stage.names_vertex_stage = !pass.vertex.function.empty();
         compiled.pass_state = pass.state;
+        compiled.vertex_call = {pass.vertex.profile, pass.vertex.function};
+        compiled.pixel_call = {pass.pixel.profile, pass.pixel.function};
         compiled.annotations = technique->annotations;
     }
     const std::string file = to_utf8(request.file);
@@ -100,6 +101,66 @@ Stage compile_hlsl(const StageRequest& request, std::optional<Api> api, Compiled
 }  // namespace gt::compile
 
 namespace gt {
+
+struct hlsl::Unit {
+    ShaderSource source;
+    std::vector<EffectTechnique> techniques;
+};
+
+Effect::Effect(const ShaderSource& source) {
+    hlsl::Unit unit{source};
+    compile::Sources sources(source, source.file, source.defines);
+    int index = 0;
+    for (const auto& technique : compile::read_effect(sources, ShaderStage::pixel).techniques) {
+        EffectTechnique& added =
+            unit.techniques.emplace_back(EffectTechnique{technique.name, technique.annotations});
+        for (const auto& pass : technique.passes) {
+            const auto call = [&](const compile::ShaderCall& from) {
+                StageCall to{from.profile, from.function, {}, pass.state.place, index};
+                for (const auto& argument : from.arguments) {
+                    to.arguments.emplace_back();
+                    for (const auto& token : argument) to.arguments.back() += token.text;
+                }
+                return to;
+            };
+            added.passes.push_back(
+                {pass.name, {}, call(pass.vertex), call(pass.pixel), pass.state, pass.other_stages});
+            added.passes.back().state.values.erase("vertexshader");
+            added.passes.back().state.values.erase("pixelshader");
+            ++index;
+        }
+    }
+    unit_ = std::make_shared<const hlsl::Unit>(std::move(unit));
+}
+
+const std::vector<EffectTechnique>& Effect::techniques() const { return unit_->techniques; }
+std::vector<std::string> Effect::pixel_functions() const { return outline_of(unit_->source).functions; }
+
+CompiledShader Effect::compile(const EffectPass& pass) const {
+    ShaderSource source = unit_->source;
+    for (const EffectTechnique& technique : unit_->techniques) {
+        for (std::size_t i = 0; i < technique.passes.size(); ++i) {
+            if (technique.passes[i].pixel.index != pass.pixel.index) continue;
+            source.technique = technique.name;
+            source.technique_pass = std::to_string(i);
+        }
+    }
+    return compile_shader(source);
+}
+
+std::vector<std::string> Effect::faults() const {
+    std::vector<std::string> all;
+    for (const std::string& function : pixel_functions()) {
+        ShaderSource source = unit_->source;
+        source.entry = function;
+        try {
+            compile_shader(source);
+        } catch (const InputError& error) {
+            all.emplace_back(error.what());
+        }
+    }
+    return all;
+}
 
 Outline outline_of(const ShaderSource& source) {
     compile::check_macro_growth(source, source.file, source.defines);

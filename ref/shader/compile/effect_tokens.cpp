@@ -1,4 +1,4 @@
-#include "shader/compile/effect.hpp"
+#include "shader/compile/effect_tokens.hpp"
 
 #include <fmt/core.h>
 
@@ -206,9 +206,14 @@ private:
             const std::size_t equals = find_outside(statement, "=");
             if (equals == 0 || equals + 1 >= statement.size()) continue;
             TokenSpan value = statement.subspan(equals + 1);
-            if (value[0] == "<" || (value[0] == "(" && closing(value, 0) + 1 == value.size()))
+            if (value.size() > 2 &&
+                (value[0] == "<" || (value[0] == "(" && closing(value, 0) + 1 == value.size())))
                 value = between(value, 1, value.size() - 1);
-            std::string& text = block.values[lower_case(statement[equals - 1].text)] = "";
+            std::string key;
+            for (const Token& token : statement.first(equals))
+                key = (token.is_name() ? "" : key) + lower_case(token.text);
+            block.places[key] = fmt::format("{}:{}", sources_.with_names(value[0].file), value[0].line);
+            std::string& text = block.values[key] = "";
             for (const Token& token : value) text += token.text;
             std::erase(text, '"');
         }
