@@ -33,9 +33,8 @@ bool is_cosmetic(std::string_view key) {
 /// Ids, and what a pin's label or an output's name already says.
 bool is_implied(const std::string& key, const Value& value) {
     return std::holds_alternative<Length>(value) || key == "Id" || key == "ParameterId" ||
-           key.ends_with("Guid") || key == "Source.Id" || key.starts_with("FunctionInputs") ||
-           key.starts_with("FunctionOutputs") || key.starts_with("AttributeSetTypes") ||
-           key.starts_with("AttributeGetTypes");
+           key.ends_with("Guid") || key.starts_with("FunctionInputs") || key.starts_with("FunctionOutputs") ||
+           key.starts_with("AttributeSetTypes") || key.starts_with("AttributeGetTypes");
 }
 
 std::string source_text(const Asset& asset, const Wire& wire) {

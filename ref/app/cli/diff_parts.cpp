@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "app/cli/diff_assets.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "unreal/asset.hpp"
 
 namespace gt::cli {
 namespace {
@@ -16,7 +18,7 @@ struct KindOfParts {
 
 const std::vector<KindOfParts>& kinds_of_parts() {
     static const std::vector<KindOfParts> kinds{
-        //
+        {"an Unreal asset", unreal::is_asset_path, diff_assets},
     };
     return kinds;
 }

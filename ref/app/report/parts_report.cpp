@@ -52,7 +52,7 @@ std::vector<std::string> part_lines(const Part& part) {
         lines.push_back(change_heading(change) + ": " + change_values(change));
     if (part.picture) lines.push_back(picture_text(*part.picture));
     if (!part.reaches_pixels && part.state != PartState::same)
-        lines.emplace_back("it feeds no output, so no pixel changes");
+        lines.emplace_back("no pixel depends on this change");
     lines.insert(lines.end(), part.notes.begin(), part.notes.end());
     return lines;
 }

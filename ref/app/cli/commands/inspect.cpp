@@ -1,8 +1,12 @@
+#include <limits>
+
 #include "app/cli/capture_request.hpp"
+#include "app/cli/print_asset.hpp"
 #include "core/error.hpp"
 #include "explain/diagnose/pixel_story.hpp"
 #include "judge/check_scene.hpp"
 #include "load/load_scene.hpp"
+#include "unreal/asset.hpp"
 
 namespace gt::cli {
 namespace {
@@ -10,15 +14,25 @@ namespace {
 class InspectCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.summary("Print every intermediate value of one pixel");
+        arguments.summary("Print every intermediate value of one pixel, or an Unreal asset as text");
         arguments.example("inspect scenes/rocks.toml --pixel 212,340");
         arguments.example("inspect scenes/rocks.toml --pixel 212,340 --capture captures/rocks.exr");
-        arguments.add("SCENE", scene_, "A scene file or a map").required();
-        arguments.add("--pixel", pixel_, "Column and row, from 0,0 at the top left").required();
+        arguments.example("inspect Content/Rocks/M_Cliff.uasset");
+        arguments.add("SCENE", scene_, "A scene file, a map or a .uasset").required();
+        arguments.add("--pixel", pixel_, "Column and row, from 0,0 at the top left; a scene needs it");
         capture_.declare(arguments);
     }
 
     Status run(Context& context) override {
+        const bool has_pixel = pixel_.x != no_column;
+        if (unreal::is_asset_path(scene_)) {
+            if (has_pixel || !capture_.path.empty())
+                throw InputError(
+                    "--pixel and --capture need a scene; init --shader writes one around a material");
+            print_asset(scene_, context);
+            return Status::good;
+        }
+        if (!has_pixel) throw InputError("--pixel is required; give a column and a row, as in 212,340");
         if (capture_.path.empty() && !(capture_.profile.empty() && capture_.layer_table.empty())) {
             throw InputError("--profile and --layers describe a capture; give --capture too");
         }
@@ -41,7 +55,8 @@ private:
     }
 
     std::filesystem::path scene_;
-    Pixel pixel_;
+    static constexpr int no_column = std::numeric_limits<int>::min();
+    Pixel pixel_{no_column, 0};
     CaptureRequest capture_;
 };
 

@@ -1,0 +1,91 @@
+#include "app/cli/diff_assets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "unreal/asset_text.hpp"
+#include "unreal/live_graph.hpp"
+
+namespace gt::cli {
+namespace {
+
+unreal::Asset comparable_asset(const std::filesystem::path& file) {
+    unreal::Asset asset = unreal::read_asset(file);
+    if (asset.kind == unreal::AssetKind::other) {
+        throw InputError(
+            fmt::format("{}: it holds a {}; give a material, an instance, a function, a parameter "
+                        "collection, an RVT or a texture",
+                        to_utf8(file), asset.class_name));
+    }
+    return asset;
+}
+
+template <class Item>
+std::vector<PartMatch> match_by(const std::vector<Item>& before, const std::vector<Item>& after,
+                                std::string Item::*key) {
+    const auto keys = [&](const std::vector<Item>& items) {
+        std::vector<std::string> list;
+        list.reserve(items.size());
+        for (const Item& item : items) list.push_back(item.*key);
+        return list;
+    };
+    return match_parts(keys(before), keys(after));
+}
+
+/// A part that one side lacks has no name there.
+Part compare_asset_parts(const unreal::AssetPart& before, const unreal::AssetPart& after) {
+    const unreal::AssetPart& latest = after.name.empty() ? before : after;
+    Part part{.name = latest.name, .title = latest.title, .reaches_pixels = false};
+    const unreal::Fact none;
+    for (const auto& [old_index, new_index] : match_by(before.facts, after.facts, &unreal::Fact::subject)) {
+        const unreal::Fact& was = old_index ? before.facts[*old_index] : none;
+        const unreal::Fact& is = new_index ? after.facts[*new_index] : none;
+        if (was.text == is.text) continue;
+        const unreal::Fact& fact = new_index ? is : was;
+        part.changes.push_back(
+            {fact.is_wire ? ChangeKind::wire : ChangeKind::value, fact.subject, was.text, is.text});
+        if (!fact.is_cosmetic) part.reaches_pixels = true;
+    }
+    if (before.name.empty() || after.name.empty()) {
+        part.state = before.name.empty() ? PartState::added : PartState::removed;
+        part.reaches_pixels = true;
+    } else if (part.changes.empty()) {
+        part.reaches_pixels = true;
+    } else {
+        part.state = PartState::changed;
+    }
+    return part;
+}
+
+}  // namespace
+
+PartsDiff diff_assets(const PartsRequest& request, const Context& /*context*/) {
+    if (!request.preludes.empty() || !request.includes.empty() || !request.defines.empty())
+        throw InputError("--prelude, --include and --define are for shader text, not for Unreal assets");
+    const unreal::Asset old_asset = comparable_asset(request.old_file);
+    const unreal::Asset new_asset = comparable_asset(request.new_file);
+    const std::vector<unreal::AssetPart> before = unreal::asset_parts(old_asset);
+    const std::vector<unreal::AssetPart> after = unreal::asset_parts(new_asset);
+    const unreal::LiveGraph old_live = unreal::live_graph(old_asset);
+    const unreal::LiveGraph new_live = unreal::live_graph(new_asset);
+    const bool acts_alike = old_live.form == new_live.form;
+
+    PartsDiff diff{.noun = new_asset.graph.nodes.empty() ? "part" : "node"};
+    const unreal::AssetPart none;
+    for (const auto& [old_index, new_index] : match_by(before, after, &unreal::AssetPart::name)) {
+        Part& part = diff.parts.emplace_back(
+            compare_asset_parts(old_index ? before[*old_index] : none, new_index ? after[*new_index] : none));
+        const bool is_live =
+            part.title.empty() || old_live.nodes.contains(part.name) || new_live.nodes.contains(part.name);
+        if (part.state != PartState::same && (acts_alike || !is_live)) part.reaches_pixels = false;
+    }
+    if (old_asset.engine() != new_asset.engine())
+        diff.notes.push_back(
+            fmt::format("saved by Unreal {}, and then by {}", old_asset.engine(), new_asset.engine()));
+    return diff;
+}
+
+}  // namespace gt::cli
