@@ -12,12 +12,16 @@ struct ApiRules {
     bool clip_z_from_minus_w = false;  // Else from 0.
     bool whole_pixel_centres = false;  // Else they lie at halves.
     bool last_vertex_provokes = false;
+    bool looks_along_z = false;  // In view space; else against z.
 
     // The shading language.
-    bool row_vectors = false;            // A position multiplies a matrix from the left.
+    bool matrices_by_rows = false;  // A matrix's first index picks a row.
+    bool samplers_in_variables = false;
     bool discard_keeps_helpers = false;  // Its neighbours keep their derivatives (D3D11.3 22.7.23).
     bool statics_start_at_zero = false;
     bool ends_in_any_order = false;  // clamp and smoothstep are defined with their ends reversed.
+
+    constexpr bool clip_y_runs_down() const { return rows_run_up == clip_y_against_rows; }
 };
 
 constexpr ApiRules rules_of(Api api) {
@@ -30,7 +34,9 @@ constexpr ApiRules rules_of(Api api) {
         case Api::direct3d11:
             return {.clip_y_against_rows = true,
                     .whole_pixel_centres = api == Api::direct3d9,
-                    .row_vectors = true,
+                    .looks_along_z = true,
+                    .matrices_by_rows = true,
+                    .samplers_in_variables = true,
                     .discard_keeps_helpers = true,
                     .statics_start_at_zero = true,
                     .ends_in_any_order = true};

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/api_rules.hpp"
+
 namespace gt {
 namespace {
-
-bool is_direct3d(Api api) { return api == Api::direct3d9 || api == Api::direct3d11; }
 
 Matrix4 product(const Matrix4& a, const Matrix4& b) {
     Matrix4 result{};
@@ -42,10 +42,10 @@ Matrix4 inverse(Matrix4 m) {
 Matrix4 window_matrix(const Camera& camera, Api api) {
     const double x = camera.width / 2.0;
     const double y = camera.height / 2.0;
-    const double z = api == Api::opengl ? 0.5 : 0;
-    const double centre = api == Api::direct3d9 ? 0.5 : 0;
+    const double z = rules_of(api).clip_z_from_minus_w ? 0.5 : 0;
+    const double centre = rules_of(api).whole_pixel_centres ? 0.5 : 0;
     return {{{x, 0, 0, x - centre},
-             {0, is_direct3d(api) ? -y : y, 0, y - centre},
+             {0, rules_of(api).clip_y_against_rows ? -y : y, 0, y - centre},
              {0, 0, 1 - z, z},
              {0, 0, 0, 1}}};
 }
@@ -67,7 +67,7 @@ Matrix4 matrix_of(const Scene& scene, SceneValue::Kind kind, Api api) {
 /// HLSL's first index picks a row, and GLSL's a column.
 std::vector<double> cut_matrix(const Matrix4& m, const UniformDeclaration& uniform, bool transposed,
                                Api api) {
-    const bool by_rows = is_direct3d(api);
+    const bool by_rows = rules_of(api).matrices_by_rows;
     std::vector<double> numbers;
     for (int i = 0; i < (by_rows ? uniform.rows : uniform.columns); ++i) {
         for (int j = 0; j < (by_rows ? uniform.columns : uniform.rows); ++j)
@@ -105,13 +105,13 @@ Matrix4 view_matrix(const Camera& camera, Api api) {
     };
     return {row(camera.right),
             row(camera.up),
-            row(is_direct3d(api) ? camera.forward : -camera.forward),
+            row(rules_of(api).looks_along_z ? camera.forward : -camera.forward),
             {0, 0, 0, 1}};
 }
 
 Matrix4 projection_matrix(const Scene& scene, Api api) {
     const Camera& camera = scene.camera;
-    const double ahead = is_direct3d(api) ? 1 : -1;
+    const double ahead = rules_of(api).looks_along_z ? 1 : -1;
     const double scale = camera.orthographic ? 1 / orthographic_depth_range(scene) : 1;
     Matrix4 m{{{1 / camera.half_extent.x, 0, 0, 0},
                {0, 1 / camera.half_extent.y, 0, 0},
@@ -122,8 +122,8 @@ Matrix4 projection_matrix(const Scene& scene, Api api) {
             m[0][j] += m[3][j] / camera.width;
             m[1][j] -= m[3][j] / camera.height;
         }
-        if (api == Api::vulkan) m[1][j] = -m[1][j];
-        if (api == Api::opengl) m[2][j] = 2 * m[2][j] - m[3][j];
+        if (rules_of(api).clip_y_runs_down()) m[1][j] = -m[1][j];
+        if (rules_of(api).clip_z_from_minus_w) m[2][j] = 2 * m[2][j] - m[3][j];
     }
     return m;
 }

@@ -8,6 +8,7 @@
 #include <regex>
 
 #include "core/error.hpp"
+#include "scene/api_rules.hpp"
 
 namespace gt::gl {
 namespace {
@@ -86,7 +87,7 @@ public:
             if (pass_.pixel->inputs[i].used) link_input(i);
         }
         for (std::size_t i = 0; i < pass_.pixel->outputs.size(); ++i) write_output(i);
-        if (is_direct3d(pass_.pixel->api)) pixel_.after += "if (gt_discarded) discard;\n";
+        if (rules_of(pass_.pixel->api).discard_keeps_helpers) pixel_.after += "if (gt_discarded) discard;\n";
         if (!pass_.vertex) place_vertices();
         text_.vertex.glsl += vertex_.around(pass_.vertex ? "gt_main();\n" : "");
         text_.pixel.glsl += pixel_.around("gt_main();\n");
@@ -129,7 +130,7 @@ private:
     }
 
     void feed_vertex_stage() {
-        const bool y_up = is_direct3d(pass_.vertex->api);
+        const bool y_up = rules_of(pass_.vertex->api).clip_y_against_rows;
         vertex_.after +=
             fmt::format("gl_Position = {} * vec4(1, {}, 1, 1);\n", text_.vertex.clip_position, y_up ? -1 : 1);
         for (std::size_t i = 0; i < pass_.vertex->inputs.size(); ++i) {

@@ -11,6 +11,7 @@
 
 #include "core/error.hpp"
 #include "device/uniforms.hpp"
+#include "scene/api_rules.hpp"
 
 namespace gt::gl {
 namespace {
@@ -20,7 +21,7 @@ using spirv_cross::SPIRVariable;
 
 /// HLSL may keep a sampler in a variable, and GLSL may not. None of these passes touches arithmetic.
 std::vector<std::uint32_t> legalised(const ShaderModule& module) {
-    if (!is_direct3d(module.api)) return module.spirv;
+    if (!rules_of(module.api).samplers_in_variables) return module.spirv;
     spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
     optimizer.SetMessageConsumer([](auto&&...) {});
     optimizer.RegisterPassesFromFlags(
@@ -64,9 +65,9 @@ public:
         options.vertex.support_nonzero_base_instance = false;
         add_header_line("#define main gt_main");
         // Direct3D's discard lets the pixel run on, for its neighbours' derivatives. OpenGL's need not.
-        if (is_direct3d(module_.api))
+        if (rules_of(module_.api).discard_keeps_helpers)
             add_header_line("bool gt_discarded = false;\n#define discard gt_discarded = true");
-        if (module_.api == Api::direct3d9 && module_.stage == ShaderStage::pixel)
+        if (rules_of(module_.api).whole_pixel_centres && module_.stage == ShaderStage::pixel)
             add_header_line("layout(pixel_center_integer) in vec4 gl_FragCoord;");
 
         build_dummy_sampler_for_combined_images();

@@ -10,8 +10,6 @@
 /// One stage of a user's shader as GLSL, and what it is given under the names that a driver will report.
 namespace gt::gl {
 
-constexpr bool is_direct3d(Api api) { return api == Api::direct3d9 || api == Api::direct3d11; }
-
 /// A scalar, a vector, a matrix by columns, or an array of one of them.
 struct NamedNumbers {
     std::vector<double> values;  // Empty if nothing sets them.

@@ -9,6 +9,7 @@
 #include "core/toml/toml_string.hpp"
 #include "load/shader/guess.hpp"
 #include "load/shader/read_draws.hpp"
+#include "scene/api_rules.hpp"
 #include "shader/program/lower.hpp"
 
 namespace gt {
@@ -39,7 +40,8 @@ Json as_scene_writes(const Json& numbers, const UniformDeclaration& uniform, Api
         for (std::size_t r = 0; r < rows; ++r) {
             Json row = Json::array();
             for (std::size_t c = 0; c < columns; ++c)
-                row.push_back(numbers.at(first + (api == Api::direct3d11 ? r * columns + c : c * rows + r)));
+                row.push_back(
+                    numbers.at(first + (rules_of(api).matrices_by_rows ? r * columns + c : c * rows + r)));
             matrix.push_back(columns == 1 ? row.at(0) : row);
         }
         elements.push_back(rows == 1 ? matrix.at(0) : matrix);

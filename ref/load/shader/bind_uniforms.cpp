@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "load/shader/bind.hpp"
+#include "scene/api_rules.hpp"
 
 namespace gt {
 namespace {
@@ -63,7 +64,7 @@ std::vector<double> read_numbers(const Setting& entry, const UniformDeclaration&
         uniform.span.count == 0 ? written.size() % each == 0 : written.size() == uniform.span.count;
     if (!fits || !has_whole_rows(entry, columns))
         entry.refuse(wanted_shape(uniform) + ", as the shader declares it");
-    if (api == Api::direct3d9 || api == Api::direct3d11) return written;
+    if (rules_of(api).matrices_by_rows) return written;
     std::vector<double> numbers(written.size());
     for (std::size_t i = 0; i < written.size(); ++i) {
         numbers[i - i % each + i % columns * rows + i % each / columns] = written[i];

@@ -14,6 +14,7 @@
 #include "image/read.hpp"
 #include "load/shader/bind.hpp"
 #include "load/shader/read_source.hpp"
+#include "scene/api_rules.hpp"
 #include "scene/draw.hpp"
 
 namespace gt {
@@ -121,7 +122,7 @@ std::shared_ptr<const MeshGeometry> read_draw_triangles(const Setting& name, con
         name.fail(fmt::format("names vertex {}, and there are only {}", last, finite.size()));
     for (std::size_t i = 0; i < indices.size(); i += 3) {
         std::array corners{indices[i], indices[i + 1], indices[i + 2]};
-        if (turned) std::swap(corners[1], corners[api == Api::opengl ? 0 : 2]);
+        if (turned) std::swap(corners[1], corners[rules_of(api).last_vertex_provokes ? 0 : 2]);
         // Engines cut holes in terrain with NaN positions, whose triangles devices drop.
         if (finite[corners[0]] && finite[corners[1]] && finite[corners[2]])
             geometry->triangles.push_back(corners);

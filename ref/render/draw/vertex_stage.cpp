@@ -7,6 +7,7 @@
 #include "core/parallel.hpp"
 #include "render/draw/recorded.hpp"
 #include "render/draw/survey.hpp"
+#include "scene/api_rules.hpp"
 #include "scene/scene_values.hpp"
 
 namespace gt {
@@ -158,11 +159,11 @@ ClipVertex VertexStage::to_clip_vertex(const Projection& projection,
                                        const std::array<VertexValue, 4>& position) const {
     const Camera& camera = projection.camera();
     const auto& [x, y, z, w] = position;
-    const Api api = pass_.vertex->api;
-    const double window_z = is_bottom_up(api) ? 0.5 * (z.value + w.value) : z.value;
+    const ApiRules rules = rules_of(pass_.vertex->api);
+    const double window_z = rules.clip_z_from_minus_w ? 0.5 * (z.value + w.value) : z.value;
     ClipVertex clip{0.5 * camera.width * (w.value + x.value),
-                    0.5 * camera.height * (w.value + (api == Api::vulkan ? y.value : -y.value)), w.value,
-                    camera.near_plane + window_z * depth_range_};
+                    0.5 * camera.height * (w.value + (rules.clip_y_runs_down() ? y.value : -y.value)),
+                    w.value, camera.near_plane + window_z * depth_range_};
     clip.nearness = camera.orthographic ? -(camera.near_plane * w.value + window_z * depth_range_)
                                         : (w.value - window_z) / camera.near_plane;
     if (!projection.has_tolerances()) return clip;

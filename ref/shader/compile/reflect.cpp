@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "scene/api_rules.hpp"
 
 namespace gt::compile {
 namespace {
@@ -242,8 +243,7 @@ private:
         if (element.op == spv::OpTypeMatrix) {
             uniform.columns = static_cast<int>(element.operands[1]);
             uniform.rows = each / uniform.columns;
-            if (module_.api == Api::direct3d9 || module_.api == Api::direct3d11)
-                std::swap(uniform.rows, uniform.columns);
+            if (rules_of(module_.api).matrices_by_rows) std::swap(uniform.rows, uniform.columns);
         }
         module_.uniforms.push_back(std::move(uniform));
     }
