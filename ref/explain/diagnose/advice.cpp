@@ -125,7 +125,11 @@ Cause advised_cause(std::string_view name, const Advice& advice) {
 
 Advice fault_advice(Fault fault) { return advice_for_faults[static_cast<std::size_t>(fault)]; }
 
-Cause cause_of(Fault fault) { return advised_cause(fault_name(fault), fault_advice(fault)); }
+Cause cause_of(Fault fault, std::vector<std::string> subjects) {
+    Cause cause = advised_cause(fault_name(fault), fault_advice(fault));
+    cause.subjects = std::move(subjects);
+    return cause;
+}
 
 Cause cause_of(Slip slip) {
     const NamedAdvice& entry = advice_for_slips[static_cast<std::size_t>(slip)];

@@ -39,7 +39,7 @@ enum class Slip {
 };
 
 /// With its name and advice filled in.
-Cause cause_of(Fault fault);
+Cause cause_of(Fault fault, std::vector<std::string> subjects = {});
 Cause cause_of(Slip slip);
 
 inline constexpr std::string_view no_blend_deciding_capture =

@@ -38,6 +38,17 @@ std::string_view finding_name(Finding finding) {
     return names[static_cast<std::size_t>(finding)];
 }
 
+bool is_same_cause(const Cause& a, const Cause& b) {
+    const auto kind = [](const Cause& cause) -> const std::string& {
+        return cause.fitted.empty() || !cause.subjects.empty() ? cause.name : cause.fitted[0].key;
+    };
+    const auto holds = [](const Cause& group, const Cause& part) {
+        return std::ranges::all_of(
+            part.subjects, [&](const std::string& s) { return std::ranges::count(group.subjects, s) > 0; });
+    };
+    return kind(a) == kind(b) && (holds(a, b) || holds(b, a));
+}
+
 void add_undone_gamma(Diagnosis& diagnosis) {
     Cause cause = cause_of(Slip::gamma_encoded);
     std::vector<Cause>& causes = diagnosis.causes;

@@ -46,6 +46,10 @@ struct Cause {
     int line = 0;
 };
 
+/// A cause that befalls one thing is no rival to the same on a group that holds it. Nor are two values of
+/// one key.
+bool is_same_cause(const Cause& a, const Cause& b);
+
 /// Something that the failing pixels have in common and the passing ones lack.
 struct Whereabouts {
     std::string text;  // Starts in lower case and has no full stop.

@@ -78,13 +78,13 @@ void list_fitting(const Inquiry& inquiry, const std::vector<Candidate>& fitting,
 
 void list_runners_up(const std::vector<Candidate>& others, Diagnosis& diagnosis) {
     constexpr int most = 3;
-    const bool has_transition = lists_cause(diagnosis.causes, fault_name(Fault::transition_high));
+
     int listed = 0;
     for (const Candidate& other : others) {
         Cause cause = other.hypothesis.causes.front();
-        const bool same = has_transition && cause.name == cause_of(Slip::transition_mistyped).name;
+
         const auto is_it = [&](const Cause& known) { return is_same_cause(known, cause); };
-        if (same || std::ranges::any_of(diagnosis.causes, is_it)) continue;
+        if (std::ranges::any_of(diagnosis.causes, is_it)) continue;
         if (listed == most || (listed > 0 && other.score.explained == 0)) return;
         // Screening is on fewer pixels than the proof, and must not put a loser ahead.
         cause.explained =
@@ -171,8 +171,7 @@ void answer_unexplained(const Inquiry& inquiry, const SearchResult& result, Diag
         advice += fmt::format("; run inspect with --pixel {},{}", verdict.worst[0].pixel.x,
                               verdict.worst[0].pixel.y);
     }
-    diagnosis.answer = fmt::format("No known cause{} accounts for the capture: {}.",
-                                   has_shader(inquiry.scene) ? "" : ", alone or with another,", advice);
+    diagnosis.answer = fmt::format("No known cause accounts for the capture: {}.", advice);
     if (const auto note = rounding_note(inquiry)) diagnosis.evidence.push_back(*note);
 
     const auto local =
@@ -233,36 +232,6 @@ void add_page_height_rival(const Inquiry& inquiry, SearchResult& result) {
     result.fitting.push_back(std::move(rival));
 }
 
-/// One binding that leaves nothing over rivals a single cause of the catalogue, and beats a looser account.
-SearchResult search_all(const Inquiry& inquiry) {
-    if (has_shader(inquiry.scene))
-        return search_bindings(inquiry.witness, inquiry.scene, inquiry.groups, true);
-    SearchResult result = search_causes(inquiry.witness, inquiry.scene, inquiry.groups);
-    const bool settled = !result.fitting.empty() && !result.other_noise &&
-                         result.fitting[0].score.outside.empty() &&
-                         result.fitting[0].hypothesis.causes.size() == 1;
-    SearchResult bound = search_bindings(inquiry.witness, inquiry.scene, inquiry.groups, !settled);
-    if (!settled && !bound.fitting.empty()) {
-        result.fitting.clear();
-        result.other_noise = false;
-    }
-    for (Candidate& candidate : bound.fitting) {
-        // A fault of the catalogue that is a wrong binding keeps its name, and learns what it befell.
-        const Cause& cause = candidate.hypothesis.causes[0];
-        const auto special = std::ranges::find_if(
-            result.fitting, [&](const Candidate& c) { return is_same_cause(c.hypothesis.causes[0], cause); });
-        if (special == result.fitting.end()) {
-            result.fitting.push_back(std::move(candidate));
-        } else {
-            special->hypothesis.causes[0].subjects = cause.subjects;
-        }
-    }
-    std::ranges::move(bound.others, std::back_inserter(result.others));
-    std::ranges::stable_sort(result.others, std::greater{},
-                             [](const Candidate& c) { return c.score.explained; });
-    return result;
-}
-
 /// Causes that leave a pattern, and that we cannot draw. Returns whether one shows.
 bool answer_by_pattern(const Inquiry& inquiry, Diagnosis& diagnosis) {
     std::optional<Cause> cause = find_half_coordinates(inquiry);
@@ -298,7 +267,7 @@ bool answer_by_pattern(const Inquiry& inquiry, Diagnosis& diagnosis) {
 }  // namespace
 
 Diagnosis explain_failure(const Inquiry& inquiry) {
-    SearchResult result = search_all(inquiry);
+    SearchResult result = search_causes(inquiry.witness, inquiry.scene, inquiry.groups);
     add_page_height_rival(inquiry, result);
     Diagnosis diagnosis{.evidence = {where_it_fails(inquiry), which_layers_fail(inquiry.verdict)}};
     list_fitting(inquiry, result.fitting, diagnosis);

@@ -61,7 +61,6 @@ Cause mistyped_cause(Slip slip, const std::vector<FittedValue>& fitted) {
 
 std::optional<Hypothesis> transition_suspect(const Hypothesis& base, const Witness& witness,
                                              const Sample& sample) {
-    if (base.scene.faults.has(Fault::transition_high)) return std::nullopt;
     const double given = base.scene.terrain.transition;
     const SceneNumbers numbers{
         .parameters = {{.positive = true, .scale = 1.5, .scan = {-4, -2, -1, 1, 2, 4, 6}}},
@@ -156,7 +155,9 @@ std::optional<Hypothesis> blend_suspect(const Hypothesis& base, const Witness& w
 
 std::vector<Suspect> parameter_suspects(const Scene& scene) {
     std::vector<Suspect> suspects;
-    if (scene.terrain.technique.family != Family::landscape) suspects.emplace_back(transition_suspect);
+    if (scene.terrain.shader.empty() && !scene.terrain.layers.empty() &&
+        scene.terrain.technique.family != Family::landscape)
+        suspects.emplace_back(transition_suspect);
     if (!scene.volumes.empty()) suspects.emplace_back(blend_suspect);
     return suspects;
 }

@@ -18,6 +18,8 @@ constexpr std::size_t proof_pixels = 10000;
 // What a cause must explain to be named although some pixels stay outside.
 constexpr double nearly_all = 0.99;
 
+// With fewer failing pixels than this, one of hundreds of bindings would fit by chance.
+constexpr std::size_t fewest_failing = 10;
 constexpr std::size_t most_proved = 6;
 constexpr std::size_t pair_bases = 3;
 
@@ -32,18 +34,29 @@ std::multiset<std::string> cause_names(const Hypothesis& hypothesis) {
     return names;
 }
 
+bool same_causes(const Hypothesis& a, const Hypothesis& b) {
+    return std::ranges::is_permutation(a.causes, b.causes, is_same_cause);
+}
+
 struct Attempt : Candidate {
     const Hypothesis* base = nullptr;  // Itself, less the last suspect.
     bool fitted = false;
+    bool by_chance = false;  // It is the best of hundreds, and so must come far nearer than its base.
+    bool in_pages = false;   // The terrain on screen has no say in it.
     std::optional<Score> proof;
     double distance = 0;
     bool nearer = false;  // Than its base.
 };
 
+Sample off_terrain(const Sample& sample) {
+    return sample.those([](const SamplePoint& point) { return point.object != terrain_object; });
+}
+
 class CauseSearch {
 public:
     CauseSearch(const Witness& witness, const Scene& scene, const PixelGroups& groups)
         : witness_(&witness),
+          groups_(&groups),
           sample_(groups.draw(screening_pixels, 1)),
           proof_(groups.draw(proof_pixels, 2)),
           fixed_(shader_suspects(scene)),
@@ -64,7 +77,10 @@ public:
         std::vector<Attempt> attempts(suspects.size());
         in_parallel(suspects.size(), [&](std::size_t i) {
             std::optional<Hypothesis> hypothesis = (*suspects[i])(base, *witness_, sample_);
-            if (!hypothesis || cause_names(*hypothesis).count(hypothesis->causes.back().name) > 1) return;
+            const auto repeats = [&](const Cause& old) {
+                return is_same_cause(old, hypothesis->causes.back());
+            };
+            if (!hypothesis || std::ranges::any_of(base.causes, repeats)) return;
             attempts[i].score = score_hypothesis(*witness_, *hypothesis, sample_);
             attempts[i].hypothesis = std::move(*hypothesis);
             attempts[i].base = &base;
@@ -72,6 +88,31 @@ public:
         });
         std::erase_if(attempts, [](const Attempt& a) { return a.base == nullptr; });
         rank(attempts);
+        return attempts;
+    }
+
+    /// The likeliest wrong bindings. The pages have a shader of their own, which may be wrong while the
+    /// terrain on screen is right.
+    std::vector<Attempt> attempt_bindings(const Hypothesis& base, bool thorough) const {
+        const bool in_pages = thorough && !base.scene.volumes.empty() &&
+                              groups_->failing(Zone::terrain) == 0 && groups_->failing(Zone::band) > 0;
+        const auto draw = [&](std::size_t each) {
+            return in_pages ? off_terrain(groups_->draw(each, 3)) : groups_->draw(each, 3);
+        };
+        constexpr std::size_t few = 200;  // Each change is drawn on these, however many groups fail.
+        const std::size_t each = std::max(few * few / std::max(draw(few).pixels.size(), few), few / 4);
+        std::vector<Hypothesis> leads = binding_leads(*witness_, base.scene, draw(each), thorough);
+        std::vector<Attempt> attempts(leads.size());
+        in_parallel(leads.size(), [&](std::size_t i) {
+            Cause& cause = leads[i].causes[0];
+            if (in_pages && cause.subjects.at(0).starts_with("layer "))
+                cause.symptom += " in the RVT's pages";
+            const Score score =
+                score_hypothesis(*witness_, leads[i], in_pages ? off_terrain(sample_) : sample_);
+            const bool fitted = !cause.fitted.empty();
+            attempts[i] = {{std::move(leads[i]), score}, &base, fitted, true, in_pages};
+            if (score.outside.empty()) prove(attempts[i]);
+        });
         return attempts;
     }
 
@@ -86,11 +127,7 @@ public:
             Attempt& attempt = attempts[i];
             const bool screened =
                 attempt.score.outside.size() * 20 <= sample_.pixels.size() && attempt.score.explained > 0.9;
-            if (i > 0 && !screened) return;
-            attempt.proof = score_hypothesis(*witness_, attempt.hypothesis, proof_);
-            if (attempt.proof->explained < nearly_all) return;
-            attempt.distance = mean_distance(*witness_, attempt.hypothesis, proof_);
-            attempt.nearer = attempt.distance < mean_distance(*witness_, *attempt.base, proof_);
+            if (i == 0 || screened) prove(attempt);
         });
     }
 
@@ -159,34 +196,59 @@ public:
     }
 
 private:
+    void prove(Attempt& attempt) const {
+        const Sample proof = attempt.in_pages ? off_terrain(proof_) : proof_;
+        attempt.proof = score_hypothesis(*witness_, attempt.hypothesis, proof);
+        if (attempt.proof->explained < nearly_all) return;
+        attempt.distance = mean_distance(*witness_, attempt.hypothesis, proof);
+        attempt.nearer = attempt.by_chance
+                             ? attempt.proof->outside.empty() && is_far_nearer(attempt, proof)
+                             : attempt.distance < mean_distance(*witness_, *attempt.base, proof);
+    }
+
+    /// Only an anisotropic filter is the device's own, and so never quite ours.
+    bool is_far_nearer(const Attempt& attempt, const Sample& proof) const {
+        const Sample failing = proof.those(&SamplePoint::failed).thinned(2000);
+        const double share = attempt.hypothesis.causes[0].name == "anisotropy" ? 0.9 : 0.6;
+        return failing.pixels.size() >= fewest_failing &&
+               mean_distance(*witness_, attempt.hypothesis, failing, geometry_channels) <=
+                   share * mean_distance(*witness_, *attempt.base, failing, geometry_channels);
+    }
+
     const Witness* witness_;
+    const PixelGroups* groups_;
     Sample sample_, proof_;
     std::vector<Suspect> fixed_, fits_;
     double misfit_as_given_ = 0;
 };
 
-/// `exactly`: with no pixel outside. Nearest first, and the catalogue before a fit.
+/// Anything can be fitted as a number, so a fit gives way to a cause that says more with less. Endless values
+/// of the fade's start and range give no blend at all.
+bool gives_way(const Attempt& fit, const Attempt& other) {
+    const auto unblended = [](const Attempt& a) {
+        return cause_names(a.hypothesis).contains(cause_of(Slip::no_blend).name);
+    };
+    const Cause& cause = other.hypothesis.causes[0];
+    return fit.fitted &&
+           ((unblended(other) && !unblended(fit)) || (other.by_chance && fit.hypothesis.causes.size() > 1) ||
+            (cause.name == "matrix-transposed" && cause.subjects == fit.hypothesis.causes[0].subjects));
+}
+
+/// `exactly`: with no pixel outside. Nearest first, and of one cause its narrowest form.
 std::vector<Candidate> those_that_fit(std::vector<Attempt> attempts, bool exactly) {
     std::erase_if(attempts,
                   [&](const Attempt& a) { return !a.nearer || (exactly && !a.proof->outside.empty()); });
     std::ranges::stable_sort(attempts, {}, [](const Attempt& a) {
-        return std::tuple(a.fitted, a.proof->outside.size(), a.hypothesis.causes.size(), a.distance);
+        const std::size_t subjects = a.hypothesis.causes[0].subjects.size();
+        return std::tuple(a.fitted, a.proof->outside.size(), a.hypothesis.causes.size(), subjects > 0,
+                          a.distance, subjects);
     });
-    // Endless values of the fade's start and range give no blend at all. None of them is worth naming.
-    const auto unblended = [](const Attempt& a) {
-        return cause_names(a.hypothesis).contains(cause_of(Slip::no_blend).name);
-    };
-    if (std::ranges::any_of(attempts, unblended))
-        std::erase_if(attempts, [&](const Attempt& a) { return a.fitted && !unblended(a); });
-
     std::vector<Candidate> fitting;
-    std::set<std::multiset<std::string>> listed;
     for (const Attempt& attempt : attempts) {
-        // transition-high is one value of a mistyped transition, and no rival to it.
-        std::multiset<std::string> names = cause_names(attempt.hypothesis);
-        if (names.erase(cause_of(Fault::transition_high).name) > 0)
-            names.insert(cause_of(Slip::transition_mistyped).name);
-        if (listed.insert(names).second) fitting.push_back({attempt.hypothesis, *attempt.proof});
+        const auto is_it = [&](const Candidate& c) { return same_causes(c.hypothesis, attempt.hypothesis); };
+        if (std::ranges::none_of(fitting, is_it) &&
+            std::ranges::none_of(attempts, std::bind_front(gives_way, std::cref(attempt))))
+            fitting.push_back({attempt.hypothesis, *attempt.proof});
     }
     return fitting;
 }
@@ -221,16 +283,20 @@ SearchResult search_causes(const Witness& witness, const Scene& scene, const Pix
     std::vector<Attempt> singles = search.attempt(correct, true, true);
     search.prove(singles);
 
-    SearchResult result{.fitting = those_that_fit(singles, true), .proof = search.proof()};
-    if (result.fitting.empty() && !singles.empty()) {
+    std::vector<Attempt> all = singles;
+    const auto add = [&](std::vector<Attempt> more) { std::ranges::move(more, std::back_inserter(all)); };
+    if (!singles.empty() && those_that_fit(singles, true).empty()) {
         search.learn_from(*singles.front().proof);
         if (singles.front().fitted && singles.front().proof->explained > 0.9) {
             // The fit may only have lacked those pixels.
             std::vector<Attempt> refits = search.attempt(correct, false, true);
             search.prove(refits);
-            result.fitting = those_that_fit(refits, true);
+            add(std::move(refits));
         }
     }
+    const std::vector<Candidate> so_far = those_that_fit(all, true);
+    add(search.attempt_bindings(correct, so_far.empty() || so_far[0].hypothesis.causes.size() > 1));
+    SearchResult result{.fitting = those_that_fit(all, true), .proof = search.proof()};
     if (result.fitting.empty() && !singles.empty()) {
         std::vector<Attempt> pairs = search.attempt_pairs(singles);
         search.prove(pairs);
@@ -242,7 +308,7 @@ SearchResult search_causes(const Witness& witness, const Scene& scene, const Pix
     if (result.fitting.empty() && groups.failing(Zone::band) > 0)
         allow_other_noise(search, witness, scene, result);
 
-    for (const Attempt& single : singles)
+    for (const Attempt& single : all)
         result.others.push_back({single.hypothesis, single.proof.value_or(single.score)});
     std::ranges::stable_sort(result.others, std::greater{},
                              [](const Candidate& c) { return std::pair(c.score.explained, c.score.mended); });

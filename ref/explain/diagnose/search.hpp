@@ -19,16 +19,8 @@ struct SearchResult {
     bool other_noise = false;       // They fit only if the noise is allowed to be any other.
 };
 
-/// Tries one cause, then two.
+/// Tries each switch, number and binding of the scene and each mistake of a capture, and then pairs.
 SearchResult search_causes(const Witness& witness, const Scene& scene, const PixelGroups& groups);
-
-/// Tries each texture, sampler, uniform and input that the failing pixels depend on. Unless `thorough`, it
-/// leaves out the slowest searches. In a scene with a user's shader it also stands in for search_causes.
-SearchResult search_bindings(const Witness& witness, const Scene& scene, const PixelGroups& groups,
-                             bool thorough);
-
-/// One cause, of one thing or of a group that holds it, is not its own rival. Nor is its special case.
-bool is_same_cause(const Cause& a, const Cause& b);
 
 /// The faults whose bounds hold the sample too, so that a capture that passes does not rule them out.
 std::vector<Fault> hidden_faults(const Witness& witness, const Scene& scene, const Sample& sample);

@@ -29,21 +29,30 @@ Suspect switch_suspect(Slip slip, bool (*flip)(Mesh&)) {
     };
 }
 
+/// What a fault befalls, if it is a wrong binding. Its other forms are among the bindings' changes.
+std::vector<std::string> subjects_of(Fault fault, const Scene& scene) {
+    if (fault == Fault::mask_half_range || fault == Fault::mask_channels_swapped) return {"mask 0", "mask 1"};
+    if (fault == Fault::macrotexture_mode) return {"macrotexture_mode"};
+    std::vector<std::string> subjects;
+    for (std::size_t j = 0; fault == Fault::lod_bias && j < scene.terrain.layers.size(); ++j)
+        subjects.push_back(fmt::format("layer {}", j));
+    for (const Mesh& mesh : scene.meshes) {
+        if (fault == Fault::normal_green_flipped && std::ranges::count(subjects, mesh.name) == 0)
+            subjects.push_back(mesh.name);
+    }
+    return subjects;
+}
+
 }  // namespace
 
 Hypothesis with_fault(Hypothesis hypothesis, Fault fault) {
     hypothesis.scene.faults.add(fault);
-    Cause cause = cause_of(fault);
+    Cause& cause = hypothesis.causes.emplace_back(cause_of(fault, subjects_of(fault, hypothesis.scene)));
     if (fault == Fault::transition_high) {
         const double transition = max(hypothesis.scene.terrain.transition, transition_floor);
         cause.fitted = {{.key = "transition", .in_scene = {transition}, .in_capture = {1.1 * transition}}};
         cause.symptom += fmt::format(" ({:.4g}, where the scene has {:.4g})", 1.1 * transition, transition);
     }
-    for (const Mesh& mesh : hypothesis.scene.meshes) {
-        if (fault == Fault::normal_green_flipped && std::ranges::count(cause.subjects, mesh.name) == 0)
-            cause.subjects.push_back(mesh.name);
-    }
-    hypothesis.causes.push_back(cause);
     return hypothesis;
 }
 
@@ -52,11 +61,7 @@ std::vector<Suspect> shader_suspects(const Scene& scene) {
     for (const Fault fault : all_faults()) {
         if (!fault_applies(scene, fault)) continue;
         suspects.emplace_back([fault](const Hypothesis& base, const Witness&, const Sample&) {
-            // A fitted transition has that factor in it already.
-            const bool fitted =
-                std::ranges::count(base.causes, cause_of(Slip::transition_mistyped).name, &Cause::name) > 0;
-            return fault == Fault::transition_high && fitted ? std::nullopt
-                                                             : std::optional(with_fault(base, fault));
+            return with_fault(base, fault);
         });
     }
     suspects.push_back(

@@ -23,4 +23,9 @@ std::vector<Suspect> capture_suspects();
 /// Mistyped parameters. Each takes many renders.
 std::vector<Suspect> parameter_suspects(const Scene& scene);
 
+/// The few changes to a texture, sampler, uniform or input that bring the sample nearest, out of hundreds.
+/// Unless `thorough`, the slowest kinds are left out.
+std::vector<Hypothesis> binding_leads(const Witness& witness, const Scene& scene, Sample sample,
+                                      bool thorough);
+
 }  // namespace gt

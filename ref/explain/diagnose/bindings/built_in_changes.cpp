@@ -106,7 +106,7 @@ void add_layer_changes(const Scene& scene, const Slots& slots, bool thorough, st
 
 /// What a technique's name decides.
 void add_technique_changes(const Technique& given, std::vector<Change>& changes) {
-    Change range{special_case(Fault::mask_half_range, {"mask 0", "mask 1"}), [](Scene& scene) {
+    Change range{cause_of(Fault::mask_half_range, {"mask 0", "mask 1"}), [](Scene& scene) {
                      scene.terrain.technique.half_range = !scene.terrain.technique.half_range;
                  }};
     if (given.half_range) {
@@ -116,7 +116,7 @@ void add_technique_changes(const Technique& given, std::vector<Change>& changes)
     changes.push_back(range);
     for (const int step : {1, 2}) {
         const int mode = (given.macrotexture_mode + step) % 3;
-        changes.push_back({special_case(Fault::macrotexture_mode, {"macrotexture_mode"}),
+        changes.push_back({cause_of(Fault::macrotexture_mode, {"macrotexture_mode"}),
                            [mode](Scene& scene) { scene.terrain.technique.macrotexture_mode = mode; }});
         changes.back().cause.symptom += fmt::format(" ({})", mode);
     }
@@ -125,7 +125,7 @@ void add_technique_changes(const Technique& given, std::vector<Change>& changes)
 /// Of each mesh, and of all.
 void add_mesh_greens(const Scene& scene, const Slots& slots, std::vector<Change>& changes) {
     const auto add = [&](const std::vector<std::string>& names) {
-        Change change{special_case(Fault::normal_green_flipped, names), [names](Scene& edited) {
+        Change change{cause_of(Fault::normal_green_flipped, names), [names](Scene& edited) {
                           for (Mesh& mesh : edited.meshes)
                               mesh.green_up = mesh.green_up != (std::ranges::count(names, mesh.name) > 0);
                       }};
@@ -144,12 +144,6 @@ void add_mesh_greens(const Scene& scene, const Slots& slots, std::vector<Change>
 }
 
 }  // namespace
-
-Cause special_case(Fault fault, std::vector<std::string> subjects) {
-    Cause cause = cause_of(fault);
-    cause.subjects = std::move(subjects);
-    return cause;
-}
 
 std::vector<Change> built_in_changes(const Scene& scene, const Slots& slots, bool thorough) {
     std::vector<Change> changes;

@@ -17,9 +17,6 @@ struct Change {
     double loss = 1;                    // On the screen, once tried.
 };
 
-/// A change that the catalogue of faults has a name for goes by that name.
-Cause special_case(Fault fault, std::vector<std::string> subjects);
-
 Cause swap_cause(const std::string& a, const std::string& b, const std::string& labels);
 
 /// With `paint(texel, level, x, y)` applied to the levels of its file. Blocks become 8-bit texels.

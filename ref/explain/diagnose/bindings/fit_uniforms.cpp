@@ -38,16 +38,21 @@ struct UniformPart {
     }
 
     /// Each number moves by another amount, so that a direction turns.
-    void probe(const Screen& screen) {
+    std::array<SceneEdit, 2> disturbances(std::size_t turn = 0) const {
         Values up = given();
         Values down = given();
         for (std::size_t i = 0; i < count; ++i) {
-            const double step = (up[i] == 0 ? 1 : abs(up[i])) * (0.45 + 0.17 * static_cast<double>(i % 3));
+            const double step =
+                (up[i] == 0 ? 1 : abs(up[i])) * (0.45 + 0.17 * static_cast<double>((i + turn) % 3));
             const bool real = slot->type == ScalarType::real;
             up[i] += real ? 4 * step : 1;
             down[i] = real ? down[i] - step : 0;
         }
-        Screen::Effect effect = screen.effect(std::array{with(up), with(down)});
+        return {with(up), with(down)};
+    }
+
+    void probe(const Screen& screen) {
+        Screen::Effect effect = screen.effect(disturbances());
         reach = std::move(effect.reach);
         agreement = effect.agreement;
         likeness = screen.likeness(reach);
@@ -110,6 +115,20 @@ struct UniformPart {
         return local.loss < found.loss ? local : found;
     }
 };
+
+/// Drawing takes as long as the shader is, so many uniforms are disturbed together, and only those that then
+/// move a failing value are kept and halved again.
+void keep_moving(const Screen& screen, std::span<const UniformPart> parts, std::vector<UniformPart>& kept) {
+    constexpr std::size_t few = 32;
+    if (parts.size() <= few) return void(kept.insert(kept.end(), parts.begin(), parts.end()));
+    for (const auto half : {parts.first(parts.size() / 2), parts.subspan(parts.size() / 2)}) {
+        std::array<std::vector<SceneEdit>, 2> edits;
+        for (std::size_t i = 0; i < 2 * half.size(); ++i)
+            edits[i % 2].push_back(half[i / 2].disturbances(i / 2)[i % 2]);
+        if (screen.share_moved(screen.effect(std::array{in_turn(edits[0]), in_turn(edits[1])}).reach, 0) > 0)
+            keep_moving(screen, half, kept);
+    }
+}
 
 double total(const Screen::Terms& terms) { return std::accumulate(terms.begin(), terms.end(), 0.0); }
 
@@ -253,10 +272,12 @@ std::vector<UniformPart> suspect_parts(const Screen& screen, const std::vector<U
 }  // namespace
 
 std::vector<Change> fit_uniforms(const Screen& screen, const Slots& slots, bool thorough) {
-    std::vector<UniformPart> wholes;
+    std::vector<UniformPart> all;
     for (const NumberSlot& slot : slots.numbers) {
-        if (!slot.given.empty()) wholes.push_back({&slot, 0, slot.given.size()});
+        if (!slot.given.empty()) all.push_back({&slot, 0, slot.given.size()});
     }
+    std::vector<UniformPart> wholes;
+    keep_moving(screen, all, wholes);
     for_each_index(static_cast<int>(wholes.size()), [&](int i) { wholes[i].probe(screen); });
     std::vector<Change> changes = whole_changes(screen, wholes);
     const auto is_near = [&] {

@@ -85,16 +85,14 @@ double Screen::total_error() const {
     return sum;
 }
 
-bool Screen::covers(const Terms& reach, double share) const {
-    // A probing edit cannot be counted on to cross every threshold that the fault does.
-    constexpr double nearly_every = 0.7;
+double Screen::share_moved(const Terms& reach, double share) const {
     double failed = 0;
     double moved = 0;
     for (std::size_t i = 0; i < terms_.size(); ++i) {
         failed += terms_[i].failed ? 1 : 0;
         moved += terms_[i].failed && reach[i] > share * abs(as_given_[i]) ? 1 : 0;
     }
-    return moved > nearly_every * failed;
+    return moved / max(failed, 1.0);
 }
 
 double Screen::likeness(const Terms& reach) const {

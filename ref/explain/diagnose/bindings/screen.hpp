@@ -37,8 +37,10 @@ public:
     };
     Effect effect(std::span<const SceneEdit> edits) const;
 
-    /// Whether nearly every failing term moves, by more than this share of its error.
-    bool covers(const Terms& reach, double share) const;
+    /// The share of the failing terms that move by more than `share` of their error.
+    double share_moved(const Terms& reach, double share) const;
+    /// Nearly all do. A probing edit cannot be counted on to cross every threshold that the fault does.
+    bool covers(const Terms& reach, double share) const { return share_moved(reach, share) > 0.7; }
 
     /// From 0 to 1: how far what moves is what is wrong.
     double likeness(const Terms& reach) const;

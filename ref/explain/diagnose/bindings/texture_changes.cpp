@@ -73,11 +73,10 @@ public:
         // The first four are those of file formats and of packed normals.
         constexpr std::array orders{"BGRA", "ARGB", "ABGR", "AGBR", "GRBA", "RBGA", "RABG", "RGAB", "GBAR"};
         for (const char* order : std::span(orders).first(alone && !first.built_in ? orders.size() : 4)) {
-            changes.push_back(change("texture-channels-swapped", fmt::format(" is read as {}", order),
-                                     "upload it in the order RGBA, or correct the swizzle",
-                                     [&](const TextureSlot& slot) { return read_in_order(slot, order); }));
-            if (first.kind == "mask" && order == orders[0])
-                changes.back().cause = special_case(Fault::mask_channels_swapped, group_.subjects);
+            changes.push_back(change(
+                first.kind == "mask" ? "mask-channels-swapped" : "texture-channels-swapped",
+                fmt::format(" is read as {}", order), "upload it in the order RGBA, or correct the swizzle",
+                [&](const TextureSlot& slot) { return read_in_order(slot, order); }));
         }
         if (alone) add_slice_swaps(first, changes);
     }
