@@ -207,6 +207,7 @@ double Renderer::draw(Stopwatch watch) {
     if (saved_depth_) copy_depth(depth_, *saved_depth_);
     fill_pages();
     draw_mesh_passes(watch);
+    if (shaders_ && shaders_->has_ordered()) shaders_->draw_in_order(finished_.emplace(read_opaque()), watch);
     glFinish();
     check_errors("drawing");
     return watch.milliseconds();
@@ -318,7 +319,9 @@ void Renderer::draw_mesh_passes(Stopwatch& watch) {
     });
 }
 
-Image Renderer::read() const {
+Image Renderer::read() const { return finished_ ? *finished_ : read_opaque(); }
+
+Image Renderer::read_opaque() const {
     context_->make_current();
     Image frame = recorded_ ? recorded_->read() : Image{camera_.width, camera_.height};
     frame.attributes[std::string(device_attribute)] = context_->name();

@@ -75,6 +75,7 @@ private:
     void fill_pages();
     void draw_pages(const VirtualTexture& volume, const std::vector<Page>& pages);
     void draw_mesh_passes(Stopwatch& watch);
+    Image read_opaque() const;
     void copy_depth(const Object& from, const Object& to) const;
 
     std::shared_ptr<Context> context_;
@@ -113,6 +114,8 @@ private:
     std::vector<std::size_t> before_pages_;  // Its objects that do not read the ground, and those that do.
     std::vector<std::size_t> after_pages_;
     std::optional<Object> saved_depth_;
+
+    std::optional<Image> finished_;  // The frame, if objects that are not opaque were drawn over it.
 
     int pages_drawn_ = 0;
 };

@@ -16,10 +16,12 @@ Object blank_texture(GLenum format, int width, int height) {
     Object texture(Kind::texture);
     glBindTexture(GL_TEXTURE_2D, texture.id());
     GLenum layout = GL_RGBA;
+    const bool stencil = format == GL_DEPTH24_STENCIL8 || format == GL_DEPTH32F_STENCIL8;
+    if (stencil) layout = GL_DEPTH_STENCIL;
     if (format == GL_DEPTH_COMPONENT32F) layout = GL_DEPTH_COMPONENT;
     if (format == GL_R32UI) layout = GL_RED_INTEGER;
-    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), width, height, 0, layout, GL_UNSIGNED_INT,
-                 nullptr);
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), width, height, 0, layout,
+                 stencil ? GL_UNSIGNED_INT_24_8 : GL_UNSIGNED_INT, nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);

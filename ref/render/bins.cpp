@@ -142,7 +142,7 @@ void Bins::enter_terrain(const Geometry& geometry, const Projection& projection,
             for (int i = first; i < end; ++i) {
                 for (const auto& [a, b, c] : geometry.cell_corners()) {
                     set_up_triangle(projection, rows[a.y][i + a.x], rows[b.y][i + b.x], rows[c.y][i + c.x],
-                                    id++, false,
+                                    id++, geometry.cull(Geometry::terrain),
                                     [&](const ScreenTriangle& triangle) { enter(triangle, entries); });
                 }
             }

@@ -66,6 +66,7 @@ Geometry::Geometry(const Scene& scene)
     const int cells = draw_target(scene) != nullptr ? 0 : (ground.columns - 1) * (ground.rows - 1);
     first_of_mesh_.push_back(static_cast<std::uint32_t>(2 * cells));
     for (const Mesh& mesh : scene.meshes) {
+        culls_.push_back(mesh.two_sided ? Cull::none : Cull::back);
         first_of_mesh_.push_back(first_of_mesh_.back() +
                                  static_cast<std::uint32_t>(mesh.geometry->triangles.size()));
     }
@@ -129,17 +130,13 @@ std::array<ProjectedVertex, 3> Geometry::project(std::uint32_t id, const Project
     return {projection.project(a), projection.project(b), projection.project(c)};
 }
 
-bool Geometry::two_sided(std::uint32_t id) const {
-    return id >= terrain_size() && scene_.meshes[owner(id)].two_sided;
-}
-
 void Geometry::set_up(std::span<const std::uint32_t> ids, const Projection& projection,
                       std::vector<ScreenTriangle>& triangles) const {
     triangles.clear();
     for (const std::uint32_t id : ids) {
         if (only_ && owner(id) != *only_) continue;
         const auto [a, b, c] = project(id, projection);
-        set_up_triangle(projection, a, b, c, id, two_sided(id),
+        set_up_triangle(projection, a, b, c, id, cull(owner(id)),
                         [&](const ScreenTriangle& triangle) { triangles.push_back(triangle); });
     }
 }

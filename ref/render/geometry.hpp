@@ -56,7 +56,8 @@ public:
     /// As the scene has them.
     std::array<Vec3d, 3> corners(std::uint32_t id) const;
     std::array<ProjectedVertex, 3> project(std::uint32_t id, const Projection& projection) const;
-    bool two_sided(std::uint32_t id) const;
+    Cull cull(int owner) const { return culls_[owner + 1]; }
+    void set_cull(int owner, Cull cull) { culls_[owner + 1] = cull; }
 
     /// Replaces `triangles` with the visible parts of the listed ones.
     void set_up(std::span<const std::uint32_t> ids, const Projection& projection,
@@ -76,7 +77,8 @@ private:
     std::array<std::array<Pixel, 3>, 2> cell_corners_;
     std::vector<std::uint32_t> first_of_mesh_;  // And one past the last.
     std::vector<std::shared_ptr<const PlacedVertices>>
-        placed_;  // The terrain's, then each mesh's; mostly null.
+        placed_;                           // The terrain's, then each mesh's; mostly null.
+    std::vector<Cull> culls_{Cull::back};  // Likewise.
     std::optional<int> only_;
 };
 

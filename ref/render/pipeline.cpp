@@ -7,7 +7,9 @@
 
 #include "render/draw/recorded.hpp"
 #include "render/feedback.hpp"
+#include "render/pipeline_in_order.hpp"
 #include "render/raster/cover_order.hpp"
+#include "render/workspace.hpp"
 #include "scene/frame_layout.hpp"
 #include "scene/scene_values.hpp"
 
@@ -33,34 +35,6 @@ Projection frame_projection(const Scene& scene, const Tolerances* tolerances) {
 }
 
 }  // namespace
-
-/// Buffers that a thread keeps from tile to tile.
-template <class Value>
-struct Pipeline<Value>::Workspace {
-    Cover cover;
-    std::vector<Attributes> attributes;
-    std::vector<std::uint32_t> slot_of_triangle;  // In `attributes`.
-    std::vector<int> owner_of_slot;
-    std::vector<const ScreenTriangle*> triangle_of_slot;
-    std::vector<Fragment> sorted;
-    std::vector<std::uint32_t> ids;
-    Shaded shaded;
-
-    Patch patch(const Drawing& drawing, const Projection& projection) const {
-        return {&drawing.geometry, &projection, triangle_of_slot, attributes};
-    }
-
-    /// Calls visit(owner, fragments) for each run of `sorted`.
-    template <class Visit>
-    void for_each_owner(const Visit& visit) const {
-        const auto owner = [&](const Fragment& fragment) { return owner_of_slot[fragment.triangle]; };
-        for (auto first = sorted.begin(); first != sorted.end();) {
-            const auto end = std::ranges::upper_bound(first, sorted.end(), owner(*first), {}, owner);
-            visit(owner(*first), std::span(first, end));
-            first = end;
-        }
-    }
-};
 
 template <class Value>
 typename Pipeline<Value>::Workspace& Pipeline<Value>::frame_workspace() {
@@ -148,12 +122,8 @@ void Pipeline<Value>::cut_holes(const Drawing& drawing, const Projection& projec
         work.for_each_owner([&](int owner, std::span<const Fragment> fragments) {
             if (discarding(owner) == nullptr) return;
             discarding(owner)->find_discarded(
-                work.patch(drawing, projection), fragments, [&](const Fragment& f, bool surely) {
-                    cut(f,
-                        static_cast<std::uint32_t>(work.triangle_of_slot[f.triangle] -
-                                                   cover.triangles.data()),
-                        surely);
-                });
+                work.patch(drawing, projection), fragments,
+                [&](const Fragment& f, bool surely) { cut(f, work.triangle_of(f), surely); });
         });
         for (const Fragment& f : cover.unbounded) {
             if (discarding(drawing.geometry.owner(cover.triangles[f.triangle].id)) != nullptr)
@@ -175,9 +145,13 @@ void Pipeline<Value>::cut_holes(const Drawing& drawing, const Projection& projec
 }
 
 template <class Value>
-const Cover& Pipeline<Value>::cover(std::size_t tile) const {
+const Cover& Pipeline<Value>::cover(std::size_t tile) {
     Workspace& work = frame_workspace();
-    find_cover(shaders_.frame(), bins().triangles(tile), projection_, bins().tile(tile), work);
+    if (shaders_.frame().mergings.empty()) {
+        find_cover(shaders_.frame(), bins().triangles(tile), projection_, bins().tile(tile), work);
+    } else {
+        cover_in_order(tile, work);
+    }
     return work.cover;
 }
 
@@ -214,9 +188,7 @@ void Pipeline<Value>::run(const Drawing& drawing, ShadeJob<Value> job, std::span
                           const Projection& projection, Workspace& work, const Sink& sink) const {
     sort_by_owner(drawing, fragments, projection, work);
     Shaded& shaded = work.shaded;
-    const std::size_t rows = std::max(layout_.channels().size(), built_in_channels.size());
-    shaded.low.resize(rows);
-    shaded.high.resize(rows);
+
     job.materials = &materials_;
     job.attributes = work.attributes;
     job.grids = grids_;
@@ -225,6 +197,10 @@ void Pipeline<Value>::run(const Drawing& drawing, ShadeJob<Value> job, std::span
         ShadeJob<Value> part = job;
         part.owner = owner;
         const ShaderDraw* draw = job.pass == Pass::page_height ? nullptr : drawing.draw_of(owner);
+        const std::size_t rows = std::max(
+            {layout_.channels().size(), built_in_channels.size(), draw != nullptr ? draw->rows() : 0});
+        shaded.low.resize(std::max(rows, shaded.low.size()));
+        shaded.high.resize(shaded.low.size());
         std::size_t written = built_in_channels.size();
         if (draw != nullptr) {
             part.pass = job.pass == Pass::frame ? Pass::geometry : Pass::page_height;
@@ -252,10 +228,15 @@ void Pipeline<Value>::run(const Drawing& drawing, ShadeJob<Value> job, std::span
 
 template <class Value>
 void Pipeline<Value>::shade(std::span<const Fragment> fragments, const Sink& sink, Recorder* recorder) {
+    Workspace& work = frame_workspace();
+    const bool composited = !shaders_.frame().mergings.empty();
     std::vector<PageReader<Value>> readers(textures_.begin(), textures_.end());
-    run(shaders_.frame(),
-        {.pass = Pass::frame, .weights = weights_channel_, .readers = readers, .recorder = recorder},
-        fragments, projection_, frame_workspace(), sink);
+    if (!composited || recorder != nullptr) {
+        run(shaders_.frame(),
+            {.pass = Pass::frame, .weights = weights_channel_, .readers = readers, .recorder = recorder},
+            fragments, projection_, work, composited ? Sink([](auto, const auto&) {}) : sink);
+    }
+    if (composited) give_composited(fragments, work, sink);
 }
 
 template <class Value>
@@ -275,6 +256,7 @@ template <class Value>
 void Pipeline<Value>::paint_tile(const Drawing& drawing, std::size_t tile, std::size_t first,
                                  std::span<Interval<double>> values) {
     Workspace work;  // The frame's is in use, and so is that of each pass that waits for this one.
+    if (!drawing.mergings.empty()) return paint_in_order(drawing, tile, values, work);
     const Rect& rect = drawing.bins->tile(tile).rect;
     find_cover(drawing, drawing.bins->triangles(tile), projection_, drawing.bins->tile(tile), work);
     std::vector<bool> set(static_cast<std::size_t>(rect.width()) * rect.height());

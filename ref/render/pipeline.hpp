@@ -34,8 +34,9 @@ public:
     VirtualTexture<Value>& virtual_texture(std::size_t volume) { return textures_[volume]; }
     int pages_drawn() const;
 
-    /// What a tile's wanted pixels see. Valid until this thread's next call.
-    const Cover& cover(std::size_t tile) const;
+    /// What a tile's wanted pixels see. Valid until this thread's next call. Where fragments are taken in
+    /// order, a pixel has only its last, which `shade` then gives the result of them all.
+    const Cover& cover(std::size_t tile);
 
     /// Shades some fragments of this thread's cover, in batches of one material. The sink gets a row for each
     /// of the layout's channels.
@@ -52,6 +53,11 @@ private:
                     const Tile& tile, Workspace& work) const;
     void cut_holes(const Drawing& drawing, const Projection& projection, const Tile& tile,
                    Workspace& work) const;
+    void composite(const Drawing& drawing, std::size_t tile, Workspace& work);
+    void cover_in_order(std::size_t tile, Workspace& work);
+    void give_composited(std::span<const Fragment> fragments, Workspace& work, const Sink& sink) const;
+    void paint_in_order(const Drawing& drawing, std::size_t tile, std::span<Interval<double>> values,
+                        Workspace& work);
     void sort_by_owner(const Drawing& drawing, std::span<const Fragment> fragments,
                        const Projection& projection, Workspace& work) const;
     void run(const Drawing& drawing, ShadeJob<Value> job, std::span<const Fragment> fragments,

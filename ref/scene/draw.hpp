@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <memory>
@@ -23,6 +24,27 @@ struct DrawTarget {
     Vec2d depth_range{0, 1};     // The window depths of the two ends of clip space.
     bool clip_from_zero = true;  // Clip z runs from 0 to w, and not from -w.
     int depth_bits = 24;
+
+    Plane stencil_before;                // Empty for 0.
+    std::vector<TargetStorage> storage;  // By location. The last holds for those after it.
+    bool shows_depth = false;            // The frame has the channels below.
+    bool shows_stencil = false;
+
+    static constexpr std::string_view depth_channel = "window_depth.R", stencil_channel = "stencil.R";
+
+    TargetStorage storage_at(std::size_t location) const {
+        return storage.empty() ? TargetStorage::single : storage[std::min(location, storage.size() - 1)];
+    }
+    double depth_at(std::size_t pixel) const {
+        return !depth_before.empty() ? depth_before[pixel] : depth_test == DepthTest::greater ? 0 : 1;
+    }
+    double stencil_at(std::size_t pixel) const { return stencil_before.empty() ? 0 : stencil_before[pixel]; }
+
+    /// For a draw whose state names none.
+    Comparison usual_depth_test() const {
+        return std::array{Comparison::always, Comparison::less_equal, Comparison::greater_equal}.at(
+            static_cast<std::size_t>(depth_test));
+    }
 
     bool lower_clip_z_wins() const {
         return (depth_test == DepthTest::less) == (depth_range.x < depth_range.y);
@@ -55,5 +77,9 @@ struct Draw {
 inline const DrawTarget* draw_target(const Scene& scene) {
     return scene.meshes.empty() || !scene.meshes[0].draw ? nullptr : scene.meshes[0].draw->target.get();
 }
+
+/// Whether a frame's pixels must take their fragments in order. Draws that are given by a camera then come
+/// opaque ones first, as in an engine.
+bool needs_order(const Scene& scene);
 
 }  // namespace gt

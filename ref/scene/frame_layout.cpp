@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -94,6 +95,10 @@ FrameLayout frame_layout(const Scene& scene, bool weights) {
         for (const char letter : std::string_view("RGBA").substr(0, components))
             channels.push_back(name + '.' + letter);
         layout.add(name, std::move(channels));
+    }
+    if (const DrawTarget* target = draw_target(scene)) {
+        if (target->shows_depth) layout.add("window_depth", {std::string(DrawTarget::depth_channel)});
+        if (target->shows_stencil) layout.add("stencil", {std::string(DrawTarget::stencil_channel)});
     }
     if (weights && has_built_in_terrain(scene) && layout.find("weight") == nullptr)
         layout.add("weight", weight_channels(), "fade");

@@ -13,4 +13,17 @@ const VaryingDeclaration* feeding_output(const ShaderModule& vertex, const Varyi
     return found == vertex.outputs.end() ? nullptr : &*found;
 }
 
+const VaryingDeclaration* second_source(const ShaderPass& pass) {
+    if (!pass.state.uses_second_source()) return nullptr;
+    const std::vector<VaryingDeclaration>& outputs = pass.pixel->outputs;
+    auto found = std::ranges::find_if(outputs, [&](const VaryingDeclaration& output) {
+        constexpr std::uint32_t decorate = 4U << 16U | 71U;  // OpDecorate, of four words.
+        constexpr std::uint32_t index = 32;
+        return !std::ranges::search(pass.pixel->spirv, std::array{decorate, output.span.variable, index, 1U})
+                    .empty();
+    });
+    if (found == outputs.end()) found = std::ranges::find(outputs, 1, &VaryingDeclaration::location);
+    return found == outputs.end() ? nullptr : &*found;
+}
+
 }  // namespace gt

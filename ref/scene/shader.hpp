@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "scene/bindings.hpp"
+#include "scene/render_state.hpp"
 #include "scene/shader_module.hpp"
+#include "scene/target_storage.hpp"
 
 /// A user's shader in place of a built-in material.
 namespace gt {
@@ -43,8 +45,6 @@ struct SceneValue {
     bool transposed = false;
 };
 
-enum class TargetStorage { single, half, unorm8 };
-
 /// The pass of this name is drawn to RVT pages, and not on screen.
 inline constexpr std::string_view pages_pass = "pages";
 
@@ -53,7 +53,7 @@ struct ShaderPass {
     /// starts as 0. Passes of one name share a target.
     std::string name;
     TargetStorage storage = TargetStorage::single;
-    std::array<bool, 4> write_mask{true, true, true, true};
+    RenderState state;
 
     ShaderModulePtr vertex;  // Null if the scene's camera places the geometry.
     ShaderModulePtr pixel;
@@ -78,5 +78,9 @@ using SamplerOverrides = std::map<std::string, SamplerState, std::less<>>;
 /// The vertex stage's output that feeds a pixel stage's input, by semantic, location or name. Null if none
 /// does.
 const VaryingDeclaration* feeding_output(const ShaderModule& vertex, const VaryingDeclaration& input);
+
+/// The output that dual-source blending reads: the one of index 1, or else that at location 1. Null if the
+/// pass does not blend so, or has neither.
+const VaryingDeclaration* second_source(const ShaderPass& pass);
 
 }  // namespace gt

@@ -24,6 +24,7 @@ LinkedPass::LinkedPass(const ShaderPass& pass, const PassSite& site)
     const bool in_clip_space = site.mesh != nullptr && site.mesh->draw;
     if (!pass.pixel->driver_source.empty()) {
         try {
+            if (site.place_location) throw InputError("its state needs each pixel's fragments in order");
             link(pass, pass_as_written(pass, bindings, in_clip_space), false, bindings, site);
             return;
         } catch (const InputError& error) {
@@ -35,7 +36,7 @@ LinkedPass::LinkedPass(const ShaderPass& pass, const PassSite& site)
         vertex_array_ = site.triangles.vertex_array();
         units_.clear();
     }
-    link(pass, pass_translated(pass, bindings, in_clip_space), true, bindings, site);
+    link(pass, pass_translated(pass, bindings, in_clip_space, site.place_location), true, bindings, site);
 }
 
 void LinkedPass::link(const ShaderPass& pass, const PassText& text, bool is_translation,
@@ -60,7 +61,8 @@ void LinkedPass::link(const ShaderPass& pass, const PassText& text, bool is_tran
     numbers.insert(text.vertex.numbers.begin(), text.vertex.numbers.end());
     numbers.emplace("gt_screen_size",
                     NamedNumbers{{1.0 * site.scene.camera.width, 1.0 * site.scene.camera.height}});
-    numbers.insert({{"gt_origin", {}}, {"gt_offset_to_clip", {}}});
+    numbers.insert(
+        {{"gt_origin", {}}, {"gt_offset_to_clip", {}}, {"gt_clip_to_offset", {}}, {"gt_orthographic", {}}});
     buffers_ = set_numbers(program_.id(), numbers);
     bind_textures(text, bindings, site);
     bind_attributes(text, site);
@@ -107,6 +109,12 @@ void LinkedPass::bind_attributes(const PassText& text, const PassSite& site) {
         feed_attribute(input[GL_LOCATION],
                        attributes_.emplace_back(vertex_buffer(site.scene, site.mesh, binding->second)));
     }
+}
+
+void LinkedPass::set_unprojection(const Uniform& clip_to_offset, bool orthographic) const {
+    glUniformMatrix4fv(glGetUniformLocation(program_.id(), "gt_clip_to_offset"), 1, GL_TRUE,
+                       clip_to_offset.numbers.data());
+    glUniform1i(glGetUniformLocation(program_.id(), "gt_orthographic"), orthographic ? 1 : 0);
 }
 
 void LinkedPass::use(const View& view) const {

@@ -16,6 +16,9 @@ struct PassSite {
     const Mesh* mesh;  // Null for the terrain.
     const Triangles& triangles;
     Textures& textures;
+
+    /// Where the pass also writes each pixel's place, as place.frag does.
+    std::optional<int> place_location;
 };
 
 /// One pass of a user's shader, compiled by the driver and given its uniforms, textures and vertices.
@@ -39,6 +42,9 @@ public:
 
     /// Makes it current with all that it reads. `view` places the vertices if the pass does not.
     void use(const View& view) const;
+
+    /// With the pass current, for one that writes its place.
+    void set_unprojection(const Uniform& clip_to_offset, bool orthographic) const;
 
 private:
     void link(const ShaderPass& pass, const PassText& text, bool is_translation, const Bindings& bindings,

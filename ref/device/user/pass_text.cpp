@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <regex>
 
@@ -78,7 +79,7 @@ public:
         return std::move(text_);
     }
 
-    PassText translation(const Bindings& bindings) {
+    PassText translation(const Bindings& bindings, std::optional<int> place_location) {
         text_.pixel = translated(*pass_.pixel, bindings);
         text_.vertex = pass_.vertex ? translated(*pass_.vertex, bindings) : StageText{"#version 430\n"};
         pixel_.head = "uniform vec2 gt_screen_size;\n";
@@ -88,7 +89,9 @@ public:
         }
         for (std::size_t i = 0; i < pass_.pixel->outputs.size(); ++i) write_output(i);
         if (rules_of(pass_.pixel->api).discard_keeps_helpers) pixel_.after += "if (gt_discarded) discard;\n";
+        apply_state();
         if (!pass_.vertex) place_vertices();
+        if (place_location) write_place(*place_location);
         text_.vertex.glsl += vertex_.around(pass_.vertex ? "gt_main();\n" : "");
         text_.pixel.glsl += pixel_.around("gt_main();\n");
         return std::move(text_);
@@ -177,12 +180,50 @@ private:
     void write_output(std::size_t index) {
         Scalars scalars = text_.pixel.outputs[index];
         while (scalars.size() % 4 != 0) scalars.push_back(padding(scalars.size()));
+        if (&pass_.pixel->outputs[index] == second_source(pass_)) {
+            pixel_.head += "layout(location = 0, index = 1) out vec4 gt_second;\n";
+            pixel_.after += fmt::format("gt_second = vec4({});\n", fmt::join(scalars, ", "));
+            return;
+        }
         int location = pass_.pixel->outputs[index].location;
         for (auto first = scalars.begin(); first != scalars.end(); first += 4, ++location) {
             pixel_.head += fmt::format("layout(location = {0}) out vec4 gt_out{0};\n", location);
             pixel_.after +=
                 fmt::format("gt_out{} = vec4({});\n", location, fmt::join(first, first + 4, ", "));
         }
+    }
+
+    /// The stages that OpenGL's core profile lacks.
+    void apply_state() {
+        const RenderState& state = pass_.state;
+        const bool has_colour =
+            std::ranges::count(pass_.pixel->outputs, 0, &VaryingDeclaration::location) > 0;
+        if (state.alpha_test != Comparison::always) {
+            constexpr std::array tests{"false", "a < b", "a == b", "a <= b", "a > b", "a != b", "a >= b"};
+            pixel_.after += fmt::format(
+                "{{ int a = int(clamp({}, 0.0, 1.0) * 255.0 + 0.5), b = {}; if (!({})) discard; }}\n",
+                has_colour ? "gt_out0.a" : "1.0", std::lround(state.alpha_reference * 255),
+                tests.at(static_cast<std::size_t>(state.alpha_test)));
+        }
+        for (const VaryingDeclaration& output : pass_.pixel->outputs) {
+            if (!state.srgb_write || &output == second_source(pass_)) continue;
+            pixel_.after += fmt::format(
+                "{{ vec3 c = clamp(gt_out{0}.rgb, 0.0, 1.0); gt_out{0}.rgb = mix(12.92 * c, "
+                "1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308))); }}\n",
+                output.location);
+        }
+    }
+
+    /// As place.vert and place.frag do.
+    void write_place(int location) {
+        vertex_.head +=
+            "out vec3 gt_offset;\nuniform mat4 gt_clip_to_offset;\nuniform bool gt_orthographic;\n";
+        vertex_.after += pass_.vertex ? "gt_offset = (gt_clip_to_offset * (gt_orthographic ? gl_Position / "
+                                        "gl_Position.w : gl_Position)).xyz;\n"
+                                      : "gt_offset = gt_position - gt_origin;\n";
+        pixel_.head +=
+            fmt::format("in vec3 gt_offset;\nlayout(location = {}) out vec4 gt_place;\n", location);
+        pixel_.after += "gt_place = vec4(gt_offset, 1.0);\n";
     }
 
     const ShaderPass& pass_;
@@ -199,6 +240,9 @@ PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, bool 
         if (!holds) throw InputError(otherwise);
     };
     need(!pass.vertex || !pass.vertex->driver_source.empty(), "its vertex stage is not OpenGL's GLSL");
+    need(pass.state.alpha_test == Comparison::always && !pass.state.srgb_write &&
+             !pass.state.uses_second_source(),
+         "its state has an alpha test, an sRGB write or a second source");
     for (const VaryingDeclaration& output : pass.pixel->outputs)
         need(output.type == ScalarType::real, "an output is not a float");
     for (const VaryingDeclaration& input : (pass.vertex ? pass.vertex : pass.pixel)->inputs) {
@@ -214,8 +258,9 @@ PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, bool 
     return Joiner(pass, in_clip_space).written(bindings);
 }
 
-PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space) {
-    return Joiner(pass, in_clip_space).translation(bindings);
+PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space,
+                         std::optional<int> place_location) {
+    return Joiner(pass, in_clip_space).translation(bindings, place_location);
 }
 
 }  // namespace gt::gl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "device/user/stage_text.hpp"
@@ -19,7 +20,8 @@ struct PassText {
 /// The user's own text. Throws InputError, with the reason, if the pass needs what only a translation has.
 PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space);
 
-/// Clip-space y runs down the picture unless the API is OpenGL.
-PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space);
+/// Clip-space y runs down the picture unless the API is OpenGL. For `place_location`, see PassSite.
+PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space,
+                         std::optional<int> place_location);
 
 }  // namespace gt::gl

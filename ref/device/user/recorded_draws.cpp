@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "device/user/fixed_stages.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt::gl {
@@ -10,17 +11,30 @@ namespace {
 
 std::vector<std::vector<std::size_t>> channels_by_location(const Scene& scene, const FrameLayout& layout) {
     const ShaderPass& first = scene.meshes[0].shader.back();
+    const bool in_order = needs_order(scene);
+    std::vector<std::vector<std::size_t>> channels(1);
+    std::map<int, std::string> layers;
     for (const Mesh& mesh : scene.meshes) {
         const ShaderPass& pass = mesh.shader.back();
-        if (pass.outputs != first.outputs || is_bottom_up(pass.pixel->api) != is_bottom_up(first.pixel->api))
+        bool fits = is_bottom_up(pass.pixel->api) == is_bottom_up(first.pixel->api) &&
+                    (in_order || pass.outputs == first.outputs);
+        for (const auto& [location, layer] : pass.outputs) {
+            fits = fits && layers.emplace(location, layer).first->second == layer;
+            channels.resize(std::max<std::size_t>(channels.size(), location + 1));
+            channels[location] = std::max(channels[location], output_channels(layout, pass, location));
+        }
+        if (!fits)
             throw InputError(
                 "the device needs all the draws of a scene to have the same outputs and the same API");
     }
-    std::vector<std::vector<std::size_t>> channels(first.outputs.empty() ? 1
-                                                                         : first.outputs.rbegin()->first + 1);
-    for (const auto& [location, layer] : first.outputs)
-        channels[location] = output_channels(layout, first, location);
     return channels;
+}
+
+std::vector<TargetStorage> storage_by_location(const Scene& scene, std::size_t locations) {
+    std::vector<TargetStorage> storage(locations, TargetStorage::single);
+    for (std::size_t i = 0; needs_order(scene) && i < locations; ++i)
+        storage[i] = draw_target(scene)->storage_at(i);
+    return storage;
 }
 
 }  // namespace
@@ -30,9 +44,8 @@ RecordedDraws::RecordedDraws(const Context& context, const Scene& scene)
       layout_(frame_layout(scene)),
       upright_(is_bottom_up(scene.meshes[0].shader.back().pixel->api)),
       channels_(channels_by_location(scene, layout_)),
-      depth_(blank_texture(GL_DEPTH_COMPONENT32F, scene.camera.width, scene.camera.height)),
-      outputs_(scene.camera.width, scene.camera.height, std::vector<GLenum>(channels_.size(), GL_RGBA32F),
-               &depth_) {
+      targets_(scene.camera.width, scene.camera.height, storage_by_location(scene, channels_.size()),
+               needs_order(scene) ? draw_target(scene)->depth_bits : 32) {
     if (epoxy_gl_version() < 43 || !context.depth_from_zero())
         throw DeviceError("a scene of draws needs OpenGL 4.3 with clip control, and the device is " +
                           context.name());
@@ -44,35 +57,20 @@ RecordedDraws::RecordedDraws(const Context& context, const Scene& scene)
     }
 }
 
-std::size_t RecordedDraws::stored_at(int x, int y) const {
-    return static_cast<std::size_t>(upright_ ? scene_.camera.height - 1 - y : y) * scene_.camera.width + x;
-}
-
 void RecordedDraws::restore_targets() const {
     const DrawTarget& target = *draw_target(scene_);
-    const int width = scene_.camera.width;
-    const int height = scene_.camera.height;
-    const auto upload = [&](GLuint texture, GLenum layout, const std::vector<const float*>& planes,
-                            float missing) {
-        std::vector<float> values(planes.size() * width * height);
-        for (int i = 0; i < width * height; ++i) {
-            for (std::size_t c = 0; c < planes.size(); ++c)
-                values[stored_at(i % width, i / width) * planes.size() + c] =
-                    planes[c] != nullptr ? planes[c][i] : missing;
-        }
-        glBindTexture(GL_TEXTURE_2D, texture);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, layout, GL_FLOAT, values.data());
-    };
-    upload(depth_.id(), GL_DEPTH_COMPONENT,
-           {target.depth_before.empty() ? nullptr : target.depth_before.data()},
-           target.depth_test == DepthTest::less ? 1 : 0);
+    const Plane zero(static_cast<std::size_t>(scene_.camera.width) * scene_.camera.height, 0.0F);
+    targets_.store_tests(target.depth_before.empty()
+                             ? Plane(zero.size(), static_cast<float>(target.depth_at(0)))
+                             : target.depth_before,
+                         target.stencil_before.empty() ? zero : target.stencil_before, upright_);
     for (std::size_t location = 0; location < channels_.size(); ++location) {
-        std::vector<const float*> planes(4);
+        std::array<const Plane*, 4> planes{};
         for (std::size_t c = 0; c < channels_[location].size(); ++c) {
-            if (const Channel* before = target.before.find(layout_.channels()[channels_[location][c]]))
-                planes[c] = before->values.data();
+            const Channel* before = target.before.find(layout_.channels()[channels_[location][c]]);
+            planes[c] = before != nullptr ? &before->values : &zero;
         }
-        upload(outputs_.texture(location).texture, GL_RGBA, planes, 0);
+        targets_.store(location, planes, upright_);
     }
 }
 
@@ -92,17 +90,21 @@ void RecordedDraws::set_window(const Draw& draw) const {
 void RecordedDraws::draw(Stopwatch& watch) const {
     const DrawTarget& target = *draw_target(scene_);
     restore_targets();
-    outputs_.bind();
+    targets_.bind();
     glEnable(GL_SCISSOR_TEST);
     glClipControl(GL_LOWER_LEFT, target.clip_from_zero ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
     glDepthRange(target.depth_range.x, target.depth_range.y);
-    glDepthFunc(std::array<GLenum, 3>{GL_ALWAYS, GL_LEQUAL, GL_GEQUAL}.at(
-        static_cast<std::size_t>(target.depth_test)));
     glProvokingVertex(upright_ ? GL_LAST_VERTEX_CONVENTION : GL_FIRST_VERTEX_CONVENTION);
     watch.time([&] {
         for (std::size_t i = 0; i < passes_.size(); ++i) {
             set_window(*scene_.meshes[i].draw);
             scene_.meshes[i].two_sided ? glDisable(GL_CULL_FACE) : glEnable(GL_CULL_FACE);
+            const ShaderPass& pass = scene_.meshes[i].shader.back();
+            const FixedStages stages(
+                with_unwritten_masked(pass, layout_), target.usual_depth_test(),
+                pass.state.depth_write && (pass.state.depth_test || target.depth_test != DepthTest::none));
+            if (channels_.size() > 1)
+                draw_to_attachments(pass.state.uses_second_source() ? 1 : channels_.size());
             passes_[i].use(View({}, {}));
             triangles_[i].draw(nullptr);
         }
@@ -111,21 +113,24 @@ void RecordedDraws::draw(Stopwatch& watch) const {
     glCullFace(GL_BACK);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     glDepthRange(0, 1);
-    glDepthFunc(GL_GEQUAL);
     glFinish();
     check_errors("drawing");
 }
 
 Image RecordedDraws::read() const {
+    const DrawTarget& target = *draw_target(scene_);
     Image frame{scene_.camera.width, scene_.camera.height};
     for (std::size_t location = 0; location < channels_.size(); ++location) {
-        const auto stored = outputs_.read(location);
-        for (std::size_t c = 0; c < channels_[location].size(); ++c) {
-            Plane& values = frame.add(layout_.channels()[channels_[location][c]]).values;
-            for (int i = 0; i < frame.width * frame.height; ++i)
-                values[i] = stored[stored_at(i % frame.width, i / frame.width)][c];
-        }
+        std::array<Plane, 4> planes = targets_.read(location, upright_);
+        const std::size_t stored = has_alpha(target.storage_at(location)) ? 4 : 3;
+        for (std::size_t c = 0; c < std::min(channels_[location].size(), stored); ++c)
+            frame.add(layout_.channels()[channels_[location][c]]).values = std::move(planes[c]);
     }
+    Plane depth;
+    Plane stencil;
+    if (target.shows_depth || target.shows_stencil) targets_.read_tests(depth, stencil, upright_);
+    if (target.shows_depth) frame.add(std::string(DrawTarget::depth_channel)).values = std::move(depth);
+    if (target.shows_stencil) frame.add(std::string(DrawTarget::stencil_channel)).values = std::move(stencil);
     return frame;
 }
 

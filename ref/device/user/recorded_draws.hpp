@@ -6,7 +6,7 @@
 
 #include "device/context.hpp"
 #include "device/stopwatch.hpp"
-#include "device/target.hpp"
+#include "device/user/held_targets.hpp"
 #include "device/user/linked_pass.hpp"
 #include "image/frame.hpp"
 #include "scene/draw.hpp"
@@ -29,14 +29,12 @@ public:
 private:
     void restore_targets() const;
     void set_window(const Draw& draw) const;
-    std::size_t stored_at(int x, int y) const;
 
     Scene scene_;
     FrameLayout layout_;
     bool upright_;
     std::vector<std::vector<std::size_t>> channels_;  // The frame's, by location.
-    Object depth_;
-    Target outputs_;
+    HeldTargets targets_;
     Textures textures_;
     std::deque<Triangles> triangles_;
     std::deque<LinkedPass> passes_;

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "device/shader_source.hpp"
+#include "device/user/fixed_stages.hpp"
 #include "scene/frame_layout.hpp"
 #include "scene/scene_values.hpp"
 
@@ -31,10 +32,6 @@ std::size_t most_locations(const Scene& scene) {
     return most;
 }
 
-GLenum format_of(TargetStorage storage) {
-    return std::array<GLenum, 3>{GL_RGBA32F, GL_RGBA16F, GL_RGBA8}.at(static_cast<std::size_t>(storage));
-}
-
 const Camera& camera_if_able(const Context& context, const Scene& scene) {
     if (epoxy_gl_version() < 43 || !context.depth_from_zero()) {
         throw DeviceError(fmt::format(
@@ -46,10 +43,11 @@ const Camera& camera_if_able(const Context& context, const Scene& scene) {
 /// The conventions of a pass's API while it lasts, and the frame's afterwards.
 class Conventions {
 public:
-    Conventions(const ShaderPass& pass, bool own_clip_space, bool reversed_depth, bool culls, GLenum front) {
+    Conventions(const ShaderPass& pass, bool own_clip_space, bool reversed_depth, Cull cull, GLenum front) {
         glGetIntegerv(GL_FRONT_FACE, &front_);
         glFrontFace(front);
-        culls ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
+        cull != Cull::none ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
+        glCullFace(cull == Cull::front ? GL_FRONT : GL_BACK);
         glProvokingVertex(is_upright(pass) ? GL_LAST_VERTEX_CONVENTION : GL_FIRST_VERTEX_CONVENTION);
         if (own_clip_space && is_upright(pass)) glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
         glDepthFunc(reversed_depth ? GL_GEQUAL : GL_LEQUAL);
@@ -57,6 +55,7 @@ public:
     }
     ~Conventions() {
         glFrontFace(static_cast<GLenum>(front_));
+        glCullFace(GL_BACK);
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
         glDepthFunc(GL_GEQUAL);
         glClearDepth(0);
@@ -107,10 +106,11 @@ ShaderDraws::ShaderDraws(Context& context, const Scene& scene, const View& view,
       frame_view_(view),
       frame_depth_(depth),
       ground_(ground),
-      depth_(blank_texture(GL_DEPTH_COMPONENT32F, camera_.width, camera_.height)),
+      depth_(blank_texture(GL_DEPTH32F_STENCIL8, camera_.width, camera_.height)),
       outputs_(camera_.width, camera_.height, std::vector<GLenum>(most_locations(scene), GL_RGBA32F),
                &depth_),
-      places_(camera_.width, camera_.height, {GL_RGBA32F}, &depth_) {
+      places_(camera_.width, camera_.height, {GL_RGBA32F}, &depth_),
+      locations_(most_locations(scene)) {
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
 }
 
@@ -119,7 +119,7 @@ ShaderDraws::Pass ShaderDraws::link(const ShaderPass& pass, const PassSite& site
     const std::string& note = linked.translation_note();
     if (!note.empty() && std::ranges::count(notes_, note) == 0) notes_.push_back(note);
 
-    const bool reversed_depth = !pass.vertex && !linked.reads_window_position();
+    const bool reversed_depth = !pass.vertex && !linked.reads_window_position() && pass.state.is_opaque();
     View view = is_upright(pass) ? frame_view_.turned_over() : frame_view_;
     if (!reversed_depth) view = view.with_rising_depth(camera_, depth_range_);
     return {std::move(linked), pass, view, reversed_depth};
@@ -128,11 +128,19 @@ ShaderDraws::Pass ShaderDraws::link(const ShaderPass& pass, const PassSite& site
 std::size_t ShaderDraws::add(const Scene& scene, const Mesh* mesh) {
     Drawn& drawn =
         objects_.emplace_back(Drawn{Triangles(scene, mesh), mesh == nullptr ? terrain_object : mesh->object,
-                                    mesh != nullptr && mesh->two_sided});
+                                    mesh != nullptr && mesh->two_sided ? Cull::none : Cull::back});
     const ShaderPasses& passes = mesh == nullptr ? scene.terrain.shader : mesh->shader;
     for (const ShaderPass& pass : passes) {
-        if (pass.name != pages_pass || &pass == &passes.back())
-            drawn.passes.push_back(link(pass, {scene, mesh, drawn.triangles, textures_}));
+        PassSite site{scene, mesh, drawn.triangles, textures_};
+        if (&pass == &passes.back() && !pass.state.is_opaque()) {
+            if (pass.state.uses_second_source())
+                throw InputError("the device blends with a second source only in a scene of draws");
+            site.place_location = static_cast<int>(locations_);
+            if (!held_)
+                held_.emplace(camera_.width, camera_.height,
+                              std::vector(locations_ + 1, TargetStorage::single), 24);
+        }
+        if (pass.name != pages_pass || &pass == &passes.back()) drawn.passes.push_back(link(pass, site));
     }
     for (const auto& [location, layer] : passes.back().outputs) {
         drawn.channels[location] = output_channels(layout_, passes.back(), location);
@@ -153,7 +161,9 @@ Uniforms ShaderDraws::add_pages(const Scene& scene, int side) {
     const ShaderPasses& passes = scene.terrain.shader;
     const auto named = std::ranges::find(passes, pages_pass, &ShaderPass::name);
     const ShaderPass& pass = named == passes.end() ? passes.back() : *named;
-    page_pass_ = link(pass, {scene, nullptr, objects_.front().triangles, textures_});
+    ShaderPass opaque = pass;
+    opaque.state = {};
+    page_pass_ = link(opaque, {scene, nullptr, objects_.front().triangles, textures_});
     const Object& depth = page_depth_.emplace(blank_texture(GL_DEPTH_COMPONENT32F, side, side));
     const Target& page =
         page_.emplace(side, side, std::vector<GLenum>(locations_of(pass), GL_RGBA32F), &depth);
@@ -210,14 +220,16 @@ void ShaderDraws::bind_inputs(const Drawn& drawn, const Pass& pass) {
 void ShaderDraws::draw_pass(const Drawn& drawn, const Pass& pass, const Target& target, Stopwatch& watch) {
     const bool placed = pass.source.vertex != nullptr;
     bind_inputs(drawn, pass);
-    const Conventions conventions(pass.source, placed, pass.reversed_depth, !drawn.two_sided,
+    const Conventions conventions(pass.source, placed, pass.reversed_depth,
+                                  pass.source.state.cull.value_or(drawn.cull),
                                   front_face(camera_, is_upright(pass.source)));
     target.bind();
-    glClear(GL_DEPTH_BUFFER_BIT);
-    const auto writes = [&](std::size_t c) { return static_cast<GLboolean>(pass.source.write_mask[c]); };
-    if (&target != &outputs_) glColorMask(writes(0), writes(1), writes(2), writes(3));
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, depth_.id(), 0);
+    glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    std::optional<FixedStages> stages;
+    if (const RenderState& state = pass.source.state; !state.is_opaque())
+        stages.emplace(state, Comparison::less_equal, state.depth_write);
     watch.time([&] { drawn.triangles.draw(placed ? nullptr : &pass.view); });
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     if (&target == &outputs_) find_places(drawn, pass);
 }
 
@@ -266,21 +278,92 @@ void ShaderDraws::merge(std::size_t index, const Target& frame) {
         merge_into(merged_.at(location), static_cast<std::size_t>(location), 0);
 }
 
+void ShaderDraws::draw_earlier_passes(const Drawn& drawn, Stopwatch& watch) {
+    const auto earlier = std::span(drawn.passes).first(drawn.passes.size() - 1);
+    for (const Pass& pass : earlier) target_of(pass.source).bind_cleared();
+    for (const Pass& pass : earlier) draw_pass(drawn, pass, target_of(pass.source), watch);
+}
+
 void ShaderDraws::draw(const std::vector<std::size_t>& indices, const Target& frame, Stopwatch& watch) {
     for (const std::size_t index : indices) {
         const Drawn& drawn = objects_[index];
-        const auto earlier = std::span(drawn.passes).first(drawn.passes.size() - 1);
-        for (const Pass& pass : earlier) target_of(pass.source).bind_cleared();
-        for (const Pass& pass : earlier) draw_pass(drawn, pass, target_of(pass.source), watch);
+        if (!drawn.passes.back().source.state.is_opaque()) continue;
+        draw_earlier_passes(drawn, watch);
         draw_pass(drawn, drawn.passes.back(), outputs_, watch);
         merge(index, frame);
+    }
+}
+
+void ShaderDraws::draw_over(const Drawn& drawn, const HeldTargets& held, Image& frame, Stopwatch& watch) {
+    const Pass& pass = drawn.passes.back();
+    const bool upright = is_upright(pass.source);
+    const bool placed = pass.source.vertex != nullptr;
+    for (const auto& [location, channels] : drawn.channels) {
+        std::array<const Plane*, 4> planes{};
+        for (std::size_t c = 0; c < channels.size(); ++c) planes[c] = &frame.channels[channels[c]].values;
+        held.store(location, planes, upright);
+    }
+    const Plane nowhere(frame.channels[0].values.size(), 0.0F);
+    held.store(locations_, {&nowhere, &nowhere, &nowhere, &nowhere}, upright);
+
+    RenderState state = with_unwritten_masked(pass.source, layout_);
+    const bool colours = std::ranges::any_of(state.outputs, [](const OutputState& output) {
+        return std::ranges::count(output.write_mask, true) > 0;
+    });
+    state.outputs.at(locations_) = {};
+    bind_inputs(drawn, pass);
+    pass.linked.set_unprojection(clip_to_offset(camera_, depth_range_, upright), camera_.orthographic);
+    const Conventions conventions(pass.source, placed, false, state.cull.value_or(drawn.cull),
+                                  front_face(camera_, upright));
+    const FixedStages stages(state, Comparison::less_equal, state.depth_write);
+    held.bind();
+    watch.time([&] { drawn.triangles.draw(placed ? nullptr : &pass.view); });
+
+    for (const auto& [location, channels] : drawn.channels) {
+        std::array<Plane, 4> planes = held.read(location, upright);
+        for (std::size_t c = 0; c < channels.size(); ++c)
+            frame.channels[channels[c]].values = std::move(planes[c]);
+    }
+    const std::array<Plane, 4> places = held.read(locations_, upright);
+    for (std::size_t i = 0; i < nowhere.size(); ++i) {
+        if (places[3][i] == 0 || (!colours && frame.channels[0].values[i] != sky_object)) continue;
+        const Vec3d offset{places[0][i], places[1][i], places[2][i]};
+        const Vec3d position = camera_.position + offset;
+        const std::array<double, geometry_channels> geometry{1.0 * drawn.object, dot(offset, camera_.forward),
+                                                             position.x, position.y, position.z};
+        for (std::size_t c = 0; c < geometry.size(); ++c)
+            frame.channels[c].values[i] = static_cast<float>(geometry[c]);
+    }
+}
+
+void ShaderDraws::draw_in_order(Image& frame, Stopwatch& watch) {
+    if (!held_) return;
+    Plane depth = frame.find("depth")->values;
+    Plane stencil(depth.size(), 0.0F);
+    for (std::size_t i = 0; i < depth.size(); ++i) {
+        const double window =
+            (depth[i] - camera_.near_plane) / (camera_.orthographic ? depth_range_ : depth[i]);
+        depth[i] = frame.channels[0].values[i] == sky_object ? 1 : static_cast<float>(window);
+    }
+    std::vector<const Drawn*> ordered;
+    for (const Drawn& drawn : objects_) {
+        if (!drawn.passes.back().source.state.is_opaque()) ordered.push_back(&drawn);
+    }
+    std::ranges::reverse(ordered);  // Meshes were added last first.
+    std::ranges::stable_sort(ordered, {}, &Drawn::object);
+    for (const Drawn* drawn : ordered) {
+        const bool upright = is_upright(drawn->passes.back().source);
+        draw_earlier_passes(*drawn, watch);
+        held_->store_tests(depth, stencil, upright);
+        draw_over(*drawn, *held_, frame, watch);
+        held_->read_tests(depth, stencil, upright);
     }
 }
 
 void ShaderDraws::draw_page(const View& view, int side) {
     if (!page_pass_ || !page_) return;
     page_pass_->linked.use(view);
-    const Conventions conventions(page_pass_->source, false, true, false, GL_CCW);
+    const Conventions conventions(page_pass_->source, false, true, Cull::none, GL_CCW);
     page_->bind_cleared();
     glClear(GL_DEPTH_BUFFER_BIT);
     glViewport(0, 0, side, side);

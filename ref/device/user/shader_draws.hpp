@@ -10,6 +10,7 @@
 #include "device/context.hpp"
 #include "device/stopwatch.hpp"
 #include "device/target.hpp"
+#include "device/user/held_targets.hpp"
 #include "device/user/linked_pass.hpp"
 #include "image/frame.hpp"
 #include "image/image.hpp"
@@ -40,6 +41,11 @@ public:
     /// Fills in the pixels of our objects.
     void read(Image& frame) const;
 
+    /// `draw` leaves out the objects that are not opaque. This draws them over the finished frame, in the
+    /// scene's order.
+    void draw_in_order(Image& frame, Stopwatch& watch);
+    bool has_ordered() const { return held_.has_value(); }
+
     const std::vector<std::string>& notes() const { return notes_; }
 
 private:
@@ -53,7 +59,7 @@ private:
     struct Drawn {
         Triangles triangles;
         int object;
-        bool two_sided;
+        Cull cull;  // Unless a pass says.
         std::vector<Pass> passes;
         Object vertices{Kind::buffer};  // Positions in the world, or in clip space from a vertex stage.
         Object vertex_array{Kind::vertex_array};
@@ -64,6 +70,8 @@ private:
     Target& target_of(const ShaderPass& pass);
     void bind_inputs(const Drawn& drawn, const Pass& pass);
     void draw_pass(const Drawn& drawn, const Pass& pass, const Target& target, Stopwatch& watch);
+    void draw_earlier_passes(const Drawn& drawn, Stopwatch& watch);
+    void draw_over(const Drawn& drawn, const HeldTargets& held, Image& frame, Stopwatch& watch);
     void find_places(const Drawn& drawn, const Pass& pass) const;
     void merge(std::size_t index, const Target& frame);
 
@@ -87,6 +95,10 @@ private:
     std::map<std::pair<GLenum, std::size_t>, Target> copies_;
 
     std::map<int, Target> merged_;  // By location, the outputs of whichever object shows.
+
+    std::size_t locations_;
+    std::optional<HeldTargets>
+        held_;  // For the objects that are not opaque: their outputs, and then their places.
 
     std::optional<Pass> page_pass_;
     std::optional<Object> page_depth_;

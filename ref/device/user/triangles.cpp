@@ -49,7 +49,11 @@ Triangles::Triangles(const Scene& scene, const Mesh* mesh) {
     std::vector<std::uint32_t> indices;
     if (mesh == nullptr) {
         vertex_count_ = scene.terrain.ground.columns * scene.terrain.ground.rows;
-        add_patches(scene.terrain.ground, scene.space, indices);
+        // Where the order of fragments matters, it is row by row.
+        const bool any_order = std::ranges::all_of(scene.terrain.shader, [](const ShaderPass& pass) {
+            return pass.state.is_opaque_but_for_its_mask();
+        });
+        add_patches(scene.terrain.ground, scene.space, any_order ? 32 : vertex_count_, indices);
     } else {
         vertex_count_ = static_cast<GLsizei>(mesh->geometry->vertices.size());
         for (const auto& corners : mesh->geometry->triangles)
@@ -63,8 +67,8 @@ Triangles::Triangles(const Scene& scene, const Mesh* mesh) {
     check_errors("uploading triangles");
 }
 
-void Triangles::add_patches(const Heightfield& ground, Space space, std::vector<std::uint32_t>& indices) {
-    constexpr int side = 32;
+void Triangles::add_patches(const Heightfield& ground, Space space, int side,
+                            std::vector<std::uint32_t>& indices) {
     // Swapping y and z turns the winding over. The order of corners decides a flat input's value.
     constexpr std::array<std::array<int, 2>, 6> z_up{{{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}}};
     constexpr std::array<std::array<int, 2>, 6> y_up{{{0, 0}, {1, 1}, {1, 0}, {0, 0}, {0, 1}, {1, 1}}};

@@ -31,7 +31,7 @@ private:
         std::size_t count = 0;
     };
 
-    void add_patches(const Heightfield& ground, Space space, std::vector<std::uint32_t>& indices);
+    void add_patches(const Heightfield& ground, Space space, int side, std::vector<std::uint32_t>& indices);
 
     GLsizei vertex_count_ = 0;
     Object indices_{Kind::buffer};

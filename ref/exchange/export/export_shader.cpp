@@ -59,8 +59,9 @@ Json passes_json(const Scene& scene, const ShaderPasses& passes, const std::stri
         Json out{{"name", pass.name},
                  {"file", stage_file(pass.pixel)},
                  {"vertex", stage_file(pass.vertex)},
-                 {"storage", word_for(pass.storage, {"float", "half", "unorm8"})},
-                 {"write_mask", pass.write_mask}};
+                 {"storage", storage_names.at(static_cast<std::size_t>(pass.storage))},
+                 {"write_mask", pass.state.outputs[0].write_mask}};
+        for (const auto& [name, value] : settings_of(pass.state)) out["state"][name] = value;
         for (const char* table : {"inputs", "outputs", "uniforms", "textures", "samplers"})
             out[table] = Json::object();
         const Bindings bindings = bindings_of(scene, pass);

@@ -80,12 +80,43 @@ void each_member(MaybeConst<SceneValue> auto& value, auto& visit) {
     visit_named(visit, {"kind", "transposed"}, kind, transposed);
 }
 
+void each_member(MaybeConst<BlendEquation> auto& equation, auto& visit) {
+    auto& [source, destination, operation] = equation;
+    visit_named(visit, {"source", "destination", "operation"}, source, destination, operation);
+}
+
+void each_member(MaybeConst<OutputState> auto& output, auto& visit) {
+    auto& [colour, alpha, write_mask] = output;
+    visit_named(visit, {"colour", "alpha", "write_mask"}, colour, alpha, write_mask);
+}
+
+void each_member(MaybeConst<StencilFace> auto& face, auto& visit) {
+    auto& [test, reference, read_mask, write_mask, fail, depth_fail, pass] = face;
+    visit_named(visit, {"test", "reference", "read_mask", "write_mask", "fail", "depth_fail", "pass"}, test,
+                reference, read_mask, write_mask, fail, depth_fail, pass);
+}
+
+void each_member(MaybeConst<DepthBias> auto& bias, auto& visit) {
+    auto& [constant, slope, clamp] = bias;
+    visit_named(visit, {"constant", "slope", "clamp"}, constant, slope, clamp);
+}
+
+void each_member(MaybeConst<RenderState> auto& state, auto& visit) {
+    auto& [cull, depth_test, depth_write, bias, front, back, alpha_test, reference, outputs, constant, srgb] =
+        state;
+    visit_named(visit,
+                {"cull", "depth_test", "depth_write", "depth_bias", "stencil_front", "stencil_back",
+                 "alpha_test", "alpha_reference", "outputs", "blend_constant", "srgb_write"},
+                cull, depth_test, depth_write, bias, front, back, alpha_test, reference, outputs, constant,
+                srgb);
+}
+
 void each_member(MaybeConst<ShaderPass> auto& pass, auto& visit) {
-    auto& [name, storage, write_mask, vertex, pixel, inputs, outputs, bindings, scene_values] = pass;
+    auto& [name, storage, state, vertex, pixel, inputs, outputs, bindings, scene_values] = pass;
     visit_named(
         visit,
-        {"name", "storage", "write_mask", "vertex", "pixel", "inputs", "outputs", "bindings", "scene_values"},
-        name, storage, write_mask, vertex, pixel, inputs, outputs, bindings, scene_values);
+        {"name", "storage", "state", "vertex", "pixel", "inputs", "outputs", "bindings", "scene_values"},
+        name, storage, state, vertex, pixel, inputs, outputs, bindings, scene_values);
 }
 
 template <class Value>

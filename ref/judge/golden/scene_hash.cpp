@@ -178,9 +178,13 @@ private:
     }
 
     void add(const DrawTarget& target) {
-        const auto& [before, test, depth_before, range, from_zero, bits] = target;
+        const auto& [before, test, depth_before, range, from_zero, bits, stencil, storage, shows_depth,
+                     shows_stencil] = target;
         for (const Channel& channel : before.channels) all(channel.name, channel.values);
         all(test, depth_before, range, from_zero, bits);
+        named_if(!stencil.empty(), "stencil_before", stencil);
+        named_if(!storage.empty(), "storage", storage);
+        named_if(shows_depth || shows_stencil, "layers", shows_depth, shows_stencil);
     }
 
     void add(const Draw& draw) {

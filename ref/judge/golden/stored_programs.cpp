@@ -145,6 +145,17 @@ private:
     std::map<std::string, TexturePtr> textures_;
 };
 
+/// A pass that was stored with a write mask and no state was drawn with that mask, unless it was the last.
+void take_lone_write_masks(const Json& stored, ScenePrograms& programs) {
+    for (std::size_t owner = 0; owner < programs.size(); ++owner) {
+        for (std::size_t i = 0; i + 1 < programs[owner].size(); ++i) {
+            const Json& pass = stored.at(owner).at(i);
+            if (pass.contains("write_mask"))
+                pass.at("write_mask").get_to(programs[owner][i].state.outputs[0].write_mask);
+        }
+    }
+}
+
 }  // namespace
 
 ScenePrograms programs_of(const Scene& scene) {
@@ -167,6 +178,7 @@ StoredPrograms parse_programs(std::string_view text, const std::string& file, co
         ProgramReader reader(root.at("modules"), current);
         StoredPrograms stored;
         reader.read(root.at("passes"), stored.programs);
+        take_lone_write_masks(root.at("passes"), stored.programs);
         stored.lost_textures = reader.lost_textures;
         return stored;
     } catch (const std::exception& error) {

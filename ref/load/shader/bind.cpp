@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "load/shader/effect_pass_state.hpp"
 #include "load/shader/guess.hpp"
+#include "load/shader/read_state.hpp"
 
 namespace gt {
 namespace {
@@ -37,6 +39,27 @@ void check_unbound(const Binder& binder) {
     }
 }
 
+/// An effect's states, which may name its uniforms, under the scene's.
+void bind_state(const Binder& binder) {
+    ShaderPass& pass = binder.pass;
+    if (!binder.shader.pass_state.values.empty()) {
+        EffectStates states{binder.shader.pass_state};
+        for (const auto* uniform : declarations(binder.shader, &ShaderModule::uniforms)) {
+            const auto bound = pass.bindings.numbers.find(uniform->name);
+            const auto& value = bound != pass.bindings.numbers.end() ? bound->second : uniform->initial;
+            if (!value.empty()) states.uniforms[lower_case(uniform->name)] = value;
+        }
+        pass.state = effect_pass_state(states, binder.settings["front"].choice({"ccw", "cw"}, true));
+    }
+    if (const Setting table = binder.settings["state"]) {
+        table.allow(state_keys);
+        pass.state = read_render_state(table, pass.state);
+    }
+    if (pass.state.uses_second_source() && second_source(pass) == nullptr)
+        binder.settings.fail(
+            "blends with a second source, but its shader has no output of index 1 or at location 1");
+}
+
 }  // namespace
 
 ShaderPass bound_pass(const Setting& settings, const CompiledShader& shader, ShaderPass pass, bool lenient,
@@ -44,12 +67,13 @@ ShaderPass bound_pass(const Setting& settings, const CompiledShader& shader, Sha
     pass.vertex = shader.vertex;
     pass.pixel = shader.pixel;
     if (settings["name"]) pass.name = settings["name"].text();
-    pass.storage = settings["storage"].choice({"float", "half", "unorm8"}, pass.storage);
-    apply_pass_state(shader, pass, textures.assets());
+    pass.storage = static_cast<TargetStorage>(
+        settings["storage"].choice(storage_names, static_cast<std::size_t>(pass.storage)));
     const Binder binder{settings, shader, textures, pass, lenient};
     bind_inputs(binder);
-    bind_outputs(binder);
     bind_uniforms(binder);
+    bind_state(binder);
+    bind_outputs(binder);
     bind_textures(binder);
     check_unbound(binder);
     return pass;

@@ -59,7 +59,4 @@ inline constexpr auto sampler_keys =
     std::to_array<std::string_view>({"address", "filter", "anisotropy", "mips", "bias", "border", "compare",
                                      "magnify", "min_lod", "max_lod", "swizzle"});
 
-/// Takes the write mask of an effect's pass, and notes what else it asks for that we do not do.
-void apply_pass_state(const CompiledShader& shader, ShaderPass& pass, Assets& assets);
-
 }  // namespace gt

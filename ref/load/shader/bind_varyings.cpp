@@ -85,10 +85,11 @@ std::string read_layer_name(const Setting& entry) {
     const bool plain =
         lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos &&
         name.size() <= 64;
-    if (!plain || lower == "position" || lower == "depth" || lower == "object" || name == "A") {
+    if (!plain || lower == "position" || lower == "depth" || lower == "object" || lower == "window_depth" ||
+        lower == "stencil" || name == "A") {
         entry.refuse(
-            "a layer's name of letters, digits and _, other than position, depth, object and A, which the "
-            "frame has already");
+            "a layer's name of letters, digits and _, other than position, depth, object, window_depth, "
+            "stencil and A, which the frame has already");
     }
     return name;
 }
@@ -133,7 +134,8 @@ void bind_outputs(const Binder& binder) {
     for (const VaryingDeclaration& output : all) {
         const std::string name =
             output.location == 0 && !taken("lit") ? "lit" : fmt::format("out{}", output.location);
-        if (output.used && !taken(name)) layers.emplace(output.location, name);
+        if (output.used && !taken(name) && &output != second_source(binder.pass))
+            layers.emplace(output.location, name);
     }
     std::erase_if(layers, [](const auto& layer) { return layer.second.empty(); });
 }

@@ -153,7 +153,8 @@ SlotLayout layout_of(const std::string& technique, const CompiledShader& bicubic
 ShaderPasses faf_passes(const Setting& settings, const Setting& terrain, ShaderSource source, bool lenient,
                         const std::optional<MapRecord>& map, TextureReader& textures) {
     const Scene& scene = textures.scene();
-    for (const char* key : {"entry", "vertex", "vertex_entry", "name", "storage", "technique_pass"}) {
+    for (const char* key :
+         {"entry", "vertex", "vertex_entry", "name", "storage", "technique_pass", "state"}) {
         if (settings[key])
             settings[key].fail("is the game's to decide under interface = \"faf\"; leave it out");
     }
@@ -199,6 +200,7 @@ ShaderPasses faf_passes(const Setting& settings, const Setting& terrain, ShaderS
         earlier("combined",
                 shared.without(std::to_array<std::string_view>({"inputs", "textures", "samplers"})), combine),
         bound_pass(settings, albedo, supplied_pass(albedo, values, scene), lenient, textures)};
+    passes[2].state = {};  // The game covers the screen, where we draw the terrain once more.
     // For the basis pass alone, the engine puts the normal map where the first mask was.
     for (const TextureDeclaration& texture : basis.pixel->textures) {
         if (texture.used && texture_key(basis, texture) == "UtilityTextureA")

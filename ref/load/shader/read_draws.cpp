@@ -14,6 +14,7 @@
 #include "image/read.hpp"
 #include "load/shader/bind.hpp"
 #include "load/shader/read_source.hpp"
+#include "load/shader/read_state.hpp"
 #include "scene/api_rules.hpp"
 #include "scene/draw.hpp"
 
@@ -56,6 +57,17 @@ std::shared_ptr<const DrawTarget> read_draw_target(const Setting& table, const C
         table["depth_range"].refuse("two different depths from 0 to 1");
     target->clip_from_zero = table["clip_from_zero"].flag(true);
     target->depth_bits = table["depth_bits"].whole(24, 16, 32);
+    if (const Setting name = table["stencil_before"]) {
+        target->stencil_before = std::move(read_target_image(name, camera, assets).channels.at(0).values);
+        if (!std::ranges::all_of(target->stencil_before,
+                                 [](float v) { return v >= 0 && v <= 255 && v == std::floor(v); }))
+            name.fail("must hold whole numbers from 0 to 255, as floats");
+    }
+    for (const Setting& entry : table["storage"].entries())
+        target->storage.push_back(static_cast<TargetStorage>(entry.choice(storage_names, 0)));
+    for (const Setting& entry : table["layers"].entries())
+        (entry.choice({"window_depth", "stencil"}, false) ? target->shows_stencil : target->shows_depth) =
+            true;
     return target;
 }
 
@@ -132,7 +144,8 @@ std::shared_ptr<const MeshGeometry> read_draw_triangles(const Setting& name, con
 
 ShaderPass pass_fed_by(const std::vector<DrawAttribute>& attributes, const ShaderModule& pixel,
                        const Setting& table) {
-    ShaderPass pass;
+    ShaderPass pass{.state = read_render_state(table, {})};
+    pass.state.cull.reset();  // The mesh has it, with its winding.
     for (const VaryingDeclaration& input : pixel.inputs) {
         if (!input.used) continue;
         const DrawAttribute* attribute = feeding_attribute(attributes, input);
@@ -160,8 +173,8 @@ const DrawAttribute* feeding_attribute(const std::vector<DrawAttribute>& attribu
 void read_draws(const Setting& root, const LoadOptions& options, Assets& assets, Scene& scene) {
     root.allow({"format", "target", "draw"});
     const Setting settings = root["target"].required("a [target] table with a size");
-    settings.allow(
-        {"size", "before", "depth_test", "depth_before", "depth_range", "depth_bits", "clip_from_zero"});
+    settings.allow({"size", "before", "depth_test", "depth_before", "depth_range", "depth_bits",
+                    "clip_from_zero", "stencil_before", "storage", "layers"});
     scene.camera = read_target_size(settings["size"]);
     scene.light.sky = {};
     scene.light.direction = {0, 1, 0};
@@ -173,9 +186,11 @@ void read_draws(const Setting& root, const LoadOptions& options, Assets& assets,
     if (tables.empty() || tables.size() > limits::meshes)
         root["draw"].fail(fmt::format("must list 1 to {} draws", limits::meshes));
     std::vector<ShaderSource> sources;
+    std::vector<std::string_view> keys{"name",     "vertices", "triangles", "attributes",
+                                       "viewport", "scissor",  "front",     "shader"};
+    keys.insert(keys.end(), state_keys.begin(), state_keys.end());
     for (const Setting& table : tables) {
-        table.allow({"name", "vertices", "triangles", "attributes", "viewport", "scissor", "cull", "front",
-                     "shader"});
+        table.allow(keys);
         table["shader"]
             .required("a [draw.shader] table with a file")
             .allow({"file", "language", "entry", "defines", "include", "prelude", "outputs", "uniforms",
@@ -200,7 +215,6 @@ void read_draws(const Setting& root, const LoadOptions& options, Assets& assets,
         if (shader.vertex)
             table["shader"].fail("has a vertex stage, but a draw's vertices are in clip space already");
 
-        enum class Cull { none, back, front };
         const Cull cull = table["cull"].choice({"none", "back", "front"}, Cull::none);
         auto draw = std::make_shared<Draw>(Draw{.target = target, .inside_out = cull == Cull::front});
         const std::vector<DrawAttribute> attributes = read_draw_vertices(table, assets, *draw);

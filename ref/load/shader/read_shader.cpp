@@ -110,7 +110,7 @@ void read_shaders(const Setting& root, const LoadOptions& options, TextureReader
                          "vertex",   "vertex_entry", "defines", "vertex_defines", "include",
                          "prelude",  "inputs",       "outputs", "uniforms",       "textures",
                          "samplers", "unbound",      "name",    "storage",        "interface",
-                         "basis"});
+                         "basis",    "state",        "front"});
             const bool faf = entry["interface"] && entry["interface"].choice({"faf"}, 0) == 0;
             if (faf && (entries.size() > 1 || &owner != &owners.back()))
                 entry["interface"].fail("is for a terrain's only shader, whose passes are then the game's");

@@ -1,55 +1,12 @@
-#include <fmt/format.h>
+
 
 #include <algorithm>
-#include <cstdlib>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
 #include "load/shader/bind.hpp"
+#include "load/shader/effect_states.hpp"
 
 namespace gt {
 namespace {
-
-/// Reads the values of an effect's states, which Direct3D takes in any letter case.
-struct EffectStates {
-    const StateBlock& block;
-
-    std::string operator[](std::string_view key) const {
-        const auto found = block.values.find(key);
-        return found == block.values.end() ? "" : lower_case(found->second);
-    }
-
-    [[noreturn]] void refuse(std::string_view key, std::string_view expected) const {
-        throw InputError(
-            fmt::format("{}: the state {} is {}; it must be {}", block.place, key, (*this)[key], expected));
-    }
-
-    /// The index of the value among `words`, or its number less `first`.
-    std::optional<int> choice(std::string_view key, std::initializer_list<std::string_view> words,
-                              int first) const {
-        const std::string value = (*this)[key];
-        if (value.empty()) return std::nullopt;
-        int index = 0;
-        for (const std::string_view word : words) {
-            if (value == word || value == std::to_string(index + first)) return index;
-            ++index;
-        }
-        refuse(key, fmt::format("one of {}", fmt::join(words, ", ")));
-    }
-
-    /// A number, or those of "float4(1,1,1,1)" or "{1,1,1,1}".
-    std::vector<double> numbers(std::string_view key) const {
-        const std::string value = (*this)[key];
-        std::vector<double> all;
-        for (std::size_t at = value.find_first_of("({") + 1; at < value.size();) {
-            char* end = nullptr;
-            all.push_back(std::strtod(&value[at], &end));
-            if (end == &value[at] || !(std::abs(all.back()) < 0x1p32)) refuse(key, "a constant");
-            at = std::min(value.find(',', at), value.size()) + 1;
-        }
-        return all;
-    }
-};
 
 void apply_filters(const EffectStates& states, SamplerState& state) {
     const auto filter = [&](std::string_view key) {
@@ -71,13 +28,14 @@ void apply_filters(const EffectStates& states, SamplerState& state) {
         large = after("mag");
         mip = after("mip");
     }
-    const bool linear = small ? *small >= 2 : state.filter != Filter::point;
+    const bool usually_linear = state.filter != Filter::point;
+    const bool linear = small ? *small >= 2 : usually_linear;
     const bool between_levels = mip ? *mip >= 2 : state.filter == Filter::trilinear;
     if (!linear && mip >= 2) states.refuse("mipfilter", "POINT or NONE where MinFilter is POINT");
     state.filter = !linear ? Filter::point : between_levels ? Filter::trilinear : Filter::bilinear;
-    state.mips = mip != 0;
-    if (large && (*large >= 2) != linear) state.magnify_linear = !linear;
-    if (small && *small < 3) state.anisotropy = 1;
+    if (mip) state.mips = mip != 0;
+    if ((large ? *large >= 2 : usually_linear) != linear) state.magnify_linear = !linear;
+    if (small != 3) state.anisotropy = 1;
     for (const double most : states.numbers("maxanisotropy")) {
         if (small == 3) state.anisotropy = static_cast<int>(std::clamp(most, 1.0, 16.0));
     }
@@ -90,30 +48,26 @@ SamplerState default_sampler(const Scene& scene, const CompiledShader& shader, c
     const auto block = shader.sampler_states.find(name);
     if (block == shader.sampler_states.end()) return state;
     const EffectStates states{block->second};
+    // What a block leaves out is as on a new device ("D3DSAMPLERSTATETYPE", "D3D11_SAMPLER_DESC"). Frameworks
+    // that keep Direct3D 9's syntax for later shaders, as MonoGame does, keep its address mode.
+    const bool nine = shader.pixel->api == Api::direct3d9;
+    const bool wraps = nine || !states["texture"].empty() || !states["minfilter"].empty();
+    state = {
+        .filter = nine ? Filter::point : Filter::trilinear, .mips = !nine, .anisotropy = scene.anisotropy};
     apply_filters(states, state);
     constexpr std::array modes{Address::wrap, Address::mirror, Address::clamp, Address::border};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const auto mode = states.choice(
             std::string("address") + "uvw" [axis], { "wrap", "mirror", "clamp", "border" }, 1);
-        state.address[axis] = modes[mode.value_or(0)];
+        state.address[axis] = modes[mode.value_or(wraps ? 0 : 2)];
     }
     for (const double bias : states.numbers("mipmaplodbias")) state.lod_bias = bias;
     for (const double bias : states.numbers("miplodbias")) state.lod_bias = bias;
     for (const double level : states.numbers("maxmiplevel")) state.min_lod = level;
     for (const double level : states.numbers("minlod")) state.min_lod = level;
     for (const double level : states.numbers("maxlod")) state.max_lod = level;
-    const std::vector<double> border = states.numbers("bordercolor");
-    for (std::size_t c = 0; c < 4 && !border.empty(); ++c) {
-        constexpr std::array shifts{16, 8, 0, 24};  // A D3DCOLOR is ARGB.
-        state.border[c] =
-            border.size() == 4
-                ? border[c]
-                : static_cast<double>(static_cast<std::int64_t>(border[0]) >> shifts[c] & 255) / 255;
-    }
-    const auto comparison = states.choice(
-        "comparisonfunc",
-        {"never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always"}, 1);
-    if (comparison) state.comparison = static_cast<Comparison>(*comparison);
+    state.border = states.colour("bordercolor", state.border);
+    state.comparison = states.comparison("comparisonfunc").value_or(state.comparison);
     return state;
 }
 
@@ -137,26 +91,6 @@ SamplerState read_sampler_state(const Setting& table, SamplerState state) {
         {"never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always"},
         state.comparison);
     return state;
-}
-
-void apply_pass_state(const CompiledShader& shader, ShaderPass& pass, Assets& assets) {
-    const EffectStates states{shader.pass_state};
-    if (const std::string mask = states["colorwriteenable"]; !mask.empty()) {
-        constexpr std::array names{"red", "green", "blue", "alpha"};
-        const bool named = std::ranges::any_of(
-            names, [&](const char* name) { return mask.find(name) != std::string::npos; });
-        std::int64_t bits = mask == "true" ? 15 : 0;
-        if (!named && mask != "true" && mask != "false")
-            bits = static_cast<std::int64_t>(states.numbers("colorwriteenable").at(0));
-        for (std::size_t c = 0; c < 4; ++c)
-            pass.write_mask[c] = (bits >> c & 1) != 0 || mask.find(names[c]) != std::string::npos;
-    }
-    for (const char* key : {"AlphaBlendEnable", "AlphaTestEnable"}) {
-        if (const std::string value = states[lower_case(key)]; value == "true" || value == "1") {
-            assets.note(fmt::format("{}: {} is not applied; the frame holds what the pixel shader returns",
-                                    shader.pass_state.place, key));
-        }
-    }
 }
 
 }  // namespace gt

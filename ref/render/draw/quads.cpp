@@ -209,21 +209,15 @@ Quads::Interpolated Quads::built_in(shader::Input::Kind kind, const Lane& lane) 
             const auto& [v0, v1, v2] = triangle.vertices;
             const ScreenPlane nearness = triangle.plane(v0.nearness, v1.nearness, v2.nearness);
             const Vec2d at = from_origin(fields, lane.pixel);
-            const double range = vertices_.depth_range();
-            const auto [start, scale] = target != nullptr ? depth_line(*target)
-                                        : camera.orthographic
-                                            ? DepthLine{camera.near_plane * (-1 / range), -1 / range}
-                                            : DepthLine{1, -camera.near_plane};
+            const auto [start, scale] =
+                target != nullptr ? depth_line(*target) : depth_line(camera, vertices_.depth_range());
             const double error =
                 triangle.nearness_error * lane.q + (camera.orthographic ? 2 * triangle.error : q_error);
             return {start + scale * nearness.at(at.x, at.y), scale * nearness.dx, scale * nearness.dy,
                     abs(scale) * error + 2 * lane.relative};
         }
         default: {
-            // The corners were swapped if their area on screen was negative.
-            const Vec2d a = triangle.source[1] - triangle.source[0];
-            const Vec2d b = triangle.source[2] - triangle.source[0];
-            const bool front = (a.x * b.y - a.y * b.x) * patch_.projection->front_sign() > 0;
+            const bool front = faces_front(triangle, *patch_.projection);
             const bool inside_out =
                 target != nullptr &&
                 context_.scene->meshes[patch_.geometry->owner(triangle.id)].draw->inside_out;

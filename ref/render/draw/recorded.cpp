@@ -30,6 +30,11 @@ DepthLine depth_line(const DrawTarget& target) {
     return target.lower_clip_z_wins() ? DepthLine{last, first - last} : DepthLine{first, last - first};
 }
 
+DepthLine depth_line(const Camera& camera, double range) {
+    return camera.orthographic ? DepthLine{camera.near_plane * (-1 / range), -1 / range}
+                               : DepthLine{1, -camera.near_plane};
+}
+
 Hidden is_hidden(const Draw& draw, const ScreenTriangle& triangle, const Projection& projection,
                  Pixel pixel) {
     const auto [left, top, right, bottom] = draw.scissor;
@@ -56,6 +61,13 @@ Backdrop::Backdrop(const FrameLayout& layout, const Scene& scene)
     for (std::size_t c = 0; target != nullptr && c < before_.size(); ++c) {
         if (const Channel* channel = target->before.find(layout.channels()[c]))
             before_[c] = channel->values.data();
+        const auto take = [&](std::string_view name, const Plane& plane, double cleared) {
+            if (layout.channels()[c] != name) return;
+            before_[c] = plane.empty() ? nullptr : plane.data();
+            sky_[c] = cleared;
+        };
+        take(DrawTarget::depth_channel, target->depth_before, target->depth_at(0));
+        take(DrawTarget::stencil_channel, target->stencil_before, 0);
     }
 }
 

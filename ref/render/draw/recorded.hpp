@@ -17,6 +17,9 @@ struct DepthLine {
 };
 DepthLine depth_line(const DrawTarget& target);
 
+/// `range` is that of an orthographic camera.
+DepthLine depth_line(const Camera& camera, double range);
+
 enum class Hidden { no, maybe, surely };
 
 /// By the scissor, or by what was drawn before the scene's draws.

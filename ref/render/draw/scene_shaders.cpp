@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "render/draw/merging.hpp"
 #include "render/raster/cover_order.hpp"
 #include "scene/frame_layout.hpp"
 
@@ -18,7 +19,9 @@ using shader::Wanted;
 /// Asks for the output at a location, if the pass has one.
 void add_output(Outputs& outputs, const ShaderPass& pass, int location, std::vector<std::size_t> rows) {
     const std::vector<VaryingDeclaration>& declared = pass.pixel->outputs;
-    const auto found = std::ranges::find(declared, location, &VaryingDeclaration::location);
+    const auto found = std::ranges::find_if(declared, [&](const VaryingDeclaration& output) {
+        return output.location == location && &output != second_source(pass);
+    });
     if (found != declared.end())
         outputs.push_back(
             {{Wanted::Kind::output, static_cast<std::size_t>(found - declared.begin())}, std::move(rows)});
@@ -66,6 +69,7 @@ SceneShaders::SceneShaders(DrawContext context, const Geometry& geometry, const 
     for (std::size_t i = 0; i < scene.meshes.size(); ++i)
         add_passes(static_cast<int>(i), scene.meshes[i].shader, layout, probes);
     add_probes(layout, probes);
+    if (needs_order(scene)) add_mergings(layout);
     frame.bins.emplace(frame.geometry, projection, pixels);
 }
 
@@ -90,7 +94,10 @@ void SceneShaders::add_passes(int owner, const ShaderPasses& passes, const Frame
     const std::size_t first_probe = outputs.size();
     for (const std::string& probe : probes)
         outputs.push_back({{.kind = Wanted::Kind::variable, .name = probe}});
-    probed_.emplace_back(&add_draw(owner, last, targets, std::move(outputs), drawings_.front()), first_probe);
+    for (const std::size_t index : merged_declarations(scene, last))
+        outputs.push_back({{Wanted::Kind::output, index}});
+    last_passes_.push_back(
+        {owner, &last, &add_draw(owner, last, targets, std::move(outputs), drawings_.front()), first_probe});
 
     const bool pages_are_read =
         !scene.volumes.empty() &&
@@ -117,7 +124,9 @@ ShaderDraw& SceneShaders::add_draw(int owner, const ShaderPass& pass, const Targ
         draws_.emplace_back(std::move(context), geometry_, owner, pass, std::move(outputs), on_pages);
     drawing.draws.resize(geometry_.scene().meshes.size() + 1);
     drawing.draws[owner + 1] = &draw;
-    if (!on_pages) drawing.geometry.place(owner, draw.vertices().place(projection_, lost_));
+    if (on_pages) return draw;
+    drawing.geometry.place(owner, draw.vertices().place(projection_, lost_));
+    if (pass.state.cull) drawing.geometry.set_cull(owner, *pass.state.cull);
     return draw;
 }
 
@@ -125,16 +134,34 @@ ScreenBuffer& SceneShaders::add_earlier_pass(int owner, const ShaderPass& pass, 
                                              int margin) {
     Drawing& drawing = drawings_.emplace_back(Drawing{geometry_});
     drawing.geometry.draw_only(owner);
-    std::vector<std::size_t> rows;
-    for (std::size_t c = 0; c < 4; ++c)
-        rows.push_back(pass.write_mask[c] ? geometry_channels + c : ShaderDraw::no_row);
+    const std::array<bool, 4>& mask = pass.state.outputs[0].write_mask;
+    std::vector<std::size_t> rows(4);
+    std::iota(rows.begin(), rows.end(), geometry_channels);
     Outputs outputs;
-    add_output(outputs, pass, 0, std::move(rows));
+    if (pass.state.is_opaque_but_for_its_mask()) {
+        for (std::size_t c = 0; c < 4; ++c) rows[c] = mask[c] ? rows[c] : ShaderDraw::no_row;
+        add_output(outputs, pass, 0, rows);
+    } else {
+        const Scene& scene = geometry_.scene();
+        drawing.mergings.resize(scene.meshes.size() + 1);
+        Merging& merging = drawing.mergings[owner + 1] = merging_for(usual_merging(scene), scene, owner);
+        take_state(pass, merging);
+        for (const VaryingDeclaration& declared : pass.pixel->outputs) {
+            if (declared.location != 0 && &declared != second_source(pass)) continue;
+            std::vector<std::size_t> sources(std::min<std::size_t>(declared.span.count, 4));
+            std::iota(sources.begin(), sources.end(), geometry_channels + 4 * (1 + outputs.size()));
+            add_merged_output(scene, pass, declared, sources, rows, merging);
+            outputs.push_back(
+                {{Wanted::Kind::output, static_cast<std::size_t>(&declared - pass.pixel->outputs.data())},
+                 sources});
+        }
+        for (MergedOutput& output : merging.outputs) output.storage = pass.storage;
+    }
     add_draw(owner, pass, targets, std::move(outputs), drawing);
 
     const ScreenBuffer* before = targets.contains(pass.name) ? targets.at(pass.name) : nullptr;
-    const auto paint = [this, &pass, before](const Drawing& drawn, std::size_t index,
-                                             std::span<ScreenBuffer::Range> values) {
+    const auto paint = [this, &pass, &mask, before](const Drawing& drawn, std::size_t index,
+                                                    std::span<ScreenBuffer::Range> values) {
         const Tile& tile = drawn.bins->tile(index);
         const auto behind = [&](Pixel pixel, std::size_t c) {
             return before == nullptr ? 0.0 : before->value(pixel, c);
@@ -143,12 +170,13 @@ ScreenBuffer& SceneShaders::add_earlier_pass(int owner, const ShaderPass& pass, 
             for (std::size_t c = 0; c < 4; ++c) values[4 * at + c] = behind({x, y}, c);
         });
         painter_(drawn, index, geometry_channels, values);
+        if (!drawn.mergings.empty()) return;
         for_each_wanted(tile, [&](int x, int y, std::size_t at) {
             for (std::size_t c = 0; c < 4; ++c) {
                 ScreenBuffer::Range& value = values[4 * at + c];
-                value = pass.write_mask[c]
-                            ? as_written(value, pass.storage, context_.bounds ? &context_.device : nullptr)
-                            : behind({x, y}, c);
+                value = mask[c] ? as_written(value, encoding_of(pass.storage, c),
+                                             context_.bounds ? &context_.device : nullptr)
+                                : behind({x, y}, c);
             }
         });
     };
@@ -187,14 +215,43 @@ ScreenBuffer& SceneShaders::ground() {
 void SceneShaders::add_probes(FrameLayout& layout, std::span<const std::string> probes) {
     for (std::size_t p = 0; p < probes.size(); ++p) {
         std::size_t size = 0;
-        for (const auto& [draw, first] : probed_) size = std::max(size, draw->size_of(first + p));
+        for (const LastPass& last : last_passes_)
+            size = std::max(size, last.draw->size_of(last.first_probe + p));
         if (size == 0) continue;
         std::vector<std::size_t> rows(size);
         std::iota(rows.begin(), rows.end(), layout.channels().size());
-        for (const auto& [draw, first] : probed_) draw->set_rows(first + p, rows);
+        for (const LastPass& last : last_passes_) last.draw->set_rows(last.first_probe + p, rows);
         std::vector<std::string> channels;
         for (std::size_t i = 0; i < size; ++i) channels.push_back(probes[p] + '.' + std::to_string(i));
         layout.add("probe " + probes[p], std::move(channels));
+    }
+}
+
+/// An output reaches a Shaded whole, in rows after the frame's, since its layer may have no place for its
+/// alpha.
+void SceneShaders::add_mergings(const FrameLayout& layout) {
+    const Scene& scene = geometry_.scene();
+    std::vector<Merging>& mergings = drawings_.front().mergings;
+    const Merging usual = usual_merging(scene);
+    for (int owner = Geometry::terrain; owner < std::ssize(scene.meshes); ++owner)
+        mergings.push_back(merging_for(usual, scene, owner));
+    for (const auto& [owner, pass, draw, first_probe] : last_passes_) {
+        Merging& merging = mergings[owner + 1];
+        take_state(*pass, merging);
+        const std::vector<std::size_t> declarations = merged_declarations(scene, *pass);
+        std::size_t output = draw->outputs() - declarations.size();
+        std::size_t next_row = layout.channels().size();
+        for (const std::size_t index : declarations) {
+            std::vector<std::size_t> rows(draw->size_of(output));
+            std::iota(rows.begin(), rows.end(), next_row);
+            next_row += rows.size();
+            const VaryingDeclaration& declared = pass->pixel->outputs[index];
+            add_merged_output(scene, *pass, declared, rows, output_channels(layout, *pass, declared.location),
+                              merging);
+            draw->set_rows(output++, std::move(rows));
+        }
+        const std::size_t own = frame_layout(scene).channels().size();
+        for (std::size_t row = own; row < layout.channels().size(); ++row) merging.copied.push_back(row);
     }
 }
 

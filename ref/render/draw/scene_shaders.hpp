@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "render/draw/compositor.hpp"
 #include "render/draw/screen_buffer.hpp"
 #include "render/draw/shader_draw.hpp"
 
@@ -13,6 +14,9 @@ struct Drawing {
     std::optional<Bins> bins;
     std::vector<const ShaderDraw*> draws;  // The terrain's, then each mesh's. Null for a built-in material.
     Pass pass = Pass::frame;
+
+    /// By owner, as `draws`. Empty unless pixels must take their fragments in order.
+    std::vector<Merging> mergings;
 
     const ShaderDraw* draw_of(int owner) const { return draws.empty() ? nullptr : draws[owner + 1]; }
 };
@@ -52,6 +56,7 @@ private:
     ScreenBuffer& add_buffer(Drawing& drawing, int margin, std::size_t channels, bool wide,
                              TilePainter paint);
     void add_probes(FrameLayout& layout, std::span<const std::string> probes);
+    void add_mergings(const FrameLayout& layout);
     ScreenBuffer& ground();
 
     DrawContext context_;
@@ -62,8 +67,15 @@ private:
     std::deque<Drawing> drawings_;
     Drawing pages_;
     std::deque<ShaderDraw> draws_;
-    std::vector<std::pair<ShaderDraw*, std::size_t>>
-        probed_;  // Each last pass, and its first probe's output.
+
+    struct LastPass {
+        int owner;
+        const ShaderPass* pass;
+        ShaderDraw* draw;
+        std::size_t first_probe;  // Among its outputs.
+    };
+    std::vector<LastPass> last_passes_;
+
     std::deque<ScreenBuffer> buffers_;
     ScreenBuffer* ground_ = nullptr;
     bool lost_ = false;

@@ -1,16 +1,8 @@
 #include "render/draw/screen_buffer.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 namespace gt {
-namespace {
-
-/// The distance between halves of this size.
-double half_step(double x) { return std::ldexp(1.0, std::max(std::ilogb(max(abs(x), 1e-9)), -14) - 10); }
-
-}  // namespace
 
 ScreenBuffer::ScreenBuffer(const Bins& bins, Pixel size, std::size_t channels, bool wide, Painter painter)
     : bins_(bins),
@@ -56,21 +48,6 @@ std::array<ScreenBuffer::Range, 4> ScreenBuffer::View::texel(int x, int y) const
     std::array<Range, 4> texel;
     for (std::size_t c = 0; c < 4; ++c) texel[c] = {values[c][0], values[c][1]};
     return texel;
-}
-
-ScreenBuffer::Range as_written(const ScreenBuffer::Range& value, TargetStorage storage,
-                               const Tolerances* device) {
-    constexpr double infinity = std::numeric_limits<double>::infinity();
-    constexpr double largest_half = 65504;
-    if (storage == TargetStorage::single) return value;
-    if (storage == TargetStorage::unorm8)
-        return device != nullptr ? quantize(value, 255, device->unorm_write_codes)
-                                 : quantize(value.lo, 255, 0);
-    if (!(abs(value).hi <= largest_half))
-        return device != nullptr ? ScreenBuffer::Range(-infinity, infinity) : value.lo * infinity;
-    if (device == nullptr) return std::nearbyint(value.lo / half_step(value.lo)) * half_step(value.lo);
-    return {floor(value.lo / half_step(value.lo)) * half_step(value.lo),
-            -floor(-value.hi / half_step(value.hi)) * half_step(value.hi)};
 }
 
 }  // namespace gt

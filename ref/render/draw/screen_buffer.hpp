@@ -60,8 +60,4 @@ private:
     std::deque<View> views_;
 };
 
-/// What a target holds after a value is written. A device may round a half towards 0 (D3D11.3 3.2.2).
-ScreenBuffer::Range as_written(const ScreenBuffer::Range& value, TargetStorage storage,
-                               const Tolerances* device);
-
 }  // namespace gt

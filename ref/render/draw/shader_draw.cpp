@@ -33,6 +33,14 @@ shader::LowerOptions ShaderDraw::lowering(bool for_bounds) const {
     return options;
 }
 
+std::size_t ShaderDraw::rows() const {
+    std::size_t count = 0;
+    for (const Output& output : outputs_) {
+        for (const std::size_t row : output.rows) count = row == no_row ? count : std::max(count, row + 1);
+    }
+    return count;
+}
+
 void ShaderDraw::shade(const Patch& patch, std::span<const Fragment> fragments, Shaded& shaded,
                        const Step& begin, const Step& end, Recorder* recorder) const {
     std::vector<std::size_t> rows;

@@ -24,11 +24,16 @@ public:
     const VertexStage& vertices() const { return vertices_; }
     bool may_discard() const { return discards_.has_value(); }
 
+    std::size_t outputs() const { return outputs_.size(); }
+
     /// How many components the output has. One that is a variable gets its rows once that is known.
     std::size_t size_of(std::size_t output) const { return pixels_.program().results[output].size(); }
     void set_rows(std::size_t output, std::vector<std::size_t> rows) {
         outputs_[output].rows = std::move(rows);
     }
+
+    /// The rows of a Shaded that it needs.
+    std::size_t rows() const;
 
     /// For each batch: calls `begin`, which fills all rows; overwrites those of the outputs; and calls `end`.
     using Step = std::function<void(std::span<const Fragment>)>;

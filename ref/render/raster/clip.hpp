@@ -2,6 +2,7 @@
 
 #include "core/math/few.hpp"
 #include "render/raster/triangle.hpp"
+#include "scene/render_state.hpp"
 
 namespace gt {
 
@@ -18,7 +19,7 @@ Polygon clip_triangle(const Projection& projection, const ClipVertex& a, const C
                       const ClipVertex& c);
 
 /// Fixes the winding. False if no device would draw the triangle.
-inline bool orient(ScreenTriangle& triangle, const Projection& projection, bool two_sided) {
+inline bool orient(ScreenTriangle& triangle, const Projection& projection, Cull cull) {
     auto& [v0, v1, v2] = triangle.vertices;
     const std::int64_t area =
         std::int64_t{v1.x - v0.x} * (v2.y - v0.y) - std::int64_t{v2.x - v0.x} * (v1.y - v0.y);
@@ -27,7 +28,8 @@ inline bool orient(ScreenTriangle& triangle, const Projection& projection, bool 
         std::swap(triangle.source[1], triangle.source[2]);
     }
     triangle.area = std::abs(area);
-    const bool drawn = two_sided ? area != 0 : area * projection.front_sign() > 0;
+    const bool drawn =
+        cull == Cull::none ? area != 0 : area * projection.front_sign() * (cull == Cull::back ? 1 : -1) > 0;
     if (!projection.has_tolerances()) return drawn;
 
     // Each vertex's own reach, times the gradient of its barycentric: one on the near plane moves far but
@@ -48,7 +50,7 @@ inline bool orient(ScreenTriangle& triangle, const Projection& projection, bool 
 /// Clips, snaps and culls one triangle, and calls `emit` with each part that is left.
 template <class Emit>
 void set_up_triangle(const Projection& projection, const ProjectedVertex& a, const ProjectedVertex& b,
-                     const ProjectedVertex& c, std::uint32_t id, bool two_sided, const Emit& emit) {
+                     const ProjectedVertex& c, std::uint32_t id, Cull cull, const Emit& emit) {
     if ((a.outside & b.outside & c.outside) != 0) return;
     const double error = max(a.clip.error, max(b.clip.error, c.clip.error));
     const double nearness_error =
@@ -56,7 +58,7 @@ void set_up_triangle(const Projection& projection, const ProjectedVertex& a, con
     if ((a.outside | b.outside | c.outside) == 0) {
         ScreenTriangle whole{
             {a.screen, b.screen, c.screen}, {{{0, 0}, {1, 0}, {0, 1}}}, 0, id, error, nearness_error};
-        if (orient(whole, projection, two_sided)) emit(whole);
+        if (orient(whole, projection, cull)) emit(whole);
         return;
     }
     const Polygon polygon = clip_triangle(projection, a.clip, b.clip, c.clip);
@@ -68,7 +70,7 @@ void set_up_triangle(const Projection& projection, const ProjectedVertex& a, con
                             id,
                             error,
                             nearness_error};
-        if (orient(part, projection, two_sided)) emit(part);
+        if (orient(part, projection, cull)) emit(part);
     }
 }
 

@@ -74,6 +74,13 @@ struct ScreenTriangle {
     }
 };
 
+inline bool faces_front(const ScreenTriangle& triangle, const Projection& projection) {
+    // The corners were swapped if their area on screen was negative.
+    const Vec2d a = triangle.source[1] - triangle.source[0];
+    const Vec2d b = triangle.source[2] - triangle.source[0];
+    return (a.x * b.y - a.y * b.x) * projection.front_sign() > 0;
+}
+
 /// Twice the signed area between an edge and a pixel centre: exact, and positive inside.
 struct Edge {
     std::int64_t value;  // At the starting pixel.

@@ -73,6 +73,27 @@ TEST_F(DrawScene, CullsEitherFace) {
     EXPECT_EQ(drawn("B", "", "cull = 'front'\nfront = 'cw'"), Plane(4, 0.0F));
 }
 
+TEST_F(DrawScene, BlendsEachFragmentInOrder) {
+    EXPECT_EQ(drawn("R", "", "blend.color = ['one', 'one']"), (Plane{8, 9, 10, 11}));
+    EXPECT_EQ(drawn("R", "", "blend.color = ['one', 'one', 'subtract']"),
+              (Plane{6, 7, 8, 9}));  // 2 - (1 - held)
+    EXPECT_EQ(drawn("R", "depth_test = 'less'", "blend.color = ['one', 'one']"), (Plane{6, 7, 8, 9}));
+    EXPECT_EQ(drawn("R", "depth_test = 'less'", "blend.color = ['one', 'one']\ndepth_write = false"),
+              (Plane{8, 9, 10, 11}));
+}
+
+TEST_F(DrawScene, HonoursMasksAndTests) {
+    const Plane held{5, 6, 7, 8};
+    EXPECT_EQ(drawn("R", "", "write_mask = 'gba'"), held);
+    EXPECT_EQ(drawn("R", "", "alpha_test = { test = 'less', reference = 0.5 }"), held);
+    EXPECT_EQ(drawn("R", "", "stencil = { test = 'equal', pass = 'increment_clamp' }"), Plane(4, 1.0F));
+    EXPECT_EQ(drawn("stencil.R", "layers = ['stencil']", "stencil.pass = 'decrement_wrap'"),
+              Plane(4, 254.0F));
+    EXPECT_EQ(drawn("window_depth.R", "layers = ['window_depth']\ndepth_bits = 16",
+                    "depth_test = 'less'\ndepth_bias.constant = 4096"),
+              Plane(4, 0.3125F));
+}
+
 TEST_F(DrawScene, RefusesAnIndexPastItsVertices) {
     EXPECT_THAT([&] { load("", "", 6); }, refuses("names vertex 6, and there are only 6"));
 }

@@ -204,8 +204,8 @@ TEST_F(ShaderScene, PlaysTheGameOnAMap) {
     const LoadedScene loaded = parse(toml + "uniforms.Gain = 2");
     const ShaderPasses& passes = loaded.scene.terrain.shader;
     ASSERT_EQ(passes.size(), 4U);
-    EXPECT_THAT(passes[0].write_mask, ElementsAre(true, true, false, false));
-    EXPECT_THAT(passes[1].write_mask, ElementsAre(false, false, true, true));
+    EXPECT_THAT(passes[0].state.outputs[0].write_mask, ElementsAre(true, true, false, false));
+    EXPECT_THAT(passes[1].state.outputs[0].write_mask, ElementsAre(false, false, true, true));
     EXPECT_EQ(passes[0].name, passes[1].name);
     EXPECT_EQ(passes[1].bindings.textures.at("MaskSampler").slices[0]->name, "the embedded normal map");
     EXPECT_EQ(passes[3].bindings.textures.at("MaskSampler").slices[0]->low[0], 1);

@@ -23,7 +23,8 @@ Cover draw(const Camera& camera, const std::vector<Corners>& triangles, bool two
     for (std::uint32_t id = 0; id < triangles.size(); ++id) {
         const auto& [a, b, c] = triangles[id];
         set_up_triangle(projection, projection.project(a), projection.project(b), projection.project(c), id,
-                        two_sided, [&](const ScreenTriangle& part) { cover.triangles.push_back(part); });
+                        two_sided ? Cull::none : Cull::back,
+                        [&](const ScreenTriangle& part) { cover.triangles.push_back(part); });
     }
     const Tile tile({0, 0, 32, 32});
     if (device == nullptr) {
