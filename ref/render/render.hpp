@@ -91,6 +91,9 @@ struct TraceValue {
     std::string file;
     int line = 0;
     std::string kind;  // "variable", "texture" or "branch".
+
+    // In a material graph: the calls down to a node and its own name, joined by "/"; and its title.
+    std::string node, title;
 };
 
 /// Every intermediate of one pixel in the order computed, from the kernels that render it.

@@ -26,6 +26,23 @@ private:
     TraceValue next_;
 };
 
+/// Gives a material graph's values their nodes, and leaves out the lines that only serve them.
+void speak_in_nodes(const ShaderPasses& passes, std::vector<TraceValue>& trace) {
+    if (passes.empty() || passes.back().pixel->sources.empty()) return;
+    const SourceFile& source = passes.back().pixel->sources[0];
+    if (source.nodes.empty()) return;
+    std::erase_if(trace, [&](const TraceValue& value) {
+        return value.file == source.name && !source.nodes.contains(value.line);
+    });
+    for (TraceValue& value : trace) {
+        if (value.file != source.name) continue;
+        const NodeLine& line = source.nodes.at(value.line);
+        value.stage = line.stage;
+        value.node = line.node;
+        value.title = line.title;
+    }
+}
+
 }  // namespace
 
 std::vector<TraceValue> trace_pixel(const Scene& scene, Pixel pixel) {
@@ -50,6 +67,9 @@ std::vector<TraceValue> trace_pixel(const Scene& scene, Pixel pixel) {
                 for (std::size_t c = 0; c < result.size(); ++c) result[c] = shaded.low[c][0];
             },
             &recorder);
+        const int owner = geometry.owner(id);
+        speak_in_nodes(owner == Geometry::terrain ? scene.terrain.shader : scene.meshes[owner].shader,
+                       recorder.trace);
     }
 
     probe.stage("result");

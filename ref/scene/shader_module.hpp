@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "texture/binding.hpp"
@@ -63,10 +65,24 @@ struct VaryingDeclaration {
     bool used = false;
 };
 
+/// A line of a material graph's translation.
+struct NodeLine {
+    std::string stage;     // The material or function that the node is in.
+    std::string node;      // The calls down to it and its own name, joined by "/". Empty for our own work.
+    std::string title;     // As the editor shows it.
+    std::string variable;  // Holds the node's value.
+    std::vector<std::string> probes;  // Other names for that.
+};
+
 struct SourceFile {
     std::string name;  // As OpLine names it.
     std::string text;
+    std::map<int, NodeLine> nodes;  // If it is a graph's translation. Traces leave out its other lines.
 };
+
+/// A function of this name is given a stand-in and a range as three numbers, and returns them. For bounds,
+/// the first then becomes anything in that range.
+inline constexpr std::string_view unknown_function = "groundtruth_unknown";
 
 struct ShaderModule {
     ShaderStage stage = ShaderStage::pixel;

@@ -91,6 +91,11 @@ std::string story_json(const PixelStory& story) {
         if (!value.space.empty()) entry["space"] = value.space;
         if (!value.file.empty())
             entry.update({{"file", value.file}, {"line", value.line}, {"kind", value.kind}});
+        if (!value.node.empty()) {
+            entry.update({{"node", value.node.substr(value.node.rfind('/') + 1)},
+                          {"path", value.node},
+                          {"title", value.title}});
+        }
         stages.back()["values"].push_back(entry);
     }
     Json object{{"format", 1},

@@ -23,8 +23,10 @@ std::string stages_text(const std::vector<TraceValue>& trace) {
         }
         if (value.line > 0) {
             // Lined up after four numbers.
-            text += fmt::format("{:{}}  {}:{}", "", 12 * (4 - std::min<std::size_t>(value.values.size(), 4)),
-                                to_utf8(path_from_utf8(value.file).filename()), value.line);
+            const std::string place =
+                fmt::format("{}:{}", to_utf8(path_from_utf8(value.file).filename()), value.line);
+            text += fmt::format("{:{}}  {}", "", 12 * (4 - std::min<std::size_t>(value.values.size(), 4)),
+                                value.node.empty() ? place : value.title);
         }
         text +=
             value.space.empty() || value.space == "colour" ? "\n" : fmt::format("  {} space\n", value.space);

@@ -44,28 +44,6 @@ std::string read_mesh_name(const Setting& settings) {
     return to_utf8(path_from_utf8(path).stem());
 }
 
-/// From the file's axes to the world.
-Affine read_placement(const Setting& settings, Space space, const Heightfield& ground) {
-    std::vector<double> p = settings["position"].numbers(2, 3);
-    if (p.empty()) p = {ground.extent.x / 2, ground.extent.y / 2};
-    const Vec3d origin = p.size() == 3
-                             ? Vec3d{p[0], p[1], p[2]}
-                             : to_world(space, GroundVector{p[0], p[1], ground.height_at({p[0], p[1]})});
-
-    const Setting given = settings["scale"];
-    const Vec3d factors =
-        given.is(DocumentNode::Kind::list) ? given.triple({}) : Vec3d{1, 1, 1} * given.number(1);
-    if (min(abs(factors.x), min(abs(factors.y), abs(factors.z))) < 1e-9) {
-        given.refuse("away from 0 on every axis; a negative scale mirrors");
-    }
-    const GroundVector scale = to_ground(space, factors) * units_per_metre(space);
-    const Orientation turn = read_rotation(settings["rotation"]);
-    return {.x = to_world(space, turn.forward * scale.x),
-            .y = to_world(space, turn.up * scale.z),
-            .z = to_world(space, turn.right * scale.y),
-            .origin = origin};
-}
-
 Blend read_blend(const Setting& settings) {
     settings.allow({"enabled", "fade_start", "fade_range", "tint", "noise_tile", "noise_strength", "noise",
                     "tint_applies_to", "curve"});
@@ -198,6 +176,27 @@ std::vector<Mesh> read_mesh_entry(const Setting& settings, const Model& model, c
 }
 
 }  // namespace
+
+Affine read_placement(const Setting& settings, Space space, const Heightfield& ground) {
+    std::vector<double> p = settings["position"].numbers(2, 3);
+    if (p.empty()) p = {ground.extent.x / 2, ground.extent.y / 2};
+    const Vec3d origin = p.size() == 3
+                             ? Vec3d{p[0], p[1], p[2]}
+                             : to_world(space, GroundVector{p[0], p[1], ground.height_at({p[0], p[1]})});
+
+    const Setting given = settings["scale"];
+    const Vec3d factors =
+        given.is(DocumentNode::Kind::list) ? given.triple({}) : Vec3d{1, 1, 1} * given.number(1);
+    if (min(abs(factors.x), min(abs(factors.y), abs(factors.z))) < 1e-9) {
+        given.refuse("away from 0 on every axis; a negative scale mirrors");
+    }
+    const GroundVector scale = to_ground(space, factors) * units_per_metre(space);
+    const Orientation turn = read_rotation(settings["rotation"]);
+    return {.x = to_world(space, turn.forward * scale.x),
+            .y = to_world(space, turn.up * scale.z),
+            .z = to_world(space, turn.right * scale.y),
+            .origin = origin};
+}
 
 std::vector<Mesh> read_meshes(const Setting& list, TextureReader& textures, Space space,
                               const Heightfield& ground) {

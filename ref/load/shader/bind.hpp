@@ -46,6 +46,10 @@ void bind_uniforms(const Binder& binder);
 /// Textures and separate samplers.
 void bind_textures(const Binder& binder);
 
+/// Files, generators or constants. The entry's keys are laid over `binding`'s sampler and over `srgb`.
+TextureBinding read_texture_binding(const Setting& entry, TextureBinding binding, bool srgb,
+                                    TextureReader& textures);
+
 /// The name that a scene usually gives a texture: that of the effect's `texture`, if its state names one.
 std::string texture_key(const CompiledShader& shader, const TextureDeclaration& texture);
 

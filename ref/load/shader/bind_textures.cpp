@@ -127,12 +127,13 @@ std::array<int, 4> read_swizzle(const Setting& letters) {
 
 TextureBinding read_binding(const Binder& binder, const Setting& entry, const TextureDeclaration& declared) {
     const Scene& scene = binder.textures.scene();
-    TextureBinding binding{.shape = declared.shape, .swizzle = read_swizzle(entry["swizzle"])};
+    TextureBinding binding{.shape = declared.shape};
     if (declared.used) binding.sampler = default_sampler(scene, binder.shader, declared.name);
     if (entry["pass"] || entry["ground"]) {
         entry.without(sampler_keys).allow({entry["pass"] ? "pass" : "ground"});
         if (declared.shape != TextureShape::flat)
             entry.fail("is the size of the frame, so the shader must declare a 2D texture");
+        binding.swizzle = read_swizzle(entry["swizzle"]);
         if (entry["pass"]) binding.pass = entry["pass"].text();
         if (entry["ground"])
             binding.ground = entry["ground"].choice({"albedo", "normal", "state"}, GroundBuffer::albedo);
@@ -146,29 +147,7 @@ TextureBinding read_binding(const Binder& binder, const Setting& entry, const Te
         srgb = value != state->second.values.end() &&
                (lower_case(value->second) == "true" || value->second == "1");
     }
-    const Setting list = is_list_of_textures(entry["file"]) ? entry["file"] : entry;
-    if (is_list_of_textures(entry["file"])) entry.without(sampler_keys).allow({"file", "srgb"});
-    const std::vector<Setting> slices = is_list_of_textures(list) ? list.entries() : std::vector{entry};
-    binding.slices.resize(slices.size());
-    for_each_index(static_cast<int>(slices.size()),
-                   [&](int i) { binding.slices[i] = read_slice(slices[i], entry, srgb, binder.textures); });
-    // The slices share one sampler, which any of them may describe.
-    for (const std::string_view key : sampler_keys) {
-        const auto first =
-            std::ranges::find_if(slices, [&](const Setting& slice) { return static_cast<bool>(slice[key]); });
-        for (const Setting& slice : slices) {
-            if (slice[key] && slice[key].spelling() != (*first)[key].spelling())
-                slice[key].refuse("the same for all slices of one texture");
-        }
-    }
-    binding.sampler = read_sampler_state(entry, binding.sampler);
-    for (const Setting& slice : slices) binding.sampler = read_sampler_state(slice, binding.sampler);
-    const bool cube = declared.shape == TextureShape::cube || declared.shape == TextureShape::cube_array;
-    if (cube && slices.size() == 1 && binding.slices[0]->is_constant())
-        binding.slices.resize(6, TexturePtr(binding.slices[0]));
-    make_alike(entry, binding.slices);
-    check_slices(entry, binding);
-    return binding;
+    return read_texture_binding(entry, binding, srgb, binder.textures);
 }
 
 /// Whether the entry is for this texture. If so, binds it.
@@ -218,6 +197,34 @@ void bind_samplers(const Binder& binder) {
 }
 
 }  // namespace
+
+TextureBinding read_texture_binding(const Setting& entry, TextureBinding binding, bool srgb,
+                                    TextureReader& textures) {
+    binding.swizzle = read_swizzle(entry["swizzle"]);
+    const Setting list = is_list_of_textures(entry["file"]) ? entry["file"] : entry;
+    if (is_list_of_textures(entry["file"])) entry.without(sampler_keys).allow({"file", "srgb"});
+    const std::vector<Setting> slices = is_list_of_textures(list) ? list.entries() : std::vector{entry};
+    binding.slices.resize(slices.size());
+    for_each_index(static_cast<int>(slices.size()),
+                   [&](int i) { binding.slices[i] = read_slice(slices[i], entry, srgb, textures); });
+    // The slices share one sampler, which any of them may describe.
+    for (const std::string_view key : sampler_keys) {
+        const auto first =
+            std::ranges::find_if(slices, [&](const Setting& slice) { return static_cast<bool>(slice[key]); });
+        for (const Setting& slice : slices) {
+            if (slice[key] && slice[key].spelling() != (*first)[key].spelling())
+                slice[key].refuse("the same for all slices of one texture");
+        }
+    }
+    binding.sampler = read_sampler_state(entry, binding.sampler);
+    for (const Setting& slice : slices) binding.sampler = read_sampler_state(slice, binding.sampler);
+    const bool cube = binding.shape == TextureShape::cube || binding.shape == TextureShape::cube_array;
+    if (cube && slices.size() == 1 && binding.slices[0]->is_constant())
+        binding.slices.resize(6, TexturePtr(binding.slices[0]));
+    make_alike(entry, binding.slices);
+    check_slices(entry, binding);
+    return binding;
+}
 
 std::string texture_key(const CompiledShader& shader, const TextureDeclaration& texture) {
     const auto state = shader.sampler_states.find(texture.name);

@@ -12,6 +12,7 @@ Stage::Stage(const DrawContext& context, const ShaderModule& module, const Bindi
              shader::LowerOptions options)
     : isa_(context.isa), workers_(std::make_unique<Workers>()) {
     options.half_precision = options.for_bounds && context.device.functions.half_precision;
+    options.unknowns = options.for_bounds && !context.arithmetic_only;
     options.frame_size = {context.scene->camera.width, context.scene->camera.height};
     program_ = shader::lower(module, bindings, options);
     for (const auto& [name, binding, integer, sampler] : program_.textures) {

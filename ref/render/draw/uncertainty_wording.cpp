@@ -100,6 +100,9 @@ Words of_wide(const shader::Instruction& instruction, const std::string& texture
                 fmt::format("the read of {} differs between devices, and the shader magnifies that", texture),
                 "soften what it feeds, give it mips or smoother texels, or calibrate a profile for your "
                 "device"};
+        case Op::unknown:
+            return {"a value that only Unreal knows is used",
+                    "supply it as HLSL in a `prelude`, or narrow it under `ranges`"};
         case Op::derivative:
             return {"a derivative differs between devices, which may take either row of a quad",
                     "use dFdxFine and dFdyFine, or derive it by hand"};
@@ -144,12 +147,9 @@ Uncertainty describe_uncertainty(const shader::Program& program, shader::Registe
     const Uncertainty::Kind kind = !undefined                         ? Uncertainty::Kind::wide
                                    : instruction.op == Op::derivative ? Uncertainty::Kind::divergent
                                                                       : Uncertainty::Kind::undefined;
-    return {kind,
-            program.files[instruction.place.file],
-            static_cast<int>(instruction.place.line),
-            texture,
-            std::move(words.what),
-            std::move(words.advice)};
+    return {
+        kind,    program.files[instruction.place.file],           static_cast<int>(instruction.place.line),
+        texture, program.in_node(instruction.place) + words.what, std::move(words.advice)};
 }
 
 }  // namespace gt

@@ -109,6 +109,7 @@ private:
             case Op::round_half:   round_to(step, out, a, 11); break;
             case Op::require:      copy(step, out, a, 1, x, !(b.range.lo > 0.0)); break;
             case Op::possibly:     step.set(out, Range(flag<P>(!(x.hi < 1.0)))); break;
+            case Op::unknown:      step.set(out, hull(x, b.range)); break;
             case Op::symbol:
             case Op::undefined:    step.set(out, 0.0, !Step<P>::never()); break;
             case Op::carry:

@@ -73,7 +73,7 @@ private:
             case Op::min: case Op::max: case Op::floor: case Op::truncate: case Op::round_even: case Op::fract:
             case Op::less: case Op::less_equal: case Op::equal: case Op::select: case Op::discrete:
             case Op::round_float: case Op::round_half: case Op::round_tie: case Op::round_code: case Op::unit_range:
-            case Op::require: case Op::possibly: case Op::guard: case Op::carry:
+            case Op::require: case Op::possibly: case Op::unknown: case Op::guard: case Op::carry:
                 // clang-format on
                 with_operation<P>(instruction.op, instruction.index, [=](const auto& operation) {
                     for (std::size_t i = 0; i < packs; ++i) out[i] = operation(a[i], b[i], c[i]);

@@ -38,7 +38,7 @@ Builder::Builder(Program& program, bool for_bounds) : program_(program), for_bou
 }
 
 void Builder::fail(std::string_view cause) const {
-    throw InputError(fmt::format("{}: {}", program_.where(place), cause));
+    throw InputError(fmt::format("{}: {}{}", program_.where(place), program_.in_node(place), cause));
 }
 
 Register Builder::push(const Instruction& instruction) {

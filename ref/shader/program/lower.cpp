@@ -24,6 +24,16 @@ Lowering::Lowering(const ShaderModule& module, const Bindings& bindings, const L
     program.files = spirv_.files;
     for (const UniformDeclaration& uniform : module.uniforms)
         uniforms_[uniform.span.variable].push_back(&uniform);
+    for (const SourceFile& source : module.sources) {
+        const auto file =
+            static_cast<std::uint32_t>(std::ranges::find(program.files, source.name) - program.files.begin());
+        for (const auto& [line, node] : source.nodes) {
+            const Place place{file, static_cast<std::uint32_t>(line)};
+            node_lines_[place] = &node;
+            if (!node.node.empty())
+                program.nodes[place] = fmt::format("\"{}\" ({})", node.title, node.variable);
+        }
+    }
 }
 
 void Lowering::run() {
@@ -129,10 +139,15 @@ void Lowering::refuse(std::string_view what) const {
 
 void Lowering::note(Note::Kind kind, const std::string& name, const Value& values, bool natural) {
     const std::string on_line = fmt::format("{}:{}", name, builder_.place.line);
+    const auto line = node_lines_.find(builder_.place);
+    const auto is_asked = [&](const std::string& probe) {
+        return probe == name || probe == on_line ||
+               (line != node_lines_.end() && line->second->variable == name &&
+                std::ranges::count(line->second->probes, probe) > 0);
+    };
     for (std::size_t i = 0; i < options_.wanted.size(); ++i) {
         const Wanted& wanted = options_.wanted[i];
-        if (wanted.kind != Wanted::Kind::variable || (wanted.name != name && wanted.name != on_line))
-            continue;
+        if (wanted.kind != Wanted::Kind::variable || !is_asked(wanted.name)) continue;
         Value kept = values;
         for (Register& r : kept) r = natural ? builder_.make(Discrete::as_unsigned, r) : r;
         watched_sizes_[i] = std::min(most_watched_scalars, std::max(watched_sizes_[i], kept.size()));

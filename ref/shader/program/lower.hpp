@@ -28,6 +28,7 @@ struct LowerOptions {
     std::vector<Wanted> wanted;
     bool for_bounds = false;
     bool half_precision = false;  // For bounds: the device honours relaxed precision.
+    bool unknowns = false;        // For bounds: an unknown value has its whole range, not its stand-in.
     bool traced = false;          // Keeps a Note for each assignment, branch and read.
     bool rows_run_up = false;     // The shader's y, and so its dFdy, runs up the screen.
     Pixel frame_size{1, 1};       // That of an earlier pass's target.

@@ -176,9 +176,11 @@ void Lowering::call(const Statement& s) {
     if (state_.variables.empty())
         state_.variables = before.variables;  // It always discards; what follows never runs.
     const auto returned = state_.variables.find(id);
-    const Value result =
+    Value result =
         returned == state_.variables.end() ? undefined_value(types_.at(s.type).scalars) : *returned->second;
     state_.variables.erase(id);
+    if (options_.unknowns && result.size() == 3 && spirv_.name_of(id) == unknown_function)
+        result[0] = builder_.append(Op::unknown, result[1], result[2]);
     define(s.result, result);
 }
 

@@ -163,6 +163,7 @@ private:
     std::map<std::string, std::uint32_t> symbols_;
     std::vector<std::size_t> watched_sizes_;
     std::map<std::string, Value> members_shown_;
+    std::map<Place, const NodeLine*> node_lines_;
     std::optional<Pointer> position_;
 
     struct NamedTexture {

@@ -53,6 +53,7 @@ enum class Op : std::uint8_t {
     unit_range,  // The value is known to be a component of a unit vector.
     require,     // The first operand, undefined for the Hazard `index` unless the second holds.
     possibly,    // 1 if the flag may hold.
+    unknown,     // Anything from the first operand to the second. No two are the same value.
 
     look_up,     // Program::look_ups[index], at a whole number.
     derivative,  // The Derivative numbered `index`. y runs down the screen.
@@ -127,6 +128,7 @@ inline constexpr auto operations = std::to_array<Operation>({
     {Op::unit_range,   "unit_range",   1, OpKind::for_bounds},
     {Op::require,      "require",      2, OpKind::for_bounds},
     {Op::possibly,     "possibly",     1, OpKind::for_bounds},
+    {Op::unknown,      "unknown",      2, OpKind::for_bounds},
     {Op::look_up,      "look_up",      1, OpKind::fetch},
     {Op::derivative,   "derivative",   1, OpKind::fetch},
     {Op::read,         "read",         0, OpKind::fetch},

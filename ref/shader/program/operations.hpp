@@ -99,6 +99,7 @@ void with_operation(Op op, std::uint32_t index, const Use& use) {
         case Op::round_tie:
         case Op::round_code:   return unary([](P a) { return round_even(a); });
         case Op::round_float: case Op::round_half: case Op::unit_range: case Op::require: case Op::possibly:
+        case Op::unknown:
         case Op::carry:        return unary([](P a) { return a; });
         // These need more than their operands.
         case Op::constant: case Op::undefined: case Op::input: case Op::symbol: case Op::look_up: case Op::derivative:

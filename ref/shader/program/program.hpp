@@ -3,6 +3,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,7 @@ enum class Hazard : std::uint8_t {
 struct Place {
     std::uint32_t file = 0;  // In Program::files.
     std::uint32_t line = 0;
+    auto operator<=>(const Place&) const = default;
 };
 
 struct Instruction {
@@ -129,9 +131,16 @@ struct Program {
     std::vector<std::string> unset{""};
     std::vector<std::string> symbols;
     std::vector<std::string> files;
+    std::map<Place, std::string>
+        nodes;  // In a material graph's translation: the node that a line stands for.
 
     /// "FILE:LINE"
     std::string where(Place place) const { return files[place.file] + ':' + std::to_string(place.line); }
+
+    /// "in NODE, " or nothing.
+    std::string in_node(Place place) const {
+        return nodes.contains(place) ? "in " + nodes.at(place) + ", " : "";
+    }
 };
 
 }  // namespace gt::shader
