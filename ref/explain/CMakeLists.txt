@@ -1,2 +1,3 @@
 add_subdirectory(diagnose)
 add_subdirectory(lint)
+add_subdirectory(wiring)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <memory>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -176,6 +177,21 @@ Asset asset_from(PackageFile source, const std::filesystem::path& file) {
     }
 }
 
+PackageFile package_file(const std::filesystem::path& file) {
+    std::error_code error;
+    const auto size = static_cast<std::int64_t>(std::filesystem::file_size(file, error));
+    if (error) throw InputError(fmt::format("{}: cannot read: {}", to_utf8(file), error.message()));
+    const auto read = [file, in = std::make_shared<std::ifstream>(file, std::ios::binary)](
+                          std::int64_t offset, std::int64_t count) {
+        Bytes bytes(count);
+        if (!in->seekg(offset).read(reinterpret_cast<char*>(bytes.data()), count))
+            throw InputError(
+                fmt::format("{}: cannot read: {}", to_utf8(file), std::generic_category().message(errno)));
+        return bytes;
+    };
+    return {to_utf8(file), size, read};
+}
+
 }  // namespace
 
 std::string Asset::engine() const { return fmt::format("{}.{}", engine_major, engine_minor); }
@@ -184,19 +200,16 @@ bool is_asset_path(const std::filesystem::path& path) {
     return lower_case(to_utf8(path.extension())) == ".uasset";
 }
 
-Asset read_asset(const std::filesystem::path& file) {
-    std::error_code error;
-    const auto size = static_cast<std::int64_t>(std::filesystem::file_size(file, error));
-    if (error) throw InputError(fmt::format("{}: cannot read: {}", to_utf8(file), error.message()));
-    std::ifstream in(file, std::ios::binary);
-    const auto read = [&](std::int64_t offset, std::int64_t count) {
-        Bytes bytes(count);
-        if (!in.seekg(offset).read(reinterpret_cast<char*>(bytes.data()), count))
-            throw InputError(
-                fmt::format("{}: cannot read: {}", to_utf8(file), std::generic_category().message(errno)));
-        return bytes;
-    };
-    return asset_from({to_utf8(file), size, read}, file);
+Asset read_asset(const std::filesystem::path& file) { return asset_from(package_file(file), file); }
+
+bool holds_texture(const std::filesystem::path& file) {
+    try {
+        const Package package(package_file(file));
+        const Export* main = main_export(package, to_utf8(file.stem()));
+        return main && kind_of_class(main->class_name) == AssetKind::texture;
+    } catch (const std::runtime_error&) {
+        return false;
+    }
 }
 
 Asset parse_asset(std::span<const std::uint8_t> bytes, const std::filesystem::path& file) {

@@ -61,4 +61,7 @@ bool is_asset_path(const std::filesystem::path& path);
 Asset read_asset(const std::filesystem::path& file);
 Asset parse_asset(std::span<const std::uint8_t> bytes, const std::filesystem::path& file);
 
+/// From the header alone, which can be read in older versions too. False if it cannot.
+bool holds_texture(const std::filesystem::path& file);
+
 }  // namespace gt::unreal

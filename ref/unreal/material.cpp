@@ -62,8 +62,12 @@ Material resolve_material(Project& project, const Asset& asset) {
         material.overrides.insert(material.overrides.end(), instance.parameters.begin(),
                                   instance.parameters.end());
         const Found parent = project.find(instance.parent, instance);
-        if (!parent.asset)
-            throw InputError(fmt::format("{}: the parent of {}: {}", file, instance.name, parent.problem));
+        if (!parent.asset) {
+            const std::string message =
+                fmt::format("{}: the parent of {}: {}", file, instance.name, parent.problem);
+            if (parent.is_epics || instance.parent.empty()) throw ParentIsEpics(message);
+            throw InputError(message);
+        }
         material.base = parent.asset;
     }
     if (material.base->kind != AssetKind::material) {

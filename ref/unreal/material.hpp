@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/error.hpp"
 #include "unreal/project.hpp"
 
 namespace gt::unreal {
@@ -21,6 +22,11 @@ struct Material {
     /// A parameter node's override, else its default. A texture or RVT node, parameter or not, gives its
     /// Reference; a StaticBool its bool.
     Value value_of(const Node& node) const;
+};
+
+/// An instance's graph is in the engine, and so out of reach. With no parent it draws the engine's default.
+struct ParentIsEpics : InputError {
+    using InputError::InputError;
 };
 
 /// Throws InputError if it is no material or instance, if a parent is missing, or if parents form a cycle.

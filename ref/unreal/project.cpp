@@ -31,6 +31,9 @@ bool is_epics_mount(std::string_view mount) {
                                                    "interchangeassets",
                                                    "interchange",
                                                    "bridge",
+                                                   "fab",
+                                                   "pcg",
+                                                   "usdimporter",
                                                    "datasmithcontent",
                                                    "landmass",
                                                    "water",
@@ -185,7 +188,8 @@ struct Project::State {
             return found.error.empty() ? Found{.asset = &found.asset} : Found{.problem = found.error};
         }
         if (!is_mounted) {
-            return {.problem =
+            return {.may_be_epics = true,
+                    .problem =
                         fmt::format("{} is in a plugin that this project lacks; copy the plugin into {}",
                                     path, to_utf8(spelt_like(known.game.parent_path() / "Plugins", model)))};
         }
@@ -249,6 +253,12 @@ std::vector<fs::path> Project::files_beside(const Asset& asset) {
             if (is_asset_path(file)) files.insert(spelt_like(file, asset.file));
     }
     return {files.begin(), files.end()};
+}
+
+fs::path Project::folder_of(const fs::path& file) {
+    const fs::path content = content_folder({.file = file});
+    const Mounts& mounts = state_->mounts_of(content);
+    return mounts.above.empty() ? content : mounts.game;
 }
 
 std::vector<fs::path> Project::files_read() const {

@@ -14,7 +14,8 @@ namespace gt::unreal {
 struct Found {
     const Asset* asset = nullptr;
     bool is_epics = false;  // Part of the engine or its plugins, so in no project. Not the user's problem.
-    std::string problem;    // If there is no asset: which, where it was sought, and what to do.
+    bool may_be_epics = false;  // In a plugin that the project lacks and that we do not know.
+    std::string problem;        // If there is no asset: which, where it was sought, and what to do.
 };
 
 /// Finds assets by Unreal's paths, and reads each once. They live as long as it does. Safe across threads.
@@ -34,6 +35,9 @@ public:
 
     /// Every `.uasset` of the project that `asset` belongs to, with its plugins', sorted.
     std::vector<std::filesystem::path> files_beside(const Asset& asset);
+
+    /// The same for every asset of one project and its plugins.
+    std::filesystem::path folder_of(const std::filesystem::path& file);
 
     /// The files read so far, for watching and hashing.
     std::vector<std::filesystem::path> files_read() const;

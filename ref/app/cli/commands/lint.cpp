@@ -6,6 +6,7 @@
 #include <map>
 
 #include "app/cli/command.hpp"
+#include "app/cli/lint_assets.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
@@ -24,29 +25,38 @@ Json map_json(const MapRecord& map) {
 class LintCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
-        arguments.summary("Find faults in a scene's or a map's assets, set-up and shaders");
+        arguments.summary(
+            "Find faults in a scene's or a map's assets, set-up and shaders, or in Unreal materials");
+        arguments.example("lint MyGame/Content");
         arguments.example("lint my_map/my_map.scmap --game path/to/gamedata --out findings");
-        arguments.add("SCENE", scenes_, "Scene files, .scmap files, or folders of them").required();
+        arguments.add("SCENE", scenes_, "Scene files, .scmap, .uasset or .uproject files, or folders of them")
+            .required();
+        arguments.add("--writer", assets_.writer, "The Unreal material that fills the RVTs, if several might")
+            .value_name("ASSET");
         arguments
             .add("--out", out_, "Write the findings' pictures here, and a map's masks if they were converted")
             .value_name("DIR");
     }
 
     Status run(Context& context) override {
-        const std::vector<SceneFile> files = find_scenes(scenes_);
+        assets_.take_from(scenes_);
+        const std::vector<SceneFile> files =
+            scenes_.empty() ? std::vector<SceneFile>{} : find_scenes(scenes_);
         Json scenes = Json::array();
-        bool unreadable = false;
+        Json assets = Json::array();
+        bool unreadable = !assets_.empty() && !lint_assets(assets_, context, findings_, assets);
         for (const SceneFile& file : files) {
             try {
                 scenes.push_back(lint_scene(context, file));
             } catch (const InputError& error) {
-                if (files.size() == 1) throw;
+                if (files.size() == 1 && assets.empty()) throw;
                 print_error(error.what());
                 scenes.push_back({{"name", file.name}, {"error", error.what()}});
                 unreadable = true;
             }
         }
         Json result{{"findings", findings_}, {"scenes", scenes}};
+        if (!assets.empty()) result["assets"] = assets;
         if (files.size() == 1 && scenes[0].contains("map")) result["map"] = scenes[0]["map"];
         context.say_json(json_text(result));
         if (unreadable) return Status::bad_input;
@@ -116,6 +126,7 @@ private:
     }
 
     std::vector<std::filesystem::path> scenes_;
+    AssetRequest assets_;
     std::filesystem::path out_;
     Json findings_ = Json::array();
 };

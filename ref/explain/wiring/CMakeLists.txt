@@ -1,0 +1,1 @@
+groundtruth_module(wiring USES unreal)
