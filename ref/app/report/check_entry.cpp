@@ -42,6 +42,37 @@ void add_capture_facts(ReportEntry& entry, const SceneResult& result, const Capt
     for (const Offender& offender : capture.worst) entry.worst_pixels.push_back(offender.pixel);
 }
 
+/// A failed golden beside the frame of today. Unless the approved shader was run again, that is rounded as the
+/// golden was, so that every difference shown is a change.
+class GoldenChange {
+public:
+    GoldenChange(const Scene& scene, const CheckedScene& checked) {
+        const GoldenVerdict& golden = *checked.result.golden;
+        const bool exact = golden.state == GoldenState::shader_changed;
+        now_ = exact ? checked.reference.frame : golden_layers(scene, checked.reference.frame);
+        if (!checked.golden.channels.empty()) shown.images.expected = {"Golden", &checked.golden};
+        shown.images.actual = {"Reference", &now_};
+        if (golden.changes.empty()) return;
+
+        changed_ = exact ? checked.changed : Image{.width = now_.width, .height = now_.height};
+        for (const FrameLayer& layer : layers_held(frame_layout(scene), checked.golden)) {
+            if (exact || now_.find(layer.channels[0]) == nullptr) continue;
+            changed_.add(layer.name).values = frame_errors(now_, checked.golden, layer);
+        }
+        shown.images.outside = &changed_;
+        shown.first_layer = golden.changes.front().layer;
+        for (const Region& region : find_regions(changed_.find(shown.first_layer)->values, now_.width, 0,
+                                                 RegionOrder::largest, traced_pixels))
+            shown.worst_pixels.push_back(region.worst);
+    }
+    GoldenChange(const GoldenChange&) = delete;
+
+    GoldenImages shown;
+
+private:
+    Image now_, changed_;
+};
+
 void add_capture_entry(HtmlReport& report, ReportEntry entry, const Scene& scene, CheckedScene& checked,
                        bool simd) {
     Image outside;
@@ -63,38 +94,23 @@ void add_capture_entry(HtmlReport& report, ReportEntry entry, const Scene& scene
         entry.images.undecided = &undecided;
         entry.images.bounds = &bounds;
     }
-    if (!checked.golden.channels.empty())
-        entry.also = {{"The approved golden", &checked.golden},
-                      {"The reference now", &checked.reference.frame}};
+    std::optional<GoldenChange> golden;
+    if (!checked.golden.channels.empty() && !checked.result.golden->passes())
+        entry.golden = golden.emplace(scene, checked).shown;
     mark_display_curve(scene, checked.capture);
     entry.images.expected = {"Reference", &checked.reference.frame};
     entry.images.actual = {"Capture", &checked.capture};
     report.add(entry);
 }
 
-/// Unless the approved shader was run again, the reference is rounded as the golden was, so that every
-/// difference shown is a change.
-void add_golden_entry(HtmlReport& report, ReportEntry entry, const Scene& scene, const CheckedScene& checked,
-                      const GoldenVerdict& golden) {
-    const bool exact = golden.state == GoldenState::shader_changed;
-    const Image now = exact ? checked.reference.frame : golden_layers(scene, checked.reference.frame);
-    Image changed{.width = now.width, .height = now.height};
-    if (!golden.changes.empty()) {
-        if (exact) changed = checked.changed;
-        for (const FrameLayer& layer : layers_held(frame_layout(scene), checked.golden)) {
-            if (exact || now.find(layer.channels[0]) == nullptr) continue;
-            changed.add(layer.name).values = frame_errors(now, checked.golden, layer);
-        }
-        entry.images.outside = &changed;
-        entry.first_layer = golden.changes.front().layer;
-        for (const Region& region : find_regions(changed.find(entry.first_layer)->values, now.width, 0,
-                                                 RegionOrder::largest, traced_pixels)) {
-            entry.worst_pixels.push_back(region.worst);
-            entry.traces.push_back(inspect_pixel(scene, region.worst));
-        }
+void add_golden_entry(HtmlReport& report, ReportEntry entry, const Scene& scene, const CheckedScene& checked) {
+    const GoldenChange change(scene, checked);
+    entry.images = change.shown.images;
+    if (!change.shown.first_layer.empty()) entry.first_layer = change.shown.first_layer;
+    for (const Pixel pixel : change.shown.worst_pixels) {
+        entry.worst_pixels.push_back(pixel);
+        entry.traces.push_back(inspect_pixel(scene, pixel));
     }
-    if (!checked.golden.channels.empty()) entry.images.expected = {"Golden", &checked.golden};
-    entry.images.actual = {"Reference", &now};
     report.add(entry);
 }
 
@@ -146,7 +162,7 @@ void add_checked_scene(HtmlReport& report, const Scene& scene, CheckedScene& che
     } else if (result.capture && (result.capture->verdict == Verdict::fail || !golden_failed)) {
         add_capture_entry(report, std::move(entry), scene, checked, options.simd);
     } else if (golden_failed) {
-        add_golden_entry(report, std::move(entry), scene, checked, *result.golden);
+        add_golden_entry(report, std::move(entry), scene, checked);
     } else {
         entry.images.actual = {"Reference", &checked.reference.frame};
         report.add(entry);

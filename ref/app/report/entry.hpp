@@ -32,6 +32,12 @@ struct ComparedImages {
     const Bounds* bounds = nullptr;
 };
 
+struct GoldenImages {
+    ComparedImages images;
+    std::string first_layer;
+    std::vector<Pixel> worst_pixels;
+};
+
 /// One scene, or one pair of images, of an HTML report. Only the name and the status are needed.
 struct ReportEntry {
     std::string name;
@@ -43,7 +49,7 @@ struct ReportEntry {
     std::vector<LabelledText> changes;  // What differs between two materials, effects or frames.
 
     ComparedImages images;
-    std::vector<LabelledImage> also;       // Shown small, beside the findings.
+    std::optional<GoldenImages> golden;    // If the golden fails as well as the capture.
     std::vector<std::string> layer_names;  // Of a built-in terrain, for the weights in a trace.
     std::string first_layer;               // The one to open on: the first to differ.
     bool keep_pixels = false;              // Even if it passes.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "app/report/frames_json.hpp"
 #include "app/report/page_json.hpp"
@@ -26,13 +27,19 @@ Json labelled_json(const std::vector<LabelledText>& items) {
     return list;
 }
 
+Json pixels_json(const std::vector<Pixel>& pixels) {
+    Json list = Json::array();
+    for (const Pixel pixel : pixels) list.push_back({{"x", pixel.x}, {"y", pixel.y}});
+    return list;
+}
+
 /// Everything but the images.
 Json details_json(const ReportEntry& entry) {
     Json json{{"layer", entry.first_layer},          {"notes", entry.notes},
               {"facts", labelled_json(entry.facts)}, {"commands", labelled_json(entry.commands)},
               {"layerNames", entry.layer_names},     {"inspect", entry.inspect_command}};
     json["changes"] = labelled_json(entry.changes);
-    for (const Pixel pixel : entry.worst_pixels) json["worst"].push_back({{"x", pixel.x}, {"y", pixel.y}});
+    json["worst"] = pixels_json(entry.worst_pixels);
     for (const PixelStory& story : entry.traces) json["traces"].push_back(Json::parse(story_json(story)));
     if (entry.diagnosis) json["diagnosis"] = diagnosis_for_page(*entry.diagnosis);
     return json;
@@ -42,50 +49,79 @@ bool of_one_size(const Image* a, const Image* b) {
     return a == nullptr || b == nullptr || (a->width == b->width && a->height == b->height);
 }
 
-/// Writes the layers that the budget allows, and describes them. The first to differ has the first claim.
-Json write_layers(const std::filesystem::path& folder, const ReportEntry& entry,
-                  const std::vector<std::string>& names, const PixelBudget& budget,
-                  std::uintmax_t& pixel_bytes) {
-    int planes = 0;
-    const PlaneNamer write_plane = [&](std::string_view /*role*/, const Channel& channel) {
-        const PackedPlane packed = pack_plane(channel);
-        std::string file = fmt::format("plane{}.js", planes++);
-        write_text(folder / file,
-                   fmt::format("deliver({{\"codes\":{},\"bytes\":\"{}\"}});\n", packed.codes, packed.text));
-        pixel_bytes += packed.text.size();
-        return file;
-    };
+/// Writes one pair of images, in files whose names start with `stem`, and describes it.
+class PairWriter {
+public:
+    PairWriter(std::filesystem::path folder, std::string stem, const ComparedImages& images, std::string first_layer)
+        : folder_(std::move(folder)), stem_(std::move(stem)), images_(images), first_layer_(std::move(first_layer)) {}
 
-    Json layers = Json::array();
-    if (names.empty() || pixel_bytes >= budget.first_layer) return layers;
-    const std::string& first =
-        std::ranges::count(names, entry.first_layer) > 0 ? entry.first_layer : names[0];
-    const Json first_layer = layer_json(entry.images, first, write_plane);
-    for (const std::string& name : names) {
-        if (name == first) {
-            layers.push_back(first_layer);
-        } else if (pixel_bytes < budget.every_layer) {
-            layers.push_back(layer_json(entry.images, name, write_plane));
+    /// Adds `frames` to `details`, or `previews` if the sizes differ or the budget is spent.
+    void write(Json& details, const PixelBudget& budget, std::uintmax_t& pixel_bytes) const {
+        if (!of_one_size(images_.expected.image, images_.actual.image)) {
+            details["previews"] = write_previews();
+            return;
+        }
+        const std::vector<std::string> names = shown_layers(images_);
+        const Json layers = write_layers(names, budget, pixel_bytes);
+        if (layers.empty()) {
+            details["previews"] = write_previews();
+        } else {
+            details["frames"] = frames_json(images_, layers);
+        }
+        if (layers.size() < names.size()) {
+            details["notes"].push_back(
+                fmt::format("To keep the report small, it holds {} of this entry's {} layers. "
+                            "Run the entry alone with --report for more.",
+                            layers.size(), names.size()));
         }
     }
-    return layers;
-}
 
-/// Each image in the entry's first layer to differ, as the files STEM0.jpg, STEM1.jpg, ...
-Json write_previews(const std::filesystem::path& folder, const ReportEntry& entry, std::string_view stem,
-                    const std::vector<LabelledImage>& images) {
-    Json previews = Json::array();
-    for (const auto& [label, image] : images) {
-        if (image == nullptr) continue;
-        const bool has_layer = !find_layer(*image, entry.first_layer).channels.empty();
-        const std::string file = fmt::format("{}{}.jpg", stem, previews.size());
-        write_file(folder / file, encode_preview(has_layer ? layer_picture(*image, entry.first_layer)
-                                                           : frame_picture(*image)));
-        previews.push_back(
-            {{"file", file}, {"label", fmt::format("{}, {} × {}", label, image->width, image->height)}});
+private:
+    /// Those that the budget allows. The first to differ has the first claim.
+    Json write_layers(const std::vector<std::string>& names, const PixelBudget& budget, std::uintmax_t& pixel_bytes) const {
+        int planes = 0;
+        const PlaneNamer write_plane = [&](std::string_view /*role*/, const Channel& channel) {
+            const PackedPlane packed = pack_plane(channel);
+            std::string file = fmt::format("{}plane{}.js", stem_, planes++);
+            write_text(folder_ / file,
+                       fmt::format("deliver({{\"codes\":{},\"bytes\":\"{}\"}});\n", packed.codes, packed.text));
+            pixel_bytes += packed.text.size();
+            return file;
+        };
+
+        Json layers = Json::array();
+        if (names.empty() || pixel_bytes >= budget.first_layer) return layers;
+        const std::string& first = std::ranges::count(names, first_layer_) > 0 ? first_layer_ : names[0];
+        const Json first_layer = layer_json(images_, first, write_plane);
+        for (const std::string& name : names) {
+            if (name == first) {
+                layers.push_back(first_layer);
+            } else if (pixel_bytes < budget.every_layer) {
+                layers.push_back(layer_json(images_, name, write_plane));
+            }
+        }
+        return layers;
     }
-    return previews;
-}
+
+    /// Each image, in the first layer to differ.
+    Json write_previews() const {
+        Json previews = Json::array();
+        for (const auto& [label, image] : {images_.expected, images_.actual}) {
+            if (image == nullptr) continue;
+            const bool has_layer = !find_layer(*image, first_layer_).channels.empty();
+            const std::string file = fmt::format("{}preview{}.jpg", stem_, previews.size());
+            write_file(folder_ / file, encode_preview(has_layer ? layer_picture(*image, first_layer_) : frame_picture(*image)));
+            previews.push_back(
+                {{"file", file}, {"label", fmt::format("{}, {} × {}", label, image->width, image->height)}});
+        }
+        return previews;
+    }
+
+    std::filesystem::path folder_;
+    std::string stem_;
+    ComparedImages images_;
+    std::string first_layer_;
+};
 
 }  // namespace
 
@@ -99,7 +135,6 @@ Json write_entry(const std::filesystem::path& folder, const ReportEntry& entry, 
     if (!entry.status_label.empty()) row["label"] = entry.status_label;
     Json details = details_json(entry);
     if (entry.diagnosis) row["causes"] = details["diagnosis"]["named"];
-    details["also"] = write_previews(folder, entry, "also", entry.also);
 
     const ComparedImages& images = entry.images;
     const LabelledImage& cover = images.actual.image != nullptr ? images.actual : images.expected;
@@ -111,24 +146,13 @@ Json write_entry(const std::filesystem::path& folder, const ReportEntry& entry, 
         if (entry.status == EntryStatus::pass && !entry.keep_pixels) {
             const std::string label = cover.label + ". A passing entry keeps only this preview.";
             details["previews"].push_back({{"file", file}, {"label", label}});
-        } else if (!of_one_size(images.expected.image, images.actual.image)) {
-            details["previews"] = write_previews(folder, entry, "preview", {images.expected, images.actual});
         } else {
-            const std::vector<std::string> names = shown_layers(images);
-            const Json layers = write_layers(folder, entry, names, budget, pixel_bytes);
-            if (layers.empty()) {
-                details["previews"] =
-                    write_previews(folder, entry, "preview", {images.expected, images.actual});
-            } else {
-                details["frames"] = frames_json(images, layers);
-            }
-            if (layers.size() < names.size()) {
-                details["notes"].push_back(
-                    fmt::format("To keep the report small, it holds {} of this entry's {} layers. "
-                                "Run the entry alone with --report for more.",
-                                layers.size(), names.size()));
-            }
+            PairWriter(folder, "", images, entry.first_layer).write(details, budget, pixel_bytes);
         }
+    }
+    if (const auto& golden = entry.golden) {
+        details["golden"] = {{"layer", golden->first_layer}, {"worst", pixels_json(golden->worst_pixels)}};
+        PairWriter(folder, "golden-", golden->images, golden->first_layer).write(details["golden"], budget, pixel_bytes);
     }
     write_text(folder / "entry.js", script_call("deliver", details));
     return row;

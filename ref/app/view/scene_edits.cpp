@@ -141,6 +141,7 @@ Json uniforms_json(const Scene& scene) {
                   {"name", declared.name},
                   {"table", table_of(scene, uniform.owner)},
                   {"mesh", uniform.owner == 0 ? Json() : Json(scene.meshes[uniform.owner - 1].name)},
+                  {"entry", uniform.owner == 0 ? 0 : scene.meshes[uniform.owner - 1].object - first_mesh_object},
                   {"shape", {declared.elements, declared.rows, declared.columns}},
                   {"flag", declared.type == ScalarType::flag},
                   {"whole", declared.type != ScalarType::real},

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <sstream>
 
 #include "app/report/front_end.hpp"
 #include "core/error.hpp"
@@ -44,9 +45,17 @@ ViewReply page_file_reply(const std::string& path) {
 
 Variant variant_of(const ViewRequest& request) {
     Variant variant{.edits = parameter(request, "edits")};
-    if (const std::string name = parameter(request, "fault"); !name.empty())
-        variant.fault = parse_fault(name);
+    std::istringstream names(parameter(request, "fault"));
+    for (std::string name; std::getline(names, name, ',');) variant.faults.push_back(parse_fault(name));
     return variant;
+}
+
+/// Whether a page that we did not serve made the browser ask (W3C Fetch Metadata, section 2.3). An image's
+/// request has no Origin, and its page can withhold the Referer, but not Sec-Fetch-Site.
+bool is_from_another_page(const ViewRequest& request) {
+    if (request.path == "/" && request.clicked) return false;
+    if (request.site == "cross-site" || request.site == "same-site") return true;
+    return !request.origin.empty() && !lower_case(request.origin + "/").starts_with(lower_case("http://" + request.host + "/"));
 }
 
 ViewReply route(ViewSession& session, std::mutex& turn, const ViewRequest& request) {
@@ -88,6 +97,7 @@ bool is_loopback_host(std::string_view host) {
 
 ViewReply answer(ViewSession& session, std::mutex& turn, const ViewRequest& request) {
     if (!is_loopback_host(request.host)) return refusal(403, "Open the viewer as 127.0.0.1 or localhost.");
+    if (is_from_another_page(request)) return refusal(403, "The viewer answers only its own page. Paste its address into the address bar.");
     if (request.method != "GET" && request.method != "HEAD")
         return refusal(405, "The viewer takes only GET.");
     try {

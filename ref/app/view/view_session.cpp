@@ -5,6 +5,7 @@
 
 #include "app/report/page_json.hpp"
 #include "app/view/scene_edits.hpp"
+#include "app/view/uniform_tables.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
@@ -45,6 +46,7 @@ void ViewSession::read() {
         options_.profile.empty() ? profile_for_device(device) : load_profile(options_.profile);
     input->tolerances = profile.tolerances;
 
+    uniform_tables_ = uniform_tables(loaded.files.front()).dump();
     frames_.clear();
     input_ = input;
     profile_ = profile.name;
@@ -92,6 +94,7 @@ std::string ViewSession::scene_json() const {
         sources.push_back({{"name", source.name}, {"text", source.text}, {"stale", source.stale}});
     return json_text({{"sources", sources},
                       {"uniforms", uniforms_json(scene)},
+                      {"uniform_tables", Json::parse(uniform_tables_)},
                       {"camera", camera_json(scene)},
                       {"up_axis", scene.space == Space::faf ? 1 : 2},
                       {"layer_names", terrain_layer_names(scene)}});

@@ -51,9 +51,9 @@ ViewedFrame::ViewedFrame(const ViewedInput& input, Variant variant)
     const bool moved = apply_edits(scene_, variant_.edits);
     if (input.capture && !moved) capture_ = &*input.capture;
     faulty_scene_ = scene_;
-    if (variant_.fault) faulty_scene_.faults.add(*variant_.fault);
+    for (const Fault fault : variant_.faults) faulty_scene_.faults.add(fault);
     expected_ = draw(judged_scene());
-    if (variant_.fault && capture_ == nullptr) preview_ = draw(faulty_scene_);
+    if (!variant_.faults.empty() && capture_ == nullptr) preview_ = draw(faulty_scene_);
     if (const Image* image = actual()) {
         const Judgement judgement =
             judge(judged_scene(), expected_.frame, *image, input.tolerances, {.simd = input.simd});
@@ -99,7 +99,7 @@ const Image* ViewedFrame::actual() const { return preview_ ? &preview_->frame : 
 
 ComparedImages ViewedFrame::images() const {
     const bool captured = capture_ != nullptr;
-    return {.expected = {captured && variant_.fault ? "With fault" : "Reference", &expected_.frame},
+    return {.expected = {captured && !variant_.faults.empty() ? "With fault" : "Reference", &expected_.frame},
             .actual = {captured ? "Capture" : "With fault", actual()},
             .outside = &outside_,
             .undecided = &undecided_};

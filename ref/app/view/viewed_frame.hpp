@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "app/report/entry.hpp"
 #include "app/view/viewed_input.hpp"
@@ -15,7 +16,7 @@ namespace gt {
 
 /// How a page wants the scene. Each request says it in full, so tabs do not disturb each other.
 struct Variant {
-    std::optional<Fault> fault;
+    std::vector<Fault> faults;
     std::string edits;  // As apply_edits takes them.
     bool operator==(const Variant&) const = default;
 };

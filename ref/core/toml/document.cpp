@@ -77,6 +77,7 @@ DocumentNode from_toml(const toml::node& value, const std::string& source, bool 
         fail_at(source, node.line, fmt::format("values are nested more than {} deep", limits::nesting));
     }
     if (const auto* table = value.as_table()) {
+        node.in_braces = table->is_inline();
         std::set<std::string> seen;
         for (const auto& [key, child] : *table) {
             const std::string name = keys >= Keys::names ? std::string(key.str()) : canonical_key(key.str());

@@ -96,8 +96,9 @@ test('any pixel has its allowed range', async () => {
 });
 
 test('a narrow window shows whole values, and its panels scroll by keyboard', async () => {
-  await browser.resize(800, 700);
+  await browser.resize(800, 600);
   await openReport('report', 'dark-base');
+  await browser.screenshot('report-small');
   assert.ok(await panel.showsWhole('.readout'));
   assert.ok(await panel.showsWhole('.readout tr:last-child td:last-child'));
   await browser.run(() => document.querySelector('.readout').focus());
@@ -146,8 +147,11 @@ test('a changed golden shows beside the new frame, with the command to approve i
   const capture = ['--captures', 'captures/dark-base.exr'];
   place.run(1, 'check', 'changed.toml', '--golden', 'golden', ...capture, '--report', 'golden-report');
   await openReport('golden-report');
-  assert.match(await browser.text('#findings figcaption'), /The approved golden/);
-  await browser.until(() => document.querySelector('#findings img').naturalWidth === 96);
+  assert.deepEqual(await browser.texts('.stage .tag'), ['Reference', 'Capture']);
+  await panel.click('[data-pair=golden]');
+  assert.deepEqual(await browser.texts('.stage .tag'), ['Golden', 'Reference']);
+  assert.match((await panel.readout())[0][0], /fails/);
+  await browser.screenshot('report-both');
   assert.equal(await place.runOffered(), 5);
   place.run(0, 'check', 'changed.toml', '--golden', 'golden'); // One of them approved it.
 });
@@ -235,4 +239,57 @@ test('an unfinished or incomplete report says so', async () => {
   assert.equal(await browser.text('#heading .badge'), 'fail');
   await panel.press('j');
   assert.match(await browser.text('#heading'), /Cannot read entries\/0\/entry\.js/);
+});
+
+test('Escape brings back the whole list, from the field or after it', async () => {
+  await openReport('report');
+  for (const keys of [['Escape'], ['Enter', 'Escape']]) {
+    await panel.press('/', ...'dark');
+    assert.equal((await browser.texts('.entry strong')).length, 1);
+    await panel.press(...keys);
+    assert.equal((await browser.texts('.entry strong')).length, 4);
+  }
+});
+
+test('the wipe’s grip can be taken again wherever it is left', async () => {
+  await openReport('report', 'dark-base');
+  const grip = () => browser.run(() => {
+    const wipe = document.querySelector('.wipe');
+    const { x, bottom } = wipe.getBoundingClientRect();
+    const y = bottom - parseFloat(getComputedStyle(wipe, '::after').bottom) - 13;
+    return { x, y, free: document.elementFromPoint(x, y) === wipe };
+  });
+  const { x } = await browser.run(() => document.querySelector('.zoom').getBoundingClientRect().toJSON());
+  const start = await grip();
+  await browser.drag(start, { x: x + 30, y: start.y });
+  await panel.settle();
+  const end = await grip();
+  assert.ok(Math.abs(end.x - x - 30) < 2 && end.free);
+});
+
+test('the address opens on the same layer, view and pixel', async () => {
+  await openReport('report', 'dark-base');
+  await panel.click('[data-layer=lit]');
+  await panel.click('[data-view=difference]');
+  await panel.pick(sceneSize, ...onGround);
+  const before = await panel.readout();
+  await browser.until((pixel) => location.hash.includes(`pixel=${pixel}`), onGround);
+  const address = await browser.run(() => location.href);
+  await openReport('report', 'correct');
+  await browser.open(address);
+  await panel.settle();
+  assert.equal(await panel.chosenLayer(), 'lit');
+  assert.deepEqual(await browser.texts('.tools .views [aria-pressed=true]'), ['Difference']);
+  assert.deepEqual(await panel.readout(), before);
+});
+
+test('after check --shader, the report names the line that was changed', async (t) => {
+  write(place.path('ramp.toml'), shaderScene);
+  write(place.path('ramp.frag'), rampShader());
+  write(place.path('bent.frag'), rampShader('float across = world.x * world.y / 6000.0;'));
+  const words = ['check', 'ramp.toml', '--shader', 'bent.frag', '--report', 'bent'];
+  const { status, stderr } = spawnSync(program, words, { cwd: place.path(), encoding: 'utf8' });
+  if (status !== 1 && !process.env.GROUNDTRUTH_TEST_ALL) return t.skip(stderr); // There may be no device.
+  await openReport('bent');
+  assert.match(await browser.text('#answer'), /bent\.frag:7/);
 });

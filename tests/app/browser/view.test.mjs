@@ -240,3 +240,21 @@ test('editing the scene refreshes the page, and a broken edit shows its error', 
   await fadeBecomes(edited);
   assert.equal(await browser.text('#error'), '');
 });
+
+test('of a capture with two causes, the heading and the list of faults say the same', async () => {
+  const faults = ['landscape-normal-tangent', 'colour-srgb-twice'];
+  write(place.path('two.toml'), rockScene());
+  place.run(0, 'render', 'two.toml', '--out', 'two', ...faults.flatMap((name) => ['--fault', name]));
+  await view('two.toml', '--capture', 'two/two.exr', '--profile', 'llvmpipe');
+  await browser.untilText('#heading .cause', / and /);
+  const heading = await browser.text('#heading .cause');
+  assert.deepEqual(heading.split(' and ').sort(), faults.sort());
+  assert.deepEqual((await browser.texts('#faults button')).slice(1, 4),
+    [`${heading}100%`, ...heading.split(' and ').map((name) => `${name}in part`)]);
+
+  await panel.click(`#faults [value=${faults[0]}]`);
+  assert.match(await browser.text('#fit'), new RegExp(`together with ${faults[1]}`));
+  await browser.screenshot('view-two-causes');
+  await panel.click('#faults [value*=","]');
+  assert.equal(await browser.text('#heading .badge'), 'matches');
+});

@@ -217,3 +217,72 @@ test('a line and a pixel that the diagnosis mentions are links', async () => {
   await panel.click('#answer > .link + .link');
   assert.equal((await panel.readout())[0][0], `${pixel.match(/\d+/g).join(', ')} fails`);
 });
+
+test('Copy, pressed straight after typing, copies what was typed', async () => {
+  await view();
+  await browser.run(() => {
+    navigator.clipboard.writeText = async (text) => (window.copied = text);
+  });
+  await browser.enter('[name=gain]', '2');
+  await browser.run(() => document.querySelector('[name=gain]').select());
+  await browser.press('3');
+  await panel.click('#uniforms .command button');
+  assert.match(await browser.run(() => window.copied), /^gain = 3$/m);
+  await browser.untilText('[data-line="8"] .value', /^across 0\.7383$/);
+});
+
+test('the TOML of uniforms takes the place of an inline table, and keeps its other values', async () => {
+  const inline = 'uniforms = { gain = 0.5, turn = [[0, 1], [1, 0]] }';
+  const scene = shaderScene.replace(/\[terrain.shader.uniforms\][^]*/, inline);
+  await view({ scene });
+  await browser.enter('[name=gain]', '2');
+  await browser.untilText('[data-line="9"] .value', /^colour 0\.4922, 0\.125, 0\.25, 1$/);
+  assert.deepEqual(await panel.traced('lit'), inspected(scene.replace(inline, await browser.text('#uniforms code')), 'lit'));
+});
+
+test('a watched variable follows its line as the file is edited', async () => {
+  await view();
+  await panel.click('[data-line="8"] .value');
+  write(place.path('ramp.frag'), rampShader('float across = world.x / 64.0;\n    across *= 0.25;\n'));
+  await browser.untilText('.layers [aria-pressed=true]', /^variable across:10$/);
+  await panel.settle();
+  assert.equal(Math.fround((await panel.readout())[1][1]), 31.5 / 512);
+});
+
+test('a look_at that is saved after the camera was moved is shown', async () => {
+  const aimed = (target) => shaderScene.replace('top_down = true', `position = [48, 40, 70]\nlook_at = ${target}`);
+  await view({ scene: aimed('[48, 0, 27]') });
+  await panel.press('c');
+  await browser.drag(await panel.pointOf(sceneSize, 48, 27), await panel.pointOf(sceneSize, 53, 30));
+  await browser.untilText('#camera code', /look_at/);
+  write(place.path('ramp.toml'), aimed('[40, 0, 30]'));
+  await browser.until(() => !document.querySelector('#camera code'));
+  await panel.settle();
+  assert.deepEqual(await panel.traced('position'), inspected(aimed('[40, 0, 30]'), 'position'));
+});
+
+test('an endless loop leaves its error alone, until it is mended', async () => {
+  await view({ line7: 'float across = sqrt(60.0 - world.x);' });
+  await browser.untilText('#lint .link', /^ramp\.frag:7$/);
+  write(place.path('ramp.frag'), rampShader('float across = world.x; while (across > 0.0) across += 1.0;'));
+  await browser.untilText('[data-line="7"] .problem', /loop/);
+  assert.match(await browser.text('#error'), /loop/);
+  assert.deepEqual(await browser.texts('#lint .finding, .remark.note, .lines .value'), []);
+  await browser.screenshot('debugger-endless');
+
+  write(place.path('ramp.frag'), rampShader());
+  await browser.untilText('[data-line="7"] .value', /^across 0\.2461$/);
+  assert.deepEqual(await browser.texts('.remark, #error'), []);
+});
+
+test('a window of 1100 by 750 has room for both the source and the picture', async (t) => {
+  t.after(() => browser.resize(1440, 900));
+  await browser.resize(1100, 750);
+  await view();
+  await browser.screenshot('debugger-small');
+  const [stage, lines] = await browser.run(() => ['.stage', '.lines']
+    .map((selector) => document.querySelector(selector).getBoundingClientRect().toJSON()));
+  assert.ok(stage.width >= 520 && stage.height >= 270, JSON.stringify(stage));
+  assert.ok(lines.width >= 480 && lines.height >= 30 * 18, JSON.stringify(lines));
+  assert.ok(await panel.showsWhole('[name=gain]'));
+});

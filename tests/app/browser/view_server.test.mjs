@@ -15,9 +15,9 @@ import { startViewer } from './viewer.mjs';
 const folder = mkdtempSync(join(tmpdir(), 'groundtruth-'));
 let viewer;
 
-function send(path, { host = viewer.url.host, method = 'GET' } = {}) {
+function send(path, { host = viewer.url.host, method = 'GET', headers } = {}) {
   return new Promise((resolve, reject) => {
-    const options = { host: viewer.url.hostname, port: viewer.url.port, path, method, headers: { host } };
+    const options = { host: viewer.url.hostname, port: viewer.url.port, path, method, headers: { host, ...headers } };
     request(options, async (reply) => resolve({ status: reply.statusCode, body: await text(reply) }))
       .on('error', reject)
       .end();
@@ -91,4 +91,18 @@ test('a port in use, or a scene that cannot be read, ends it with status 2', () 
   assert.equal(second.status, 2);
   assert.match(second.stderr, /cannot listen/);
   assert.equal(view('missing.toml').status, 2);
+});
+
+test('it refuses what another page has the browser ask for', async () => {
+  const own = viewer.url.origin;
+  const foreign = [{ origin: 'http://example.test' }, { origin: 'null' }, { origin: `${own}0` },
+    { referer: 'http://127.0.0.1:1/' }, { 'sec-fetch-site': 'cross-site' }, { 'sec-fetch-site': 'same-site' }];
+  for (const headers of foreign) {
+    for (const path of ['/', '/api/frame']) assert.equal(await statusOf(path, { headers }), 403, JSON.stringify(headers));
+  }
+  for (const headers of [{ origin: own }, { referer: `${own}/`, 'sec-fetch-site': 'same-origin' }]) {
+    assert.equal(await statusOf('/api/state', { headers }), 200);
+  }
+  const link = { 'sec-fetch-site': 'cross-site', 'sec-fetch-user': '?1' };
+  assert.deepEqual([await statusOf('/', { headers: link }), await statusOf('/api/frame', { headers: link })], [200, 403]);
 });

@@ -6,10 +6,15 @@ function figure(folder, { file, label }) {
 }
 
 class EntryPage {
-  comparer = new Comparer((pixel) => this.#showPixel(pixel));
+  #keepAddress = addressKeeper(() => this.comparer.active && byId('main').ariaBusy !== 'true'
+    && { name: this.#entry.name, pair: this.#pair, place: this.comparer.place });
+
+  comparer = new Comparer((pixel) => this.#showPixel(pixel), this.#keepAddress);
   worst = new WorstPixels(this.comparer.stage);
 
+  #entry = null;
   #details = null;
+  #pair = null; // "golden" while that is shown in place of the capture.
   #loads = new Latest();
   #go = { pixel: (pixel) => this.worst.goTo(pixel) };
 
@@ -18,55 +23,67 @@ class EntryPage {
     byId('trace').before(this.worst.element);
   }
 
-  /** An entry with no folder is words alone, and needs no status. */
-  async show(entry) {
+  /** An entry with no folder is words alone, and needs no status. `pair` and `place` are as in the address. */
+  async show(entry, { pair, place }) {
     const isLatest = this.#loads.begin();
     byId('main').setAttribute('aria-busy', 'true');
     const unread = (error) => ({ problem: error.message });
     const details = entry.folder && await loadData(`${entry.folder}/entry.js`).catch(unread);
     if (!isLatest()) return;
     this.#details = {
-      notes: [], facts: [], changes: [], commands: [], previews: [], also: [], worst: [], traces: [], ...details,
+      notes: [], facts: [], changes: [], commands: [], previews: [], worst: [], traces: [], ...details,
     };
+    this.#entry = entry;
     this.#showHeading(entry);
-    this.#showEvidence(entry.folder);
-    this.#showImages(entry.folder);
+    this.#showEvidence();
+    this.#showImages(pair, place);
     this.#showTab('findings');
     byId('main').setAttribute('aria-busy', 'false');
   }
 
   #showHeading({ name, status, label, summary }) {
-    const { diagnosis, problem } = this.#details;
+    const { diagnosis, problem, golden } = this.#details;
     fill(byId('heading'),
       el('h2', {}, status && badge(status, label), el('span', { id: 'name' }, name),
         diagnosis && causeNames(diagnosis)),
       el('p', { class: status === 'error' ? 'problem' : 'summary' }, summary),
       problem && el('p', { class: 'problem' }, problem),
-      diagnosis && diagnosisAnswer(diagnosis, this.#go));
+      diagnosis && diagnosisAnswer(diagnosis, this.#go),
+      golden && el('div', { id: 'pairs', class: 'views', role: 'group', 'aria-label': 'Comparison' }));
   }
 
-  #showImages(folder) {
-    const { frames, layer, previews, worst } = this.#details;
+  /** The images, their worst pixels and the traces of those. */
+  get #shown() {
+    return this.#pair ? { previews: [], traces: [], ...this.#details.golden } : this.#details;
+  }
+
+  #showImages(pair, place) {
+    const { folder } = this.#entry;
+    this.#pair = this.#details.golden && pair === 'golden' ? pair : null;
+    if (this.#details.golden) {
+      refillButtons(byId('pairs'), [[null, 'The capture'], ['golden', 'The golden']].map(([id, label]) =>
+        choice(id === this.#pair, { 'data-pair': id ?? 'capture', onclick: () => this.#showImages(id, {}) }, label)));
+    }
+    const { frames, layer, previews, worst } = this.#shown;
+    const placed = Object.values(place).some(Boolean);
+    this.comparer.hide();
     byId('previews').hidden = Boolean(frames);
     fill(byId('previews'), !frames && previews.map((preview) => figure(folder, preview)));
-    if (frames) {
-      this.comparer.show(frames, (file) => loadData(`${folder}/${file}`).then(unpackPlane), { layer });
-    } else {
-      this.comparer.hide();
-    }
+    const loadPlane = (file) => loadData(`${folder}/${file}`).then(unpackPlane);
+    if (frames) this.comparer.show(frames, loadPlane, { layer, place: placed ? place : undefined });
     this.worst.show(worst);
-    if (worst.length > 0) this.comparer.stage.pick(worst[0]);
+    if (frames && placed) this.#showPixel(this.comparer.stage.picked);
+    else if (worst.length > 0) this.comparer.stage.pick(worst[0]);
     else this.#showPixel(null);
   }
 
-  #showEvidence(folder) {
-    const { diagnosis, notes, also, commands, facts, changes } = this.#details;
+  #showEvidence() {
+    const { diagnosis, notes, commands, facts, changes } = this.#details;
     const fact = ({ label, text }) => [el('dt', {}, label), el('dd', {}, text)];
     fill(byId('findings'),
       changes.length && section('Changes', el('dl', { class: 'changes' }, changes.map(fact))),
       diagnosis?.lines.length && section('Evidence', diagnosisEvidence(diagnosis, this.#go)),
       notes.length && section('Notes', el('div', { class: 'notes' }, bullets(notes))),
-      also.length && section('The golden has changed too', also.map((preview) => figure(folder, preview))),
       commands.length && section('Commands', commands.map(({ label, text }) => commandBox(label, text))),
       facts.length && section('Facts', el('dl', {}, facts.map(fact))));
   }
@@ -77,7 +94,8 @@ class EntryPage {
   }
 
   #showPixel(pixel) {
-    const { worst, traces, inspect, frames, layerNames } = this.#details;
+    const { inspect, layerNames } = this.#details;
+    const { worst, traces, frames } = this.#shown;
     this.worst.mark();
     const trace = traces[worst.findIndex((each) => samePixel(each, pixel))];
     this.#showTab('pixel');

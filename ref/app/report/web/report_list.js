@@ -18,6 +18,7 @@ class EntryList {
     byId('filter').addEventListener('input', () => this.#narrow());
     byId('filter').addEventListener('keydown', (event) => {
       if (event.key === 'Enter') this.choose(this.#visible[0]?.entry);
+      if (event.key === 'Escape') this.showAll();
       if (event.key === 'Enter' || event.key === 'Escape') event.target.blur();
     });
     this.#narrow();
@@ -35,6 +36,12 @@ class EntryList {
     if (!this.#current) return;
     this.#current.element.setAttribute('aria-current', 'true');
     this.#current.element.scrollIntoView({ block: 'nearest' });
+  }
+
+  showAll() {
+    byId('filter').value = '';
+    this.#status = null;
+    this.#narrow();
   }
 
   choose(entry) {

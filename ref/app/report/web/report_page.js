@@ -20,17 +20,17 @@ function startReport() {
   const entries = [...absences(), ...report.entries];
   const list = new EntryList(entries, (entry) => {
     const hash = `#${new URLSearchParams({ name: entry.name })}`;
-    if (location.hash !== hash) history.pushState(null, '', hash);
+    if (readAddress().name !== entry.name) history.pushState(null, '', hash);
     followAddress();
   });
 
   function followAddress() {
-    const name = new URLSearchParams(location.hash.slice(1)).get('name');
+    const { name, ...wanted } = readAddress();
     const entry = list.find(name);
     list.mark(entry);
     page.show(entry ?? (name === null
       ? { name: 'Nothing was checked', summary: 'The run finished, and had no entries.' }
-      : { name: 'Not in this report', summary: `No entry is named “${name}”. Choose one from the list.` }));
+      : { name: 'Not in this report', summary: `No entry is named “${name}”. Choose one from the list.` }), wanted);
   }
 
   document.title = `${outcome(entries)} · groundtruth ${report.title}`;
@@ -41,6 +41,12 @@ function startReport() {
   installShortcuts([
     { shown: 'j k', does: 'Next or previous entry', keys: { j: () => list.step(1), k: () => list.step(-1) } },
     { shown: '/', does: 'Filter by name', keys: { '/': () => byId('filter').focus() } },
+    {
+      shown: 'Esc',
+      does: 'Show the whole list',
+      keys: { Escape: () => list.showAll() },
+      when: () => !document.querySelector('dialog[open]'),
+    },
     ...comparerShortcuts(page.comparer, page.worst),
   ]);
 

@@ -80,7 +80,11 @@ class CameraControl {
 
   /** The move ends when the file's camera changes: the latest word counts. Imported draws have none. */
   show(camera, upAxis) {
-    const key = ({ position, orthographic_width: width }) => String([position, width]);
+    // How far away look_at lies follows the ground, so only its direction is the file's.
+    const key = ({ position, look_at: target, orthographic_width: width }) => {
+      const along = target.map((value, c) => value - position[c]);
+      return String([position, width, along.map((value) => Math.round((1e6 * value) / Math.hypot(...along)))]);
+    };
     if (!camera || (this.#camera && key(this.#camera) !== key(camera))) this.pose = undefined;
     if (!camera && this.#stage.steering) this.toggle();
     byId('camera').hidden = !camera;

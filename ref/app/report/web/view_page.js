@@ -3,11 +3,12 @@
 
 class ViewPage {
   static pollMilliseconds = 400;
-  static addressMilliseconds = 150; // Browsers limit how often a page may change its address.
   static tabs = { source: 'Source', pixel: 'Trace' };
 
   #address = readAddress();
   #server = new Server();
+  #keepAddress = addressKeeper(() =>
+    this.#shown && { ...this.#variant, variable: this.#variable, place: this.comparer.place });
 
   comparer = new Comparer(() => this.#trace(), () => this.#keepAddress());
   worst = new WorstPixels(this.comparer.stage);
@@ -28,13 +29,14 @@ class ViewPage {
 
   #state = {};
   #scene = { sources: [] };
+  #drawnSources = []; // As they last compiled.
   #findings = null;
   #variable = this.#address.variable;
   #wantsVariable = false; // It has been clicked, and is not shown yet.
   #moving = false;
   #shown = null; // { variant, frame }: behind the controls while a frame is being rendered.
+  #lastPlace = this.#address.place; // For when no frame is shown.
   #problems = { scene: '', frame: '' };
-  #addressTimer = null;
 
   // The program draws one frame at a time, so a held key must not queue up renders.
   #render = oneAtATime(() => this.#showFrame());
@@ -77,13 +79,6 @@ class ViewPage {
     return { fault: this.faults.chosen, edits: uniforms || camera ? JSON.stringify({ uniforms, camera }) : '' };
   }
 
-  #keepAddress() {
-    this.#addressTimer ??= setTimeout(() => {
-      this.#addressTimer = null;
-      if (this.#shown) writeAddress({ ...this.#variant, variable: this.#variable, place: this.comparer.place });
-    }, ViewPage.addressMilliseconds);
-  }
-
   #report(problems) {
     Object.assign(this.#problems, problems);
     const text = this.#problems.scene || this.#problems.frame;
@@ -94,6 +89,10 @@ class ViewPage {
   #showScene(state, scene) {
     const [isNew, hadSource] = [state.revision !== this.#state.revision, this.#scene.sources.length > 0];
     const hasSource = scene.sources.length > 0;
+    if (isNew) {
+      this.#variable = movedVariable(this.#variable, this.#drawnSources, scene.sources);
+      this.#drawnSources = scene.sources;
+    }
     this.#state = state;
     this.#scene = scene;
     document.body.classList.toggle('debugger', hasSource);
@@ -102,12 +101,13 @@ class ViewPage {
     this.#source.show(scene.sources);
     this.#go.files = scene.sources.map(({ name }) => name);
     this.#showErrors(state.error);
+    this.#showFindings();
     if (!isNew) return;
 
     document.title = `${state.name} · groundtruth view`;
     fill(byId('notes'), state.notes.length > 0 && [el('h3', {}, 'Notes'), bullets(state.notes)]);
     this.faults.show(state.faults);
-    this.#uniforms.show(scene.uniforms);
+    this.#uniforms.show(scene.uniforms, scene.uniform_tables);
     this.camera.show(scene.camera, scene.up_axis);
     this.#findings = null;
     this.#showFindings();
@@ -133,7 +133,7 @@ class ViewPage {
     try {
       const plain = variant.fault && this.#state.capture && await this.#server.json('frame', { ...variant, fault: '' });
       const frame = await this.#server.json('frame', { ...variant, variable });
-      const place = this.#shown ? this.comparer.place : this.#address.place;
+      const place = this.#shown ? this.comparer.place : this.#lastPlace;
       const watched = frame.frames.layers.find(({ style }) => style === 'variable');
       if (watched) watched.name = `variable ${variable}`; // It may be named as a layer is.
       const clicked = this.#wantsVariable && variable === this.#variable;
@@ -145,12 +145,27 @@ class ViewPage {
       this.#source.markVariable(variable);
       const loadPlane = (name) => this.#server.plane({ ...variant, name });
       await this.comparer.show(frame.frames, loadPlane, { layer: frame.verdict?.layer, place });
+      this.#showErrors(this.#state.error);
       this.#report({ frame: clicked && !watched ? `The shader writes no variable named ${variable}.` : '' });
       await this.#trace();
     } catch (error) {
-      this.#report({ frame: error instanceof Stopped ? '' : error.message });
+      if (!(error instanceof Stopped)) this.#showFailure(error.message);
     }
     byId('main').setAttribute('aria-busy', 'false');
+  }
+
+  /** A frame that cannot be drawn leaves nothing of the last one, which would pass for its own. */
+  #showFailure(message) {
+    if (this.#shown) this.#lastPlace = this.comparer.place;
+    this.#shown = null;
+    this.comparer.hide();
+    this.worst.show([]);
+    fill(byId('heading'), badge('error'), el('span', { id: 'name' }, this.#state.name));
+    for (const id of ['summary', 'advice', 'diagnosis', 'trace']) fill(byId(id));
+    this.#source.showValues(null);
+    this.#showFindings();
+    this.#showErrors(message);
+    this.#report({ frame: message });
   }
 
   async #showSketch() {
@@ -165,9 +180,9 @@ class ViewPage {
   #showVerdict(frame, { fault, edits }, plain) {
     const { name, capture, profile } = this.#state;
     const { verdict, captured, frames } = frame;
-    const fit = fault && faultFit(frame, plain);
-    const changes = [fault, edits && 'your edits'].filter(Boolean).join(' and ');
-    let judged = `${fault} against the correct scene`;
+    const fit = fault && faultFit(frame, plain, this.faults.partners(fault));
+    const changes = [faultWords(fault), edits && 'your edits'].filter(Boolean).join(' and ');
+    let judged = `${faultWords(fault)} against the correct scene`;
     if (captured) judged = changes ? `${capture} against the scene with ${changes}` : capture;
 
     let shownBadge = fit ? badge(fit.status, fit.word) : verdict && badge(verdict.name);
@@ -190,12 +205,13 @@ class ViewPage {
 
   async #fetchFindings() {
     const { revision, capture } = this.#state;
+    if (!this.#shown) return;
     if (capture) fill(byId('diagnosis'), el('p', { class: 'quiet', 'aria-busy': 'true' }, 'Diagnosing…'));
     try {
       const findings = await this.#server.json('findings', {}, { quiet: true });
       if (revision !== this.#state.revision) return;
       this.#findings = findings;
-      this.faults.rank(findings.diagnosis?.causes ?? []);
+      this.faults.rank(findings.diagnosis);
       this.#showFindings();
     } catch (error) {
       fill(byId('diagnosis'), !(error instanceof Stopped) && el('p', { class: 'problem' }, error.message));
@@ -204,11 +220,15 @@ class ViewPage {
 
   /** They are about the files as saved. A moved camera has other pixels, and no capture. */
   #showFindings() {
-    const { lint = [], diagnosis } = this.#findings ?? {};
+    const findings = this.#shown && !this.#state.error ? this.#findings : null;
+    const { lint = [], diagnosis } = findings ?? {};
     const placed = this.camera.pose ? lint.map((finding) => ({ ...finding, pixel: null })) : lint;
-    fill(byId('lint'), this.#findings && lintList(placed, this.#go));
+    fill(byId('lint'), findings && lintList(placed, this.#go));
     this.#source.showRemarks('note', lint.map((each) => ({ ...each, message: `${each.rule}: ${each.message}` })));
-    if (!this.#findings || !this.#shown) return;
+    if (!findings) {
+      for (const id of ['diagnosis', 'causes']) if (byId(id)) fill(byId(id));
+      return;
+    }
     const { frame, variant } = this.#shown;
     const applies = diagnosis && frame.captured;
     const about = { faults: this.faults, worst: frame.verdict?.worst[0] };
@@ -217,6 +237,7 @@ class ViewPage {
   }
 
   async #showTrace() {
+    if (!this.#shown) return;
     const pixel = this.comparer.stage.picked;
     this.worst.mark();
     if (!pixel) {

@@ -22,6 +22,34 @@ function placedErrors(error, sources) {
   }));
 }
 
+/** The line of `after` that line `line` of `before` has become. It still has `word`, unless none does. */
+function movedLine(before, after, line, word) {
+  const [old, now] = [before.split('\n'), after.split('\n')];
+  const likeness = (n) => {
+    const run = (step) => {
+      let length = 0;
+      for (let k = step; old[line - 1 + k] !== undefined && old[line - 1 + k] === now[n + k]; k += step) length += 1;
+      return length;
+    };
+    return (now[n].trim() === old[line - 1].trim() ? old.length : 0) + run(-1) + run(1);
+  };
+  const candidates = now.flatMap((text, n) => (text.includes(word) ? { line: n + 1, likeness: likeness(n) } : []));
+  candidates.sort((a, b) => b.likeness - a.likeness || Math.abs(a.line - line) - Math.abs(b.line - line));
+  return candidates[0]?.line ?? line;
+}
+
+/** NAME:LINE, after the sources have been edited. */
+function movedVariable(variable, before, after) {
+  const [, name, line] = variable.match(/^(.*):(\d+)$/) ?? [];
+  if (!name) return variable;
+  const [word] = name.match(/\w+/);
+  const source = before.find(({ text }) => text.split('\n')[line - 1]?.includes(word)) ?? before[0];
+  const edited = after.find((each) => each.name === source?.name);
+  const text = source?.text.split('\n')[line - 1];
+  if (!edited || text === undefined) return variable;
+  return `${name}:${movedLine(source.text, edited.text, Number(line), text.includes(word) ? word : text.trim())}`;
+}
+
 class SourceView {
   #sources = [];
   #source = null;

@@ -18,16 +18,25 @@ function uniformTakes({ numbers, whole }, given) {
   return Array.isArray(given) && given.length === numbers.length && given.every(fits);
 }
 
-function uniformsToml(uniforms, edits) {
-  let heading;
-  return uniforms.filter(({ id }) => edits[id]).flatMap((uniform) => {
-    const { id, name, table, mesh, passes } = uniform;
-    const about = [mesh !== null && JSON.stringify(mesh), passes.length > 0 && `pass ${JSON.stringify(passes)}`];
-    const comment = about.filter(Boolean).join(', ');
-    const before = heading;
-    heading = `${comment && `# ${comment}\n`}[${table}.shader.uniforms]`;
-    const line = `${/^\w+$/.test(name) ? name : JSON.stringify(name)} = ${uniformText(uniform, edits[id])}`;
-    return heading === before ? [line] : [heading, line];
+/** Each table with an edit, whole and in the form that the file gives it, so that it can take that one's place. */
+function uniformsToml(uniforms, tables, edits) {
+  const edited = new Map();
+  for (const uniform of uniforms.filter(({ id }) => edits[id])) {
+    const key = `${uniform.table}/${uniform.entry}`;
+    edited.set(key, [...edited.get(key) ?? [], uniform]);
+  }
+  const written = (value) => (Array.isArray(value) ? `[${value.map(written).join(', ')}]` : JSON.stringify(value));
+  return [...edited.values()].map((changed) => {
+    const { table, entry, mesh } = changed[0];
+    const { braces, values = {} } = tables[table]?.[entry] ?? {};
+    const kept = Object.entries(values).filter(([key]) => !changed.some(({ name }) => key.startsWith(`${name}[`)));
+    const texts = new Map([
+      ...kept.map(([name, value]) => [name, written(value)]),
+      ...changed.map((uniform) => [uniform.name, uniformText(uniform, edits[uniform.id])]),
+    ]);
+    const lines = [...texts].map(([name, text]) => `${/^\w+$/.test(name) ? name : JSON.stringify(name)} = ${text}`);
+    const comment = edited.size > 1 ? `# ${mesh === null ? 'The terrain' : JSON.stringify(mesh)}\n` : '';
+    return comment + (braces ? `uniforms = { ${lines.join(', ')} }` : [`[${table}.shader.uniforms]`, ...lines].join('\n'));
   }).join('\n');
 }
 
@@ -36,6 +45,8 @@ class UniformEditor {
   edits;
 
   #uniforms = [];
+  #tables = {};
+  #toml = '';
   #onEdit;
   #copy = el('div', { class: 'edits' });
 
@@ -45,7 +56,7 @@ class UniformEditor {
   }
 
   /** An edit ends when its uniform goes, or the file gives it a new value: the latest word counts. */
-  show(uniforms) {
+  show(uniforms, tables) {
     const same = (a, b) => String(a.map(Math.fround)) === String(b.map(Math.fround));
     const lasts = (uniform) => {
       const before = this.#uniforms.find(({ id }) => id === uniform.id) ?? uniform;
@@ -53,6 +64,7 @@ class UniformEditor {
     };
     this.edits = Object.fromEntries(uniforms.filter(lasts).map(({ id }) => [id, this.edits[id]]));
     this.#uniforms = uniforms;
+    this.#tables = tables;
     byId('uniforms').hidden = uniforms.length === 0;
     fill(byId('uniforms'), el('h3', {}, 'Uniforms'), uniforms.map((uniform) => this.#field(uniform)), this.#copy);
     this.#showCopy();
@@ -71,16 +83,30 @@ class UniformEditor {
     const input = el('input', { type: 'text', name, value, spellcheck: 'false', class: id in this.edits && 'edited' });
     const complaint = el('p', { class: 'problem', role: 'alert', hidden: true },
       `Give ${numbers.length} ${uniform.whole ? 'whole ' : ''}number${numbers.length > 1 ? 's' : ''}.`);
-    input.addEventListener('change', () => {
+    // The TOML follows each key, since a click on Copy may come before the field has been left.
+    const read = () => {
       const words = input.value.split(/[\s,[\]]+/).filter(Boolean);
       const given = words.map((word) => ({ true: 1, false: 0 })[word] ?? Number(word));
-      complaint.hidden = uniformTakes(uniform, given);
-      if (!complaint.hidden) return;
-      input.value = uniformText(uniform, given);
+      if (!uniformTakes(uniform, given)) return null;
       this.edits[id] = given;
-      if (input.value === uniformText(uniform, numbers)) delete this.edits[id];
+      if (uniformText(uniform, given) === uniformText(uniform, numbers)) delete this.edits[id];
       input.classList.toggle('edited', id in this.edits);
       this.#showCopy();
+      return given;
+    };
+    let entered = this.edits[id];
+    input.addEventListener('input', read);
+    input.addEventListener('change', () => {
+      const given = read();
+      complaint.hidden = Boolean(given);
+      if (!given) {
+        if (entered) this.edits[id] = entered;
+        else delete this.edits[id];
+        this.#showCopy();
+        return;
+      }
+      entered = this.edits[id];
+      input.value = uniformText(uniform, given);
       this.#onEdit();
     });
     const repeated = this.#uniforms.some((other) => other !== uniform && other.name === name);
@@ -89,12 +115,14 @@ class UniformEditor {
   }
 
   #showCopy() {
-    const toml = uniformsToml(this.#uniforms, this.edits);
+    const toml = uniformsToml(this.#uniforms, this.#tables, this.edits);
+    if (toml === this.#toml) return; // A new button would lose a click that has begun on the old one.
+    this.#toml = toml;
     const reset = () => {
       this.edits = {};
-      this.show(this.#uniforms);
+      this.show(this.#uniforms, this.#tables);
       this.#onEdit();
     };
-    fill(this.#copy, toml && [commandBox('As TOML', toml), link('Back to the file’s values', reset)]);
+    fill(this.#copy, toml && [commandBox('In place of the file’s uniforms', toml), link('Back to the file’s values', reset)]);
   }
 }

@@ -1,4 +1,4 @@
-// The viewer keeps what it shows in its address, so that a reload or a copied link comes back to it.
+// Each page keeps what it shows in its address, so that a reload or a copied link comes back to it.
 'use strict';
 
 /** Whatever cannot be read is left out. */
@@ -18,6 +18,8 @@ function readAddress() {
     // The link was cut short.
   }
   return {
+    name: fields.get('name'),
+    pair: fields.get('pair'),
     fault: fields.get('fault') ?? '',
     variable: fields.get('variable') ?? '',
     edits,
@@ -32,20 +34,31 @@ function readAddress() {
   };
 }
 
-/** `edits` is JSON, or empty. */
-function writeAddress({ fault, variable, edits, place: { layer, view, size, pixel, zoom, middle } }) {
+/** Beside `place`, it takes what readAddress gives, with `edits` as JSON. */
+function writeAddress({ place: { layer, view, size, pixel, zoom, middle }, name, ...others }) {
   const pair = (point) => point && Object.values(point).map((value) => rounded(value, 6)).join(',');
   const fields = {
+    name,
     layer,
     view,
     pixel: pair(pixel),
     zoom: zoom && rounded(zoom),
     middle: pair(middle),
     size: (pixel || middle) && pair(size),
-    fault,
-    variable,
-    edits,
+    ...others,
   };
   const hash = `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`.replaceAll('%2C', ',');
   if (hash !== location.hash) history.replaceState(null, '', hash);
+}
+
+/** Makes a function that soon writes what `current` gives, if anything. Browsers limit how often a page may do so. */
+function addressKeeper(current) {
+  let timer = null;
+  return () => {
+    timer ??= setTimeout(() => {
+      timer = null;
+      const fields = current();
+      if (fields) writeAddress(fields);
+    }, 150);
+  };
 }
