@@ -6,4 +6,7 @@ list(TRANSFORM folders REPLACE "^.*/" "")
 add_test(NAME Layout.IncludesRunOneWay
          COMMAND ${CMAKE_COMMAND} "-DORDER=${folders}" "-DREF=${PROJECT_SOURCE_DIR}/ref"
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/includes_run_one_way.cmake)
-set_tests_properties(Layout.IncludesRunOneWay PROPERTIES LABELS layout)
+add_test(NAME Layout.TypesHaveOneName
+         COMMAND ${CMAKE_COMMAND} "-DREF=${PROJECT_SOURCE_DIR}/ref"
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/types_have_one_name.cmake)
+set_tests_properties(Layout.IncludesRunOneWay Layout.TypesHaveOneName PROPERTIES LABELS layout)

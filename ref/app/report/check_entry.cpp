@@ -42,8 +42,8 @@ void add_capture_facts(ReportEntry& entry, const SceneResult& result, const Capt
     for (const Offender& offender : capture.worst) entry.worst_pixels.push_back(offender.pixel);
 }
 
-/// A failed golden beside the frame of today. Unless the approved shader was run again, that is rounded as the
-/// golden was, so that every difference shown is a change.
+/// A failed golden beside the frame of today. Unless the approved shader was run again, that is rounded as
+/// the golden was, so that every difference shown is a change.
 class GoldenChange {
 public:
     GoldenChange(const Scene& scene, const CheckedScene& checked) {
@@ -103,7 +103,8 @@ void add_capture_entry(HtmlReport& report, ReportEntry entry, const Scene& scene
     report.add(entry);
 }
 
-void add_golden_entry(HtmlReport& report, ReportEntry entry, const Scene& scene, const CheckedScene& checked) {
+void add_golden_entry(HtmlReport& report, ReportEntry entry, const Scene& scene,
+                      const CheckedScene& checked) {
     const GoldenChange change(scene, checked);
     entry.images = change.shown.images;
     if (!change.shown.first_layer.empty()) entry.first_layer = change.shown.first_layer;

@@ -52,8 +52,12 @@ bool of_one_size(const Image* a, const Image* b) {
 /// Writes one pair of images, in files whose names start with `stem`, and describes it.
 class PairWriter {
 public:
-    PairWriter(std::filesystem::path folder, std::string stem, const ComparedImages& images, std::string first_layer)
-        : folder_(std::move(folder)), stem_(std::move(stem)), images_(images), first_layer_(std::move(first_layer)) {}
+    PairWriter(std::filesystem::path folder, std::string stem, const ComparedImages& images,
+               std::string first_layer)
+        : folder_(std::move(folder)),
+          stem_(std::move(stem)),
+          images_(images),
+          first_layer_(std::move(first_layer)) {}
 
     /// Adds `frames` to `details`, or `previews` if the sizes differ or the budget is spent.
     void write(Json& details, const PixelBudget& budget, std::uintmax_t& pixel_bytes) const {
@@ -78,13 +82,14 @@ public:
 
 private:
     /// Those that the budget allows. The first to differ has the first claim.
-    Json write_layers(const std::vector<std::string>& names, const PixelBudget& budget, std::uintmax_t& pixel_bytes) const {
+    Json write_layers(const std::vector<std::string>& names, const PixelBudget& budget,
+                      std::uintmax_t& pixel_bytes) const {
         int planes = 0;
         const PlaneNamer write_plane = [&](std::string_view /*role*/, const Channel& channel) {
             const PackedPlane packed = pack_plane(channel);
             std::string file = fmt::format("{}plane{}.js", stem_, planes++);
-            write_text(folder_ / file,
-                       fmt::format("deliver({{\"codes\":{},\"bytes\":\"{}\"}});\n", packed.codes, packed.text));
+            write_text(folder_ / file, fmt::format("deliver({{\"codes\":{},\"bytes\":\"{}\"}});\n",
+                                                   packed.codes, packed.text));
             pixel_bytes += packed.text.size();
             return file;
         };
@@ -110,7 +115,8 @@ private:
             if (image == nullptr) continue;
             const bool has_layer = !find_layer(*image, first_layer_).channels.empty();
             const std::string file = fmt::format("{}preview{}.jpg", stem_, previews.size());
-            write_file(folder_ / file, encode_preview(has_layer ? layer_picture(*image, first_layer_) : frame_picture(*image)));
+            write_file(folder_ / file, encode_preview(has_layer ? layer_picture(*image, first_layer_)
+                                                                : frame_picture(*image)));
             previews.push_back(
                 {{"file", file}, {"label", fmt::format("{}, {} × {}", label, image->width, image->height)}});
         }
@@ -152,7 +158,8 @@ Json write_entry(const std::filesystem::path& folder, const ReportEntry& entry, 
     }
     if (const auto& golden = entry.golden) {
         details["golden"] = {{"layer", golden->first_layer}, {"worst", pixels_json(golden->worst_pixels)}};
-        PairWriter(folder, "golden-", golden->images, golden->first_layer).write(details["golden"], budget, pixel_bytes);
+        PairWriter(folder, "golden-", golden->images, golden->first_layer)
+            .write(details["golden"], budget, pixel_bytes);
     }
     write_text(folder / "entry.js", script_call("deliver", details));
     return row;

@@ -21,11 +21,11 @@ std::string part_heading(const Part& part) {
                                                          : fmt::format("{} ({})", part.title, part.name);
 }
 
-std::string change_heading(const Change& change) {
+std::string change_heading(const PartChange& change) {
     return fmt::format("{} {}", change_kind_name(change.kind), change.subject);
 }
 
-std::string change_values(const Change& change) {
+std::string change_values(const PartChange& change) {
     std::string text = change.old_value.empty() && change.new_value.empty()
                            ? "differs"
                            : fmt::format("{} -> {}", change.old_value.empty() ? "none" : change.old_value,
@@ -48,7 +48,7 @@ std::string picture_text(const PictureChange& picture) {
 std::vector<std::string> part_lines(const Part& part) {
     std::vector<std::string> lines;
     if (!part.error.empty()) lines.push_back(part.error);
-    for (const Change& change : part.changes)
+    for (const PartChange& change : part.changes)
         lines.push_back(change_heading(change) + ": " + change_values(change));
     if (part.picture) lines.push_back(picture_text(*part.picture));
     if (!part.reaches_pixels && part.state != PartState::same)
@@ -111,7 +111,7 @@ std::string parts_json(const PartsDiff& diff) {
     add_picture_json(out, diff.picture);
     for (const Part& part : diff.parts) {
         Json listed{{"name", part.name}, {"state", part_state_name(part.state)}, {"changes", Json::array()}};
-        for (const Change& change : part.changes) {
+        for (const PartChange& change : part.changes) {
             Json& item = listed["changes"].emplace_back(Json{{"kind", change_kind_name(change.kind)},
                                                              {"subject", change.subject},
                                                              {"old", change.old_value},
@@ -204,7 +204,7 @@ void add_parts_entries(HtmlReport& report, const PartsDiff& diff) {
                           .status_label = std::string(part_state_name(part.state)),
                           .summary = lines.empty() ? "" : lines.front(),
                           .notes = part.notes};
-        for (const Change& change : part.changes)
+        for (const PartChange& change : part.changes)
             entry.changes.push_back({change_heading(change), change_values(change)});
         show_picture(entry, part.picture);
         report.add(entry);

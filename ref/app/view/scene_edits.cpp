@@ -137,15 +137,16 @@ Json uniforms_json(const Scene& scene) {
     Json list = Json::array();
     for (const Editable& uniform : editables(scene)) {
         const UniformDeclaration& declared = *uniform.declared;
-        Json json{{"id", uniform.id},
-                  {"name", declared.name},
-                  {"table", table_of(scene, uniform.owner)},
-                  {"mesh", uniform.owner == 0 ? Json() : Json(scene.meshes[uniform.owner - 1].name)},
-                  {"entry", uniform.owner == 0 ? 0 : scene.meshes[uniform.owner - 1].object - first_mesh_object},
-                  {"shape", {declared.elements, declared.rows, declared.columns}},
-                  {"flag", declared.type == ScalarType::flag},
-                  {"whole", declared.type != ScalarType::real},
-                  {"passes", Json::array()}};
+        Json json{
+            {"id", uniform.id},
+            {"name", declared.name},
+            {"table", table_of(scene, uniform.owner)},
+            {"mesh", uniform.owner == 0 ? Json() : Json(scene.meshes[uniform.owner - 1].name)},
+            {"entry", uniform.owner == 0 ? 0 : scene.meshes[uniform.owner - 1].object - first_mesh_object},
+            {"shape", {declared.elements, declared.rows, declared.columns}},
+            {"flag", declared.type == ScalarType::flag},
+            {"whole", declared.type != ScalarType::real},
+            {"passes", Json::array()}};
         for (std::size_t i = 0; i < uniform.numbers.size(); ++i)
             json["numbers"].push_back(uniform.numbers[uniform.place_of(i)]);
         const ShaderPasses& passes = passes_of(scene, uniform.owner);

@@ -55,7 +55,8 @@ Variant variant_of(const ViewRequest& request) {
 bool is_from_another_page(const ViewRequest& request) {
     if (request.path == "/" && request.clicked) return false;
     if (request.site == "cross-site" || request.site == "same-site") return true;
-    return !request.origin.empty() && !lower_case(request.origin + "/").starts_with(lower_case("http://" + request.host + "/"));
+    return !request.origin.empty() &&
+           !lower_case(request.origin + "/").starts_with(lower_case("http://" + request.host + "/"));
 }
 
 ViewReply route(ViewSession& session, std::mutex& turn, const ViewRequest& request) {
@@ -97,7 +98,8 @@ bool is_loopback_host(std::string_view host) {
 
 ViewReply answer(ViewSession& session, std::mutex& turn, const ViewRequest& request) {
     if (!is_loopback_host(request.host)) return refusal(403, "Open the viewer as 127.0.0.1 or localhost.");
-    if (is_from_another_page(request)) return refusal(403, "The viewer answers only its own page. Paste its address into the address bar.");
+    if (is_from_another_page(request))
+        return refusal(403, "The viewer answers only its own page. Paste its address into the address bar.");
     if (request.method != "GET" && request.method != "HEAD")
         return refusal(405, "The viewer takes only GET.");
     try {

@@ -13,8 +13,8 @@ namespace gt {
 struct ViewRequest {
     std::string method = "GET";
     std::string host;
-    std::string origin;  // The Origin header, or failing that the Referer.
-    std::string site;    // Sec-Fetch-Site.
+    std::string origin;    // The Origin header, or failing that the Referer.
+    std::string site;      // Sec-Fetch-Site.
     bool clicked = false;  // Sec-Fetch-User: the user is opening the page.
     std::string path;
     std::map<std::string, std::string> query;

@@ -30,14 +30,15 @@ void serve_viewer(ViewSession& session, int port, const std::function<void(int p
 
     std::mutex session_mutex;
     server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
-        ViewReply reply = answer(session, session_mutex,
-                                 {.method = request.method,
-                                  .host = request.get_header_value("Host"),
-                                  .origin = request.get_header_value(request.has_header("Origin") ? "Origin" : "Referer"),
-                                  .site = request.get_header_value("Sec-Fetch-Site"),
-                                  .clicked = request.has_header("Sec-Fetch-User"),
-                                  .path = request.path,
-                                  .query = {request.params.begin(), request.params.end()}});
+        ViewReply reply =
+            answer(session, session_mutex,
+                   {.method = request.method,
+                    .host = request.get_header_value("Host"),
+                    .origin = request.get_header_value(request.has_header("Origin") ? "Origin" : "Referer"),
+                    .site = request.get_header_value("Sec-Fetch-Site"),
+                    .clicked = request.has_header("Sec-Fetch-User"),
+                    .path = request.path,
+                    .query = {request.params.begin(), request.params.end()}});
         response.status = reply.status;
         response.body = std::move(reply.body);
         response.set_header("Content-Type", reply.type);

@@ -53,7 +53,7 @@ private:
     FileWatch watch_;
     std::shared_ptr<const ViewedInput> input_;
     std::list<ViewedFrame> frames_;  // The latest first.
-    std::string uniform_tables_;  // As JSON.
+    std::string uniform_tables_;     // As JSON.
     std::string profile_;
     std::string revision_;
     int saves_ = 0;

@@ -16,7 +16,7 @@ struct DocumentNode {
     double number = 0;  // 0 or 1 for a boolean.
     std::vector<DocumentNode> children;
     bool in_braces = false;  // An inline table.
-    int line = 0;  // 0 for what came from --set.
+    int line = 0;            // 0 for what came from --set.
 };
 
 /// Lower case, with "color" for "colour".

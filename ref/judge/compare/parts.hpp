@@ -20,7 +20,7 @@ enum class ChangeKind { program, state, uniform, texture, sampler, geometry, wir
 std::string_view part_state_name(PartState state);
 std::string_view change_kind_name(ChangeKind kind);
 
-struct Change {
+struct PartChange {
     ChangeKind kind = ChangeKind::value;
     std::string subject;               // A pin, a uniform, a state, or a function with its file and line.
     std::string old_value, new_value;  // Empty on the side that has none.
@@ -44,7 +44,7 @@ struct Part {
     std::string name;
     PartState state = PartState::same;
     std::string title;  // What its author sees, where the name is only an identifier.
-    std::vector<Change> changes;
+    std::vector<PartChange> changes;
     std::string error;           // Why it is broken.
     bool reaches_pixels = true;  // False if it is known to feed no output on either side.
     std::vector<std::string> notes;

@@ -41,17 +41,17 @@ struct Model {
 Model read_model(const std::filesystem::path& file, Assets& assets);
 
 /// Where an affine map takes the three axes and the origin.
-struct Affine {
+struct Transform {
     Vec3d x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1}, origin;
 
     Vec3d direction(const Vec3d& v) const { return x * v.x + y * v.y + z * v.z; }
-    Affine after(const Affine& first) const {
+    Transform after(const Transform& first) const {
         return {direction(first.x), direction(first.y), direction(first.z), direction(first.origin) + origin};
     }
 };
 
 /// Adds `geometry` to `target`, moved. A mirroring transform reverses the winding, so fronts stay fronts.
-void append_transformed(MeshGeometry& target, const MeshGeometry& geometry, const Affine& transform);
+void append_transformed(MeshGeometry& target, const MeshGeometry& geometry, const Transform& transform);
 
 /// Gives each triangle its own vertices and its own normal, as glTF asks of a mesh without normals.
 void make_faceted(MeshGeometry& geometry);

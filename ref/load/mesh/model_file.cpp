@@ -60,7 +60,7 @@ private:
 
 struct ModelInstance {
     const aiMesh* mesh;
-    Affine transform;
+    Transform transform;
 };
 
 Vec3d from_assimp(const aiVector3D& v) { return {v.x, v.y, v.z}; }
@@ -98,11 +98,11 @@ MeshGeometry geometry_of(const aiMesh& mesh, const TextureMapping& normal_map) {
 std::vector<ModelInstance> instances_of(const aiScene& scene, const std::string& name) {
     std::vector<ModelInstance> instances;
     std::int64_t triangles = 0;
-    std::vector<std::pair<const aiNode*, Affine>> nodes{{scene.mRootNode, {}}};
+    std::vector<std::pair<const aiNode*, Transform>> nodes{{scene.mRootNode, {}}};
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const aiNode& node = *nodes[i].first;
         const aiMatrix4x4& m = node.mTransformation;
-        const Affine transform = nodes[i].second.after(
+        const Transform transform = nodes[i].second.after(
             {{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}, {m.a4, m.b4, m.c4}});
         for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
             instances.push_back({scene.mMeshes[index], transform});

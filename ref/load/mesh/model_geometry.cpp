@@ -25,10 +25,10 @@ std::pair<Vec3d, Vec3d> uv_directions(const MeshVertex& a, const MeshVertex& b, 
 
 }  // namespace
 
-void append_transformed(MeshGeometry& target, const MeshGeometry& geometry, const Affine& transform) {
+void append_transformed(MeshGeometry& target, const MeshGeometry& geometry, const Transform& transform) {
     // Normals go through the inverse transpose, which is the cofactor matrix over the determinant.
-    const Affine cofactors{cross(transform.y, transform.z), cross(transform.z, transform.x),
-                           cross(transform.x, transform.y)};
+    const Transform cofactors{cross(transform.y, transform.z), cross(transform.z, transform.x),
+                              cross(transform.x, transform.y)};
     const bool mirrored = dot(transform.x, cofactors.x) < 0;
     const auto first = static_cast<std::uint32_t>(target.vertices.size());
     for (const MeshVertex& v : geometry.vertices) {

@@ -127,7 +127,7 @@ void narrow_uvs(const Setting& format, MeshGeometry& geometry) {
 }
 
 std::shared_ptr<const MeshGeometry> placed_geometry(const Setting& settings, const ModelPart& part,
-                                                    const Affine& placement) {
+                                                    const Transform& placement) {
     auto geometry = std::make_shared<MeshGeometry>();
     append_transformed(*geometry, part.geometry, placement);
     for (const MeshVertex& vertex : geometry->vertices) {
@@ -143,7 +143,7 @@ std::shared_ptr<const MeshGeometry> placed_geometry(const Setting& settings, con
     return geometry;
 }
 
-std::vector<Mesh> read_mesh_entry(const Setting& settings, const Model& model, const Affine& placement,
+std::vector<Mesh> read_mesh_entry(const Setting& settings, const Model& model, const Transform& placement,
                                   TextureReader& textures) {
     std::vector<Mesh> meshes(model.parts.size(), read_mesh_material(settings, textures));
     for (std::size_t i = 0; i < meshes.size(); ++i) {
@@ -177,7 +177,7 @@ std::vector<Mesh> read_mesh_entry(const Setting& settings, const Model& model, c
 
 }  // namespace
 
-Affine read_placement(const Setting& settings, Space space, const Heightfield& ground) {
+Transform read_placement(const Setting& settings, Space space, const Heightfield& ground) {
     std::vector<double> p = settings["position"].numbers(2, 3);
     if (p.empty()) p = {ground.extent.x / 2, ground.extent.y / 2};
     const Vec3d origin = p.size() == 3

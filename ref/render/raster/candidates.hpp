@@ -18,7 +18,7 @@ inline constexpr double steepest_perspective = 0.25;
 /// With more rivals than this at a pixel, pairing their edges would cost too much, and is left out.
 inline constexpr std::size_t most_paired = 48;
 
-struct Candidate {
+struct CoverCandidate {
     Interval<double> nearness;
     std::uint32_t triangle;
     std::int32_t next;         // In the pixel's list, or -1.
@@ -46,7 +46,7 @@ public:
             perspective_ ? triangle.error : 4 * triangle.error;  // A linear buffer spans the whole scene.
     }
 
-    Candidate at(int x, int y, std::uint32_t triangle, unsigned close_edges) const {
+    CoverCandidate at(int x, int y, std::uint32_t triangle, unsigned close_edges) const {
         // llvmpipe covers with snapped vertices and interpolates from unsnapped ones. Those may lie as good
         // as in line, so a hidden sliver can be extrapolated to the front.
         if (sliver_) return {{nowhere, -nowhere}, triangle, -1, 7, true};

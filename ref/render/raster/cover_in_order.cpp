@@ -107,14 +107,15 @@ std::uint32_t cover_in_order(const Tile& tile, const Rect& area, const Projectio
             add_exact_coverings(tile, box, triangle, index, found);
             continue;
         }
-        for_each_candidate(tile, box, projection, triangle, index, [&](int x, int y, const Candidate& c) {
-            if (tile.wants(x, y)) {
-                found.push_back({{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y), index},
-                                 c.nearness,
-                                 c.close_edges,
-                                 c.unbounded});
-            }
-        });
+        for_each_candidate(
+            tile, box, projection, triangle, index, [&](int x, int y, const CoverCandidate& c) {
+                if (tile.wants(x, y)) {
+                    found.push_back({{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y), index},
+                                     c.nearness,
+                                     c.close_edges,
+                                     c.unbounded});
+                }
+            });
     }
     sort_by_pixel(tile.rect, found);
     find_groups(triangles, found);

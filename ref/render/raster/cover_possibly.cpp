@@ -15,7 +15,7 @@ public:
         hidden_below_.assign(pixels, nowhere);
     }
 
-    void add(int pixel, Candidate candidate) {
+    void add(int pixel, CoverCandidate candidate) {
         if (candidate.nearness.hi < hidden_below_[pixel]) return;
         if (candidate.close_edges == 0) {
             // Everything so far may lie behind this one; then forget it.
@@ -29,13 +29,13 @@ public:
         all_.push_back(candidate);
     }
 
-    const Candidate* sole(int pixel) const {
+    const CoverCandidate* sole(int pixel) const {
         const int first = first_[pixel];
         return first >= 0 && all_[first].next < 0 && all_[first].close_edges == 0 ? &all_[first] : nullptr;
     }
 
     /// The pixel's candidates, and the nearness below which something surely hides them.
-    double collect(int pixel, std::vector<Candidate>& list) const {
+    double collect(int pixel, std::vector<CoverCandidate>& list) const {
         list.clear();
         for (int i = first_[pixel]; i >= 0; i = all_[i].next) {
             if (all_[i].nearness.hi >= hidden_below_[pixel]) list.push_back(all_[i]);
@@ -44,7 +44,7 @@ public:
     }
 
 private:
-    std::vector<Candidate> all_;
+    std::vector<CoverCandidate> all_;
     std::vector<std::int32_t> first_;
     std::vector<double> hidden_below_;
 };
@@ -54,7 +54,7 @@ void add_candidates(const Tile& tile, const Projection& projection, const Cover&
     const ScreenTriangle& triangle = cover.triangles[index];
     const Rect box = intersect(triangle.pixel_box(), tile.rect);
     if (box.empty()) return;
-    for_each_candidate(tile, box, projection, triangle, index, [&](int x, int y, Candidate candidate) {
+    for_each_candidate(tile, box, projection, triangle, index, [&](int x, int y, CoverCandidate candidate) {
         if (cover.is_hole(x, y, index)) return;
         if (winner == Winner::last) candidate.nearness = Interval<double>(index);
         candidates.add((y - tile.rect.top) * tile.rect.width() + x - tile.rect.left, candidate);
@@ -62,7 +62,8 @@ void add_candidates(const Tile& tile, const Projection& projection, const Cover&
 }
 
 /// The candidate that lies across edge k of another, or -1.
-int neighbour(const std::vector<Candidate>& list, const Cover& cover, const Candidate& of, std::size_t k) {
+int neighbour(const std::vector<CoverCandidate>& list, const Cover& cover, const CoverCandidate& of,
+              std::size_t k) {
     for (std::size_t i = 0; i < list.size(); ++i) {
         if (lies_across(cover.triangles[list[i].triangle], cover.triangles[of.triangle], k))
             return static_cast<int>(i);
@@ -72,7 +73,7 @@ int neighbour(const std::vector<Candidate>& list, const Cover& cover, const Cand
 
 /// Rasterizers leave no cracks: if each close edge of a group of triangles leads to another in the group,
 /// one of them covers the pixel. Gives the nearness that the best such group surely has.
-double sealed_nearness(const std::vector<Candidate>& list, const Cover& cover) {
+double sealed_nearness(const std::vector<CoverCandidate>& list, const Cover& cover) {
     if (list.size() > most_paired) return nowhere;
     std::array<double, most_paired> sure{};
     std::array<Few<int, 3>, most_paired> across;
@@ -113,17 +114,17 @@ void cover_possibly(const Tile& tile, const Projection& projection, Winner winne
     cover.fragments.clear();
     cover.sky.clear();
     cover.unbounded.clear();
-    std::vector<Candidate> rivals;
+    std::vector<CoverCandidate> rivals;
     for_each_wanted(tile, [&](int x, int y, int pixel) {
         const Fragment here{static_cast<std::int16_t>(x), static_cast<std::int16_t>(y)};
-        const auto keep = [&](const Candidate& c) {
+        const auto keep = [&](const CoverCandidate& c) {
             (c.unbounded ? cover.unbounded : cover.fragments).push_back({here.x, here.y, c.triangle});
         };
-        if (const Candidate* sole = candidates.sole(pixel)) return keep(*sole);
+        if (const CoverCandidate* sole = candidates.sole(pixel)) return keep(*sole);
         double hidden_below = candidates.collect(pixel, rivals);
         if (rivals.size() > 1) hidden_below = max(hidden_below, sealed_nearness(rivals, cover));
         if (hidden_below == nowhere) cover.sky.push_back(here);
-        for (const Candidate& rival : rivals) {
+        for (const CoverCandidate& rival : rivals) {
             if (rival.nearness.hi >= hidden_below) keep(rival);
         }
     });

@@ -25,11 +25,7 @@ public:
         arguments
             .add("--probe", probes_, "Add a value that inspect names, such as weight, as NAME.0, NAME.1, ...")
             .value_name("NAME");
-        arguments
-            .custom(
-                "--fault", [this](const std::string& name) { fault_ = parse_fault(name); },
-                "Render with a known fault")
-            .value_name("NAME");
+        arguments.add("--fault", faults_, "Render with a known fault; may be repeated").value_name("NAME");
     }
 
     Status run(Context& context) override {
@@ -47,12 +43,10 @@ private:
                       const std::function<void(double)>& show) const {
         LoadedScene loaded = context.load(file.path);
         Scene& scene = loaded.scene;
-        if (fault_) {
-            scene.faults.add(*fault_);
-            if (!fault_applies(scene, *fault_)) {
-                note(fmt::format("{}: this scene does not run the code that {} changes", file.name,
-                                 fault_name(*fault_)));
-            }
+        for (const std::string& name : faults_) {
+            scene.faults.add(parse_fault(name));
+            if (!fault_applies(scene, parse_fault(name)))
+                note(fmt::format("{}: this scene does not run the code that {} changes", file.name, name));
         }
         const Rendered rendered =
             render(scene, {.simd = context.simd, .probes = probes_, .hash = context.json, .progress = show});
@@ -93,7 +87,7 @@ private:
     std::vector<std::filesystem::path> scenes_;
     std::filesystem::path out_;
     std::vector<std::string> probes_;
-    std::optional<Fault> fault_;
+    std::vector<std::string> faults_;
 };
 
 }  // namespace

@@ -1,0 +1,20 @@
+# Fails if two files of REF define a type of one name in one namespace. That links without a word, and one
+# type is then destroyed by the other's destructor.
+cmake_minimum_required(VERSION 3.25)
+
+file(GLOB_RECURSE files "${REF}/*.hpp")
+foreach(file IN LISTS files)
+  file(STRINGS "${file}" lines REGEX "^(namespace|struct|class) [A-Za-z0-9_:]+ (final )?[{:]")
+  set(space "")
+  foreach(line IN LISTS lines)
+    if(line MATCHES "^namespace (gt[A-Za-z0-9_:]*)")
+      string(REPLACE "::" "." space "${CMAKE_MATCH_1}")
+    elseif(line MATCHES "^(struct|class) ([A-Za-z0-9_]+) ")
+      set(type "${space}.${CMAKE_MATCH_2}")
+      if(DEFINED home.${type} AND NOT home.${type} STREQUAL file)
+        message(SEND_ERROR "${type} is defined in ${home.${type}} and in ${file}; rename one")
+      endif()
+      set(home.${type} "${file}")
+    endif()
+  endforeach()
+endforeach()
