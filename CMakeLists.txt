@@ -5,7 +5,7 @@ project(groundtruth VERSION 1.0.0 LANGUAGES C CXX
 option(GROUNDTRUTH_GPU "Build OpenGL capture" ON)
 option(GROUNDTRUTH_TESTS "Build tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GROUNDTRUTH_FUZZ "Build the libFuzzer programs; see the fuzz preset" OFF)
-option(GROUNDTRUTH_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(GROUNDTRUTH_WERROR "Treat warnings as errors, as CI does" OFF)
 option(GROUNDTRUTH_BENCH "Build the benchmarks along with the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -34,51 +34,20 @@ copy_headers() {
     cp -p /usr/x86_64-w64-mingw32/lib/libz.a "$prefix/lib"
 }
 
-# fetch PACKAGE VERSION SUITE UPSTREAM: unpacks it in src/PACKAGE. Apt keeps its lists with us, and asks the
-# system's own mirror.
-fetch() {
-    local apt=$windows/apt/$3 download=$windows/download/$1 folder=$windows/src/$1 mirror
-    local options=(-qq -o Dir::Etc::SourceList="$apt.list" -o Dir::Etc::SourceParts=/dev/null
-        -o Dir::State::Lists="$apt" -o Dir::Cache="$apt" -o APT::Sandbox::User="$(id -un)")
-    if [[ ! -f $apt.updated ]]; then
-        mkdir -p "$apt/partial"
-        mirror=$(debian_mirror)
-        echo "deb-src $mirror $3 main" >"$apt.list"
-        apt-get "${options[@]}" update --error-on=any
-        touch "$apt.updated"
-    fi
-    rm -rf "$download" "$folder"
-    mkdir -p "$download" "$windows/src"
-    (cd "$download" && apt-get "${options[@]}" source --only-source --download-only ${4:+--tar-only} "$1=$2") || {
-        echo "Cannot fetch $1 $2. If Debian has replaced it, pin the new version in cmake/windows/libraries.txt." >&2
-        return 1
-    }
-    if [[ $4 ]]; then
-        tar -xf "$download"/*.orig.tar.?z --one-top-level="$folder" --strip-components=1
-    else
-        dpkg-source -q --no-check --no-copy -x "$download"/*.dsc "$folder" # Apt has checked the signed hashes.
-    fi
-}
-
-# library PACKAGE VERSION WORD...: one row of the table. A stamp holds the row that was last built.
+# library PACKAGE WORD...: one row of the table. A stamp holds the row that was last built.
 library() {
-    local stamp=$windows/stamps/$1 word options=() without=() plain='' upstream='' suite=bookworm
+    local stamp=$windows/stamps/$1 word options=() without=() plain='' upstream=''
     [[ ! -f $stamp || $(<"$stamp") != "$*" ]] || return 0
-    step "Library $1 $2"
-    for word in "${@:3}"; do
+    step "Library $1"
+    for word in "${@:2}"; do
         case $word in
         plain) plain=plain ;;
         upstream) upstream=yes ;;
-        suite:*) suite=${word#*:} ;;
         without:*) without+=("$windows/src/$1/${word#*:}/CMakeLists.txt") ;;
         *) options+=("-D${word//@prefix@/$prefix}") ;;
         esac
     done
-    if [[ ! -f $stamp.source || $(<"$stamp.source") != "$2" ]]; then
-        fetch "$1" "$2" "$suite" "$upstream"
-        rm -rf "$windows/obj/${plain:-$1}"
-        echo "$2" >"$stamp.source"
-    fi
+    fetch_source "$windows" "$1" "$upstream"
     ((${#without[@]} == 0)) || truncate -s 0 "${without[@]}"
     [[ $plain ]] || cross_install "$windows/src/$1" "$1" "${options[@]}"
     echo "$*" >"$stamp"
@@ -99,11 +68,4 @@ build_libraries() {
     each_library library
     step "Plain libraries"
     cross_install cmake/windows/plain plain -DSOURCES="$windows/src"
-}
-
-# add_library_licence FOLDER PACKAGE VERSION WORD...
-add_library_licence() {
-    local files=("$windows/src/$2/debian/copyright")
-    [[ -f ${files[0]} ]] || mapfile -t files < <(find "$windows/src/$2" -maxdepth 1 -name 'LICENSE*' -o -maxdepth 1 -name COPYING)
-    add_licence "$1" "$2" "$3" "${files[0]}"
 }

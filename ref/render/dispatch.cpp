@@ -11,7 +11,8 @@ std::span<const Kernels* const> available_kernels() {
         std::vector<const Kernels*> list{&kernels_scalar()};
 #ifdef GT_SIMD
         if (__builtin_cpu_supports("avx2")) list.push_back(&kernels_avx2());
-        if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
+        if (__builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
+            __builtin_cpu_supports("avx512vl")) {
             list.push_back(&kernels_avx512());
         }
 #endif

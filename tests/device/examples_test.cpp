@@ -26,13 +26,14 @@ TexturePtr texture_of(const ShaderPasses& shader, const std::string& name) {
 void expect_same_outputs(const Scene& written, const Scene& built_in) {
     const Image ours = render(built_in).frame;
     const Image theirs = render(written).frame;
+    ASSERT_NE(theirs.find("albedo.R"), nullptr);
     for (const Channel& channel : theirs.channels) {
         const Plane& expected = ours.find(channel.name)->values;
-        double worst = 0;
-        for (std::size_t i = 0; i < expected.size(); ++i)
-            worst = std::max<double>(
-                worst, std::abs(channel.values[i] - expected[i]) / std::max(std::abs(expected[i]), 1.0F));
-        EXPECT_LT(worst, 64 * 0x1p-24) << channel.name;
+        for (std::size_t i = 0; i < expected.size(); ++i) {
+            if (channel.values[i] == expected[i]) continue;  // The sky's depth is infinite.
+            ASSERT_NEAR(channel.values[i], expected[i], 64 * 0x1p-24 * std::max(std::abs(expected[i]), 1.0F))
+                << channel.name << " at " << i;
+        }
     }
 }
 
@@ -74,8 +75,12 @@ TEST(ExampleShaders, TheHeightFadeGivesTheBuiltInValues) {
 using ExampleCaptures = OnGpu;
 
 TEST_F(ExampleCaptures, StayWithinTheirBounds) {
-    for (const char* name : {"shaders/terrain400t", "shaders/height-fade", "shaders/canyon", "bench/splat"})
-        EXPECT_EQ(capture_and_judge(gpu(), example(name)).outside, 0) << name;
+    for (const char* name : {"shaders/terrain400t", "shaders/height-fade", "shaders/canyon", "bench/splat"}) {
+        const CaptureVerdict verdict = capture_and_judge(gpu(), example(name));
+        EXPECT_EQ(verdict.outside, 0) << name;
+        EXPECT_LT(verdict.undecided, 0.5)
+            << name << ": most pixels must be judged, or nothing could be outside";
+    }
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ unsigned long from_hex(const std::string& text) { return std::stoul(text, nullpt
 
 TEST(PublicData, PngSuite) {
     auto rows = expected_rows("pngsuite");
-    if (rows.empty()) GTEST_SKIP() << "no public data";
+    if (rows.empty()) GTEST_SKIP() << "no public data in ../shared";
     for (auto& row : rows) {
         const Image image = image_from_texels(read_texels(public_file("pngsuite", row["file"])));
         EXPECT_EQ(checksum_of(image, "RGBA",
@@ -50,7 +50,7 @@ TEST(PublicData, PngSuite) {
 
 TEST(PublicData, OpenExrImages) {
     auto rows = expected_rows("openexr");
-    if (rows.empty()) GTEST_SKIP() << "no public data";
+    if (rows.empty()) GTEST_SKIP() << "no public data in ../shared";
     for (auto& row : rows) {
         SCOPED_TRACE(row["file"]);
         const auto path = public_file("openexr", row["file"]);
@@ -87,7 +87,7 @@ TEST(PublicData, OpenExrImages) {
 
 TEST(PublicData, DdsMatchesThePngBesideIt) {
     auto rows = expected_rows("dds");
-    if (rows.empty()) GTEST_SKIP() << "no public data";
+    if (rows.empty()) GTEST_SKIP() << "no public data in ../shared";
     for (auto& row : rows) {
         SCOPED_TRACE(row["file"]);
         const auto path = public_file("dds", row["file"]);
@@ -161,7 +161,7 @@ void unswizzle_as_oiio(const std::string& file, Image& image) {
 
 TEST(PublicData, LegacyDds) {
     auto rows = expected_rows("dds-legacy");
-    if (rows.empty()) GTEST_SKIP() << "no public data";
+    if (rows.empty()) GTEST_SKIP() << "no public data in ../shared";
     // Files with no confirmed checksum, whose published hash is that of a file with one.
     const auto checksum_for = [&](const std::string& hash) {
         for (auto& row : rows) {
@@ -197,7 +197,7 @@ TEST(PublicData, LegacyDds) {
 
 TEST(PublicData, AGameSkyIsRefusedAsACubeMap) {
     const auto path = public_file("faf", "skycube_tundra02a.dds");
-    if (!std::filesystem::exists(path)) GTEST_SKIP() << "no public data";
+    if (!std::filesystem::exists(path)) GTEST_SKIP() << "no public data in ../shared";
     EXPECT_THAT([&] { read_texels(path); }, refuses("cube map"));
 }
 

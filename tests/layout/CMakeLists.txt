@@ -9,4 +9,6 @@ add_test(NAME Layout.IncludesRunOneWay
 add_test(NAME Layout.TypesHaveOneName
          COMMAND ${CMAKE_COMMAND} "-DREF=${PROJECT_SOURCE_DIR}/ref"
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/types_have_one_name.cmake)
-set_tests_properties(Layout.IncludesRunOneWay Layout.TypesHaveOneName PROPERTIES LABELS layout)
+add_test(NAME Layout.ASkipNeedsAReason
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/skipped_tests ${CMAKE_COMMAND} ${CMAKE_CTEST_COMMAND})
+set_tests_properties(Layout.IncludesRunOneWay Layout.TypesHaveOneName Layout.ASkipNeedsAReason PROPERTIES LABELS layout)

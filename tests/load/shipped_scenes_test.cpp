@@ -43,7 +43,7 @@ TEST(ShippedScenes, AreTheSameOnOneThreadAndOnMany) {
 
 TEST(SharedScenes, LoadAsTheyAre) {
     const auto folder = test::shared_folder() / "scenes";
-    if (!exists(folder)) GTEST_SKIP() << "no shared scenes";
+    if (!exists(folder)) GTEST_SKIP() << "no scenes in ../shared";
     const Scene alps = load_scene(folder / "alps.toml").scene;
     EXPECT_EQ(alps.terrain.ground.columns, 647);
     EXPECT_EQ(alps.terrain.layers.size(), 8U);

@@ -302,7 +302,7 @@ TEST(ShaderSamplerBounds, ContainEveryPointRead) {
 
 #ifdef GT_SIMD
 TEST(ShaderSampler, FourLanesGiveTheBitsOfOne) {
-    if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "needs AVX2";
+    if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "this CPU lacks AVX2";
     constexpr unsigned seed = 8;
     RandomReads random(seed);
     for (int i = 0; i < 300; ++i) {

@@ -6,7 +6,8 @@ namespace gt {
 
 void flip_tile(const FlipInput& input, const FlipTile& tile, Plane& errors) {
 #ifdef GT_SIMD
-    if (input.simd && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
+    if (input.simd && __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl")) {
         flip_tile_avx512(input, tile, errors);
         return;
     }

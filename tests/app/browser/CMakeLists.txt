@@ -5,10 +5,5 @@ foreach(script IN LISTS scripts)
   add_test(NAME Browser.${name} COMMAND ${CMAKE_COMMAND} -DSCRIPT=${script} ${runner})
   set_tests_properties(Browser.${name} PROPERTIES LABELS browser TIMEOUT 600
                        ENVIRONMENT "GROUNDTRUTH=$<TARGET_FILE:groundtruth>"
-                       SKIP_REGULAR_EXPRESSION "Skipped for want of a browser")
+                       SKIP_REGULAR_EXPRESSION "Skipped: ")
 endforeach()
-
-add_test(NAME Browser.AMissingOneFailsAFullRun COMMAND ${CMAKE_COMMAND} ${runner})
-set_tests_properties(Browser.AMissingOneFailsAFullRun PROPERTIES LABELS browser
-                     ENVIRONMENT "PATH=;GROUNDTRUTH_TEST_ALL=1"
-                     PASS_REGULAR_EXPRESSION "CMake Error.*need Node.js")

@@ -183,7 +183,8 @@ test('after check --shader, each command runs by itself', async (t) => {
   const options = { cwd: place.path(), encoding: 'utf8' };
   const words = ['check', 'ramp.toml', '--shader', 'new.frag', '--report', 'new'];
   const { status, stderr } = spawnSync(program, words, options);
-  if (status !== 1 && !process.env.GROUNDTRUTH_TEST_ALL) return t.skip(stderr); // There may be no device.
+  if (status === 3) return t.skip(stderr); // There is no device.
+  assert.equal(status, 1, stderr);
   await openReport('new');
   await panel.pick(sceneSize, 70, 20);
   const removeCaptures = () => rmSync(place.path('shader-captures'), { recursive: true, force: true });

@@ -26,7 +26,7 @@ constexpr std::string_view binding_usage =
     "Draws each shader scene COUNT times through OpenGL at 128 x 72, with one wrong binding or one mutation\n"
     "of its code, diagnoses each capture, and counts the outcomes. Of mutations, only those count that show "
     "and\n"
-    "that no cause describes. Misses go to standard error.\n";
+    "that no cause describes. Misses go to standard error. The status is 1 if a target is missed.\n";
 
 using Counts = std::map<std::string, int>;
 
@@ -103,6 +103,16 @@ public:
     void report() const {
         fmt::print("{}\n", gpu_.name());
         for (const auto& [what, count] : counts_) fmt::print("{}\t{}\n", count, what);
+    }
+
+    /// The targets of docs/evidence.md. A run in which nothing showed has met none.
+    bool meets_targets(bool bindings) {
+        if (bindings) {
+            return counts_["shows"] > 0 && counts_["wrong fault"] == 0 &&
+                   counts_["first cause and subject right"] >= 0.9 * counts_["shows"];
+        }
+        return counts_["undescribed"] > 0 && counts_["undescribed: where: false"] == 0 &&
+               counts_["undescribed: fault"] <= 0.01 * counts_["undescribed"];
     }
 
 private:
@@ -230,8 +240,11 @@ int main(int argc, char** argv) {
                 if (words[1] == "mutants") trials.plant_mutants(words[i], std::stoi(words[3]), dice);
             }
             trials.report();
-            return 0;
+            return trials.meets_targets(words[1] == "bindings") ? 0 : 1;
         }
+    } catch (const gt::DeviceError& error) {
+        fmt::print(stderr, "error: {}\n", error.what());
+        return 3;
     } catch (const std::exception& error) {
         fmt::print(stderr, "error: {}\n", error.what());
     }

@@ -97,7 +97,7 @@ TEST(Flip, SeesAChangeToAMostlyBlackHdrImage) {
 
 TEST(Flip, MatchesNvidiasProgramOnPublicImages) {
     auto rows = expected_rows("flip");
-    if (rows.empty()) GTEST_SKIP() << "no public data";
+    if (rows.empty()) GTEST_SKIP() << "no public data in ../shared";
     for (auto& row : rows) {
         SCOPED_TRACE(row["test"] + " " + row["tone_mapper"]);
         FlipOptions options{std::stod(row["ppd"])};

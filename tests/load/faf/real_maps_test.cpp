@@ -23,7 +23,7 @@ public:
     using Row = std::map<std::string, std::string>;
 
     void SetUp() override {
-        if (!std::filesystem::exists(data / "MANIFEST.tsv")) GTEST_SKIP() << "no real maps in " << data;
+        if (!std::filesystem::exists(data / "MANIFEST.tsv")) GTEST_SKIP() << "no real maps in ../shared";
         const auto lines = split_at(read_text(data / "MANIFEST.tsv"), '\n');
         const auto names = split_at(lines[0], '\t');
         for (const std::string& line : lines) {

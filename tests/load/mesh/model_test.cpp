@@ -200,7 +200,7 @@ TEST_F(Models, GeneratedShapesFaceOutwards) {
 
 TEST_F(Models, KhronosMirroredTangentsFollowTheirTextureCoordinates) {
     const auto file = shared_folder() / "data/gltf/NormalTangentMirrorTest/NormalTangentMirrorTest.gltf";
-    if (!exists(file)) GTEST_SKIP() << "no shared glTF files";
+    if (!exists(file)) GTEST_SKIP() << "no glTF files in ../shared";
     const Mesh mesh = only_mesh(to_utf8(file), {"space=unreal", "mesh.0.base_color=1", "mesh.0.orm=1"});
     EXPECT_TRUE(mesh.green_up);
     EXPECT_EQ(mesh.geometry->triangles.size(), 5240U);
@@ -214,7 +214,7 @@ TEST_F(Models, KhronosMirroredTangentsFollowTheirTextureCoordinates) {
 
 TEST_F(Models, KhronosMirroredNormalMapsShadeLikeTheModelledDomes) {
     const auto file = shared_folder() / "data/gltf/NormalTangentMirrorTest/NormalTangentMirrorTest.gltf";
-    if (!exists(file)) GTEST_SKIP() << "no shared glTF files";
+    if (!exists(file)) GTEST_SKIP() << "no glTF files in ../shared";
     const Scene scene =
         with({"mesh.0={position=[0,5,0],base_color=1,orm=1,file='" + to_utf8(file) + "'}",
               "camera={size=[600,600],position=[0,5,4],look_at=[0,5,0],orthographic_width=3}"});
@@ -235,7 +235,7 @@ TEST_F(Models, KhronosMirroredNormalMapsShadeLikeTheModelledDomes) {
 
 TEST_F(Models, EachMaterialOfAFileIsAMeshOfOneObject) {
     const auto file = shared_folder() / "data/gltf/TextureCoordinateTest.glb";
-    if (!exists(file)) GTEST_SKIP() << "no shared glTF files";
+    if (!exists(file)) GTEST_SKIP() << "no glTF files in ../shared";
     const Scene scene = with({"mesh.0.file='" + to_utf8(file) + "'"});
     ASSERT_EQ(scene.meshes.size(), 5U);
     for (const Mesh& mesh : scene.meshes) EXPECT_EQ(mesh.object, 2);
