@@ -35,21 +35,21 @@ debian_mirror() {
         { echo "This needs Debian 12, after apt-get update." >&2; return 1; }
 }
 
-# fetch_source WORK PACKAGE [UPSTREAM]: unpacks Debian 12's source in WORK/src/PACKAGE, unless it is there; with
+# fetch_source WORK PACKAGE SUITE [UPSTREAM]: unpacks Debian's source in WORK/src/PACKAGE, unless it is there; with
 # UPSTREAM, without Debian's patches. Apt keeps its lists in WORK, and asks the system's own mirror.
 fetch_source() {
-    local apt=$1/apt download=$1/download/$2 folder=$1/src/$2 mirror
+    local apt=$1/apt/$3 download=$1/download/$2 folder=$1/src/$2 mirror
     [[ ! -f $folder.version ]] || return 0
     local options=(-qq -o Dir::Etc::SourceList="$apt.list" -o Dir::Etc::SourceParts=/dev/null
         -o Dir::State::Lists="$apt" -o Dir::Cache="$apt" -o APT::Sandbox::User="$(id -un)")
     mkdir -p "$apt/partial"
     mirror=$(debian_mirror)
-    echo "deb-src $mirror bookworm main" >"$apt.list"
+    echo "deb-src $mirror $3 main" >"$apt.list"
     apt-get "${options[@]}" update --error-on=any
     rm -rf "$download" "$folder"
     mkdir -p "$download" "$1/src"
     (cd "$download" && apt-get "${options[@]}" source --only-source --download-only "$2")
-    if [[ ${3-} ]]; then
+    if [[ ${4-} ]]; then
         tar -xf "$download"/*.orig.tar.?z --one-top-level="$folder" --strip-components=1
     else
         dpkg-source -q --no-check --no-copy -x "$download"/*.dsc "$folder" # Apt has checked the signed hashes.

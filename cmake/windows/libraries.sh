@@ -36,18 +36,19 @@ copy_headers() {
 
 # library PACKAGE WORD...: one row of the table. A stamp holds the row that was last built.
 library() {
-    local stamp=$windows/stamps/$1 word options=() without=() plain='' upstream=''
+    local stamp=$windows/stamps/$1 word options=() without=() plain='' upstream='' suite=bookworm
     [[ ! -f $stamp || $(<"$stamp") != "$*" ]] || return 0
     step "Library $1"
     for word in "${@:2}"; do
         case $word in
         plain) plain=plain ;;
         upstream) upstream=yes ;;
+        suite:*) suite=${word#*:} ;;
         without:*) without+=("$windows/src/$1/${word#*:}/CMakeLists.txt") ;;
         *) options+=("-D${word//@prefix@/$prefix}") ;;
         esac
     done
-    fetch_source "$windows" "$1" "$upstream"
+    fetch_source "$windows" "$1" "$suite" "$upstream"
     ((${#without[@]} == 0)) || truncate -s 0 "${without[@]}"
     [[ $plain ]] || cross_install "$windows/src/$1" "$1" "${options[@]}"
     echo "$*" >"$stamp"
