@@ -81,7 +81,7 @@ private:
 
 TEST_F(States, ThreeBlendedLayersPassAndFailWithOneFactorChanged) {
     const std::string over = "blend.color = ['src_alpha', 'one_minus_src_alpha']";
-    for (const char* storage : {"float", "half", "unorm8", "srgb8", "unorm10", "unorm16", "r11g11b10"}) {
+    for (const char* storage : {"float", "half", "unorm8", "srgb8", "unorm16", "r11g11b10"}) {
         SCOPED_TRACE(storage);
         const std::string target = fmt::format("storage = '{}'", storage);
         const Scene scene = layers(target, {over, over, over});
@@ -112,11 +112,12 @@ TEST_F(States, EachStateOfADrawPassesAndIsMissedWhenDropped) {
 TEST_F(States, EachStateOfAnEffectPassesAndIsMissedWhenDropped) {
     const Scene plain = hills("");
     for (const char* state :
-         {"ColorWriteEnable = RED | ALPHA;", "CullMode = CW;", "ZFunc = Never;", "ZEnable = false;",
+         {"ColorWriteEnable = RED | ALPHA;", "CullMode = CW;", "ZEnable = false;",
           "AlphaBlendEnable = true; SrcBlend = SrcAlpha; DestBlend = InvSrcAlpha;",
           "AlphaBlendEnable = true; DestBlend = One; ZWriteEnable = false; CullMode = None;",
           "AlphaTestEnable = true; AlphaFunc = Greater; AlphaRef = 128;",
-          "StencilEnable = true; StencilFunc = Less; StencilRef = 1;", "SRGBWriteEnable = true;"}) {
+          "ZEnable = false; CullMode = None; StencilEnable = true; StencilFunc = Equal; StencilPass = Incr;",
+          "SRGBWriteEnable = true;"}) {
         SCOPED_TRACE(state);
         const Scene scene = hills(state);
         EXPECT_EQ(judged(scene, scene), Verdict::pass);

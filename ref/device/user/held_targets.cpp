@@ -69,7 +69,9 @@ std::array<Plane, 4> HeldTargets::read(std::size_t location, bool upright) const
         const Encoding encoding = encoding_of(storage_[location], c);
         planes[c].resize(pixels());
         for (std::size_t i = 0; i < pixels(); ++i)
-            planes[c][i] = static_cast<float>(decode_value(encoding, values[stored_at(i, upright)][c]));
+            // A driver gives a code over its greatest to within a few units of a float.
+            planes[c][i] = static_cast<float>(
+                nearest_stored(decode_value(encoding, values[stored_at(i, upright)][c]), encoding));
     }
     return planes;
 }
