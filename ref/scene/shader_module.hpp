@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -84,6 +85,13 @@ struct SourceFile {
 /// the first then becomes anything in that range.
 inline constexpr std::string_view unknown_function = "groundtruth_unknown";
 
+/// What Direct3D bytecode takes of its profile.
+struct InstructionCounts {
+    int slots = 0;
+    int texture_slots = 0;  // Those among them that ps_2_0 counts apart.
+    int temporaries = 0;
+};
+
 struct ShaderModule {
     ShaderStage stage = ShaderStage::pixel;
     Api api = Api::opengl;
@@ -101,6 +109,9 @@ struct ShaderModule {
     std::vector<TextureDeclaration> samplers;
     std::vector<VaryingDeclaration> inputs;
     std::vector<VaryingDeclaration> outputs;
+
+    std::string profile;  // Direct3D's, if a technique or bytecode names one: "ps_2_a".
+    std::optional<InstructionCounts> counts;
 };
 
 using ShaderModulePtr = std::shared_ptr<const ShaderModule>;

@@ -46,7 +46,8 @@ void each_member(MaybeConst<VaryingDeclaration> auto& varying, auto& visit) {
 
 /// All but its code, of which a hash and a golden each keep a part, and its source, which neither keeps.
 void each_member(MaybeConst<ShaderModule> auto& module, auto& visit) {
-    auto& [stage, api, spirv, driver_source, sources, uniforms, textures, samplers, inputs, outputs] = module;
+    auto& [stage, api, spirv, driver_source, sources, uniforms, textures, samplers, inputs, outputs, profile,
+           counts] = module;
     visit_named(visit, {"stage", "api", "uniforms", "textures", "samplers", "inputs", "outputs"}, stage, api,
                 uniforms, textures, samplers, inputs, outputs);
 }

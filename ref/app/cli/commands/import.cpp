@@ -4,39 +4,17 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <random>
 
 #include "app/cli/command.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/scratch_folder.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
 
 namespace gt::cli {
 namespace {
-
-class ScratchFolder {
-public:
-    ScratchFolder() {
-        std::random_device random;
-        do {
-            path_ = std::filesystem::temp_directory_path() / fmt::format("groundtruth-{:08x}", random());
-        } while (!create_directory(path_));
-        permissions(path_, std::filesystem::perms::owner_all);
-    }
-    ~ScratchFolder() {
-        std::error_code ignored;
-        remove_all(path_, ignored);
-    }
-    ScratchFolder(const ScratchFolder&) = delete;
-    ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-    std::filesystem::path operator/(const char* name) const { return path_ / name; }
-
-private:
-    std::filesystem::path path_;
-};
 
 /// A name in a capture may hold anything, and a terminal acts on control characters.
 std::string without_controls(std::string text) {
