@@ -24,12 +24,15 @@ struct LoadOptions {
     std::optional<ShaderSwap> swap;                // No effect on a scene with no shader.
 };
 
+struct SceneMaterial;  // load/material/scene_material.hpp
+
 struct LoadedScene {
     Scene scene;
     std::vector<std::string> notes;  // What the user must be told: stand-ins, a substituted technique.
     std::vector<std::filesystem::path> files;  // Every file read, the scene's own first.
     bool unwanted_stand_ins = false;           // A texture is a stand-in, and the scene did not allow that.
     std::optional<MapRecord> map;              // If the terrain comes from a .scmap.
+    std::vector<std::shared_ptr<const SceneMaterial>> materials;
 };
 
 /// Reads a scene file or a bare .scmap.

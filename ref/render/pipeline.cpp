@@ -296,28 +296,34 @@ void Pipeline<Value>::paint_block(const Camera& page, Pixel corner, bool surface
     geometry_.terrain_under(page, tile.rect, work.ids);
     find_cover(shaders_.pages(), work.ids, projection, tile, work);
 
+    const bool own_height = shaders_.gives_page_height();
     const auto texel_of = [&](const Fragment& f) -> WrittenTexel<Value>& {
         return block[(f.y - corner.y) * block_side + f.x - corner.x];
     };
     const auto write = [&](const Fragment& fragment, const auto& value_of) {
         WrittenTexel<Value>& texel = texel_of(fragment);
-        for (std::size_t c = 0; c < (surface ? 1 + surface_channels : 1); ++c) {
-            Value& place = c == 0 ? texel.height : texel.surface[c - 1];
+        const auto keep = [&](Value& place, std::size_t row) {
             if constexpr (is_interval<Value>) {
                 const Interval<double> value =
-                    clamp(value_of(c), -1e100, 1e100);  // Finite, so that 0 times it is 0.
+                    clamp(value_of(row), -1e100, 1e100);  // Finite, so that 0 times it is 0.
                 place = texel.drawn ? hull(place, value) : value;
             } else {
-                place = value_of(c).lo;
+                place = value_of(row).lo;
             }
-        }
+        };
+        keep(texel.height, 0);
+        if (own_height)
+            keep(texel.drawn ? *texel.page_height : texel.page_height.emplace(),
+                 SceneShaders::page_height_row);
+        for (std::size_t c = 0; surface && c < surface_channels; ++c) keep(texel.surface[c], 1 + c);
         texel.drawn = true;
     };
     for (const Fragment& fragment : work.cover.sky) texel_of(fragment).empty = true;
     for (const Fragment& fragment : work.cover.unbounded)
         write(fragment, [](std::size_t) { return Interval<double>(-1e100, 1e100); });
-    run(shaders_.pages(), {.pass = surface ? Pass::page_surface : Pass::page_height}, work.cover.fragments,
-        projection, work, [&](std::span<const Fragment> fragments, const Shaded& shaded) {
+    run(shaders_.pages(), {.pass = surface || own_height ? Pass::page_surface : Pass::page_height},
+        work.cover.fragments, projection, work,
+        [&](std::span<const Fragment> fragments, const Shaded& shaded) {
             for (std::size_t i = 0; i < fragments.size(); ++i) {
                 write(fragments[i],
                       [&](std::size_t c) { return Interval<double>(shaded.low[c][i], shaded.high[c][i]); });

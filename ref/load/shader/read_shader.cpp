@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "image/frame.hpp"
+#include "load/material/read_material.hpp"
 #include "load/shader/bind.hpp"
 #include "load/shader/faf_interface.hpp"
 #include "load/shader/read_source.hpp"
@@ -106,11 +107,13 @@ void read_shaders(const Setting& root, const LoadOptions& options, TextureReader
         if (owner["shader"] && (entries.empty() || entries.size() > most_passes))
             owner["shader"].refuse(fmt::format("a table, or a list of 1 to {} passes", most_passes));
         for (const Setting& entry : entries) {
-            entry.allow({"file",     "language",     "entry",   "technique",      "technique_pass",
-                         "vertex",   "vertex_entry", "defines", "vertex_defines", "include",
-                         "prelude",  "inputs",       "outputs", "uniforms",       "textures",
-                         "samplers", "unbound",      "name",    "storage",        "interface",
-                         "basis",    "state",        "front"});
+            if (!is_material_table(entry)) {
+                entry.allow({"file",     "language",     "entry",   "technique",      "technique_pass",
+                             "vertex",   "vertex_entry", "defines", "vertex_defines", "include",
+                             "prelude",  "inputs",       "outputs", "uniforms",       "textures",
+                             "samplers", "unbound",      "name",    "storage",        "interface",
+                             "basis",    "state",        "front"});
+            }
             const bool faf = entry["interface"] && entry["interface"].choice({"faf"}, 0) == 0;
             if (faf && (entries.size() > 1 || &owner != &owners.back()))
                 entry["interface"].fail("is for a terrain's only shader, whose passes are then the game's");
@@ -122,6 +125,7 @@ void read_shaders(const Setting& root, const LoadOptions& options, TextureReader
         options.swap ? apply_swap(*options.swap, sources) : std::vector(sources.size(), false);
     std::size_t next = 0;
     std::map<std::string, CompiledShader> compiled;  // Many meshes may have one shader.
+    MaterialReader materials(textures, loaded);
     for (std::size_t i = 0; i < owners.size(); ++i) {
         const bool terrain = i + 1 == owners.size();
         const std::vector<Setting> entries = owners[i]["shader"].entries();
@@ -129,6 +133,12 @@ void read_shaders(const Setting& root, const LoadOptions& options, TextureReader
             scene.terrain.shader =
                 faf_passes(entries[0], owners[i], sources[next], swapped[next], loaded.map, textures);
             break;
+        }
+        if (!entries.empty() && unreal::is_asset_path(sources[next].file)) {
+            materials.read(owners[i], terrain ? terrain_object : first_mesh_object + static_cast<int>(i),
+                           sources[next], swapped[next]);
+            ++next;
+            continue;
         }
         ShaderPasses passes;
         for (const Setting& entry : entries) {

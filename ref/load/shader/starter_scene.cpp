@@ -8,8 +8,10 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "core/toml/toml_string.hpp"
+#include "load/material/material_starter.hpp"
 #include "load/shader/guess.hpp"
 #include "load/shader/read_source.hpp"
+#include "unreal/asset.hpp"
 
 namespace gt {
 namespace {
@@ -125,6 +127,7 @@ bool is_games_effect(const ShaderSource& source) {
 }  // namespace
 
 std::string starter_scene(const ShaderHints& hints, const std::filesystem::path& folder) {
+    if (unreal::is_asset_path(hints.file)) return material_starter(hints, folder);
     const auto path = [&](const std::filesystem::path& file) {
         return toml_string(to_utf8(proximate(absolute(file), absolute(folder))));
     };

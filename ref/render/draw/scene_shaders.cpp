@@ -36,6 +36,7 @@ Outputs page_outputs(const ShaderPass& pass, Space space) {
             add_output(outputs, pass, location,
                        {4, space == Space::faf ? 7U : 5U, space == Space::faf ? 5U : 7U});
         if (layer == "roughness") add_output(outputs, pass, location, {6});
+        if (layer == "page_height") add_output(outputs, pass, location, {SceneShaders::page_height_row});
     }
     return outputs;
 }
@@ -105,6 +106,8 @@ void SceneShaders::add_passes(int owner, const ShaderPasses& passes, const Frame
     if (owner != Geometry::terrain || !pages_are_read) return;
     const auto named = std::ranges::find(passes, pages_pass, &ShaderPass::name);
     const ShaderPass& writer = named != passes.end() ? *named : last;
+    gives_page_height_ = std::ranges::any_of(
+        writer.outputs, [](const auto& output) { return output.second == "page_height"; });
     add_draw(owner, writer, {}, page_outputs(writer, scene.space), pages_);
 }
 

@@ -38,6 +38,10 @@ public:
     const Drawing& frame() const { return drawings_.front(); }
     const Drawing& pages() const { return pages_; }
 
+    /// The pages' pass writes a height of its own, in this row, and not the terrain's.
+    bool gives_page_height() const { return gives_page_height_; }
+    static constexpr std::size_t page_height_row = 1 + surface_channels;
+
     /// In drawing order.
     std::vector<const Drawing*> earlier_passes(int owner) const;
 
@@ -79,6 +83,7 @@ private:
     std::deque<ScreenBuffer> buffers_;
     ScreenBuffer* ground_ = nullptr;
     bool lost_ = false;
+    bool gives_page_height_ = false;
 };
 
 }  // namespace gt

@@ -178,8 +178,9 @@ Block<Value, 1> store_heights(const WrittenBlock<Value>& written, const Volume& 
     Block<Value, 1> block{};
     if (faults.has(Fault::height_pages_empty)) return block;
     for (std::size_t i = 0; i < block_texels; ++i) {
-        const Value height =
-            or_cleared(written[i], relative_height(written[i].height, volume, device), volume, device);
+        const Value height = or_cleared(
+            written[i], relative_height(written[i].page_height.value_or(written[i].height), volume, device),
+            volume, device);
         block[i][0] =
             volume.storage == PageStorage::exact ? height : quantize(height, 65535, device.unorm_write_codes);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "core/math/interval.hpp"
 #include "scene/fault.hpp"
@@ -35,8 +36,9 @@ template <class Value>
 struct WrittenTexel {
     bool drawn = false;  // With intervals, both may be true.
     bool empty = false;
-    Value height{};
+    Value height{};  // The terrain's own, which must lie in the volume.
     std::array<Value, surface_channels> surface{};
+    std::optional<Value> page_height{};  // If it writes another than its own.
 };
 
 template <class Value>

@@ -1,0 +1,1 @@
+groundtruth_tests(material USES load render unreal_writer)
