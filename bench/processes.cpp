@@ -1,12 +1,14 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <string>
 
 #include "cases.hpp"
 #include "core/files.hpp"
 #include "image/write.hpp"
 #include "render/render.hpp"
 #include "support/folders.hpp"
+#include "unreal/writer/recipe.hpp"
 
 /// Whole runs of the program, start-up and files included.
 namespace gt::bench {
@@ -60,6 +62,38 @@ void time_suite(benchmark::State& state, int scenes) {
     time_command(state, folder, "groundtruth check scenes --golden golden --threads 2");
 }
 
+/// One project. Of each ten assets, two are materials of 125 nodes that read an RVT, five are instances with
+/// switches of their own, one is a function and two are textures.
+void time_lint(benchmark::State& state, int assets) {
+    const test::TempFolder folder;
+    link_program(folder);
+    test::Recipe recipe;
+    recipe.save(folder / "Content");
+    test::Draft& material = recipe.cliff;
+    for (test::Out colour = std::get<test::Out>(material.fields["BaseColor"]); material.nodes.size() < 125;) {
+        const test::Out factor = material.scalar(fmt::format("Factor {}", material.nodes.size()), 1);
+        material.fields["BaseColor"] = colour = material.add("Multiply", {{"A", colour}, {"B", factor}});
+    }
+    for (int i = 0; i < assets; ++i) {
+        const std::string path = fmt::format("/Game/Set{}/Asset{}", i / 100, i);
+        const int kind = i % 10;
+        if (kind < 2) material.path = path;
+        test::Draft draft = kind < 2   ? material
+                            : kind < 7 ? instance_of(material, path)
+                            : kind < 8 ? recipe.fade
+                                       : recipe.textures[0];
+        draft.path = path;
+        if (kind >= 2 && kind < 7) {
+            draft.override_parameter("bUseLandscapeBlend", true);
+            draft.override_parameter(fmt::format("Switch {}", kind), true);
+        }
+        draft.save(folder / "Content");
+    }
+    time_command(state, folder, "env time -o peak -q -f %M groundtruth lint Content --threads 2");
+    if (std::filesystem::exists(folder / "peak"))
+        state.counters["peak_MB"] = std::stod(read_text(folder / "peak")) / 1024;
+}
+
 }  // namespace
 
 void register_process_cases() {
@@ -73,6 +107,8 @@ void register_process_cases() {
     on_pair("Process/imagemagick_png", "compare -metric RMSE a.png b.png null:");
     on_pair("Process/diff_exr", "groundtruth diff a.exr b.exr");
     on_pair("Process/imagemagick_exr", "compare -metric RMSE a.exr b.exr null:");
+    register_timed("Process/lint_500_assets", [](benchmark::State& state) { time_lint(state, 500); });
+    register_timed("Process/lint_5000_assets", [](benchmark::State& state) { time_lint(state, 5000); });
     register_timed("Scaling/scenes/1", [](benchmark::State& state) { time_suite(state, 4); });
     register_timed("Scaling/scenes/10", [](benchmark::State& state) { time_suite(state, 40); });
 }

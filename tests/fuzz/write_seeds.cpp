@@ -1,9 +1,10 @@
-// write_seeds FOLDER: small, valid files for the fuzzers to start from, in FOLDER/dds and FOLDER/scmap.
+// write_seeds FOLDER: small, valid files for the fuzzers to start from, in FOLDER/dds, scmap and uasset.
 
 #include <filesystem>
 #include <string>
 
 #include "support/test_map.hpp"
+#include "unreal/writer/recipe.hpp"
 
 namespace {
 
@@ -44,10 +45,21 @@ void write_maps(const std::filesystem::path& folder) {
     }
 }
 
+void write_assets(const std::filesystem::path& folder) {
+    const gt::test::Recipe recipe;
+    int count = 0;
+    for (const gt::test::Engine engine : {gt::test::Engine{4, 24}, {5, 1}, {5, 7}}) {
+        for (const auto* draft :
+             {&recipe.landscape, &recipe.cliff, &recipe.fade, &recipe.instance, &recipe.textures[1]})
+            gt::write_file(folder / std::to_string(count++), draft->bytes(engine));
+    }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
     if (argc != 2) return 2;
     write_textures(std::filesystem::path(argv[1]) / "dds");
     write_maps(std::filesystem::path(argv[1]) / "scmap");
+    write_assets(std::filesystem::path(argv[1]) / "uasset");
 }

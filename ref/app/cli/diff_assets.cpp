@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/report/graph_json.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "unreal/asset_text.hpp"
@@ -85,6 +86,7 @@ PartsDiff diff_assets(const PartsRequest& request, const Context& /*context*/) {
     if (old_asset.engine() != new_asset.engine())
         diff.notes.push_back(
             fmt::format("saved by Unreal {}, and then by {}", old_asset.engine(), new_asset.engine()));
+    if (!new_asset.graph.nodes.empty()) diff.graph = graph_changes_json(old_asset, new_asset, diff);
     return diff;
 }
 

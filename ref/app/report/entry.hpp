@@ -47,6 +47,7 @@ struct ReportEntry {
     std::vector<LabelledText> facts;  // Profile, device, undecided share, PSNR.
     std::vector<std::string> notes;
     std::vector<LabelledText> changes;  // What differs between two materials, effects or frames.
+    std::string graph;                  // As PartsDiff's.
 
     ComparedImages images;
     std::optional<GoldenImages> golden;    // If the golden fails as well as the capture.

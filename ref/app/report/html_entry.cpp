@@ -39,6 +39,7 @@ Json details_json(const ReportEntry& entry) {
               {"facts", labelled_json(entry.facts)}, {"commands", labelled_json(entry.commands)},
               {"layerNames", entry.layer_names},     {"inspect", entry.inspect_command}};
     json["changes"] = labelled_json(entry.changes);
+    if (!entry.graph.empty()) json["graph"] = Json::parse(entry.graph);
     json["worst"] = pixels_json(entry.worst_pixels);
     for (const PixelStory& story : entry.traces) json["traces"].push_back(Json::parse(story_json(story)));
     if (entry.diagnosis) json["diagnosis"] = diagnosis_for_page(*entry.diagnosis);

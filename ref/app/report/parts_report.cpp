@@ -188,11 +188,15 @@ void add_parts_entries(HtmlReport& report, const PartsDiff& diff) {
                       .facts = {{"Old", diff.old_file}, {"New", diff.new_file}},
                       .notes = diff.notes};
     for (const Part& part : diff.parts) {
-        if (part.state != PartState::same)
-            whole.changes.push_back({part_heading(part), std::string(part_state_name(part.state))});
+        if (part.state == PartState::same) continue;
+        std::string text(part_state_name(part.state));
+        if (!diff.graph.empty()) text += fmt::format("\n{}", fmt::join(part_lines(part), "\n"));
+        whole.changes.push_back({part_heading(part), text});
     }
+    whole.graph = diff.graph;
     show_picture(whole, diff.picture);
     report.add(whole);
+    if (!diff.graph.empty()) return;  // Nodes are read together, in their graph.
 
     for (const Part& part : diff.parts) {
         if (part.state == PartState::same) continue;

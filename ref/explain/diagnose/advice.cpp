@@ -34,9 +34,13 @@ constexpr auto advice_for_faults = std::to_array<Advice>({
     {"the base's normals ignore the slope of the ground",
      "add a Tangent to World transform before the landscape's RVT output"},
     {"the mesh's own normals point up whichever way it faces",
-     "add a Tangent to World transform on the mesh's normal map, before the lerp"},
+     "add a Tangent to World transform on the mesh's normal map, before the lerp; or switch on Tangent Space "
+     "Normal "
+     "and add a World to Tangent transform on the RVT's normal"},
     {"the mesh's world-space normal is turned by its tangent frame a second time",
-     "switch off Tangent Space Normal on the mesh's material"},
+     "add a World to Tangent transform on the RVT's normal, before the lerp; or, if the mesh's own normal is "
+     "in "
+     "world space too, switch off Tangent Space Normal. lint on the material's .uasset says which"},
     {"normals in the fade band are shorter than 1", "add a Normalize after the normal lerp"},
     {"the bumps of the mesh's normal map are upside down",
      "flip the map's green channel, or correct normal_green in the scene"},

@@ -64,20 +64,39 @@ Finding tangent_pages(const PageOutput& output, const std::vector<const Member*>
 Linter::Linter(unreal::Project& project, const std::filesystem::path& writer)
     : project_(project), surveyor_(project) {
     if (writer.empty()) return;
-    writer_ = &project.open(writer);
-    if (!surveyor_.member(*writer_).survey->output) {
+    writer_ = surveyor_.member(unreal::resolve_material(project, project.open(writer)));
+    if (!writer_->survey->output) {
         throw InputError(fmt::format(
             "{}: it has no Runtime Virtual Texture Output; give the landscape's material", to_utf8(writer)));
     }
 }
 
+Linter::Linter(unreal::Project& project, const std::vector<unreal::Material>& readers,
+               const unreal::Material* landscape)
+    : project_(project), surveyor_(project) {
+    std::vector<Member> members;
+    members.reserve(readers.size());
+    for (const unreal::Material& reader : readers) members.push_back(surveyor_.member(reader));
+    if (landscape) writer_ = surveyor_.member(*landscape);
+    fixed_pairing_.emplace(project, std::move(members), writer_ ? &*writer_ : nullptr);
+}
+
 const Pairing& Linter::pairing(const unreal::Asset& asset) {
-    return *pairings_.get(to_utf8(project_.folder_of(asset.file)),
-                          [&] { return std::make_shared<Pairing>(project_, surveyor_, asset, writer_); });
+    if (fixed_pairing_) return *fixed_pairing_;
+    return *pairings_.get(to_utf8(project_.folder_of(asset.file)), [&] {
+        return std::make_shared<Pairing>(project_, surveyor_.members_beside(asset),
+                                         writer_ ? &*writer_ : nullptr);
+    });
 }
 
 Verdict Linter::lint(const unreal::Asset& asset) {
-    const Member member = surveyor_.member(asset);
+    return lint(asset.kind == unreal::AssetKind::function ? unreal::Material{&asset, &asset}
+                                                          : unreal::resolve_material(project_, asset));
+}
+
+Verdict Linter::lint(const unreal::Material& material) {
+    const unreal::Asset& asset = *material.asset;
+    const Member member = surveyor_.member(material);
     const Survey& survey = *member.survey;
     Verdict verdict;
     if (asset.kind != unreal::AssetKind::function) judge_normal(member, verdict);

@@ -22,8 +22,13 @@ public:
     /// `writer` is the material that fills every RVT. If it is empty, each project's own are found.
     explicit Linter(unreal::Project& project, const std::filesystem::path& writer = {});
 
+    /// Pairs only these readers, and only with that landscape, which may be null.
+    Linter(unreal::Project& project, const std::vector<unreal::Material>& readers,
+           const unreal::Material* landscape);
+
     /// Of a material, an instance or a function. Throws InputError if a parent is missing, or on a cycle.
     Verdict lint(const unreal::Asset& asset);
+    Verdict lint(const unreal::Material& material);
 
 private:
     const Pairing& pairing(const unreal::Asset& asset);
@@ -33,7 +38,8 @@ private:
 
     unreal::Project& project_;
     Surveyor surveyor_;
-    const unreal::Asset* writer_ = nullptr;
+    std::optional<Member> writer_;
+    std::optional<Pairing> fixed_pairing_;
     OnceCache<Pairing> pairings_;
 };
 

@@ -30,9 +30,8 @@ bool is_the_ground(const Member& reader) {
 
 }  // namespace
 
-Member Surveyor::member(const Asset& asset) {
-    Member member{asset.kind == AssetKind::function ? unreal::Material{&asset, &asset}
-                                                    : unreal::resolve_material(project_, asset)};
+Member Surveyor::member(unreal::Material material) {
+    Member member{std::move(material)};
     std::string key = fmt::format("{}", static_cast<const void*>(member.material.base));
     for (const unreal::Parameter& parameter : member.material.overrides)
         if (parameter.kind == unreal::ParameterKind::static_switch)
@@ -42,26 +41,28 @@ Member Surveyor::member(const Asset& asset) {
     return member;
 }
 
-Pairing::Pairing(unreal::Project& project, Surveyor& surveyor, const Asset& asset, const Asset* chosen)
-    : project_(project) {
-    const std::vector<std::filesystem::path> files = project.files_beside(asset);
-    members_.resize(files.size());
+std::vector<Member> Surveyor::members_beside(const Asset& asset) {
+    const std::vector<std::filesystem::path> files = project_.files_beside(asset);
+    std::vector<Member> members(files.size());
     for_each_index(static_cast<int>(files.size()), [&](int i) {
         try {
-            const Asset& other = project.open_as_stored(files[i]);
+            const Asset& other = project_.open_as_stored(files[i]);
             if (other.kind == AssetKind::material || other.kind == AssetKind::instance)
-                members_[i] = surveyor.member(other);
+                members[i] = member(unreal::resolve_material(project_, other));
         } catch (const InputError&) {  // Told if that file is linted itself.
-            members_[i] = {};
+            members[i] = {};
         }
     });
-    std::erase_if(members_,
-                  [&](const Member& member) { return !member.survey || member.material.asset == chosen; });
-    if (chosen) members_.push_back(surveyor.member(*chosen));
+    std::erase_if(members, [](const Member& each) { return !each.survey; });
+    return members;
+}
 
+Pairing::Pairing(unreal::Project& project, std::vector<Member> members, const Member* chosen)
+    : project_(project), members_(std::move(members)) {
+    if (chosen) members_.push_back(*chosen);
     for (const Member& member : members_) {
         if (member.material.asset != member.material.base) instances_.emplace(member.material.base, &member);
-        if (!member.survey->output || (chosen && member.material.asset != chosen)) continue;
+        if (!member.survey->output || (chosen && &member != &members_.back())) continue;
         writers_.push_back(&member);
         if (chosen || !member.survey->is_landscape) continue;
         std::set<std::string> paths = member.survey->named_pages;

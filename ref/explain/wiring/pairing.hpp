@@ -22,8 +22,11 @@ class Surveyor {
 public:
     explicit Surveyor(unreal::Project& project) : project_(project) {}
 
-    /// Throws InputError if a parent is missing, or on a cycle.
-    Member member(const unreal::Asset& asset);
+    /// Throws InputError on a cycle.
+    Member member(unreal::Material material);
+
+    /// The materials and instances of the project that holds `asset`, but for those that cannot be read.
+    std::vector<Member> members_beside(const unreal::Asset& asset);
 
 private:
     unreal::Project& project_;
@@ -34,10 +37,8 @@ private:
 /// by the RVTs that a writer reads back, then by landscape nodes, then by the nearest folder.
 class Pairing {
 public:
-    /// Of the project that holds `asset`, passing over what cannot be read. `chosen` is the only writer, if
-    /// given.
-    Pairing(unreal::Project& project, Surveyor& surveyor, const unreal::Asset& asset,
-            const unreal::Asset* chosen);
+    /// `chosen` is the only writer, if given.
+    Pairing(unreal::Project& project, std::vector<Member> members, const Member* chosen);
 
     /// A material that writes that output too reads back its own.
     std::vector<const Member*> writers_of(const Member& reader, const std::string& output) const;

@@ -57,6 +57,7 @@ struct PartsDiff {
     std::vector<Part> parts;  // In the order to tell them.
     std::vector<std::string> notes;
     std::optional<PictureChange> picture;  // Of the whole.
+    std::string graph;                     // Of two material graphs, as JSON for the report's page.
 
     /// Whether anything changed that can affect a pixel.
     bool differs() const;

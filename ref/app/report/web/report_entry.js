@@ -12,6 +12,7 @@ class EntryPage {
   comparer = new Comparer((pixel) => this.#showPixel(pixel), this.#keepAddress);
   worst = new WorstPixels(this.comparer.stage);
 
+  #graph = new GraphChanges();
   #entry = null;
   #details = null;
   #pair = null; // "golden" while that is shown in place of the capture.
@@ -19,7 +20,7 @@ class EntryPage {
   #go = { pixel: (pixel) => this.worst.goTo(pixel) };
 
   constructor() {
-    byId('main').append(this.comparer.element);
+    byId('graph').before(this.comparer.element);
     byId('trace').before(this.worst.element);
   }
 
@@ -37,6 +38,7 @@ class EntryPage {
     this.#showHeading(entry);
     this.#showEvidence();
     this.#showImages(pair, place);
+    this.#graph.show(this.#details.graph);
     this.#showTab('findings');
     byId('main').setAttribute('aria-busy', 'false');
   }
@@ -78,10 +80,15 @@ class EntryPage {
   }
 
   #showEvidence() {
-    const { diagnosis, notes, commands, facts, changes } = this.#details;
+    const { diagnosis, notes, commands, facts, changes, graph } = this.#details;
     const fact = ({ label, text }) => [el('dt', {}, label), el('dd', {}, text)];
+    const change = ({ label, text }) => {
+      const node = Object.keys(graph?.states ?? {}).find((name) => label === name || label.endsWith(`(${name})`));
+      if (!node) return fact({ label, text });
+      return [el('dt', { 'data-node': node }, link(label, () => this.#graph.goTo(node))), el('dd', {}, text)];
+    };
     fill(byId('findings'),
-      changes.length && section('Changes', el('dl', { class: 'changes' }, changes.map(fact))),
+      changes.length && section('Changes', el('dl', { class: 'changes' }, changes.map(change))),
       diagnosis?.lines.length && section('Evidence', diagnosisEvidence(diagnosis, this.#go)),
       notes.length && section('Notes', el('div', { class: 'notes' }, bullets(notes))),
       commands.length && section('Commands', commands.map(({ label, text }) => commandBox(label, text))),

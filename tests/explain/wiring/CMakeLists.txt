@@ -1,0 +1,1 @@
+groundtruth_tests(wiring USES wiring unreal_writer)
