@@ -44,7 +44,7 @@ void count_pixels(benchmark::State& state, const Scene& scene) {
 
 void time_opengl(benchmark::State& state, const Scene& scene) {
     try {
-        Gpu gpu;
+        Gpu gpu(Llvmpipe::as_it_comes);
         PreparedScene prepared = gpu.prepare(scene);
         prepared.draw();  // The driver finishes compiling here.
         for ([[maybe_unused]] const auto round : state) prepared.draw();

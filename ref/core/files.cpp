@@ -9,7 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
-#include "core/system.hpp"
+#include "core/output_guard.hpp"
 
 namespace gt {
 namespace {
@@ -24,8 +24,8 @@ std::recursive_mutex writing;
 
 std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
-bool put_bytes(const fs::path& path, std::string_view bytes) {
-    std::ofstream out(path, std::ios::binary);
+bool put_bytes(const fs::path& path, std::string_view bytes, std::ios::openmode mode = {}) {
+    std::ofstream out(path, std::ios::binary | mode);
     out.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
     out.close();
     return !out.fail();
@@ -40,7 +40,7 @@ Buffer read_at_most(const fs::path& path, std::int64_t limit) {
         throw InputError(fmt::format("{}: {} bytes; the limit is {} MiB", to_utf8(path), size, limit >> 20));
     }
     Buffer buffer(size, 0);
-    std::ifstream in(path, std::ios::binary);
+    std::ifstream in = open_input(path);
     if (!in.read(reinterpret_cast<char*>(buffer.data()), static_cast<std::streamsize>(size))) {
         fail(path, "read", last_error());
     }
@@ -64,9 +64,21 @@ std::string read_text(const fs::path& path) {
     return text;
 }
 
+std::ifstream open_input(const fs::path& path) {
+    note_input(path);
+    return std::ifstream(path, std::ios::binary);
+}
+
+bool is_marked(const fs::path& path, std::string_view mark) {
+    if (std::error_code absent; !fs::is_regular_file(path, absent)) return false;
+    std::string head(512, ' ');
+    std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+    return head.find(mark) != std::string::npos;
+}
+
 void write_text(const fs::path& path, std::string_view text) {
-    std::error_code error;
-    if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+    refuse_if_input(path);
+    std::error_code error = make_output_folder(path.parent_path());
     if (error) fail(path, "create its folder", error);
 
     // Renaming over a device, a pipe or a link would replace it.
@@ -79,7 +91,12 @@ void write_text(const fs::path& path, std::string_view text) {
 
     const std::lock_guard lock(writing);
     const fs::path partial = target.parent_path() / fmt::format(".{:08x}.partial", std::random_device{}());
-    error = put_bytes(partial, text) ? rename_over(partial, target) : last_error();
+    try {
+        error = put_bytes(partial, text) ? place_output(partial, target) : last_error();
+    } catch (const InputError&) {
+        fs::remove(partial, ignored);
+        throw;
+    }
     if (error) {
         fs::remove(partial, ignored);
         fail(path, "write", error);
@@ -88,6 +105,23 @@ void write_text(const fs::path& path, std::string_view text) {
 
 void write_file(const fs::path& path, std::span<const std::uint8_t> bytes) {
     write_text(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+void append_text(const fs::path& path, std::string_view text) {
+    refuse_if_input(path);
+    const std::lock_guard lock(writing);
+    if (!put_bytes(path, text, std::ios::app)) fail(path, "write", last_error());
+}
+
+void remove_output(const fs::path& path) {
+    refuse_if_input(path);
+    std::error_code error;
+    if (fs::is_symlink(path, error)) {
+        fs::resize_file(path, 0, error);
+    } else {
+        fs::remove(path, error);
+    }
+    if (error) fail(path, "remove", error);
 }
 
 void without_interruption(const std::function<void()>& write) {

@@ -27,6 +27,9 @@ bool exchange_folders(const std::filesystem::path& a, const std::filesystem::pat
 /// for its results; one that cannot be started leaves none.
 void run_and_wait(std::vector<std::string> words);
 
+/// For this process and those that it starts.
+void set_environment(const char* name, const char* value);
+
 /// Sends Ctrl-C and requests to terminate to a signal handler.
 void catch_interrupts(void (*handler)(int signal));
 

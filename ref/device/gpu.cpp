@@ -1,7 +1,10 @@
 #include "device/gpu.hpp"
 
+#include <mutex>
+
 #include "device/context.hpp"
 #include "device/renderer.hpp"
+#include "core/llvmpipe.hpp"
 
 namespace gt {
 
@@ -13,7 +16,14 @@ int PreparedScene::pages_drawn() const { return renderer_->pages_drawn(); }
 std::vector<std::string> PreparedScene::built_in_passes() const { return renderer_->built_in_passes(); }
 ShaderPasses PreparedScene::user_passes() const { return renderer_->replaced_passes(); }
 
-Gpu::Gpu() : context_(std::make_shared<gl::Context>()), name_(context_->name()) {}
+Gpu::Gpu(Llvmpipe llvmpipe) {
+    static std::once_flag first;
+    std::call_once(first, [&] {
+        if (llvmpipe == Llvmpipe::filtering_in_float) ask_llvmpipe_to_filter_in_float();
+    });
+    context_ = std::make_shared<gl::Context>();
+    name_ = context_->name();
+}
 
 PreparedScene Gpu::prepare(const Scene& scene, const CaptureOptions& options) {
     context_->make_current();

@@ -64,15 +64,18 @@ struct Calibration {
     std::map<std::string, std::string> sources;  // How each member was found, under its name.
 };
 
+/// llvmpipe reads its flags once, so the first Gpu of a process decides for all. See core/llvmpipe.hpp.
+enum class Llvmpipe { filtering_in_float, as_it_comes };
+
 /// A headless OpenGL context and the programs compiled in it, so keep one for many scenes.
 /// Use it, and what it prepares, from one thread.
 class Gpu {
 public:
     /// Opens a real GPU if there is one, else Mesa's software device. Throws DeviceError if there is
     /// neither, or if the program was built without OpenGL.
-    Gpu();
+    explicit Gpu(Llvmpipe llvmpipe = Llvmpipe::filtering_in_float);
 
-    /// "RENDERER, OpenGL VERSION", from the driver's own strings.
+    /// "RENDERER, OpenGL VERSION", from the driver's own strings, and whether llvmpipe filters in float.
     const std::string& name() const { return name_; }
 
     /// Plants `scene.faults`. Throws InputError for a bad shader or a scene too large for the device.

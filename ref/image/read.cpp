@@ -104,7 +104,7 @@ Image read_image(const std::filesystem::path& path) { return decode_image(read_f
 
 ImageFile read_image_file(const std::filesystem::path& path) {
     const std::string name = to_utf8(path);
-    std::ifstream in(path, std::ios::binary);
+    std::ifstream in = open_input(path);
     std::array<std::uint8_t, 4> signature{};
     if (in.read(reinterpret_cast<char*>(signature.data()), signature.size()) && is_exr(signature) &&
         std::filesystem::file_size(path) <= limits::file_bytes) {  // Else read_file refuses it.

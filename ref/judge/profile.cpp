@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "core/toml/setting.hpp"
 #include "core/toml/toml_string.hpp"
+#include "core/output_guard.hpp"
 
 namespace gt {
 
@@ -127,10 +128,28 @@ std::size_t device_match(const std::string& name, const std::string& pattern) {
     return pattern.size();
 }
 
+/// With the fields that it lacks taken from the shipped profile that `based_on` names.
+DocumentNode profile_document(std::string_view toml, const std::string& file) {
+    DocumentNode document = parse_document(toml, file);
+    const Setting based_on = Setting(document, file)["based_on"];
+    if (!based_on) return document;
+    const auto base = profile_files().find(lower_case(based_on.text()) + ".toml");
+    if (base == profile_files().end()) based_on.refuse("the name of a shipped profile, such as generic");
+
+    std::vector<DocumentNode>& fields = document.children;
+    std::erase_if(fields, [](const DocumentNode& field) { return field.key == "based_on"; });
+    DocumentNode inherited = profile_document(base->second, std::string(base->first));
+    for (DocumentNode& field : inherited.children) {
+        const bool given = std::ranges::count(fields, field.key, &DocumentNode::key) > 0;
+        if (field.kind == DocumentNode::Kind::table && !given) fields.push_back(std::move(field));
+    }
+    return document;
+}
+
 }  // namespace
 
 Profile parse_profile(std::string_view toml, const std::string& file) {
-    const DocumentNode document = parse_document(toml, file);
+    const DocumentNode document = profile_document(toml, file);
     const Setting root(document, file);
     const int format = root["format"].required("the format's number").whole(1, 1, profile_format);
     std::vector<std::string_view> keys{"format", "name", "description", "devices", lod_formula_key};
@@ -176,6 +195,15 @@ std::string profile_text(const Profile& profile) {
     for (const auto& number : anisotropy_numbers) append(number.key, anisotropy.*number.member);
     append(gradients_key, anisotropy.explicit_gradients);
     return text;
+}
+
+void refuse_to_replace_other_than_profile(const std::filesystem::path& file) {
+    if (std::error_code no_file; std::filesystem::file_size(file, no_file) == 0 || no_file) return;
+    try {
+        reading_earlier_output([&] { parse_profile(read_text(file), to_utf8(file)); });
+    } catch (const InputError&) {
+        refuse_to_write(to_utf8(file) + ": is not a profile, and would be overwritten; name another file");
+    }
 }
 
 void write_profile(const std::filesystem::path& file, const Profile& profile) {

@@ -10,6 +10,7 @@
 #include "core/files.hpp"
 #include "core/folder_entries.hpp"
 #include "core/text.hpp"
+#include "core/output_guard.hpp"
 
 namespace gt {
 namespace {
@@ -59,6 +60,7 @@ std::vector<SceneFile> find_scenes(const std::vector<fs::path>& paths) {
         if (!fs::exists(path, error))
             throw InputError(fmt::format("{}: no such scene or folder", to_utf8(path)));
         for (const fs::path& file : fs::is_directory(path) ? scenes_in(path) : std::vector{path}) {
+            note_input(file);  // Also one that a filter or a shard leaves out.
             const std::string name = to_utf8(file.stem());
             if (name.starts_with('.')) {
                 throw InputError(fmt::format("{}: a scene's name must not start with a dot", to_utf8(file)));

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "image/raw.hpp"
 #include "image/read.hpp"
+#include "core/output_guard.hpp"
 
 namespace gt {
 
@@ -45,6 +46,7 @@ TexturePtr Assets::file_texture(const std::filesystem::path& file, bool srgb, in
 }
 
 void Assets::record(const std::filesystem::path& file) {
+    note_input(file);
     const std::scoped_lock lock(mutex_);
     files_.insert(file);
 }

@@ -23,9 +23,22 @@ TEST(Profile, TheDeviceNamePicksOne) {
     EXPECT_EQ(profile_for_device("").name, "generic");
 }
 
+TEST(Profile, OnlyACaptureThatRecordsFloatFilteringGetsTheNarrowOne) {
+    const std::string device = "llvmpipe (LLVM 15.0.6, 256 bits), OpenGL 4.5 Mesa 22.3.6";
+    const Profile& wide = profile_for_device(device);
+    const Profile& narrow = profile_for_device(device + ", filtering in float");
+    EXPECT_EQ(narrow.name, "llvmpipe-float");
+    EXPECT_LT(narrow.tolerances.filter_unorm8, wide.tolerances.filter_unorm8 / 1000);
+    EXPECT_EQ(narrow.tolerances.lod_below, wide.tolerances.lod_below);
+    EXPECT_EQ(profile_for_device("llvmpipe (LLVM 23.1.1), OpenGL 4.6 Mesa 26.2.3, filtering in float").name,
+              "recent-llvmpipe-float");
+    EXPECT_THAT([] { parse_profile("format = 2\nname = 'x'\nbased_on = 'mine'", "p.toml"); },
+                refuses("p.toml:3: based_on is"));
+}
+
 TEST(Profile, LoadsByNameInAnyCaseAndListsTheNamesOtherwise) {
     EXPECT_EQ(load_profile("NVIDIA").name, "nvidia");
-    EXPECT_THAT([] { load_profile("nvida"); }, refuses("generic, llvmpipe, nvidia"));
+    EXPECT_THAT([] { load_profile("nvida"); }, refuses("llvmpipe, nvidia"));
 }
 
 TEST(Profile, SurvivesBeingWrittenWhateverItsTextHolds) {

@@ -11,4 +11,6 @@ add_test(NAME Layout.TypesHaveOneName
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/types_have_one_name.cmake)
 add_test(NAME Layout.ASkipNeedsAReason
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/skipped_tests ${CMAKE_COMMAND} ${CMAKE_CTEST_COMMAND})
-set_tests_properties(Layout.IncludesRunOneWay Layout.TypesHaveOneName Layout.ASkipNeedsAReason PROPERTIES LABELS layout)
+add_test(NAME Layout.FilesGoThroughTheGuard
+         COMMAND ${CMAKE_COMMAND} "-DREF=${PROJECT_SOURCE_DIR}/ref" -P ${CMAKE_CURRENT_SOURCE_DIR}/files_go_through_the_guard.cmake)
+set_tests_properties(Layout.FilesGoThroughTheGuard Layout.IncludesRunOneWay Layout.ASkipNeedsAReason Layout.TypesHaveOneName PROPERTIES LABELS layout)

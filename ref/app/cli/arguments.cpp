@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "core/output_guard.hpp"
 
 namespace gt::cli {
 namespace {
@@ -31,6 +32,7 @@ Number number_of(const std::string& name, const std::string& text) {
 
 std::filesystem::path path_of(const std::string& name, const std::string& text) {
     if (text.empty()) throw InputError(fmt::format("{} is empty; it must be a path", name));
+    if (!name.starts_with('-')) note_input(path_from_utf8(text));  // Before earlier results are withdrawn.
     // In the commands that we print, a leading dash would make it an option.
     return path_from_utf8(text.starts_with('-') ? "./" + text : text);
 }

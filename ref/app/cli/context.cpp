@@ -10,6 +10,7 @@
 #include "core/files.hpp"
 #include "core/shell.hpp"
 #include "core/system.hpp"
+#include "core/output_guard.hpp"
 
 namespace gt::cli {
 namespace {
@@ -40,6 +41,7 @@ void Context::say(std::string_view text) const {
 }
 
 void Context::say_json(std::string_view object) const {
+    commit_replacements();
     if (json) print_line(stdout, std::string(object));
 }
 

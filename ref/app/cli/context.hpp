@@ -26,7 +26,7 @@ struct Context {
     /// Text for people, on standard output; dropped under --json. Ends the line if the text does not.
     void say(std::string_view text) const;
 
-    /// The command's one JSON object (see base/json.hpp); dropped without --json.
+    /// The command's one JSON object; dropped without --json. The files that it names are in place by then.
     void say_json(std::string_view object) const;
 
     /// A line for the user's shell that runs this program on `words`, with this run's --set and --game.

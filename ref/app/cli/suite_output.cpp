@@ -9,6 +9,7 @@
 #include "app/report/shards.hpp"
 #include "app/report/withdraw.hpp"
 #include "core/files.hpp"
+#include "core/output_guard.hpp"
 
 namespace gt::cli {
 
@@ -26,7 +27,12 @@ void SuiteOutput::withdraw(bool report_too) const {
 
 std::optional<HtmlReport> SuiteOutput::start_report() const {
     if (report_folder.empty()) return std::nullopt;
-    return HtmlReport(report_folder, "check");
+    const std::filesystem::path result = report_folder / result_file_name;
+    refuse_if_input(result);
+    // Once it is our turn, and an earlier result of ours is gone.
+    HtmlReport report(report_folder, "check");
+    refuse_if_taken(result, "is not a result of ours and would be overwritten; give --report a folder of its own");
+    return report;
 }
 
 Status SuiteOutput::finish(const Context& context, const SuiteResult& suite,
@@ -40,8 +46,8 @@ Status SuiteOutput::finish(const Context& context, const SuiteResult& suite,
         missing.reserve(suite.missing_shards.size());
         for (const int shard : suite.missing_shards)
             missing.push_back(fmt::format("Shard {}/{}", shard, suite.shard.count));
-        context.say("Report: " + to_utf8(report->finish(suite_notes(suite), missing)));
         write_text(report_folder / result_file_name, json + "\n");
+        context.say("Report: " + to_utf8(report->finish(suite_notes(suite), missing)));
     }
     context.say_json(json);
     if (tally(suite).errors > 0) return Status::bad_input;

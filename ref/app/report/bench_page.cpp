@@ -5,12 +5,15 @@
 #include <pugixml.hpp>
 #include <sstream>
 #include <utility>
+#include <map>
 
 #include "app/report/bench_report.hpp"
-#include "core/error.hpp"
 #include "core/files.hpp"
 #include "image/picture.hpp"
 #include "image/write.hpp"
+#include "core/output_guard.hpp"
+#include "app/report/withdraw.hpp"
+#include "core/file_lock.hpp"
 
 namespace gt {
 namespace {
@@ -86,7 +89,9 @@ void add_plot(pugi::xml_node body, const BenchResult& result) {
     }
 }
 
-void add_pictures(pugi::xml_node body, const BenchResult& result, const std::filesystem::path& folder) {
+/// Returns the files that it has named.
+std::map<std::string, Bytes> add_pictures(pugi::xml_node body, const BenchResult& result) {
+    std::map<std::string, Bytes> files;
     float most_reads = 1;
     float most_operations = 1;
     for (const BenchEntry& entry : result.entries) {
@@ -100,7 +105,7 @@ void add_pictures(pugi::xml_node body, const BenchResult& result, const std::fil
         const pugi::xml_node section = add_element(body, "section");
         const auto add = [&](const char* kind, const Image& picture, const std::string& caption) {
             const std::string file = fmt::format("{}-{}.png", number, kind);
-            write_png(folder / file, picture);
+            files[file] = encode_png(picture);
             const pugi::xml_node figure = add_element(section, "figure");
             add_element(figure, "img", "", {{"src", file}, {"alt", caption}});
             add_element(figure, "figcaption", caption);
@@ -115,15 +120,16 @@ void add_pictures(pugi::xml_node body, const BenchResult& result, const std::fil
         add("operations", heat(entry.cost->operations_by_pixel, most_operations),
             fmt::format("Operations; the palest is {:.0f}", most_operations));
     }
+    return files;
 }
 
 }  // namespace
 
 void write_bench_page(const BenchResult& result, const std::filesystem::path& folder) {
     const std::filesystem::path file = folder / "index.html";
-    if (std::filesystem::exists(file) &&
-        read_text(file).find("<title>groundtruth bench: ") == std::string::npos)
-        throw InputError(to_utf8(file) + " is not a page that bench wrote; give another folder");
+    const std::unique_ptr<FileLock> turn = wait_for_report_folder(folder);
+    remove_bench_page(folder);
+    refuse_if_taken(file, "is not a page that bench wrote; give another folder");
 
     pugi::xml_document page;
     const pugi::xml_node html = add_element(page.root(), "html", "", {{"lang", "en"}});
@@ -146,12 +152,15 @@ void write_bench_page(const BenchResult& result, const std::filesystem::path& fo
     }
     for (const std::string& remark : bench_remarks(result)) add_element(body, "p", remark);
     add_plot(body, result);
-    add_pictures(body, result, folder);
+    const std::map<std::string, Bytes> pictures = add_pictures(body, result);
+    for (const auto& [name, bytes] : pictures)
+        refuse_if_taken(folder / name, "is not a picture that bench wrote; give another folder");
 
     std::ostringstream text;
     text << "<!doctype html>\n";
     page.save(text, "", pugi::format_raw | pugi::format_no_declaration);
-    write_text(file, text.str());
+    write_text(file, text.str());  // First, since it is by the page that we know the pictures for ours.
+    for (const auto& [name, bytes] : pictures) write_file(folder / name, bytes);
 }
 
 }  // namespace gt

@@ -4,8 +4,10 @@
 #include <filesystem>
 #include <string>
 #include <vector>
+#include <memory>
 
 #include "app/report/entry.hpp"
+#include "core/file_lock.hpp"
 
 namespace gt {
 
@@ -16,7 +18,8 @@ struct PixelBudget {
 };
 
 /// A folder whose index.html opens from disk with no network. Each entry is written as it is added, so
-/// memory stays flat, and a run that is killed leaves a report that says it is unfinished.
+/// memory stays flat, and a run that is killed leaves a report that says it is unfinished. Reports to one
+/// folder take turns, each from its making to `finish`.
 class HtmlReport {
 public:
     /// Replaces an earlier report in `folder` and leaves other files alone. `title` is "check", "diff", ...
@@ -39,6 +42,7 @@ private:
     void list_entry(const std::string& line);
 
     std::filesystem::path folder_;
+    std::unique_ptr<FileLock> turn_;
     PixelBudget budget_;
     std::uintmax_t pixel_bytes_ = 0;
     int entries_ = 0;

@@ -48,6 +48,8 @@ void run_and_wait(std::vector<std::string> words) {
     }
 }
 
+void set_environment(const char* name, const char* value) { setenv(name, value, 1); }
+
 void catch_interrupts(void (*handler)(int)) {
     std::signal(SIGINT, handler);
     std::signal(SIGTERM, handler);

@@ -91,6 +91,8 @@ void run_and_wait(std::vector<std::string> words) {
     CloseHandle(child.hProcess);
 }
 
+void set_environment(const char* name, const char* value) { _putenv_s(name, value); }
+
 void catch_interrupts(void (*handler)(int)) {
     std::signal(SIGINT, handler);
     std::signal(SIGBREAK, handler);

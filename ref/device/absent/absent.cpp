@@ -12,7 +12,7 @@ namespace {
 }  // namespace
 
 // NOLINTBEGIN(readability-convert-member-functions-to-static)
-Gpu::Gpu() { refuse(); }
+Gpu::Gpu(Llvmpipe /*llvmpipe*/) { refuse(); }
 PreparedScene Gpu::prepare(const Scene& /*scene*/, const CaptureOptions& /*options*/) { refuse(); }
 Calibration Gpu::calibrate(unsigned /*seed*/) { refuse(); }
 void PreparedScene::draw() { refuse(); }

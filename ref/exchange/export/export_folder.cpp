@@ -4,15 +4,30 @@
 
 #include "image/convert.hpp"
 #include "image/write.hpp"
+#include "core/output_guard.hpp"
 
 namespace gt {
 
+ExportFolder::ExportFolder(std::filesystem::path path)
+    : path_(std::move(path)),
+      holds_export_(is_marked(path_ / "scene.json", R"("space": )") &&
+                    is_marked(path_ / "scene.json", R"("anisotropy": )")) {}
+
+bool ExportFolder::is_earlier_export(const std::string& name, std::string_view text) const {
+    if (holds_export_) return true;
+    // A run that was killed has left no scene.json.
+    Bytes there;
+    if (is_regular_file(path_ / name)) reading_earlier_output([&] { there = read_file(path_ / name); });
+    return std::string_view(reinterpret_cast<const char*>(there.data()), there.size()) == text;
+}
+
 void ExportFolder::write(const std::string& name, std::span<const std::uint8_t> bytes) {
-    write_file(path_ / name, bytes);
-    exported_.files.push_back(name);
+    write(name, std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()));
 }
 
 void ExportFolder::write(const std::string& name, std::string_view text) {
+    if (!is_earlier_export(name, text))
+        refuse_if_taken(path_ / name, "is not part of an export and would be overwritten; give --out another folder");
     write_text(path_ / name, text);
     exported_.files.push_back(name);
 }

@@ -10,7 +10,7 @@ namespace gt {
 /// The folder being written. A texture is written once, under the name it is first given.
 class ExportFolder {
 public:
-    explicit ExportFolder(std::filesystem::path path) : path_(std::move(path)) {}
+    explicit ExportFolder(std::filesystem::path path);
 
     void write(const std::string& name, std::span<const std::uint8_t> bytes);
     void write(const std::string& name, std::string_view text);
@@ -32,7 +32,11 @@ private:
 
     std::string texture_file(const Texture& texture, int form, const std::string& name);
 
+    /// Whether the file of that name is ours to replace with `text`.
+    bool is_earlier_export(const std::string& name, std::string_view text) const;
+
     std::filesystem::path path_;
+    bool holds_export_;
     Exported exported_;
     std::map<std::pair<const Texture*, int>, std::string> written_;
 };

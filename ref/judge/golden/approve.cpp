@@ -6,6 +6,7 @@
 #include "core/files.hpp"
 #include "judge/check_scene.hpp"
 #include "judge/golden/golden.hpp"
+#include "core/output_guard.hpp"
 
 namespace gt {
 namespace {
@@ -14,7 +15,7 @@ Approval what_would_change(const std::filesystem::path& golden, const Scene& sce
                            bool simd) {
     GoldenComparison old;
     try {
-        old = compare_golden(golden, scene, rendered, simd);
+        reading_earlier_output([&] { old = compare_golden(golden, scene, rendered, simd); });
     } catch (const InputError& error) {
         return {"changed", fmt::format("replaces a golden that could not be read ({})", error.what())};
     }

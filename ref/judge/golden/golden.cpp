@@ -14,13 +14,15 @@
 #include "image/frame.hpp"
 #include "image/read.hpp"
 #include "image/write.hpp"
-#include "judge/golden/folder_swap.hpp"
+#include "core/whole_folder.hpp"
 #include "judge/golden/rewrite.hpp"
 #include "judge/golden/scene_hash.hpp"
 #include "judge/golden/scene_picture.hpp"
 #include "judge/golden/stored_programs.hpp"
 #include "judge/layer_error.hpp"
 #include "scene/frame_layout.hpp"
+#include "core/output_guard.hpp"
+#include "core/folder_entries.hpp"
 
 namespace gt {
 namespace {
@@ -45,18 +47,6 @@ void verify_file(const fs::path& file, std::uint64_t hash) {
     if (is_image_file(file)) decode_image(bytes, to_utf8(file));
     throw InputError(fmt::format("{}: not the file that was approved with {}; restore it, or approve again",
                                  to_utf8(file), hashes_file));
-}
-
-void refuse_foreign_files(const fs::path& golden) {
-    if (!fs::exists(golden)) return;
-    const std::array<std::string_view, 6> expected{hashes_file,   picture_file, layers_file,
-                                                   programs_file, ".DS_Store",  "Thumbs.db"};
-    for (const fs::directory_entry& entry : fs::directory_iterator(golden)) {
-        if (std::ranges::find(expected, to_utf8(entry.path().filename())) != expected.end()) continue;
-        throw InputError(
-            fmt::format("{}: is not part of a golden, and approving would delete it; move it away",
-                        to_utf8(entry.path())));
-    }
 }
 
 /// The step to which a layer is rounded. Goldens live in git, and noisy low bits do not compress. A power of
@@ -222,8 +212,26 @@ GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, cons
     return comparison;
 }
 
+void refuse_to_replace_others(const fs::path& golden) {
+    if (!fs::exists(golden)) return;
+    if (!fs::is_directory(golden))
+        refuse_to_write(to_utf8(golden) + ": is a file, where the golden's folder would go; move it away");
+    // One that has lost its hashes still has both images. Pictures alone are someone else's.
+    const bool ours = is_marked(golden / hashes_file, "'groundtruth approve'") ||
+                      is_marked(golden / hashes_file, "\nvalues = ") ||
+                      (fs::exists(golden / picture_file) && fs::exists(golden / layers_file));
+    const std::array parts{hashes_file, picture_file, layers_file, programs_file};
+    for (const fs::directory_entry& entry : fs::directory_iterator(golden)) {
+        refuse_if_input(entry);
+        const std::string name = to_utf8(entry.path().filename());
+        if (is_litter(entry) || (ours && entry.is_regular_file() && std::ranges::count(parts, name) > 0)) continue;
+        refuse_to_write(fmt::format("{}: is not part of a golden, and approving would delete it; move it away",
+                                    to_utf8(entry.path())));
+    }
+}
+
 void write_golden(const fs::path& golden, const Scene& scene, const Rendered& rendered) {
-    refuse_foreign_files(golden);
+    refuse_to_replace_others(golden);
     const Bytes picture = encode_png(scene_picture(scene, rendered.frame));
     const Bytes layers = encode_layers(golden_layers(scene, rendered.frame));
     const std::string text = has_shader(scene) ? programs_text(programs_of(scene)) : "";

@@ -44,8 +44,10 @@ struct GoldenComparison {
 GoldenComparison compare_golden(const std::filesystem::path& golden, const Scene& scene,
                                 const Rendered& rendered, bool simd = true);
 
-/// Killed at any point, it leaves the old golden or the new one, whole. Refuses to replace a folder that
-/// holds other files.
+/// Refuses a golden's place if it holds a file that is no golden's, or an input of the run.
+void refuse_to_replace_others(const std::filesystem::path& golden);
+
+/// It starts with that. Killed at any point, it leaves the old golden or the new one, whole.
 void write_golden(const std::filesystem::path& golden, const Scene& scene, const Rendered& rendered);
 
 }  // namespace gt

@@ -19,7 +19,8 @@ namespace {
 std::uint64_t zip64_entries(const std::filesystem::path& file) {
     constexpr std::size_t record_bytes = 56;
     constexpr std::streamoff longest_tail = record_bytes + 20 + 22 + 65535;  // Locator, end record, comment.
-    std::ifstream in(file, std::ios::binary | std::ios::ate);
+    std::ifstream in = open_input(file);
+    in.seekg(0, std::ios::end);
     const std::streamoff length = std::clamp<std::streamoff>(in.tellg(), 0, longest_tail);
     std::string tail(static_cast<std::size_t>(length), '\0');
     in.seekg(-length, std::ios::end).read(tail.data(), length);

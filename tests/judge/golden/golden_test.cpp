@@ -5,7 +5,7 @@
 
 #include "core/files.hpp"
 #include "judge/golden/approve.hpp"
-#include "judge/golden/folder_swap.hpp"
+#include "core/whole_folder.hpp"
 #include "judge/golden/scene_hash.hpp"
 #include "load/load_scene.hpp"
 #include "support/folders.hpp"

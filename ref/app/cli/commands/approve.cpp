@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/cli/command.hpp"
 #include "app/report/result_text.hpp"
 #include "core/error.hpp"
@@ -7,6 +9,7 @@
 #include "core/json.hpp"
 #include "judge/check_scene.hpp"
 #include "judge/golden/approve.hpp"
+#include "judge/golden/golden.hpp"
 
 namespace gt::cli {
 namespace {
@@ -24,6 +27,7 @@ public:
 
     Status run(Context& context) override {
         const std::vector<SceneFile> files = filter_scenes(find_scenes(scenes_), filters_);
+        refuse_any_loss(context, files);
         Json scenes = Json::array();
         for (const SceneFile& file : files) {
             const auto show = progress(file.name, scenes.size(), files.size());
@@ -51,6 +55,16 @@ public:
     }
 
 private:
+    /// A golden is replaced at once, so what the later scenes read has to be known before the first is.
+    void refuse_any_loss(const Context& context, const std::vector<SceneFile>& files) const {
+        const auto place = [&](const SceneFile& file) { return golden_ / path_from_utf8(file.name); };
+        if (files.size() > 1 &&
+            std::ranges::any_of(files, [&](const SceneFile& file) { return exists(place(file)); })) {
+            for (const SceneFile& file : files) load_scene(file.path, context.load_options());
+        }
+        for (const SceneFile& file : files) refuse_to_replace_others(place(file));
+    }
+
     std::vector<std::filesystem::path> scenes_;
     std::filesystem::path golden_;
     std::vector<std::string> filters_;

@@ -126,7 +126,7 @@ private:
     }
 
     std::vector<Image> time_and_capture(const std::vector<Variant>& variants, bool simd) {
-        Gpu gpu;
+        Gpu gpu(Llvmpipe::as_it_comes);
         result_.device = gpu.name();
         std::vector<PreparedScene> prepared;
         std::vector<std::function<double()>> runners;

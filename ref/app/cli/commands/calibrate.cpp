@@ -21,7 +21,9 @@ public:
     }
 
     Status run(Context& context) override {
-        Gpu gpu;
+        refuse_to_replace_other_than_profile(out_);
+        // The profile is for the captures of the user's own programs, which get llvmpipe as it comes.
+        Gpu gpu(Llvmpipe::as_it_comes);
         context.say(fmt::format("device: {}", gpu.name()));
         progress("calibrating")(0);
         const Calibration calibration = gpu.calibrate();

@@ -50,7 +50,7 @@ public:
         }
         std::vector<std::string> names;
         for (const auto& [path, text] : files) {
-            write_text(path, text);
+            if (!std::filesystem::exists(path)) write_text(path, text);
             names.push_back(to_utf8(path));
             context.say("wrote " + names.back());
         }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "app/cli/command.hpp"
-#include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/json.hpp"
 #include "image/frame.hpp"
@@ -56,7 +55,6 @@ private:
         }
         const std::filesystem::path exr = out_ / path_from_utf8(file.name + ".exr");
         const std::filesystem::path png = out_ / path_from_utf8(file.name + ".png");
-        refuse_overwriting_inputs(loaded, {exr, png});
         scene.terrain = {.technique =
                              scene.terrain.technique};  // Frees a large map to make room for encoding.
         write_exr(exr, rendered.frame);
@@ -70,18 +68,6 @@ private:
                 {"hash", hash_text(rendered.exact_hash)},
                 {"pages_requested", rendered.pages_requested},
                 {"notes", loaded.notes}};
-    }
-
-    /// rock.toml may well use a rock.png beside it.
-    static void refuse_overwriting_inputs(const LoadedScene& loaded,
-                                          const std::vector<std::filesystem::path>& outputs) {
-        for (const std::filesystem::path& output : outputs) {
-            for (const std::filesystem::path& input : loaded.files) {
-                if (std::error_code absent; !std::filesystem::equivalent(input, output, absent)) continue;
-                throw InputError(fmt::format("{}: the scene reads this file; name another folder with --out",
-                                             to_utf8(output)));
-            }
-        }
     }
 
     std::vector<std::filesystem::path> scenes_;

@@ -7,7 +7,6 @@
 #include "app/report/check_entry.hpp"
 #include "app/report/result_text.hpp"
 #include "app/report/shards.hpp"
-#include "core/error.hpp"
 #include "core/files.hpp"
 
 namespace gt::cli {
@@ -28,7 +27,6 @@ public:
     Status run(Context& context) override {
         const std::vector<std::filesystem::path> files = find_results(inputs_);
         const SuiteResult suite = merge_results(files);
-        refuse_overwriting(files);
         std::optional<HtmlReport> report = output_.start_report();
         if (report) {
             for (const std::filesystem::path& file : files) add_shard(*report, file);
@@ -53,15 +51,6 @@ private:
     static bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
         std::error_code absent;
         return std::filesystem::equivalent(a, b, absent);
-    }
-
-    void refuse_overwriting(const std::vector<std::filesystem::path>& files) const {
-        if (output_.report_folder.empty()) return;
-        for (const std::filesystem::path& file : files) {
-            if (!is_same_file(file, output_.report_folder / result_file_name)) continue;
-            throw InputError(
-                fmt::format("{}: --report would overwrite this shard; name another folder", to_utf8(file)));
-        }
     }
 
     /// With its pictures if it has a page of its own, and else in words.
