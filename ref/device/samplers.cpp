@@ -34,6 +34,18 @@ constexpr auto sampler_families = std::to_array<SamplerFamily>({
       GL_SAMPLER_CUBE_MAP_ARRAY_SHADOW}},
 });
 
+/// OpenGL has one switch for all samplers, which overrides each one's own.
+void set_seamless(const Object& sampler, bool seamless) {
+    if (epoxy_has_gl_extension("GL_ARB_seamless_cubemap_per_texture")) {
+        glDisable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+        glSamplerParameteri(sampler.id(), GL_TEXTURE_CUBE_MAP_SEAMLESS, seamless ? GL_TRUE : GL_FALSE);
+    } else if (seamless) {
+        glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    } else {
+        throw InputError("this OpenGL device lacks ARB_seamless_cubemap_per_texture, which seamless = false needs");
+    }
+}
+
 }  // namespace
 
 std::optional<SamplerType> sampler_type(GLenum uniform_type) {
@@ -82,6 +94,9 @@ Object make_sampler(const TextureBinding& binding, SamplerType type) {
         set(GL_TEXTURE_MIN_FILTER, filter == Filter::point ? GL_NEAREST : GL_LINEAR);
     if (state.magnify_linear && !unfiltered)
         set(GL_TEXTURE_MAG_FILTER, *state.magnify_linear ? GL_LINEAR : GL_NEAREST);
+
+    if (type.target == GL_TEXTURE_CUBE_MAP || type.target == GL_TEXTURE_CUBE_MAP_ARRAY)
+        set_seamless(sampler, state.seamless);
 
     constexpr std::array<GLenum, 3> axes{GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
     constexpr std::array<GLenum, 4> addresses{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT,

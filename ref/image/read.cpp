@@ -47,6 +47,18 @@ TexelFile decode_texel_file(ByteView bytes, const std::string& name, int largest
     throw InputError(fmt::format("not an image, or truncated within its first bytes; {}", accepted));
 }
 
+void refuse_slices(FileShape shape) {
+    if (shape == FileShape::flat) return;
+    throw InputError(fmt::format("it is a {}, which only a shader's sampler of that kind reads; save one 2D image of it",
+                                 shape_name(shape)));
+}
+
+TexelFile decode_one_image(ByteView bytes, const std::string& name, int largest_side) {
+    TexelFile file = decode_texel_file(bytes, name, largest_side);
+    refuse_slices(file.shape);
+    return file;
+}
+
 /// Only the channels that the file has.
 Image level_image(const TexelFile& file, int level) {
     const MipLevel& size = file.texels.levels[level];
@@ -67,7 +79,7 @@ ByteSource in_memory(ByteView bytes) {
 
 ImageFile decode_image_file(ByteView bytes, const std::string& name, bool with_extras) {
     if (is_exr(bytes)) return decode_exr(in_memory(bytes), with_extras, limits::image_side);
-    const TexelFile file = decode_texel_file(bytes, name, limits::image_side);
+    const TexelFile file = decode_one_image(bytes, name, limits::image_side);
     ImageFile out{.format = file.format,
                   .image = level_image(file, 0),
                   .transfer = file.transfer,
@@ -123,13 +135,36 @@ ImageFile read_image_file(const std::filesystem::path& path) {
 
 Texels decode_texels(ByteView bytes, const std::string& name, int largest_side) {
     if (!is_exr(bytes))
-        return naming_errors(name, [&] { return decode_texel_file(bytes, name, largest_side).texels; });
+        return naming_errors(name, [&] { return decode_one_image(bytes, name, largest_side).texels; });
     return texels_from_image(
         naming_errors(name, [&] { return decode_exr(in_memory(bytes), false, largest_side).image; }), name);
 }
 
 Texels read_texels(const std::filesystem::path& path, int largest_side) {
     return decode_texels(read_file(path), to_utf8(path), largest_side);
+}
+
+std::string_view shape_name(FileShape shape) {
+    constexpr std::array names{"2D image", "texture array", "volume texture", "cube map"};
+    return names.at(static_cast<std::size_t>(shape));
+}
+
+TextureFile read_texture_file(const std::filesystem::path& path) {
+    const std::string name = to_utf8(path);
+    const Bytes bytes = read_file(path);
+    TextureFile texture;
+    if (is_exr(bytes)) {
+        texture.slices.push_back(decode_texels(bytes, name));
+        return texture;
+    }
+    TexelFile file = naming_errors(name, [&] { return decode_texel_file(bytes, name, limits::image_side); });
+    texture = {file.shape, std::move(file.later_slices), file.for_gpu && file.transfer == Transfer::srgb, file.own_levels};
+    texture.slices.insert(texture.slices.begin(), std::move(file.texels));
+    return texture;
+}
+
+void require_flat(FileShape shape, const std::string& name) {
+    naming_errors(name, [&] { refuse_slices(shape); });
 }
 
 }  // namespace gt

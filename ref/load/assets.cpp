@@ -35,14 +35,34 @@ std::filesystem::path Assets::locate(const std::filesystem::path& folder, std::s
     return file;
 }
 
-TexturePtr Assets::file_texture(const std::filesystem::path& file, bool srgb, int width) {
+std::shared_ptr<const FileSlices> Assets::file_slices(const std::filesystem::path& file,
+                                                      const TextureReading& reading) {
     std::error_code error;
-    const std::string key = fmt::format("file {} {} {}", srgb, width, to_utf8(weakly_canonical(file, error)));
-    return textures.get(key, [&] {
-        Texels texels = is_raw_file(file) ? read_raw(file, {.width = width}) : read_texels(file);
-        const bool encoded = srgb && texels.format != TexelFormat::rgba32f;
-        return make_texture(to_utf8(file.lexically_normal()), std::move(texels), encoded);
+    const std::string key =
+        fmt::format("{} {} {} {} {}", reading.srgb.value_or(reading.usually_srgb), reading.srgb.value_or(true),
+                    reading.keeps_own_levels, reading.width, to_utf8(weakly_canonical(file, error)));
+    return slices_.get(key, [&] {
+        TextureFile stored;
+        if (is_raw_file(file)) {
+            stored.slices.push_back(read_raw(file, {.width = reading.width}));
+        } else {
+            stored = read_texture_file(file);
+        }
+        const bool srgb = reading.srgb.value_or(reading.usually_srgb || stored.srgb) &&
+                          stored.slices[0].format != TexelFormat::rgba32f;
+        MipChain chain = stored.shape == FileShape::volume ? MipChain::stored_in_depth : MipChain::stored;
+        if (!stored.own_levels || !reading.keeps_own_levels) chain = MipChain::completed;
+        auto loaded = std::make_shared<FileSlices>(FileSlices{stored.shape});
+        for (Texels& texels : stored.slices)
+            loaded->slices.push_back(make_texture(to_utf8(file.lexically_normal()), std::move(texels), srgb, chain));
+        return loaded;
     });
+}
+
+TexturePtr Assets::file_texture(const std::filesystem::path& file, const TextureReading& reading) {
+    const std::shared_ptr<const FileSlices> loaded = file_slices(file, reading);
+    require_flat(loaded->shape, to_utf8(file));
+    return loaded->slices[0];
 }
 
 void Assets::record(const std::filesystem::path& file) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <set>
 
 #include "core/parallel.hpp"
@@ -8,8 +9,22 @@
 #include "load/generate/generate_material.hpp"
 #include "load/load_scene.hpp"
 #include "load/mesh/model.hpp"
+#include "image/read.hpp"
 
 namespace gt {
+
+/// How a texture's file is to be read.
+struct TextureReading {
+    std::optional<bool> srgb;  // Else as its format says, or `usually_srgb`. Floating point is always linear.
+    bool usually_srgb = false;
+    bool keeps_own_levels = false;  // Else a short mip chain is completed, as engines' importers do.
+    int width = 0;                  // Of a headerless file.
+};
+
+struct FileSlices {
+    FileShape shape = FileShape::flat;
+    std::vector<TexturePtr> slices;
+};
 
 /// What one scene reads and makes, each thing once. Any thread may call it.
 class Assets {
@@ -24,8 +39,10 @@ public:
     /// As a user wrote it: either slash, and any letter case. Throws InputError if there is no such file.
     std::filesystem::path locate(const std::filesystem::path& folder, std::string_view written);
 
-    /// `srgb` leaves floating-point files alone, which are linear. `width` is for headerless files.
-    TexturePtr file_texture(const std::filesystem::path& file, bool srgb, int width = 0);
+    std::shared_ptr<const FileSlices> file_slices(const std::filesystem::path& file, const TextureReading& reading);
+
+    /// Of a file that is one image.
+    TexturePtr file_texture(const std::filesystem::path& file, const TextureReading& reading);
 
     void record(const std::filesystem::path& file);
     void note(std::string text);
@@ -39,6 +56,7 @@ public:
 
 private:
     std::filesystem::path scene_file_;
+    OnceCache<FileSlices> slices_;
     std::mutex mutex_;
     std::set<std::filesystem::path> files_;
     std::set<std::string> notes_;

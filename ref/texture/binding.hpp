@@ -25,6 +25,7 @@ struct SamplerState {
     double max_lod = 1000;
     Texel border{};
     Comparison comparison = Comparison::less_equal;
+    bool seamless = true;  // Else a cube's face is filtered alone, and `address` says what lies past its edges.
 };
 
 /// A one-dimensional texture is a flat one of one row.
@@ -46,5 +47,8 @@ struct TextureBinding {
     std::string pass;
     std::optional<GroundBuffer> ground;
 };
+
+/// The image's, as textureQueryLevels gives them, whichever of them its sampler reads.
+int level_count(const TextureBinding& binding);
 
 }  // namespace gt

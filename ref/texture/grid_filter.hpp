@@ -65,7 +65,10 @@ struct GridFilter {
         for (std::size_t k = 0; k < (grid.is_volume() ? 3 : 2); ++k) {
             place[k] = give_or_take(at[k] * static_cast<double>(size[k]) - (linear ? 0.5 : 0.0) + offset[k],
                                     device.texel_offset);
-            if (grid.is_cube() && !linear) place[k] = clamp(place[k], 0, size[k] - 1);
+            if (grid.is_seamless_cube() && !linear) place[k] = clamp(place[k], 0, size[k] - 1);
+            if constexpr (is_interval<Real>) {
+                if (abs(place[k]).hi >= farthest_texel) place[k] = {-largest_coordinate, largest_coordinate};
+            }
         }
         return place;
     }

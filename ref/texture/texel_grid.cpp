@@ -62,7 +62,8 @@ TexelGrid::TexelGrid(const TextureBinding& binding, const SamplerState& state, b
       border_(state.border),
       integer_(integer),
       cube_(source == nullptr && binding.slices.size() >= cube_faces.size() &&
-            (binding.shape == TextureShape::cube || binding.shape == TextureShape::cube_array)) {
+            (binding.shape == TextureShape::cube || binding.shape == TextureShape::cube_array)),
+      seamless_(state.seamless) {
     if (source == nullptr) slices_ = binding.slices;
     if (source == nullptr && slices_.empty()) {
         slices_ = {constant_texture({})};
@@ -152,7 +153,7 @@ std::array<Real, 4> TexelGrid::cube_texel(int level, int x, int y, int slice) co
 template <class Real>
 std::array<Real, 4> TexelGrid::texel(int level, const std::array<double, 3>& at) const {
     const std::array<int, 3> extent = size(level);
-    if (cube_) {
+    if (is_seamless_cube()) {
         return cube_texel<Real>(level, static_cast<int>(clamp(at[0], -1, extent[0])),
                                 static_cast<int>(clamp(at[1], -1, extent[1])), static_cast<int>(at[2]));
     }
@@ -184,7 +185,7 @@ TexelRange TexelGrid::limits(int level, const std::array<Interval<double>, 3>& b
     const std::array<int, 3> extent = size(level);
     const auto leaves = [&](std::size_t k) { return box[k].lo < 0 || box[k].hi >= extent[k]; };
     const bool everything = count(0) >= extent[0] && count(1) >= extent[1] && extent[2] == 1;
-    if (pyramids_.empty() || count(2) > 1 || everything || (cube_ && (leaves(0) || leaves(1))))
+    if (pyramids_.empty() || count(2) > 1 || everything || (is_seamless_cube() && (leaves(0) || leaves(1))))
         return limits_;
 
     for (std::size_t k = 0; k < 2; ++k) {

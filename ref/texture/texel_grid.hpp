@@ -28,6 +28,7 @@ public:
 
     bool is_volume() const { return !volume_.empty(); }
     bool is_cube() const { return cube_; }
+    bool is_seamless_cube() const { return cube_ && seamless_; }
     bool is_srgb() const { return !slices_.empty() && slices_[0]->srgb && !integer_; }
     bool is_wide() const;
     bool is_float() const;
@@ -71,6 +72,7 @@ private:
     Texel border_;
     bool integer_;
     bool cube_;
+    bool seamless_;
     TexelRange limits_;
     mutable std::deque<Pyramid> pyramids_;  // By slice, then level; each is made when first needed.
 };

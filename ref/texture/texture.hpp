@@ -7,7 +7,14 @@
 
 namespace gt {
 
-/// A constant, or texels with a whole mip chain. Made by the two functions below and then left alone.
+/// Where a texture's mip chain ends.
+enum class MipChain {
+    completed,       // At 1 x 1, with levels that we make.
+    stored,          // Where its file's does.
+    stored_in_depth  // The same, for a slice of a volume whose file holds the volume's levels.
+};
+
+/// A constant, or texels with a mip chain. Made by the two functions below and then left alone.
 struct Texture {
     std::string name;       // Where it came from, for messages.
     Texels texels;          // No levels for a constant.
@@ -16,6 +23,7 @@ struct Texture {
     int stored_levels = 0;  // Levels that came from the file; the rest were generated.
     Texel low{};            // Limits of each channel, sRGB decoded; [0, 1] for blocks. A constant's value.
     Texel high{};
+    MipChain chain = MipChain::completed;
 
     bool is_constant() const { return texels.levels.empty(); }
     int width() const { return is_constant() ? 1 : texels.levels[0].width; }
@@ -33,9 +41,9 @@ struct TextureChannel {
 /// The value is linear and kept exactly.
 TexturePtr constant_texture(const Texel& value);
 
-/// Completes the chain down to 1 x 1. A missing level is the 2 x 2 box mean of the one above (in linear
+/// In a completed chain, a missing level is the 2 x 2 box mean of the one above (in linear
 /// light if sRGB), of half its size rounded down, rounded to the format. Refuses NaN and infinity.
-std::shared_ptr<Texture> make_texture(std::string name, Texels texels, bool srgb);
+std::shared_ptr<Texture> make_texture(std::string name, Texels texels, bool srgb, MipChain chain = MipChain::completed);
 
 enum class Filter { point, bilinear, trilinear };  // The first two read the nearest level.
 

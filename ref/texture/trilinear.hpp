@@ -14,6 +14,10 @@ struct Addressing {
     Addressing(Address along_u, Address along_v) : u(along_u), v(along_v) {}
 };
 
+/// A device may hold a texel position in 32 bits with 8 of fraction (D3D11.3 7.18.8 asks for only 16.8). Past
+/// this that overflows, as llvmpipe's does, and any texel may be read.
+inline constexpr double farthest_texel = 0x1p23;
+
 /// A texture and how to read it.
 struct TextureView {
     const Texture* texture = nullptr;
@@ -94,7 +98,7 @@ std::array<FilterRange<P>, N> level_range(const TextureView& view, int level, co
                                           const Mask& needed, const Channels<N>& channels) {
     Vec2<Interval<P>> at = texel_position(view, level, uv);
     const Mask walkable = at.x.hi - at.x.lo < widest_filter_box && at.y.hi - at.y.lo < widest_filter_box &&
-                          abs(at.x.lo) + abs(at.y.lo) < 1e15;
+                          max(abs(at.x).hi, abs(at.y).hi) < farthest_texel;
     for (Interval<P>* x : {&at.x, &at.y}) {
         *x = {select(needed && walkable, x->lo, P(0.0)), select(needed && walkable, x->hi, P(0.0))};
     }

@@ -9,7 +9,7 @@
 #include "core/math/pcg3d.hpp"
 #include "image/formats/dds_format.hpp"
 #include "image/formats/little_endian.hpp"
-#include "image/texels/bc7.hpp"
+#include "image/texels/bptc.hpp"
 #include "image/write.hpp"
 #include "support/images.hpp"
 

@@ -21,6 +21,7 @@ Json sampler_json(const SamplerState& state) {
             {"min_lod", state.min_lod},
             {"max_lod", state.max_lod},
             {"border", state.border},
+            {"seamless", state.seamless},
             {"comparison", word_for(state.comparison, {"never", "less", "equal", "less_equal", "greater",
                                                        "not_equal", "greater_equal", "always"})}};
 }

@@ -10,7 +10,7 @@
 namespace gt::dds {
 namespace {
 
-constexpr std::string_view accepted = "uncompressed, half, float, BC1 to BC5 and BC7 textures are read";
+constexpr std::string_view accepted = "uncompressed, half, float and BC1 to BC7 textures are read";
 
 struct DxgiRow {
     std::uint32_t number;
@@ -22,35 +22,54 @@ struct DxgiRow {
 constexpr auto dxgi_rows = std::to_array<DxgiRow>({
     {1, "R32G32B32A32_TYPELESS", Coding::floating},
     {2, "R32G32B32A32_FLOAT", Coding::floating},
+    {3, "R32G32B32A32_UINT", Coding::integer},
+    {4, "R32G32B32A32_SINT", Coding::signed_integer},
     {6, "R32G32B32_FLOAT", Coding::floating},
+    {7, "R32G32B32_UINT", Coding::integer},
+    {8, "R32G32B32_SINT", Coding::signed_integer},
     {9, "R16G16B16A16_TYPELESS", Coding::floating},
     {10, "R16G16B16A16_FLOAT", Coding::floating},
     {11, "R16G16B16A16_UNORM", Coding::unorm},
+    {12, "R16G16B16A16_UINT", Coding::integer},
     {13, "R16G16B16A16_SNORM", Coding::snorm},
+    {14, "R16G16B16A16_SINT", Coding::signed_integer},
     {16, "R32G32_FLOAT", Coding::floating},
+    {17, "R32G32_UINT", Coding::integer},
+    {18, "R32G32_SINT", Coding::signed_integer},
     {23, "R10G10B10A2_TYPELESS", Coding::unorm},
     {24, "R10G10B10A2_UNORM", Coding::unorm},
+    {25, "R10G10B10A2_UINT", Coding::integer},
     {26, "R11G11B10_FLOAT", Coding::floating},
     {27, "R8G8B8A8_TYPELESS", Coding::unorm},
     {28, "R8G8B8A8_UNORM", Coding::unorm},
     {29, "R8G8B8A8_UNORM_SRGB", Coding::unorm},
+    {30, "R8G8B8A8_UINT", Coding::integer},
     {31, "R8G8B8A8_SNORM", Coding::snorm},
+    {32, "R8G8B8A8_SINT", Coding::signed_integer},
     {34, "R16G16_FLOAT", Coding::floating},
     {35, "R16G16_UNORM", Coding::unorm},
+    {36, "R16G16_UINT", Coding::integer},
     {37, "R16G16_SNORM", Coding::snorm},
+    {38, "R16G16_SINT", Coding::signed_integer},
     {39, "R32_TYPELESS", Coding::floating},
     {40, "D32_FLOAT", Coding::floating},
     {41, "R32_FLOAT", Coding::floating},
+    {42, "R32_UINT", Coding::integer},
+    {43, "R32_SINT", Coding::signed_integer},
     {49, "R8G8_UNORM", Coding::unorm},
+    {50, "R8G8_UINT", Coding::integer},
     {51, "R8G8_SNORM", Coding::snorm},
+    {52, "R8G8_SINT", Coding::signed_integer},
     {54, "R16_FLOAT", Coding::floating},
     {55, "D16_UNORM", Coding::unorm},
     {56, "R16_UNORM", Coding::unorm},
     {57, "R16_UINT", Coding::integer},
     {58, "R16_SNORM", Coding::snorm},
+    {59, "R16_SINT", Coding::signed_integer},
     {61, "R8_UNORM", Coding::unorm},
     {62, "R8_UINT", Coding::integer},
     {63, "R8_SNORM", Coding::snorm},
+    {64, "R8_SINT", Coding::signed_integer},
     {65, "A8_UNORM", Coding::unorm},
     {67, "R9G9B9E5_SHAREDEXP", Coding::shared_exponent},
     {70, "BC1_TYPELESS", Coding::block},
@@ -76,6 +95,9 @@ constexpr auto dxgi_rows = std::to_array<DxgiRow>({
     {91, "B8G8R8A8_UNORM_SRGB", Coding::unorm},
     {92, "B8G8R8X8_TYPELESS", Coding::unorm},
     {93, "B8G8R8X8_UNORM_SRGB", Coding::unorm},
+    {94, "BC6H_TYPELESS", Coding::bc6h},
+    {95, "BC6H_UF16", Coding::bc6h},
+    {96, "BC6H_SF16", Coding::signed_bc6h},
     {97, "BC7_TYPELESS", Coding::bc7},
     {98, "BC7_UNORM", Coding::bc7},
     {99, "BC7_UNORM_SRGB", Coding::bc7},
@@ -124,6 +146,7 @@ void describe_blocks(Format& format) {
     format.bytes = number == 1 || number == 4 ? 8 : 16;
     std::fill_n(format.fields.begin(), number == 4 ? 1 : number == 5 ? 2 : 4, Field{0, 8});
     if (number == 2) format.fields[3].bits = 4;
+    if (number == 6) format.fields = {{{0, 16}, {0, 16}, {0, 16}, {}}};
     if (number <= 5)
         format.blocks = static_cast<TexelFormat>(static_cast<int>(TexelFormat::bc1) + number - 1);
 }
@@ -150,6 +173,8 @@ Format masked_format(const PixelFormat& stored) {
     if ((stored.flags & (has_rgb | has_luminance | has_signed)) == 0) masks = {0, 0, 0, masks[3]};
     if ((stored.flags & (has_alpha | alpha_only | has_signed)) == 0) masks[3] = 0;
     if (format.grey) masks[1] = masks[2] = 0;
+    // D3DX writes these two masks the wrong way round, and Microsoft's loaders expect that.
+    if (masks[0] == 0x3FF00000 && masks[2] == 0x3FF && !is_signed) std::swap(masks[0], masks[2]);
     for (int c = 0; c < 4; ++c) {
         if (masks[c] == 0) continue;
         const Field field{std::countr_zero(masks[c]), std::popcount(masks[c])};
@@ -172,11 +197,8 @@ Format masked_format(const PixelFormat& stored) {
 
 Format dxgi_format(std::uint32_t number) {
     const auto row = std::ranges::find(dxgi_rows, number, &DxgiRow::number);
-    if (row == dxgi_rows.end()) {
-        const bool bc6h = number >= 94 && number <= 96;
-        throw InputError(fmt::format("{} is not supported; {}",
-                                     bc6h ? "BC6H" : fmt::format("DXGI format {}", number), accepted));
-    }
+    if (row == dxgi_rows.end())
+        throw InputError(fmt::format("DXGI format {} is not supported; {}", number, accepted));
     return named_format(row->name, row->coding);
 }
 

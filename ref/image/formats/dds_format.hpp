@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -55,7 +56,19 @@ inline constexpr std::uint32_t has_rgb = 0x40;
 inline constexpr std::uint32_t has_luminance = 0x20000;
 inline constexpr std::uint32_t has_signed = 0x80000;
 
-enum class Coding { unorm, snorm, integer, floating, shared_exponent, block, signed_block, bc7 };
+enum class Coding {
+    unorm,
+    snorm,
+    integer,
+    signed_integer,
+    floating,
+    shared_exponent,
+    block,  // This and all after it are stored in blocks of 4 x 4.
+    signed_block,
+    bc6h,
+    signed_bc6h,
+    bc7
+};
 
 /// Where a channel lies in a pixel. 0 bits: absent.
 struct Field {
@@ -81,12 +94,26 @@ Format dxgi_format(std::uint32_t number);
 /// up.
 Format named_format(std::string_view name, Coding coding);
 
-/// The size of each of `count` levels, or of one if that is 0. Refuses more than a whole chain.
-std::vector<MipLevel> level_sizes(int width, int height, std::uint32_t count);
+/// How a file's images are arranged.
+struct Extent {
+    FileShape shape = FileShape::flat;
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    std::uint64_t slices = 1;  // Layers times faces, or a volume's depth.
+    std::uint32_t levels = 1;
+
+    /// A volume loses half of them at each level.
+    std::size_t slices_at(std::size_t level) const {
+        return shape == FileShape::volume ? std::max<std::size_t>(slices >> level, 1) : slices;
+    }
+};
+
+/// One at least. Refuses an extent past the limits, and more levels than a whole chain.
+std::vector<MipLevel> level_sizes(const Extent& extent, int largest_side);
 std::size_t stored_bytes(const Format& format, const MipLevel& level);
 
-/// `stored` holds each level's stored_bytes.
-TexelFile unpack_levels(const Format& format, std::span<const MipLevel> sizes,
-                        std::span<const ByteView> stored);
+/// `stored` holds each slice's levels, of their stored_bytes.
+TexelFile unpack_slices(const Format& format, FileShape shape, std::span<const MipLevel> sizes,
+                        std::span<const std::vector<ByteView>> stored);
 
 }  // namespace gt::dds

@@ -9,7 +9,7 @@
 #include "image/formats/dds_format.hpp"
 #include "image/formats/decoders.hpp"
 #include "image/formats/little_endian.hpp"
-#include "image/texels/bc7.hpp"
+#include "image/texels/bptc.hpp"
 #include "image/texels/texel_layout.hpp"
 
 namespace gt {
@@ -17,19 +17,23 @@ namespace {
 
 using dds::Coding;
 
-void refuse_other_shapes(const dds::Header& header, const dds::Dx10Header& extension) {
-    const auto refuse = [](std::string_view shape) {
-        throw InputError(fmt::format("a DDS {} is not supported; save one 2D image of it", shape));
-    };
-    if ((header.caps[1] & 0x200U) != 0 || (extension.flags & 0x4U) != 0) refuse("cube map");
-    if (((header.caps[1] & 0x200000U) != 0 || extension.dimension == 4) && header.depth > 1)
-        refuse("volume texture");
-    if (extension.array_size > 1) refuse("texture array");
-}
-
-bool has_blocks(const dds::Format& format) {
-    return format.coding == Coding::block || format.coding == Coding::signed_block ||
-           format.coding == Coding::bc7;
+dds::Extent extent_of(const dds::Header& header, const dds::Dx10Header& extension) {
+    constexpr std::uint32_t cube_map = 0x200;
+    constexpr std::uint32_t all_faces = 0xFC00;
+    dds::Extent extent{FileShape::flat, header.width, header.height, std::max(extension.array_size, 1U),
+                       header.levels};
+    if ((header.caps[1] & cube_map) != 0 || (extension.flags & 0x4U) != 0) {
+        if ((extension.flags & 0x4U) == 0 && (header.caps[1] & all_faces) != all_faces)
+            throw InputError("this cube map lacks some faces; save all six");
+        extent.shape = FileShape::cube;
+        extent.slices *= 6;
+    } else if (((header.caps[1] & 0x200000U) != 0 || extension.dimension == 4) && header.depth > 1) {
+        extent.shape = FileShape::volume;
+        extent.slices = header.depth;
+    } else if (extent.slices > 1) {
+        extent.shape = FileShape::array;
+    }
+    return extent;
 }
 
 TexelFormat format_in_memory(const dds::Format& format) {
@@ -53,7 +57,11 @@ Precision field_precision(Coding coding, int bits) {
             return {Precision::Kind::floating, bits == 32 ? 23 : std::min(bits - 5, 10)};
         case Coding::shared_exponent:  // Of the pixel's largest channel; its top bit is not implied.
             return {Precision::Kind::floating, bits - 1};
+        case Coding::bc6h:
+        case Coding::signed_bc6h:
+            return {Precision::Kind::floating, 10};
         case Coding::integer:
+        case Coding::signed_integer:
             return {};
         default:
             return {Precision::Kind::unorm, bits};
@@ -65,6 +73,13 @@ std::uint32_t field_code(const std::uint8_t* pixel, dds::Field field) {
     for (int i = (field.shift + field.bits - 1) / 8; i >= field.shift / 8; --i)
         window = (window << 8U) | pixel[i];
     return static_cast<std::uint32_t>((window >> (field.shift % 8)) & ((std::uint64_t{1} << field.bits) - 1));
+}
+
+float whole_value(std::int64_t number) {
+    const auto value = static_cast<float>(number);
+    if (static_cast<std::int64_t>(value) != number)
+        throw InputError(fmt::format("a texel is {}; integers of up to 24 significant bits are read", number));
+    return value;
 }
 
 float field_value(const std::uint8_t* pixel, dds::Field field, Coding coding) {
@@ -82,7 +97,9 @@ float field_value(const std::uint8_t* pixel, dds::Field field, Coding coding) {
                             -1.0F);
         }
         case Coding::integer:
-            return number;
+            return whole_value(code);
+        case Coding::signed_integer:
+            return whole_value(code - (std::int64_t{code >> (field.bits - 1)} << field.bits));
         default:
             return number / static_cast<float>((1U << field.bits) - 1);
     }
@@ -122,6 +139,16 @@ void unpack_level(const dds::Format& format, ByteView from, const MipLevel& leve
         std::ranges::copy(from, to);
     } else if (format.coding == Coding::bc7) {
         unpack_blocks(format, from.data(), level, to, decode_bc7);
+    } else if (format.coding == Coding::bc6h || format.coding == Coding::signed_bc6h) {
+        unpack_blocks(format, from.data(), level, to, [&](const std::uint8_t* block) {
+            std::array<std::array<float, 4>, 16> values{};
+            std::ranges::transform(decode_bc6h(block, format.coding == Coding::signed_bc6h), values.begin(),
+                                   [](const std::array<std::uint16_t, 3>& rgb) {
+                                       return std::array{imath_half_to_float(rgb[0]), imath_half_to_float(rgb[1]),
+                                                         imath_half_to_float(rgb[2]), 1.0F};
+                                   });
+            return values;
+        });
     } else if (format.coding == Coding::signed_block) {
         unpack_blocks(format, from.data(), level, to, [&](const std::uint8_t* block) {
             std::array<std::array<float, 4>, 16> values{};
@@ -143,6 +170,19 @@ void unpack_level(const dds::Format& format, ByteView from, const MipLevel& leve
     }
 }
 
+Texels unpack_levels(const dds::Format& format, std::span<const MipLevel> sizes,
+                     std::span<const ByteView> stored) {
+    Texels texels{format_in_memory(format)};
+    std::size_t in_memory = 0;
+    for (const MipLevel& size : sizes.first(stored.size())) {
+        texels.levels.push_back({size.width, size.height, in_memory});
+        in_memory += level_bytes(texels.format, size.width, size.height);
+    }
+    texels.bytes.resize(in_memory);
+    for (std::size_t i = 0; i < stored.size(); ++i) unpack_level(format, stored[i], texels.levels[i], texels);
+    return texels;
+}
+
 /// Tools mark the swizzles that a shader must undo. A GPU ignores the marks, and so do we.
 std::vector<std::string> swizzle_notes(const dds::Header& header) {
     const std::uint32_t code = header.format.four_cc;
@@ -153,6 +193,8 @@ std::vector<std::string> swizzle_notes(const dds::Header& header) {
     if (code == dds::four_cc("DXT5") && (header.format.flags & 0x80000000U) != 0) {
         return {"read as stored: a DXT5 normal map keeps x in alpha"};
     }
+    if ((header.format.flags & dds::has_rgb) != 0 && header.format.masks[0] == 0x3FF00000)
+        return {"red is read from the low bits: D3DX swaps the red and blue masks of 10-bit textures"};
     if (marked("YCG1") || marked("YCG2")) return {"read as stored: the channels are YCoCg"};
     if (code == dds::four_cc("DXT2") || code == dds::four_cc("DXT4"))
         return {"read as stored: colour is multiplied by alpha"};
@@ -161,9 +203,17 @@ std::vector<std::string> swizzle_notes(const dds::Header& header) {
 
 }  // namespace
 
-std::vector<MipLevel> dds::level_sizes(int width, int height, std::uint32_t count) {
-    const auto whole_chain =
-        static_cast<std::uint32_t>(std::bit_width(static_cast<unsigned>(std::max(width, height))));
+std::vector<MipLevel> dds::level_sizes(const Extent& extent, int largest_side) {
+    require_image_size(extent.width, extent.height, 4, largest_side);
+    const auto width = static_cast<int>(extent.width);
+    const auto height = static_cast<int>(extent.height);
+    if (extent.slices > limits::image_side || extent.slices * width * height * 4 > limits::image_values) {
+        throw InputError(fmt::format("it holds {} images of {} x {}; the limits are {} images and {} values",
+                                     extent.slices, width, height, limits::image_side, limits::image_values));
+    }
+    const std::uint64_t depth = extent.shape == FileShape::volume ? extent.slices : 1;
+    const auto whole_chain = static_cast<std::uint32_t>(std::bit_width(depth | extent.width | extent.height));
+    const std::uint32_t count = extent.levels;
     if (count > whole_chain) {
         throw InputError(fmt::format("the header gives {} mip levels; a {} x {} texture has at most {}",
                                      count, width, height, whole_chain));
@@ -175,23 +225,19 @@ std::vector<MipLevel> dds::level_sizes(int width, int height, std::uint32_t coun
 }
 
 std::size_t dds::stored_bytes(const Format& format, const MipLevel& level) {
-    return format.bytes * (has_blocks(format) ? blocks_across(level.width) * blocks_across(level.height)
+    return format.bytes * (format.coding >= Coding::block ? blocks_across(level.width) * blocks_across(level.height)
                                               : static_cast<std::size_t>(level.width) * level.height);
 }
 
-TexelFile dds::unpack_levels(const Format& format, std::span<const MipLevel> sizes,
-                             std::span<const ByteView> stored) {
-    TexelFile file{.grey = format.grey};
-    Texels& texels = file.texels;
-    texels.format = format_in_memory(format);
-    std::size_t in_memory = 0;
-    for (const MipLevel& size : sizes) {
-        texels.levels.push_back({size.width, size.height, in_memory});
-        in_memory += level_bytes(texels.format, size.width, size.height);
-    }
-    texels.bytes.resize(in_memory);
-    for (std::size_t i = 0; i < sizes.size(); ++i) unpack_level(format, stored[i], texels.levels[i], texels);
-
+TexelFile dds::unpack_slices(const Format& format, FileShape shape, std::span<const MipLevel> sizes,
+                             std::span<const std::vector<ByteView>> stored) {
+    TexelFile file{.texels = unpack_levels(format, sizes, stored[0]),
+                   .grey = format.grey,
+                   .shape = shape,
+                   .for_gpu = true,
+                   .own_levels = true};
+    for (const std::vector<ByteView>& slice : stored.subspan(1))
+        file.later_slices.push_back(unpack_levels(format, sizes, slice));
     for (int c = 0; c < 4; ++c) file.precision[c] = field_precision(format.coding, format.fields[c].bits);
     file.transfer = format.srgb ? Transfer::srgb : Transfer::linear;
     const bool unorm = file.precision[0].kind == Precision::Kind::unorm;
@@ -212,22 +258,26 @@ TexelFile decode_dds(ByteView bytes, int largest_side) {
     std::size_t at = sizeof header + (dx10 ? sizeof(dds::Dx10Header) : 0);
     require_bytes(bytes, at, "a DX10 header");
     const auto extension = dx10 ? load_le<dds::Dx10Header>(&bytes[sizeof header]) : dds::Dx10Header{};
-    refuse_other_shapes(header, extension);
     const dds::Format format = dx10 ? dds::dxgi_format(extension.format) : dds::dx9_format(header.format);
-    require_image_size(header.width, header.height, 4, largest_side);
-    const auto sizes =
-        dds::level_sizes(static_cast<int>(header.width), static_cast<int>(header.height), header.levels);
+    const dds::Extent extent = extent_of(header, extension);
+    const auto sizes = level_sizes(extent, largest_side);
     std::size_t in_file = at;
-    for (const MipLevel& level : sizes) in_file += stored_bytes(format, level);
+    for (std::size_t level = 0; level < sizes.size(); ++level)
+        in_file += stored_bytes(format, sizes[level]) * extent.slices_at(level);
     require_bytes(bytes, in_file,
-                  fmt::format("a {} x {} {} DDS with {} mip level(s)", header.width, header.height,
-                              format.name, sizes.size()));
-    std::vector<ByteView> stored;
-    for (const MipLevel& level : sizes) {
-        stored.push_back(bytes.subspan(at, stored_bytes(format, level)));
-        at += stored.back().size();
+                  fmt::format("a {} x {} {} DDS with {} mip level(s){}", header.width, header.height, format.name,
+                              sizes.size(), extent.slices > 1 ? fmt::format(" of {} images", extent.slices) : ""));
+
+    // A volume is stored level by level, and anything else slice by slice.
+    std::vector<std::vector<ByteView>> stored(extent.slices);
+    const bool volume = extent.shape == FileShape::volume;
+    for (std::size_t i = 0; i < stored.size() * sizes.size(); ++i) {
+        const std::size_t slice = volume ? i % stored.size() : i / sizes.size();
+        const std::size_t level = volume ? i / stored.size() : i % sizes.size();
+        if (slice >= extent.slices_at(level)) continue;
+        at += stored[slice].emplace_back(bytes.subspan(at, stored_bytes(format, sizes[level]))).size();
     }
-    TexelFile file = unpack_levels(format, sizes, stored);
+    TexelFile file = unpack_slices(format, extent.shape, sizes, stored);
     file.format = "DDS, " + format.name;
     file.notes = swizzle_notes(header);
     return file;

@@ -6,6 +6,7 @@
 
 #include "image/formats/image_file.hpp"
 #include "image/texels/texels.hpp"
+#include "image/read.hpp"
 
 /// One decoder a format, for read.cpp. They throw InputError with the cause; the caller adds the file's name.
 namespace gt {
@@ -15,12 +16,17 @@ using ByteView = std::span<const std::uint8_t>;
 /// What the formats with at most four channels decode to.
 struct TexelFile {
     std::string format;
-    Texels texels;
+    Texels texels;  // Of the first slice.
     std::array<Precision, 4> precision{};  // 0 bits: the file lacks that channel.
     bool grey = false;
     Transfer transfer = Transfer::srgb;
     TransferBasis basis = TransferBasis::customary;
     std::vector<std::string> notes;
+
+    FileShape shape = FileShape::flat;
+    std::vector<Texels> later_slices;
+    bool for_gpu = false;     // It is a DDS or a KTX2, whose format says whether a GPU decodes it.
+    bool own_levels = false;  // It says how many levels there are, and does not leave them to its loader.
 };
 
 TexelFile decode_png(ByteView bytes, int largest_side);

@@ -29,7 +29,7 @@ struct KtxLevel {
     std::uint64_t offset, length, inflated_length;
 };
 
-/// Vulkan numbers a layout's UNORM form first. Its SNORM form is the next, and the seventh is sRGB for 8-bit
+/// Vulkan numbers a layout's UNORM form first. Its SNORM form is the next, the fifth and sixth are integers, and the seventh is sRGB for 8-bit
 /// channels and float for 16-bit ones. A block format is followed by its sRGB or signed form.
 dds::Format vulkan_format(std::uint32_t number) {
     using enum dds::Coding;
@@ -42,11 +42,14 @@ dds::Format vulkan_format(std::uint32_t number) {
                                         Row{77, "R16G16"}, Row{84, "R16G16B16"}, Row{91, "R16G16B16A16"}}) {
         if (number == first) return named(layout, "UNORM", unorm);
         if (number == first + 1) return named(layout, "SNORM", snorm);
+        if (number == first + 4) return named(layout, "UINT", integer);
+        if (number == first + 5) return named(layout, "SINT", signed_integer);
         if (number == first + 6)
             return first < 70 ? named(layout, "UNORM_SRGB", unorm) : named(layout, "FLOAT", floating);
     }
+    if (number == 58) return named("B10G10R10A2", "UNORM", unorm);
     constexpr auto as_dxgi = std::to_array<std::array<std::uint32_t, 2>>(
-        {{4, 85},   {64, 24},  {100, 41}, {103, 16}, {106, 6},  {109, 2},  {122, 26}, {123, 67},
+        {{4, 85},   {64, 24}, {68, 25}, {98, 42}, {99, 43}, {100, 41}, {101, 17}, {102, 18}, {103, 16}, {104, 7}, {105, 8}, {106, 6}, {107, 3}, {108, 4}, {109, 2},  {122, 26}, {123, 67},
          {131, 71}, {132, 72}, {133, 71}, {134, 72}, {135, 74}, {136, 75}, {137, 77}, {138, 78},
          {139, 80}, {140, 81}, {141, 83}, {142, 84}, {143, 95}, {144, 96}, {145, 98}, {146, 99}});
     for (const auto& [vulkan, dxgi] : as_dxgi) {
@@ -61,7 +64,7 @@ dds::Format vulkan_format(std::uint32_t number) {
                              : number >= 157 && number <= 184 ? "ASTC"
                                                               : fmt::format("Vulkan format {}", number);
     throw InputError(name +
-                     " is not supported; uncompressed, half, float, BC1 to BC5 and BC7 textures are read");
+                     " is not supported; uncompressed, half, float and BC1 to BC7 textures are read");
 }
 
 ByteView ktx_part(ByteView bytes, std::uint64_t offset, std::uint64_t length, std::string_view what) {
@@ -108,22 +111,27 @@ std::vector<std::string> ktx_notes(ByteView keys) {
     return notes;
 }
 
+template <class Visit>
+void for_each_texel(const Texels& texels, int level, const Visit& visit) {
+    for (int y = 0; y < texels.levels[level].height; ++y) {
+        for (int x = 0; x < texels.levels[level].width; ++x) visit(texel_at(texels, level, x, y));
+    }
+}
+
+bool has_clear_texel(const Texels& texels) {
+    bool clear = false;
+    for (int level = 0; level < std::ssize(texels.levels); ++level)
+        for_each_texel(texels, level, [&](const Texel& texel) { clear = clear || texel[3] == 0; });
+    return clear;
+}
+
 /// In BC1 without alpha the fourth colour is opaque black. Our blocks make it clear, so such a texture is
 /// unpacked.
 void make_opaque(Texels& texels) {
-    const auto for_each_texel = [&](int level, const auto& visit) {
-        for (int y = 0; y < texels.levels[level].height; ++y) {
-            for (int x = 0; x < texels.levels[level].width; ++x) visit(texel_at(texels, level, x, y));
-        }
-    };
-    bool clear = false;
-    for (int level = 0; level < std::ssize(texels.levels); ++level)
-        for_each_texel(level, [&](const Texel& texel) { clear = clear || texel[3] == 0; });
-    if (!clear) return;
     Texels opaque{TexelFormat::rgba16};
     for (int level = 0; level < std::ssize(texels.levels); ++level) {
         std::vector<Texel> values;
-        for_each_texel(level, [&](const Texel& t) { values.push_back({t[0], t[1], t[2], 1}); });
+        for_each_texel(texels, level, [&](const Texel& t) { values.push_back({t[0], t[1], t[2], 1}); });
         const MipLevel& size = texels.levels[level];
         opaque.levels.push_back({size.width, size.height, opaque.bytes.size()});
         const Bytes bytes = encode_texels(opaque.format, size.width, size.height, values).bytes;
@@ -136,24 +144,27 @@ void make_opaque(Texels& texels) {
 
 TexelFile decode_ktx2(ByteView bytes, int largest_side) {
     const auto header = load_le<KtxHeader>(ktx_part(bytes, 0, sizeof(KtxHeader), "a KTX2 header").data());
-    if (header.faces > 1 || header.layers > 1 || header.depth > 1) {
-        throw InputError(fmt::format("a KTX2 {} is not supported; save one 2D image of it",
-                                     header.faces > 1   ? "cube map"
-                                     : header.depth > 1 ? "volume texture"
-                                                        : "texture array"));
-    }
     const dds::Format format = vulkan_format(header.format);
-    const std::uint32_t height = std::max(header.height, 1U);  // A one-dimensional texture has none.
-    require_image_size(header.width, height, 4, largest_side);
-    const auto sizes =
-        dds::level_sizes(static_cast<int>(header.width), static_cast<int>(height), header.levels);
+    if ((header.faces > 1 && header.faces != 6) || (header.depth > 1 && (header.faces > 1 || header.layers > 1)))
+        throw InputError("a KTX2 must be one image, an array, cubes of six faces or one volume");
+    const dds::Extent extent{
+        .shape = header.faces > 1    ? FileShape::cube
+                 : header.depth > 1  ? FileShape::volume
+                 : header.layers > 1 ? FileShape::array
+                                     : FileShape::flat,
+        .width = header.width,
+        .height = std::max(header.height, 1U),  // A one-dimensional texture has none.
+        .slices = std::uint64_t{std::max(header.faces, 1U)} * std::max({header.depth, header.layers, 1U}),
+        .levels = header.levels};
+    const auto sizes = level_sizes(extent, largest_side);
     const ByteView index = ktx_part(bytes, sizeof header, sizes.size() * sizeof(KtxLevel), "the level index");
 
     std::vector<Bytes> inflated(sizes.size());
-    std::vector<ByteView> stored;
+    std::vector<std::vector<ByteView>> stored(extent.slices);
     for (std::size_t i = 0; i < sizes.size(); ++i) {
         const auto level = load_le<KtxLevel>(&index[i * sizeof(KtxLevel)]);
-        const std::size_t size = stored_bytes(format, sizes[i]);
+        const std::size_t each = stored_bytes(format, sizes[i]);
+        const std::size_t size = each * extent.slices_at(i);
         ByteView data = ktx_part(bytes, level.offset, level.length, fmt::format("mip level {}", i));
         if (header.scheme != Supercompression::none)
             data = inflated[i] = inflate_level(header.scheme, data, size);
@@ -161,10 +172,16 @@ TexelFile decode_ktx2(ByteView bytes, int largest_side) {
             throw InputError(fmt::format("mip level {} has {} bytes; {} x {} of {} take {}", i, data.size(),
                                          sizes[i].width, sizes[i].height, format.name, size));
         }
-        stored.push_back(data);
+        for (std::size_t slice = 0; slice < extent.slices_at(i); ++slice)
+            stored[slice].push_back(data.subspan(slice * each, each));
     }
-    TexelFile file = unpack_levels(format, sizes, stored);
-    if (header.format == 131 || header.format == 132) make_opaque(file.texels);
+    TexelFile file = unpack_slices(format, extent.shape, sizes, stored);
+    file.own_levels = header.levels > 0;  // 0 asks the loader to make them.
+    if ((header.format == 131 || header.format == 132) &&
+        (has_clear_texel(file.texels) || std::ranges::any_of(file.later_slices, has_clear_texel))) {
+        make_opaque(file.texels);
+        std::ranges::for_each(file.later_slices, make_opaque);
+    }
     file.format = "KTX2, " + format.name;
     file.basis = TransferBasis::stated;
     file.notes = ktx_notes(ktx_part(bytes, header.keys_offset, header.keys_length, "the key and value data"));

@@ -194,7 +194,7 @@ std::vector<ModelPart> parts_of(const aiScene& scene, const std::string& name,
 
 TextureLoader file_texture_loader(Assets& assets, std::filesystem::path folder, std::string name) {
     return [&assets, folder = std::move(folder), name = std::move(name)](bool srgb) {
-        return assets.file_texture(assets.locate(folder, name), srgb);
+        return assets.file_texture(assets.locate(folder, name), {.usually_srgb = srgb});
     };
 }
 

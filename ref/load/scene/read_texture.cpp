@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <set>
 
 #include "core/error.hpp"
@@ -73,17 +74,26 @@ void check_generated_texels(const Setting& root) {
     count_generated(root, seen, texels);
 }
 
-TexturePtr TextureReader::from_file(const Setting& setting, Slot slot) {
+template <class Read>
+auto TextureReader::with_file(const Setting& setting, TextureReading reading, const Read& read) {
     const bool table = setting.is(DocumentNode::Kind::table);
     if (table) setting.allow({"file", "generate", "channel", "srgb", "width"});
     const auto file = assets_.locate(table ? setting["file"].required("a path, or use generate") : setting);
-    const bool srgb = setting["srgb"].flag(slot == Slot::colour && srgb_colours());
-    const int width = setting["width"].whole(0, 1, limits::image_side);
+    if (setting["srgb"]) reading.srgb = setting["srgb"].flag(false);
+    reading.width = setting["width"].whole(0, 1, limits::image_side);
     try {
-        return assets_.file_texture(file, srgb, width);
+        return std::invoke(read, assets_, file, reading);
     } catch (const InputError& error) {
         setting.fail(fmt::format("cannot be read: {}", error.what()));
     }
+}
+
+TexturePtr TextureReader::from_file(const Setting& setting, Slot slot) {
+    return with_file(setting, {.usually_srgb = slot == Slot::colour && srgb_colours()}, &Assets::file_texture);
+}
+
+FileSlices TextureReader::slices(const Setting& setting, const TextureReading& reading) {
+    return *with_file(setting, reading, &Assets::file_slices);
 }
 
 TexturePtr TextureReader::from_material(const Setting& setting, Slot slot) {

@@ -19,11 +19,16 @@ public:
     TexturePtr texture(const Setting& setting, Slot slot, TexturePtr fallback = nullptr);
     TextureChannel channel(const Setting& setting, Slot slot, TextureChannel fallback = {});
 
+    /// All the images of a path or a file table.
+    FileSlices slices(const Setting& setting, const TextureReading& reading);
+
     const Scene& scene() const { return scene_; }
     Assets& assets() { return assets_; }
     bool srgb_colours() const { return scene_.terrain.technique.family == Family::landscape; }
 
 private:
+    template <class Read>
+    auto with_file(const Setting& setting, TextureReading reading, const Read& read);
     TexturePtr from_file(const Setting& setting, Slot slot);
     TexturePtr from_material(const Setting& setting, Slot slot);
     TexturePtr from_terrain(const Setting& setting, Slot slot);

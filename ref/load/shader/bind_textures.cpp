@@ -34,11 +34,14 @@ TexturePtr texture_of_ground(const Scene& scene, bool normal) {
                         encode_texels(TexelFormat::rgba16, ground.columns, ground.rows, values), false);
 }
 
-/// `outer` is the table or list that holds `entry`, or `entry` itself.
-TexturePtr read_slice(const Setting& entry, const Setting& outer, bool effect_srgb, TextureReader& textures) {
-    const bool srgb = entry["srgb"].flag(outer["srgb"].flag(effect_srgb));
-    const Setting form =
-        entry.without(sampler_keys).without(std::to_array<std::string_view>({"srgb", "part"}));
+Texels first_levels(Texels texels, std::size_t count) {
+    if (count < texels.levels.size()) texels.bytes.resize(texels.levels[count].offset);
+    texels.levels.resize(count);
+    return texels;
+}
+
+/// Any but a whole file. `form` is `entry` without the keys that only a shader's texture has.
+TexturePtr make_slice(const Setting& entry, const Setting& form, std::optional<bool> wanted_srgb, TextureReader& textures) {
     TexturePtr texture;
     if (entry["terrain"]) {
         form.allow({"terrain"});
@@ -57,15 +60,34 @@ TexturePtr read_slice(const Setting& entry, const Setting& outer, bool effect_sr
     } else {
         texture = textures.texture(form, Slot::data);
     }
+    const bool srgb = wanted_srgb.value_or(entry["file"] && texture->srgb);
     if (texture->srgb == srgb || texture->is_constant() || texture->texels.format == TexelFormat::rgba32f)
         return texture;
     return textures.assets().textures.get(fmt::format("srgb {} {}", srgb, form.spelling()), [&] {
-        Texels texels = texture->texels;  // Generated levels are made again, in the other light.
+        // Generated levels are made again, in the other light.
         const auto stored = static_cast<std::size_t>(std::max(texture->stored_levels, 1));
-        if (stored < texels.levels.size()) texels.bytes.resize(texels.levels[stored].offset);
-        texels.levels.resize(stored);
-        return TexturePtr(make_texture(texture->name, std::move(texels), srgb));
+        return TexturePtr(make_texture(texture->name, first_levels(texture->texels, stored), srgb));
     });
+}
+
+/// `outer` is the table or list that holds `entry`, or `entry` itself.
+std::vector<TexturePtr> read_slices(const Setting& entry, const Setting& outer, TextureShape declared,
+                                    bool effect_srgb, TextureReader& textures) {
+    TextureReading reading{.keeps_own_levels = !entry["complete_mips"].flag(outer["complete_mips"].flag(false))};
+    if (entry["srgb"] || outer["srgb"] || effect_srgb) reading.srgb = entry["srgb"].flag(outer["srgb"].flag(effect_srgb));
+    const Setting form =
+        entry.without(sampler_keys).without(std::to_array<std::string_view>({"srgb", "part", "complete_mips"}));
+    const bool whole_file = entry.is(DocumentNode::Kind::text) || (entry["file"] && !entry["channel"] && !entry["generate"] && !entry["terrain"]);
+    if (!whole_file) return {make_slice(entry, form, reading.srgb, textures)};
+
+    const auto [shape, slices] = textures.slices(form, reading);
+    const bool fits = shape == FileShape::volume
+                          ? declared == TextureShape::volume && !is_list_of_textures(outer) && !is_list_of_textures(outer["file"])
+                          : declared != TextureShape::flat && declared != TextureShape::volume;
+    if (shape != FileShape::flat && !fits) {
+        entry.fail(fmt::format("is a {}; give it alone, to a sampler that the shader declares as one", shape_name(shape)));
+    }
+    return slices;
 }
 
 /// Constants take the others' size, and narrower formats the widest.
@@ -88,6 +110,11 @@ void make_alike(const Setting& entry, std::vector<TexturePtr>& slices) {
                 fmt::format("holds {} and {}, which differ in block format or in srgb; all must be alike",
                             model->name, slice->name));
         }
+        if (slice->texels.levels.size() != model->texels.levels.size() && model->chain != MipChain::stored_in_depth) {
+            entry.fail(fmt::format("holds {}, with {}, and {}, with {}; save them alike, or set complete_mips = true",
+                                   model->name, counted(std::ssize(model->texels.levels), "mip level"), slice->name,
+                                   slice->texels.levels.size()));
+        }
         format = std::max(format, own);
     }
     for (TexturePtr& slice : slices) {
@@ -101,6 +128,8 @@ void make_alike(const Setting& entry, std::vector<TexturePtr>& slices) {
         }
         slice = make_texture(slice->name, encode_texels(format, model->width(), model->height(), values),
                              model->srgb);
+        if (const std::size_t levels = model->texels.levels.size(); levels < slice->texels.levels.size())
+            slice = make_texture(slice->name, first_levels(slice->texels, levels), model->srgb, MipChain::stored);
     }
 }
 
@@ -111,7 +140,7 @@ void check_slices(const Setting& entry, const TextureBinding& binding) {
         entry.fail(fmt::format("is a list of {}, but the shader declares one 2D texture", count));
     if (cube && (count % 6 != 0 || (binding.shape == TextureShape::cube && count != 6) ||
                  binding.slices[0]->width() != binding.slices[0]->height())) {
-        entry.refuse("a list of six square faces for each cube: +x, -x, +y, -y, +z, -z");
+        entry.refuse("a cube map's DDS or KTX2, or a list of six square faces for each cube: +x, -x, +y, -y, +z, -z");
     }
 }
 
@@ -129,6 +158,7 @@ TextureBinding read_binding(const Binder& binder, const Setting& entry, const Te
     const Scene& scene = binder.textures.scene();
     TextureBinding binding{.shape = declared.shape};
     if (declared.used) binding.sampler = default_sampler(scene, binder.shader, declared.name);
+    if (declared.type != ScalarType::real) binding.sampler.filter = Filter::point;  // No API filters integers.
     if (entry["pass"] || entry["ground"]) {
         entry.without(sampler_keys).allow({entry["pass"] ? "pass" : "ground"});
         if (declared.shape != TextureShape::flat)
@@ -202,11 +232,13 @@ TextureBinding read_texture_binding(const Setting& entry, TextureBinding binding
                                     TextureReader& textures) {
     binding.swizzle = read_swizzle(entry["swizzle"]);
     const Setting list = is_list_of_textures(entry["file"]) ? entry["file"] : entry;
-    if (is_list_of_textures(entry["file"])) entry.without(sampler_keys).allow({"file", "srgb"});
+    if (is_list_of_textures(entry["file"])) entry.without(sampler_keys).allow({"file", "srgb", "complete_mips"});
     const std::vector<Setting> slices = is_list_of_textures(list) ? list.entries() : std::vector{entry};
-    binding.slices.resize(slices.size());
+    std::vector<std::vector<TexturePtr>> parts(slices.size());
     for_each_index(static_cast<int>(slices.size()),
-                   [&](int i) { binding.slices[i] = read_slice(slices[i], entry, srgb, textures); });
+                   [&](int i) { parts[i] = read_slices(slices[i], entry, binding.shape, srgb, textures); });
+    binding.slices.clear();
+    for (const std::vector<TexturePtr>& part : parts) binding.slices.insert(binding.slices.end(), part.begin(), part.end());
     // The slices share one sampler, which any of them may describe.
     for (const std::string_view key : sampler_keys) {
         const auto first =
