@@ -22,7 +22,8 @@ std::vector<std::filesystem::path> folder_entries(const std::filesystem::path& f
 
 bool is_litter(const std::filesystem::path& file) {
     const std::string name = to_utf8(file.filename());
-    return name == ".DS_Store" || name == "Thumbs.db" || (name.starts_with('.') && name.ends_with(".partial"));
+    return name == ".DS_Store" || name == "Thumbs.db" ||
+           (name.starts_with('.') && name.ends_with(".partial"));
 }
 
 }  // namespace gt

@@ -1,15 +1,19 @@
 #include "core/llvmpipe.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <string_view>
 
 #include "core/system.hpp"
+#include "core/text.hpp"
 
 namespace gt {
 
 void ask_llvmpipe_to_filter_in_float() {
     // The second gives each pixel, not each quad, its own explicit level, bias or gradient.
-    if (std::getenv("GALLIVM_PERF") == nullptr) set_environment("GALLIVM_PERF", "no_aos_sampling,no_quad_lod");
+    if (std::getenv("GALLIVM_PERF") == nullptr)
+        set_environment("GALLIVM_PERF", "no_aos_sampling,no_quad_lod");
 }
 
 std::string name_with_filtering(const std::string& device) {
@@ -17,6 +21,16 @@ std::string name_with_filtering(const std::string& device) {
     const bool in_float = flags != nullptr && device.find("llvmpipe") != std::string::npos &&
                           std::string_view(flags).find("no_aos_sampling") != std::string_view::npos;
     return in_float ? device + ", filtering in float" : device;
+}
+
+bool is_software_device_asked_for() {
+    const auto variable = [](const char* name) {
+        const char* const value = std::getenv(name);
+        return lower_case(value == nullptr ? "" : value);
+    };
+    constexpr std::array<std::string_view, 5> on{"1", "y", "yes", "t", "true"};
+    return std::ranges::count(on, variable("LIBGL_ALWAYS_SOFTWARE")) > 0 ||
+           !variable("GALLIUM_DRIVER").empty();
 }
 
 }  // namespace gt

@@ -23,7 +23,8 @@ public:
     OutputGuard& operator=(const OutputGuard&) = delete;
 };
 
-/// The run has read everything: its replacements take their places. Throws a refusal again, if one was caught.
+/// The run has read everything: its replacements take their places. Throws a refusal again, if one was
+/// caught.
 void commit_replacements();
 
 /// The run ends early, so what else it would have read is not known: the old files stay. Returns how many.

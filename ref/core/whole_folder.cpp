@@ -8,8 +8,8 @@
 #include "core/error.hpp"
 #include "core/file_lock.hpp"
 #include "core/files.hpp"
-#include "core/system.hpp"
 #include "core/output_guard.hpp"
+#include "core/system.hpp"
 
 namespace gt {
 namespace {
@@ -116,8 +116,9 @@ void add_to_folder(const fs::path& folder, const std::vector<fs::path>& parts, c
         undo_adding(folder, parts, ready);
         for (const fs::path& part : parts) {
             if (!fs::exists(fs::symlink_status(folder / part))) continue;
-            refuse_to_write(fmt::format("{}: already there; remove it, or give the output another place or name",
-                                        to_utf8(folder / part)));
+            refuse_to_write(
+                fmt::format("{} is there already; remove it, or give the output another place or name",
+                            to_utf8(folder / part)));
         }
         fs::remove_all(fresh);
         fs::create_directories(fresh);

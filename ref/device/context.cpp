@@ -12,7 +12,8 @@ const char* driver_string(GLenum name) { return reinterpret_cast<const char*>(gl
 }  // namespace
 
 Context::Context()
-    : name_(name_with_filtering(fmt::format("{}, OpenGL {}", driver_string(GL_RENDERER), driver_string(GL_VERSION)))),
+    : name_(name_with_filtering(
+          fmt::format("{}, OpenGL {}", driver_string(GL_RENDERER), driver_string(GL_VERSION)))),
       depth_from_zero_(epoxy_has_gl_extension("GL_ARB_clip_control")) {
     if (depth_from_zero_) glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);

@@ -2,9 +2,9 @@
 
 #include <mutex>
 
+#include "core/llvmpipe.hpp"
 #include "device/context.hpp"
 #include "device/renderer.hpp"
-#include "core/llvmpipe.hpp"
 
 namespace gt {
 

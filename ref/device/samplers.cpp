@@ -42,7 +42,8 @@ void set_seamless(const Object& sampler, bool seamless) {
     } else if (seamless) {
         glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     } else {
-        throw InputError("this OpenGL device lacks ARB_seamless_cubemap_per_texture, which seamless = false needs");
+        throw InputError(
+            "this OpenGL device lacks ARB_seamless_cubemap_per_texture, which seamless = false needs");
     }
 }
 

@@ -49,8 +49,9 @@ TexelFile decode_texel_file(ByteView bytes, const std::string& name, int largest
 
 void refuse_slices(FileShape shape) {
     if (shape == FileShape::flat) return;
-    throw InputError(fmt::format("it is a {}, which only a shader's sampler of that kind reads; save one 2D image of it",
-                                 shape_name(shape)));
+    throw InputError(
+        fmt::format("it is a {}, which only a shader's sampler of that kind reads; save one 2D image of it",
+                    shape_name(shape)));
 }
 
 TexelFile decode_one_image(ByteView bytes, const std::string& name, int largest_side) {
@@ -158,7 +159,8 @@ TextureFile read_texture_file(const std::filesystem::path& path) {
         return texture;
     }
     TexelFile file = naming_errors(name, [&] { return decode_texel_file(bytes, name, limits::image_side); });
-    texture = {file.shape, std::move(file.later_slices), file.for_gpu && file.transfer == Transfer::srgb, file.own_levels};
+    texture = {file.shape, std::move(file.later_slices), file.for_gpu && file.transfer == Transfer::srgb,
+               file.own_levels};
     texture.slices.insert(texture.slices.begin(), std::move(file.texels));
     return texture;
 }

@@ -54,15 +54,19 @@ std::string change_summary(const ShaderChange& change) {
 }
 
 /// Of those that a material writes. A built-in material's fade and light are not in an engine's G-buffer.
-std::string layers_not_judged(const Scene& scene, const std::vector<FrameLayer>& judged) {
+std::string layers_not_judged(const Scene& scene, const Image& capture) {
     const FrameLayout layout = frame_layout(scene);
     const bool built_in = has_built_in_material(scene);
     std::vector<std::string> names;
     for (const FrameLayer& layer : layout.layers()) {
         const bool expected =
             layer.first >= geometry_channels && !(built_in && (layer.name == "fade" || layer.name == "lit"));
-        if (expected && std::ranges::count(judged, layer.name, &FrameLayer::name) == 0)
+        const auto lacks = [&](const std::string& channel) { return capture.find(channel) == nullptr; };
+        if (expected && std::ranges::all_of(layer.channels, lacks)) {
             names.push_back(layer.name);
+        } else if (expected && lacks(layer.channels.back())) {
+            names.push_back("the alpha of " + layer.name);
+        }
     }
     return fmt::to_string(fmt::join(names, ", "));
 }
@@ -127,6 +131,8 @@ std::string golden_summary(const GoldenVerdict& golden) {
     if (golden.state == GoldenState::missing) return "its golden is missing";
     if (golden.state == GoldenState::shader_equivalent)
         return "the shader was rewritten, and its values are the approved ones to within float32 rounding";
+    if (golden.shader && !golden.shader->loss.empty())
+        return "the shader's exact values are the approved ones, but " + golden.shader->loss;
     if (golden.state == GoldenState::shader_changed) {
         return fmt::format("the shader changed{}{}", golden.shader ? change_summary(*golden.shader) : "",
                            golden.other_layers ? ", and it writes other layers" : "");
@@ -153,10 +159,10 @@ void check_golden(CheckedScene& checked, const Scene& scene, const std::filesyst
         checked.result.notes.emplace_back(
             "the scene changed in a way that does not show; approve records that");
     }
-    SubjectTally shaders(shader_subjects(scene));
-    shaders.add(checked.reference.frame);
-    if (const std::string doubt = shaders.undrawn(); !doubt.empty())
-        checked.result.conclude(Verdict::inconclusive, doubt);
+    for (const auto why : {why_undrawn, why_not_finite}) {
+        if (const std::string doubt = why(scene, checked.reference.frame); !doubt.empty())
+            checked.result.conclude(Verdict::inconclusive, doubt);
+    }
     checked.changed = std::move(comparison.changed);
     checked.result.golden = std::move(comparison.verdict);
     checked.golden = std::move(comparison.approved);
@@ -173,17 +179,23 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
     checked.layers = judged_layers(scene, checked.reference.frame, checked.capture);
     checked.judgement = judge(scene, checked.reference.frame, checked.capture, profile.tolerances, options);
     const CaptureVerdict& verdict = checked.judgement.verdict;
-    if (const std::string missing = layers_not_judged(scene, checked.layers); !missing.empty())
+    const bool lacks_outputs = !missing_outputs(scene, checked.capture).empty();
+    if (const std::string missing = layers_not_judged(scene, checked.capture);
+        !missing.empty() && !lacks_outputs)
         checked.result.notes.push_back("not found in the capture, and so not judged: " + missing);
     if (uses_anisotropy(scene)) note_anisotropy(checked.result.notes, profile, verdict.verdict);
     if (const auto misreading = find_misreading(scene, checked.reference.frame, checked.capture,
                                                 checked.judgement, profile.tolerances, options.simd)) {
         checked.result.notes.push_back(misreading->symptom + "; " + misreading->fix);
     }
-    if (verdict.verdict == Verdict::inconclusive && has_shader(scene))
+    const bool holds_nan =
+        std::ranges::any_of(verdict.layers, [](const LayerVerdict& layer) { return layer.not_finite > 0; });
+    if (((verdict.verdict == Verdict::inconclusive && !lacks_outputs) || holds_nan) && has_shader(scene))
         note_uncertainties(scene, profile.tolerances, options.simd, checked.result.notes);
     checked.result.profile = profile.name;
     checked.result.capture = verdict;
+    if (lacks_outputs) checked.result.conclude(Verdict::fail, "an output is missing: " + verdict.doubt);
+    if (lacks_outputs && verdict.outside == 0) return;
     checked.result.conclude(verdict.verdict,
                             fmt::format("{} (profile {})", capture_summary(verdict), profile.name));
 }

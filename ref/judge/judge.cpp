@@ -1,6 +1,6 @@
 #include "judge/judge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <oneapi/tbb/enumerable_thread_specific.h>
 
 #include <algorithm>
@@ -64,7 +64,8 @@ public:
         std::vector<double> excesses;
         std::vector<PixelMask> undecided(layers_.size());
         for (std::size_t k = 0; k < layers_.size(); ++k) {
-            tallies.layers[k].add({corner, reference, bounds, captured}, excesses, undecided[k]);
+            tallies.layers[k].add({corner, reference, bounds, captured, options_.allows_undefined_nan},
+                                  excesses, undecided[k]);
             const bool fails = std::ranges::max(excesses) > 0;
             if (fails) make_room(k);
             for (int y = 0; y < captured.height; ++y) {
@@ -168,11 +169,32 @@ std::vector<FrameLayer> judged_layers(const Scene& scene, const Image& reference
     return layers_held(frame_layout(scene, judges_weights(reference, capture)), capture);
 }
 
+std::vector<std::string> missing_outputs(const Scene& scene, const Image& capture) {
+    const auto lacks = [&](std::string_view channel) { return capture.find(channel) == nullptr; };
+    if (!capture.attributes.contains(std::string(device_attribute)) ||
+        std::ranges::any_of(std::span(built_in_channels).first(geometry_channels), lacks))
+        return {};
+    std::vector<std::string> missing;
+    const FrameLayout layout = frame_layout(scene);
+    for (const Subject& subject : shader_subjects(scene)) {
+        for (const std::string& name : subject.layers) {
+            const FrameLayer* layer = layout.find(name);
+            if (layer == nullptr || std::ranges::count(missing, name) > 0) continue;
+            if (std::ranges::all_of(layer->channels, lacks)) {
+                missing.push_back(name);
+            } else {
+                std::ranges::copy_if(layer->channels, std::back_inserter(missing), lacks);
+            }
+        }
+    }
+    return missing;
+}
+
 double excess(const Channel& captured, std::size_t index, ValueRange bounds) {
     const double value = captured.values[index];
     constexpr double infinity = std::numeric_limits<double>::infinity();
+    if (!std::isfinite(value)) return value == bounds.low && value == bounds.high ? 0 : infinity;
     if (value >= bounds.low && value <= bounds.high) return 0;
-    if (!std::isfinite(value)) return bounds.low == -infinity && bounds.high == infinity ? 0 : infinity;
     const ValueRange truth = true_range(captured, index);
     return std::max({0.0, bounds.low - truth.high, truth.low - bounds.high});
 }
@@ -194,6 +216,12 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
     });
 
     CaptureVerdict verdict = trial.verdict();
+    if (const std::vector<std::string> missing = missing_outputs(scene, capture); !missing.empty()) {
+        verdict.doubt =
+            fmt::format("the shader that drew the capture does not write {}, and the scene's does",
+                        fmt::join(missing, ", "));
+        verdict.verdict = std::max(verdict.verdict, Verdict::inconclusive);
+    }
     const auto bounds_of = [&](std::span<const Pixel> pixels) {
         return render_bounds(scene, tolerances,
                              {.simd = options.simd, .pixels = pixels, .weights = drawing.weights});

@@ -16,16 +16,19 @@
 namespace gt {
 
 /// How far the captured value is outside `bounds` once its file's rounding is allowed for: 0 if it is
-/// inside, and infinite if it is NaN or infinite and outside. Bounds that are open at both ends hold
-/// anything, NaN too. A pixel fails if this is above 0 for any channel.
+/// inside, and infinite if it is NaN or infinite, which not even open bounds hold. A pixel fails if this is
+/// above 0 for any channel.
 double excess(const Channel& captured, std::size_t index, ValueRange bounds);
 
 struct JudgeOptions {
     bool simd = true;
-    double max_undecided = 0.25;  // Of the pixels under test. Above it, no pass is given.
+    double max_undecided = usual_max_undecided;  // Of the pixels under test. Above it, no pass is given.
     std::function<void(double)> progress;
     std::vector<std::string> user_passes;  // Those of built-in materials that a user's functions drew.
     bool masks = true;  // If not, a judgement has masks only of what is outside, for the layers that fail.
+
+    /// Asks only whether the device kept to its bounds: NaN is then allowed where a result is undefined.
+    bool allows_undefined_nan = false;
 };
 
 struct Judgement {
@@ -36,6 +39,9 @@ struct Judgement {
 
 /// The layers that `judge` holds against their bounds: those of the scene that both images have.
 std::vector<FrameLayer> judged_layers(const Scene& scene, const Image& reference, const Image& capture);
+
+/// The channels that users' shaders write and a capture lacks, if it is a whole frame that we drew.
+std::vector<std::string> missing_outputs(const Scene& scene, const Image& capture);
 
 /// Throws InputError for a capture of the wrong size or with no layer to judge. `judge` starts with it.
 void refuse_unfit_capture(const Scene& scene, const Image& capture);

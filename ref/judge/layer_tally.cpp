@@ -70,6 +70,7 @@ void LayerTally::add(const JudgedTile& tile, std::vector<double>& excesses, Pixe
     undecided.resize(pixels);
     std::vector<double> widest(pixels);
     std::vector<double> used(pixels);
+    const Plane& objects = tile.reference.find("object")->values;
     for (const auto [channel, captured] : sources_of(layer_, tile.capture)) {
         const Plane& expected = tile.reference.find(captured->name)->values;
         const bool two_bits = is_two_bit_target(*captured);
@@ -77,12 +78,18 @@ void LayerTally::add(const JudgedTile& tile, std::vector<double>& excesses, Pixe
         for (std::size_t i = 0; i < pixels; ++i) {
             const ValueRange range = bounds_at(tile.bounds, channel, i);
             const double value = captured->values[i];
-            const double beyond = value >= range.low && value <= range.high ? 0 : excess(*captured, i, range);
-            excesses[i] = std::max(excesses[i], beyond);
             if (!std::isfinite(value)) {
-                if (beyond == 0) widest[i] = unbounded;
+                const bool undefined = range.low == -unbounded && range.high == unbounded;
+                // Where nothing is drawn, a recorded target keeps whatever it held.
+                const bool kept = objects[i] == sky_object &&
+                                  (std::isnan(value) ? std::isnan(expected[i]) : value == expected[i]);
+                if (undefined) widest[i] = unbounded;
+                if (!kept && !(undefined && tile.allows_undefined_nan))
+                    excesses[i] = std::max(excesses[i], excess(*captured, i, range));
                 continue;
             }
+            if (!(value >= range.low && value <= range.high))
+                excesses[i] = std::max(excesses[i], excess(*captured, i, range));
             const ValueRange truth = exact ? ValueRange{value, value} : true_range(*captured, i);
             widest[i] =
                 std::max(widest[i], half_width(range, two_bits ? ValueRange{value, value} : truth, value));
@@ -90,7 +97,6 @@ void LayerTally::add(const JudgedTile& tile, std::vector<double>& excesses, Pixe
         }
     }
 
-    const Plane& objects = tile.reference.find("object")->values;
     const double too_wide = widest_half_width(layer_.kind);
     for (std::size_t i = 0; i < pixels; ++i) {
         undecided[i] = widest[i] > too_wide ? 1 : 0;

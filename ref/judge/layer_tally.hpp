@@ -16,6 +16,7 @@ struct JudgedTile {
     const Image& reference;
     const Bounds& bounds;
     const Image& capture;
+    bool allows_undefined_nan = false;  // As JudgeOptions has it.
 };
 
 /// Holds one layer of a capture against its bounds, a tile at a time, and keeps count.

@@ -8,10 +8,10 @@
 #include "core/embedded.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/output_guard.hpp"
 #include "core/text.hpp"
 #include "core/toml/setting.hpp"
 #include "core/toml/toml_string.hpp"
-#include "core/output_guard.hpp"
 
 namespace gt {
 

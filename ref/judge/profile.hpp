@@ -31,8 +31,8 @@ Profile load_profile(std::string_view name_or_path);
 /// The shipped profile that names a capture's device_attribute most fully; `generic` if none does.
 const Profile& profile_for_device(std::string_view device);
 
-/// Every member of Tolerances must be there, with its source, or in the shipped profile that `based_on` names.
-/// `file` is the place named in errors.
+/// Every member of Tolerances must be there, with its source, or in the shipped profile that `based_on`
+/// names. `file` is the place named in errors.
 Profile parse_profile(std::string_view toml, const std::string& file);
 
 std::string profile_text(const Profile& profile);

@@ -27,6 +27,9 @@ struct ShaderChange {
     int line = 0;
     std::vector<double> value;
     std::vector<double> approved_value;
+
+    /// If the values do not differ: how the rewrite is less well defined or less precise, at that line.
+    std::string loss;
 };
 
 struct GoldenVerdict {

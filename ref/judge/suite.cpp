@@ -9,8 +9,8 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/folder_entries.hpp"
-#include "core/text.hpp"
 #include "core/output_guard.hpp"
+#include "core/text.hpp"
 
 namespace gt {
 namespace {

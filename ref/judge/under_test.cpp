@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 
@@ -63,6 +64,25 @@ std::vector<Subject> subjects_of(const Scene& scene, const std::vector<std::stri
             {"the meshes", objects_from(scene, first_mesh_object), surface_layers(), false, 0.75}};
 }
 
+std::string why_undrawn(const Scene& scene, const Image& frame) {
+    SubjectTally shaders(shader_subjects(scene));
+    shaders.add(frame);
+    return shaders.undrawn();
+}
+
+std::string why_not_finite(const Scene& scene, const Image& frame) {
+    PixelMask lost(frame.pixels());
+    for (const Channel& channel : frame.channels) {
+        for (std::size_t i = 0; i < lost.size(); ++i) lost[i] |= std::isfinite(channel.values[i]) ? 0 : 1;
+    }
+    SubjectTally tally(subjects_of(scene), 1);
+    tally.add(frame, {&lost, 1});
+    const auto [subject, share] = tally.most_undecided(0);
+    if (share <= usual_max_undecided) return {};
+    return fmt::format("{} gives NaN or infinity on {:.0f}% of its pixels; lint names the line", subject,
+                       100 * share);
+}
+
 SubjectTally::SubjectTally(std::vector<Subject> subjects, std::size_t layers)
     : subjects_(std::move(subjects)), counts_(subjects_.size(), {0, std::vector<std::int64_t>(layers)}) {
     for (std::size_t s = 0; s < subjects_.size(); ++s) {
@@ -111,29 +131,34 @@ std::string SubjectTally::undrawn() const {
     return {};
 }
 
+std::pair<std::string, double> SubjectTally::most_undecided(std::size_t layer) const {
+    std::pair<std::string, double> worst;
+    for (std::size_t s = 0; s < subjects_.size(); ++s) {
+        if (counts_[s].pixels == 0) continue;
+        const double share =
+            static_cast<double>(counts_[s].undecided[layer]) / static_cast<double>(counts_[s].pixels);
+        if (share > std::max(subjects_[s].counts_above, worst.second)) worst = {subjects_[s].name, share};
+    }
+    return worst;
+}
+
 void SubjectTally::weigh(double max_undecided, CaptureVerdict& verdict) const {
     verdict.doubt = undrawn();
     verdict.pixels_under_test = under_test_;
+    for (std::size_t s = 0; s < subjects_.size() && verdict.doubt.empty(); ++s) {
+        if (counts_[s].pixels == 0 || holds_a_layer_of(subjects_[s], verdict)) continue;
+        verdict.doubt = fmt::format(
+            "the capture does not show the shading of {}, since none of these layers was found: {}",
+            subjects_[s].name, fmt::join(subjects_[s].layers, ", "));
+    }
     std::string widest;
-    for (std::size_t s = 0; s < subjects_.size(); ++s) {
-        const Subject& subject = subjects_[s];
-        if (counts_[s].pixels == 0) continue;
-        if (verdict.doubt.empty() && !holds_a_layer_of(subject, verdict)) {
-            verdict.doubt = fmt::format(
-                "the capture does not show the shading of {}, since none of these layers was found: {}",
-                subject.name, fmt::join(subject.layers, ", "));
-        }
-        for (std::size_t k = 0; k < verdict.layers.size(); ++k) {
-            LayerVerdict& layer = verdict.layers[k];
-            const double share =
-                static_cast<double>(counts_[s].undecided[k]) / static_cast<double>(counts_[s].pixels);
-            if (share <= subject.counts_above) continue;
-            layer.undecided_under_test = std::max(layer.undecided_under_test, share);
-            if (share <= verdict.undecided_under_test) continue;
-            verdict.undecided_under_test = share;
-            widest = fmt::format("the bounds of {} leave {:.1f}% of the pixels of {} undecided", layer.name(),
-                                 100 * share, subject.name);
-        }
+    for (std::size_t k = 0; k < verdict.layers.size(); ++k) {
+        const auto [subject, share] = most_undecided(k);
+        verdict.layers[k].undecided_under_test = share;
+        if (share <= verdict.undecided_under_test) continue;
+        verdict.undecided_under_test = share;
+        widest = fmt::format("the bounds of {} leave {:.1f}% of the pixels of {} undecided",
+                             verdict.layers[k].name(), 100 * share, subject);
     }
     if (verdict.doubt.empty() && verdict.undecided_under_test > max_undecided)
         verdict.doubt = fmt::format("{}, over the cap of {:g}%", widest, 100 * max_undecided);

@@ -14,6 +14,9 @@ namespace gt {
 
 using PixelMask = std::vector<std::uint8_t>;
 
+/// The share of a subject's pixels that may be undecided, unless the user says otherwise.
+inline constexpr double usual_max_undecided = 0.25;
+
 struct Subject {
     std::string name;                  // For messages.
     std::vector<std::size_t> objects;  // Those that it draws.
@@ -31,6 +34,11 @@ std::vector<Subject> shader_subjects(const Scene& scene);
 /// functions replace. With neither, the built-in materials.
 std::vector<Subject> subjects_of(const Scene& scene, const std::vector<std::string>& user_passes = {});
 
+/// Why a gate that goes by the reference's frame alone would say nothing of the scene's shaders: one draws no
+/// pixel, or gives NaN or infinity on over a quarter of its own. Each is empty if that is not so.
+std::string why_undrawn(const Scene& scene, const Image& frame);
+std::string why_not_finite(const Scene& scene, const Image& frame);
+
 /// Counts the pixels that each subject draws, and how many of them each layer leaves undecided.
 class SubjectTally {
 public:
@@ -42,6 +50,9 @@ public:
 
     /// Why nothing can be said of the first subject that draws no pixel; empty if all do.
     std::string undrawn() const;
+
+    /// The subject that has the greatest share of its pixels undecided in that layer, and the share.
+    std::pair<std::string, double> most_undecided(std::size_t layer) const;
 
     /// Fills in the verdict's figures under test, and its `doubt`.
     void weigh(double max_undecided, CaptureVerdict& verdict) const;

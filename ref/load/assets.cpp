@@ -7,10 +7,10 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/find_file.hpp"
+#include "core/output_guard.hpp"
 #include "core/text.hpp"
 #include "image/raw.hpp"
 #include "image/read.hpp"
-#include "core/output_guard.hpp"
 
 namespace gt {
 
@@ -38,9 +38,9 @@ std::filesystem::path Assets::locate(const std::filesystem::path& folder, std::s
 std::shared_ptr<const FileSlices> Assets::file_slices(const std::filesystem::path& file,
                                                       const TextureReading& reading) {
     std::error_code error;
-    const std::string key =
-        fmt::format("{} {} {} {} {}", reading.srgb.value_or(reading.usually_srgb), reading.srgb.value_or(true),
-                    reading.keeps_own_levels, reading.width, to_utf8(weakly_canonical(file, error)));
+    const std::string key = fmt::format("{} {} {} {} {}", reading.srgb.value_or(reading.usually_srgb),
+                                        reading.srgb.value_or(true), reading.keeps_own_levels, reading.width,
+                                        to_utf8(weakly_canonical(file, error)));
     return slices_.get(key, [&] {
         TextureFile stored;
         if (is_raw_file(file)) {
@@ -54,7 +54,8 @@ std::shared_ptr<const FileSlices> Assets::file_slices(const std::filesystem::pat
         if (!stored.own_levels || !reading.keeps_own_levels) chain = MipChain::completed;
         auto loaded = std::make_shared<FileSlices>(FileSlices{stored.shape});
         for (Texels& texels : stored.slices)
-            loaded->slices.push_back(make_texture(to_utf8(file.lexically_normal()), std::move(texels), srgb, chain));
+            loaded->slices.push_back(
+                make_texture(to_utf8(file.lexically_normal()), std::move(texels), srgb, chain));
         return loaded;
     });
 }

@@ -6,10 +6,10 @@
 
 #include "core/parallel.hpp"
 #include "core/toml/setting.hpp"
+#include "image/read.hpp"
 #include "load/generate/generate_material.hpp"
 #include "load/load_scene.hpp"
 #include "load/mesh/model.hpp"
-#include "image/read.hpp"
 
 namespace gt {
 
@@ -39,7 +39,8 @@ public:
     /// As a user wrote it: either slash, and any letter case. Throws InputError if there is no such file.
     std::filesystem::path locate(const std::filesystem::path& folder, std::string_view written);
 
-    std::shared_ptr<const FileSlices> file_slices(const std::filesystem::path& file, const TextureReading& reading);
+    std::shared_ptr<const FileSlices> file_slices(const std::filesystem::path& file,
+                                                  const TextureReading& reading);
 
     /// Of a file that is one image.
     TexturePtr file_texture(const std::filesystem::path& file, const TextureReading& reading);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <bit>
 
@@ -23,6 +24,11 @@ std::uint64_t pixel_hash(const Fragment& pixel, std::size_t channels, const Valu
         hash = split_mix(hash + (std::isnan(v) ? 1 : std::bit_cast<std::uint64_t>(v)));
     }
     return hash;
+}
+
+/// The spare channels come last. Goldens of format 2 have none, so a golden hashes them apart.
+std::size_t hashed_channels(const FrameLayout& layout) {
+    return layout.channels().size() - std::ranges::count_if(layout.channels(), is_spare_channel);
 }
 
 /// Gives the tile's hash, over its first `hashed` channels.
@@ -73,7 +79,7 @@ Rendered render(const Scene& scene, const RenderOptions& options) { return rende
 Rendered render(const Scene& scene, const RenderOptions& options, Image frame) {
     Pipeline<double> pipeline(scene, {}, options);
     fit_frame(frame, pipeline.layout(), scene.camera, options);
-    const std::size_t hashed = options.hash ? frame_layout(scene).channels().size() : 0;
+    const std::size_t hashed = options.hash ? hashed_channels(frame_layout(scene)) : 0;
     std::atomic<std::uint64_t> hash = 0;
     for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> places) {
         if (places.empty()) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "image/layers.hpp"
 #include "scene/draw.hpp"
 
 namespace gt {
@@ -53,7 +54,28 @@ std::vector<std::string> weight_channels() {
     return channels;
 }
 
+std::string spare_channel(std::string_view layer, std::size_t component) {
+    return std::string(layer) + std::array{"", "_g", "_b", ".A"}.at(component);
+}
+
+void add_spare_layers(const std::vector<WrittenLayer>& written, FrameLayout& layout) {
+    for (const auto& [name, components] : written) {
+        for (std::size_t c = layout.find(name)->channels.size(); c < components; ++c)
+            layout.add(layer_of(spare_channel(name, c)), {spare_channel(name, c)});
+    }
+}
+
 }  // namespace
+
+bool is_spare_channel(std::string_view channel) {
+    return std::ranges::any_of(std::span(built_in_layers).subspan(geometry_layers),
+                               [&](const BuiltInLayer& layer) {
+                                   for (std::size_t c = layer.count; c < 4; ++c) {
+                                       if (channel == spare_channel(layer.name, c)) return true;
+                                   }
+                                   return false;
+                               });
+}
 
 bool has_built_in_material(const Scene& scene) {
     return has_built_in_terrain(scene) ||
@@ -100,6 +122,7 @@ FrameLayout frame_layout(const Scene& scene, bool weights) {
         if (target->shows_depth) layout.add("window_depth", {std::string(DrawTarget::depth_channel)});
         if (target->shows_stencil) layout.add("stencil", {std::string(DrawTarget::stencil_channel)});
     }
+    add_spare_layers(written, layout);
     if (weights && has_built_in_terrain(scene) && layout.find("weight") == nullptr)
         layout.add("weight", weight_channels(), "fade");
     return layout;
@@ -116,6 +139,8 @@ std::vector<std::size_t> output_channels(const FrameLayout& layout, const Shader
     if (layer == nullptr) return {};
     std::vector<std::size_t> channels(std::min(components_at(pass, location), layer->channels.size()));
     std::iota(channels.begin(), channels.end(), layer->first);
+    for (std::size_t c = channels.size(); c < components_at(pass, location); ++c)
+        channels.push_back(layout.find(layer_of(spare_channel(layer->name, c)))->first);
     return channels;
 }
 

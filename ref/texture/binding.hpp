@@ -25,7 +25,8 @@ struct SamplerState {
     double max_lod = 1000;
     Texel border{};
     Comparison comparison = Comparison::less_equal;
-    bool seamless = true;  // Else a cube's face is filtered alone, and `address` says what lies past its edges.
+    bool seamless =
+        true;  // Else a cube's face is filtered alone, and `address` says what lies past its edges.
 };
 
 /// A one-dimensional texture is a flat one of one row.

@@ -139,7 +139,8 @@ std::shared_ptr<Texture> make_texture(std::string name, Texels texels, bool srgb
         Texture{.name = std::move(name), .texels = std::move(texels), .srgb = srgb, .chain = chain});
     const std::vector<MipLevel>& levels = texture->texels.levels;
     texture->stored_levels = static_cast<int>(levels.size());
-    while (chain == MipChain::completed && (levels.back().width > 1 || levels.back().height > 1)) append_level(*texture);
+    while (chain == MipChain::completed && (levels.back().width > 1 || levels.back().height > 1))
+        append_level(*texture);
     texture->texels.bytes.shrink_to_fit();
 
     if (is_block_format(texture->texels.format)) {

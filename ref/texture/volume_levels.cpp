@@ -47,9 +47,9 @@ std::vector<VolumeLevel> volume_levels(const std::vector<TexturePtr>& slices) {
     if (first.chain == MipChain::stored_in_depth) {
         for (int level = 0; level < std::ssize(first.texels.levels); ++level) {
             const MipLevel& size = first.texels.levels[level];
-            levels.push_back(stacked_level(size.width, size.height, std::max(static_cast<int>(slices.size()) >> level, 1),
-                                           format, first.srgb,
-                                           [&](int x, int y, int z) { return texel_at(slices[z]->texels, level, x, y); }));
+            levels.push_back(stacked_level(
+                size.width, size.height, std::max(static_cast<int>(slices.size()) >> level, 1), format,
+                first.srgb, [&](int x, int y, int z) { return texel_at(slices[z]->texels, level, x, y); }));
         }
         return levels;
     }

@@ -22,7 +22,7 @@ TEST(AddToFolder, AddsItsPartsAndOverwritesNothing) {
     const TempFolder folder;
     write_text(folder / "captures/other.exr", "other");
     add_scene(folder.path(), "first");
-    EXPECT_THAT([&] { add_scene(folder.path(), "second"); }, refuses("already there"));
+    EXPECT_THAT([&] { add_scene(folder.path(), "second"); }, refuses("there already"));
 
     EXPECT_EQ(read_text(folder / "a/texture"), "first");
     EXPECT_EQ(read_text(folder / "captures/other.exr"), "other");

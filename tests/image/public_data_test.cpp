@@ -91,10 +91,6 @@ TEST(PublicData, DdsMatchesThePngBesideIt) {
     for (auto& row : rows) {
         SCOPED_TRACE(row["file"]);
         const auto path = public_file("dds", row["file"]);
-        if (row["file"].find("BC6H") != std::string::npos) {
-            EXPECT_THAT([&] { read_image(path); }, refuses("BC6H"));
-            continue;
-        }
         const Image expected = image_from_texels(read_texels(public_file("dds", row["expected_png"])));
         double worst = 0;
         for (const Channel& channel : read_image(path).channels) {
@@ -173,14 +169,10 @@ TEST(PublicData, LegacyDds) {
     for (auto& row : rows) {
         SCOPED_TRACE(row["file"]);
         const auto path = public_file("dds-legacy", row["file"]);
-        if (row["type"] == "half") {
-            EXPECT_THAT([&] { read_image(path); }, refuses("BC6H"));
-            continue;
-        }
         Image image = read_image(path);
         EXPECT_EQ(image.width, std::stoi(row["width"]));
         const std::string checksum = checksum_for(row["published_sha1_of_mip0_interleaved"]);
-        if (checksum.empty()) continue;
+        if (checksum.empty() || row["type"] == "half") continue;
 
         const Texels texels = read_texels(path);
         if (texels.format >= TexelFormat::bc1 && texels.format <= TexelFormat::bc3)
@@ -195,10 +187,11 @@ TEST(PublicData, LegacyDds) {
     }
 }
 
-TEST(PublicData, AGameSkyIsRefusedAsACubeMap) {
+TEST(PublicData, AGameSkyIsSixFacesAndNoImage) {
     const auto path = public_file("faf", "skycube_tundra02a.dds");
     if (!std::filesystem::exists(path)) GTEST_SKIP() << "no public data in ../shared";
     EXPECT_THAT([&] { read_texels(path); }, refuses("cube map"));
+    EXPECT_EQ(read_texture_file(path).slices.size(), 6U);
 }
 
 }  // namespace

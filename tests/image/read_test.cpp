@@ -204,12 +204,26 @@ TEST(Dds, PackedPixelsDecodeToWorkedValues) {
     EXPECT_THAT(texel(67, 256U | (128U << 9U) | (17U << 27U)), ElementsAre(2, 1, 0, 1));
     EXPECT_THAT(texel(34, 0xC0003800), ElementsAre(0.5, -2, 0, 1));
     EXPECT_THAT(texel(31, 0x007F8180), ElementsAre(-1, -1, 1, 0));
+    EXPECT_THAT(texel(25, 1000 | 20 << 10 | 300 << 20 | 2U << 30), ElementsAre(1000, 20, 300, 2));
+    EXPECT_THAT(texel(38, 0xFFFE7FFF), ElementsAre(32767, -2, 0, 1));
     EXPECT_THAT(texel(88, 0x000000FF), ElementsAre(0, 0, 1, 1));
+}
+
+TEST(Dds, TenBitRedIsInTheLowBitsWhicheverWayItsMasksAre) {
+    for (const auto& [red, blue] : {std::pair{0x3FFU, 0x3FF00000U}, std::pair{0x3FF00000U, 0x3FFU}}) {
+        Bytes bytes(132);
+        const dds::PixelFormat format{.flags = dds::has_rgb, .bits = 32, .masks = {red, 0xFFC00, blue, 0}};
+        store_le(bytes.data(), dds::Header{.height = 1, .width = 1, .format = format});
+        store_le(&bytes[128], 0x3FFU);
+        EXPECT_THAT(texel_at(decode_texels(bytes, "a"), 0, 0, 0), ElementsAre(1, 0, 0, 1));
+    }
 }
 
 TEST(Dds, WhatWeDoNotReadIsRefusedByName) {
     const auto reading = [](const Bytes& bytes) { return [=] { decode_image(bytes, "a.dds"); }; };
-    EXPECT_THAT(reading(dx10_file(95, Bytes(16))), refuses("BC6H"));
+    EXPECT_THAT(reading(dx10_file(100, Bytes(16))), refuses("DXGI format 100"));
+    EXPECT_THAT(reading(dx10_file(42, {1, 0, 0, 1})), refuses("16777217"));
+    EXPECT_THAT(reading(dx10_file(28, Bytes(8), {.array_size = ~0U})), refuses("the limits are"));
     EXPECT_THAT(reading(dx10_file(28, Bytes(24), {.flags = 4})), refuses("cube map"));
     EXPECT_THAT(reading(dx10_file(28, Bytes(8), {.array_size = 2})), refuses("texture array"));
     Bytes too_many_mips = dx10_file(28, Bytes(400));
@@ -228,6 +242,20 @@ TEST(Bc7, MatchesAnotherDecoderOnRandomBlocks) {
         checksum = libdeflate_crc32(checksum, texels.data(), sizeof texels);
     }
     EXPECT_EQ(checksum, 0x41AC006AU);
+}
+
+// These checksums are Mesa 22.3.6's too.
+TEST(Bc6h, MatchesAnotherDecoderOnRandomBlocks) {
+    for (const bool is_signed : {false, true}) {
+        std::uint32_t checksum = 0;
+        for (std::uint32_t n = 0; n < 8192; ++n) {
+            std::array<std::uint8_t, 16> block{};
+            for (std::uint32_t i = 0; i < 16; ++i) block[i] = static_cast<std::uint8_t>(pcg3d({n, i, 6})[0]);
+            const auto texels = decode_bc6h(block.data(), is_signed);
+            checksum = libdeflate_crc32(checksum, texels.data(), sizeof texels);
+        }
+        EXPECT_EQ(checksum, is_signed ? 0xB9235CF3U : 0x0C7C829DU);
+    }
 }
 
 TEST(R16, IsSquareAndLittleEndianUnlessAWidthIsGiven) {

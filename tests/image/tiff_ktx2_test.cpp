@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "image/formats/little_endian.hpp"
 #include "image/read.hpp"
+#include "support/folders.hpp"
 #include "support/images.hpp"
 
 namespace gt::test {
@@ -135,6 +136,19 @@ TEST(Ktx2, BlocksStayBlocksAndBc1WithoutAlphaIsOpaque) {
     const Texels without = decode_texels(ktx2_file(131, 4, {block}), "a");
     EXPECT_EQ(texel_at(without, 0, 0, 0), (Texel{1, 1, 1, 1}));
     EXPECT_EQ(texel_at(without, 0, 1, 0), (Texel{0, 0, 0, 1}));
+}
+
+TEST(Ktx2, ACubeHoldsItsFacesLevelByLevel) {
+    Bytes faces(24);
+    faces[4 * 3] = 255;
+    Bytes file = ktx2_file(9, 2, {faces, {0, 51, 102, 153, 204, 255}}, 2);  // R8_UNORM.
+    file[36] = 6;
+    const TempFolder folder;
+    write_file(folder / "a.ktx2", file);
+    const TextureFile cube = read_texture_file(folder / "a.ktx2");
+    EXPECT_EQ(cube.shape, FileShape::cube);
+    EXPECT_EQ(texel_at(cube.slices.at(3), 0, 0, 0)[0], 1);
+    EXPECT_EQ(texel_at(cube.slices.at(3), 1, 0, 0)[0], 0.6);
 }
 
 TEST(Ktx2, WhatCannotBeReadIsNamed) {

@@ -96,7 +96,7 @@ TEST_F(Judge, TheBoundsThemselvesPassAndTheNextFloatFails) {
     EXPECT_EQ(verdict().outside, 1);
 }
 
-TEST_F(Judge, NanAndInfinityFailUnlessNothingIsKnown) {
+TEST_F(Judge, NanAndInfinityFailEvenWhereNothingIsKnown) {
     at("albedo.R", 1, 1) = std::numeric_limits<float>::quiet_NaN();
     at("albedo.B", 9, 1) = std::numeric_limits<float>::infinity();
     keep_only("albedo");
@@ -105,8 +105,8 @@ TEST_F(Judge, NanAndInfinityFailUnlessNothingIsKnown) {
 
     constexpr double infinity = std::numeric_limits<double>::infinity();
     EXPECT_GT(excess(*capture.find("albedo.R"), capture.index(1, 1), {0, infinity}), 0);
-    EXPECT_EQ(excess(*capture.find("albedo.R"), capture.index(1, 1), {-infinity, infinity}), 0);
-    EXPECT_EQ(excess(*capture.find("albedo.B"), capture.index(9, 1), {-infinity, infinity}), 0);
+    EXPECT_GT(excess(*capture.find("albedo.R"), capture.index(1, 1), {-infinity, infinity}), 0);
+    EXPECT_GT(excess(*capture.find("albedo.B"), capture.index(9, 1), {-infinity, infinity}), 0);
     EXPECT_EQ(excess(*capture.find("albedo.B"), capture.index(8, 1), {-infinity, infinity}), 0);
 }
 

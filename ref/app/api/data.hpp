@@ -1,8 +1,7 @@
 #pragma once
 
-#include <filesystem>
-
 #include "core/error.hpp"
+#include "core/error_message.hpp"
 #include "exchange/capture/capture.hpp"
 #include "groundtruth/error.hpp"
 #include "groundtruth/frame.hpp"
@@ -21,10 +20,10 @@ template <class Work>
 auto with_public_errors(const Work& work) {
     try {
         return work();
-    } catch (const gt::InputError& error) {
-        throw Error(error.what());
-    } catch (const std::filesystem::filesystem_error& error) {
-        throw Error(error.what());
+    } catch (const Error&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw Error(gt::error_message(error));
     }
 }
 

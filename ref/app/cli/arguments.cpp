@@ -7,8 +7,8 @@
 #include "app/cli/parse.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "core/output_guard.hpp"
+#include "core/text.hpp"
 
 namespace gt::cli {
 namespace {

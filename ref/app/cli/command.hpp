@@ -9,6 +9,7 @@
 
 #include "app/cli/context.hpp"
 #include "image/image.hpp"
+#include "judge/verdict.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own.
 class App;
@@ -19,6 +20,12 @@ namespace gt::cli {
 
 /// The program's exit status. InputError ends it with bad_input, and DeviceError with no_device.
 enum class Status { good = 0, differs = 1, bad_input = 2, no_device = 3 };
+
+/// How every command that judges ends. Only a pass is good, and judge/under_test.hpp says when there can be
+/// none: work that was not judged is inconclusive.
+constexpr Status status_of(Verdict verdict) {
+    return verdict == Verdict::pass ? Status::good : Status::differs;
+}
 
 class Argument {
 public:

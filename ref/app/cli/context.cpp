@@ -8,9 +8,9 @@
 #include <mutex>
 
 #include "core/files.hpp"
+#include "core/output_guard.hpp"
 #include "core/shell.hpp"
 #include "core/system.hpp"
-#include "core/output_guard.hpp"
 
 namespace gt::cli {
 namespace {

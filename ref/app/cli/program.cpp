@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <new>
 
 #include "app/cli/interrupt_watch.hpp"
 #include "app/cli/parse.hpp"
 #include "core/error.hpp"
+#include "core/error_message.hpp"
 #include "core/json.hpp"
 #include "core/output_guard.hpp"
 #include "core/text.hpp"
@@ -51,10 +51,8 @@ int run_program(int argc, const char* const* argv, const std::vector<CommandEntr
         if (command) status = run_command(*command, context);
     } catch (const DeviceError& error) {
         status = give_up(context, Status::no_device, error.what());
-    } catch (const std::bad_alloc&) {
-        status = give_up(context, Status::bad_input, "out of memory; try a smaller frame or smaller assets");
     } catch (const std::exception& error) {
-        status = give_up(context, Status::bad_input, error.what());
+        status = give_up(context, Status::bad_input, error_message(error));
     }
     return static_cast<int>(status);
 }

@@ -31,7 +31,8 @@ std::optional<HtmlReport> SuiteOutput::start_report() const {
     refuse_if_input(result);
     // Once it is our turn, and an earlier result of ours is gone.
     HtmlReport report(report_folder, "check");
-    refuse_if_taken(result, "is not a result of ours and would be overwritten; give --report a folder of its own");
+    refuse_if_taken(result,
+                    "is not a result of ours and would be overwritten; give --report a folder of its own");
     return report;
 }
 
@@ -51,7 +52,7 @@ Status SuiteOutput::finish(const Context& context, const SuiteResult& suite,
     }
     context.say_json(json);
     if (tally(suite).errors > 0) return Status::bad_input;
-    return suite_verdict(suite) == Verdict::pass ? Status::good : Status::differs;
+    return status_of(suite_verdict(suite));
 }
 
 }  // namespace gt::cli

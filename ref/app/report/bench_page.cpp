@@ -2,18 +2,18 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <map>
 #include <pugixml.hpp>
 #include <sstream>
 #include <utility>
-#include <map>
 
 #include "app/report/bench_report.hpp"
-#include "core/files.hpp"
-#include "image/picture.hpp"
-#include "image/write.hpp"
-#include "core/output_guard.hpp"
 #include "app/report/withdraw.hpp"
 #include "core/file_lock.hpp"
+#include "core/files.hpp"
+#include "core/output_guard.hpp"
+#include "image/picture.hpp"
+#include "image/write.hpp"
 
 namespace gt {
 namespace {

@@ -23,6 +23,15 @@ Json estimate_json(const Estimate& estimate) {
 
 }  // namespace
 
+Verdict bench_verdict(const BenchResult& result) {
+    Verdict verdict = Verdict::pass;
+    for (const BenchEntry& entry : result.entries) {
+        if (!entry.over_limits.empty()) return Verdict::fail;
+        if (!entry.doubt.empty()) verdict = Verdict::inconclusive;
+    }
+    return verdict;
+}
+
 std::vector<std::vector<std::string>> bench_rows(const BenchResult& result) {
     std::vector<std::vector<std::string>> rows{
         {"Shader", "ms", "Reads", "Operations", "Outside", "FLIP", "Ratio"}};
@@ -44,6 +53,8 @@ std::vector<std::string> bench_remarks(const BenchResult& result) {
     for (const BenchEntry& entry : result.entries) {
         for (const std::string& limit : entry.over_limits)
             remarks.push_back(fmt::format("FAIL {}: {}", entry.name, limit));
+        if (!entry.doubt.empty())
+            remarks.push_back(fmt::format("INCONCLUSIVE {}: {}", entry.name, entry.doubt));
     }
     return remarks;
 }
@@ -92,9 +103,11 @@ std::string bench_json(const BenchResult& result) {
              {"operations", entry.cost ? Json(entry.cost->operations) : Json()},
              {"outside", entry.outside},
              {"flip", entry.flip},
-             {"over_limits", entry.over_limits}});
+             {"over_limits", entry.over_limits},
+             {"doubt", entry.doubt}});
     }
     return json_text({{"format", 1},
+                      {"verdict", verdict_name(bench_verdict(result))},
                       {"scene", result.scene},
                       {"device", result.device},
                       {"rounds", result.rounds},

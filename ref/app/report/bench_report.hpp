@@ -8,6 +8,7 @@
 
 #include "image/image.hpp"
 #include "judge/race.hpp"
+#include "judge/verdict.hpp"
 
 /// What `bench` found, in each of its forms.
 namespace gt {
@@ -32,6 +33,7 @@ struct BenchEntry {
 
     Image picture;
     std::vector<std::string> over_limits;
+    std::string doubt;  // Why the limits that were given say nothing of it; else empty.
 };
 
 struct BenchResult {
@@ -41,6 +43,8 @@ struct BenchResult {
     std::vector<BenchEntry> entries;
     std::vector<std::string> notes;
 };
+
+Verdict bench_verdict(const BenchResult& result);
 
 std::string bench_text(const BenchResult& result);
 std::string bench_markdown(const BenchResult& result);

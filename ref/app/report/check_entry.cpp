@@ -128,7 +128,7 @@ ReportEntry result_entry(const SceneResult& result) {
         for (const LayerError& change : result.golden->changes) {
             entry.facts.push_back({"Changed", layer_error_text(change)});
         }
-        if (const auto& change = result.golden->shader)
+        if (const auto& change = result.golden->shader; change && change->loss.empty())
             entry.facts.push_back({"First to differ", shader_change_text(*change)});
     }
     if (result.capture) add_capture_facts(entry, result, *result.capture);

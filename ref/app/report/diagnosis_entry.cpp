@@ -13,7 +13,8 @@ namespace {
 
 EntryStatus finding_status(Finding finding) {
     if (finding == Finding::no_fault) return EntryStatus::pass;
-    return finding == Finding::ambiguous ? EntryStatus::inconclusive : EntryStatus::fail;
+    return finding == Finding::ambiguous || finding == Finding::inconclusive ? EntryStatus::inconclusive
+                                                                             : EntryStatus::fail;
 }
 
 }  // namespace

@@ -2,18 +2,18 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 #include <utility>
-#include <algorithm>
 
 #include "app/report/front_end.hpp"
 #include "app/report/html_entry.hpp"
+#include "app/report/shards.hpp"
+#include "app/report/withdraw.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/output_guard.hpp"
 #include "core/folder_entries.hpp"
-#include "app/report/withdraw.hpp"
-#include "app/report/shards.hpp"
+#include "core/output_guard.hpp"
 
 // The folder holds index.html, page/, entries.js and entries/N/. entries.js has one call a line: beginReport,
 // addEntry for each N from 0, and finishReport.
@@ -48,8 +48,9 @@ bool is_entry_file(const fs::path& file) {
 }
 
 [[noreturn]] void refuse_other(const fs::path& file) {
-    refuse_to_write(fmt::format(
-        "{} is not part of a report and would be overwritten; give --report a folder of its own", to_utf8(file)));
+    refuse_to_write(
+        fmt::format("{} is not part of a report and would be overwritten; give --report a folder of its own",
+                    to_utf8(file)));
 }
 
 /// Refuses if one of the places that a report takes holds anything but an earlier report.
@@ -57,12 +58,15 @@ void refuse_to_overwrite_others(const fs::path& folder) {
     std::error_code absent;
     if (!HtmlReport::exists_in(folder)) {
         for (const std::string_view name : {page_file, list_file, entries_folder, front_end_folder}) {
-            if (fs::exists(folder / name, absent) && !fs::is_empty(folder / name, absent)) refuse_other(folder / name);
+            if (fs::exists(folder / name, absent) && !fs::is_empty(folder / name, absent))
+                refuse_other(folder / name);
         }
     }
-    if (fs::exists(folder / page_file, absent) && !is_marked(folder / page_file, "<title>groundtruth</title>"))
+    if (fs::exists(folder / page_file, absent) &&
+        !is_marked(folder / page_file, "<title>groundtruth</title>"))
         refuse_other(folder / page_file);
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder / entries_folder, absent)) {
+    for (const fs::directory_entry& entry :
+         fs::recursive_directory_iterator(folder / entries_folder, absent)) {
         refuse_if_input(entry);
         if (!entry.is_directory() && !is_entry_file(entry) && !is_litter(entry)) refuse_other(entry);
     }
@@ -81,7 +85,8 @@ HtmlReport::HtmlReport(fs::path folder, const std::string& title, PixelBudget bu
     : folder_(std::move(folder)), turn_(wait_for_report_folder(folder_)), budget_(budget) {
     refuse_to_overwrite_others(folder_);
     withdraw_result(folder_);
-    replace_own(folder_ / list_file, script_call("beginReport", {{"format", report_format}, {"title", title}}));
+    replace_own(folder_ / list_file,
+                script_call("beginReport", {{"format", report_format}, {"title", title}}));
 
     std::error_code error;
     fs::remove_all(folder_ / entries_folder, error);

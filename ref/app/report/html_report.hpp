@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
-#include <memory>
 
 #include "app/report/entry.hpp"
 #include "core/file_lock.hpp"

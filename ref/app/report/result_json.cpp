@@ -8,6 +8,7 @@
 
 #include "app/report/result_text.hpp"
 #include "core/error.hpp"
+#include "core/error_message.hpp"
 #include "core/json.hpp"
 #include "core/limits.hpp"
 
@@ -79,6 +80,7 @@ void describe(auto& key, ShaderChange& change) {
     key("line", change.line);
     key("value", change.value);
     key("approved_value", change.approved_value);
+    key.added("loss", change.loss);
 }
 
 void describe(auto& key, GoldenVerdict& golden) {
@@ -234,7 +236,8 @@ SuiteResult parse_result(std::string_view json, const std::string& file) {
         parse_shard(fmt::format("{}/{}", suite.shard.index, suite.shard.count));
         return suite;
     } catch (const std::exception& error) {
-        throw InputError(fmt::format("{}: not a result of 'check --json' in UTF-8: {}", file, error.what()));
+        throw InputError(fmt::format("{}: not a result of 'check --json' in UTF-8: {}", file,
+                                     without_exception_name(error)));
     }
 }
 

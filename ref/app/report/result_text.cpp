@@ -64,7 +64,7 @@ std::string scene_text(const SceneResult& scene) {
         for (const LayerError& change : scene.golden->changes) add_line(layer_error_text(change));
         if (const auto& change = scene.golden->shader) {
             add_line("worst region: " + region_text(change->region));
-            add_line("first to differ: " + shader_change_text(*change));
+            if (change->loss.empty()) add_line("first to differ: " + shader_change_text(*change));
         }
     }
     if (scene.capture) text += layer_table(*scene.capture);

@@ -5,10 +5,10 @@
 
 #include "app/report/html_report.hpp"
 #include "app/report/shards.hpp"
-#include "core/files.hpp"
-#include "core/output_guard.hpp"
-#include "core/folder_entries.hpp"
 #include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/folder_entries.hpp"
+#include "core/output_guard.hpp"
 
 namespace gt {
 namespace {
@@ -29,7 +29,8 @@ std::unique_ptr<FileLock> wait_for_report_folder(const std::filesystem::path& fo
 
 void withdraw_result(const std::filesystem::path& folder) {
     const std::filesystem::path file = folder / result_file_name;
-    if (is_marked(file, R"("format": )") && is_marked(file, R"("verdict": )") && is_marked(file, R"("suite": )"))
+    if (is_marked(file, R"("format": )") && is_marked(file, R"("verdict": )") &&
+        is_marked(file, R"("suite": )"))
         remove_output(file);
 }
 
@@ -51,7 +52,8 @@ void remove_bench_page(const std::filesystem::path& folder) {
     std::string text;
     reading_earlier_output([&] { text = read_text(page); });
     for (const std::filesystem::path& file : folder_entries(folder)) {
-        if (text.find("<img src=\"" + to_utf8(file.filename()) + '"') != std::string::npos) remove_output(file);
+        if (text.find("<img src=\"" + to_utf8(file.filename()) + '"') != std::string::npos)
+            remove_output(file);
     }
     remove_output(page);
 }

@@ -7,6 +7,7 @@
 
 #include "app/report/front_end.hpp"
 #include "core/error.hpp"
+#include "core/error_message.hpp"
 #include "core/text.hpp"
 
 namespace gt {
@@ -107,7 +108,7 @@ ViewReply answer(ViewSession& session, std::mutex& turn, const ViewRequest& requ
     } catch (const InputError& error) {
         return refusal(400, error.what());
     } catch (const std::exception& error) {
-        return refusal(500, error.what());
+        return refusal(500, error_message(error));
     }
 }
 

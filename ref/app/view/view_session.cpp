@@ -7,6 +7,7 @@
 #include "app/view/scene_edits.hpp"
 #include "app/view/uniform_tables.hpp"
 #include "core/error.hpp"
+#include "core/error_message.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "exchange/capture/capture.hpp"
@@ -63,8 +64,8 @@ void ViewSession::refresh() {
     try {
         read();
         error_.clear();
-    } catch (const InputError& error) {
-        error_ = error.what();
+    } catch (const std::exception& error) {
+        error_ = error_message(error);
         retry_at_ = Clock::now() + std::chrono::seconds(3);
     }
 }

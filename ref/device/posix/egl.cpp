@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <string_view>
 #include <vector>
 
 #include "core/error.hpp"
+#include "core/llvmpipe.hpp"
 #include "device/system_context.hpp"
 
 namespace gt::gl {
@@ -36,8 +36,7 @@ std::vector<EGLDeviceEXT> devices_by_preference() {
     std::vector<EGLDeviceEXT> devices(static_cast<std::size_t>(count));
     if (count > 0) eglQueryDevicesEXT(count, devices.data(), &count);
 
-    const bool software_first =
-        std::getenv("LIBGL_ALWAYS_SOFTWARE") != nullptr || std::getenv("GALLIUM_DRIVER") != nullptr;
+    const bool software_first = is_software_device_asked_for();
     std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
         return lists(eglQueryDeviceStringEXT(device, EGL_EXTENSIONS), "EGL_MESA_device_software") ==
                software_first;

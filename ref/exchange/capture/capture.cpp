@@ -12,6 +12,7 @@
 #include "exchange/capture/header_camera.hpp"
 #include "exchange/capture/layer_names.hpp"
 #include "exchange/capture/stored_targets.hpp"
+#include "image/layers.hpp"
 #include "image/true_range.hpp"
 #include "scene/frame_layout.hpp"
 
@@ -112,6 +113,20 @@ bool take_stored_targets(Sources& sources, const FrameLayout& layout, Image& ima
     return !image.channels.empty();
 }
 
+/// Only under their own names, since the alpha of an engine's picture of a layer may mean anything.
+void take_spare_channels(Sources& sources, const FrameLayout& layout, const LayerTable& table, Image& image) {
+    for (Source& source : sources.list) {
+        const auto spare = std::ranges::stable_partition(source.channels, [&](const Channel& channel) {
+            return !is_spare_channel(channel.name) ||
+                   std::ranges::count(layout.channels(), channel.name) == 0 ||
+                   table.rules.contains(source.name) || table.rules.contains(layer_of(channel.name));
+        });
+        std::ranges::move(spare, std::back_inserter(image.channels));
+        source.channels.erase(spare.begin(), spare.end());
+    }
+    std::erase_if(sources.list, [](const Source& source) { return source.channels.empty(); });
+}
+
 void flip_rows(Image& image) {
     for (Channel& channel : image.channels) {
         const auto row = [&](int y) { return channel.values.data() + image.index(0, y); };
@@ -142,6 +157,10 @@ Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions
     }
     if (take_stored_targets(sources, layout, capture.image)) return capture;
     const CaptureOrigin origin = origin_of(sources, layout);
+    if (origin == CaptureOrigin::other) take_spare_channels(sources, layout, table, capture.image);
+    // A layer that the user leaves out is no missing output of a frame of ours.
+    if (std::ranges::any_of(table.rules, [](const auto& rule) { return rule.second.skip; }))
+        capture.image.attributes.erase(std::string(device_attribute));
     capture.from_engine = table.engine.value_or(origin != CaptureOrigin::other);
     if (origin != CaptureOrigin::other) {
         assumptions.push_back(fmt::format("{} is read as Unreal's {}", place,

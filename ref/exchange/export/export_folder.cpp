@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "core/output_guard.hpp"
 #include "image/convert.hpp"
 #include "image/write.hpp"
-#include "core/output_guard.hpp"
 
 namespace gt {
 
@@ -27,7 +27,8 @@ void ExportFolder::write(const std::string& name, std::span<const std::uint8_t> 
 
 void ExportFolder::write(const std::string& name, std::string_view text) {
     if (!is_earlier_export(name, text))
-        refuse_if_taken(path_ / name, "is not part of an export and would be overwritten; give --out another folder");
+        refuse_if_taken(path_ / name,
+                        "is not part of an export and would be overwritten; give --out another folder");
     write_text(path_ / name, text);
     exported_.files.push_back(name);
 }

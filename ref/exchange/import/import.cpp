@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "core/whole_folder.hpp"
 #include "exchange/capture/stored_targets.hpp"
 #include "exchange/import/draw_shader.hpp"
 #include "image/frame.hpp"
@@ -156,23 +157,13 @@ std::string write_draws(const fs::path& dump, const Json& draws, const fs::path&
 
 /// The scene comes last, so that it never names a file that is not there.
 void publish_import(const fs::path& scratch, const fs::path& out, const std::vector<fs::path>& parts) {
-    for (const fs::path& part : parts) {
-        if (exists(out / part))
-            throw InputError(to_utf8(out / part) +
-                             " is there already; remove it, or give another --name or --out");
-    }
-    const bool had_out = exists(out);
-    without_interruption([&] {
-        std::error_code error;
-        for (const fs::path& part : parts) {
-            if (!error) create_directories((out / part).parent_path(), error);
-            if (!error) copy(scratch / part, out / part, fs::copy_options::recursive, error);
+    add_to_folder(out, parts, [&](const fs::path& hidden) {
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(scratch)) {
+            const fs::path file = entry.path().lexically_relative(scratch);
+            const auto holds_it = [&](const fs::path& part) { return part == file || part == *file.begin(); };
+            if (entry.is_regular_file() && std::ranges::any_of(parts, holds_it))
+                write_file(hidden / file, read_file(entry));
         }
-        if (!error) return;
-        std::error_code ignored;
-        for (const fs::path& part : parts) remove_all(out / part, ignored);
-        if (!had_out) remove_all(out, ignored);
-        throw InputError(fmt::format("cannot write to {}: {}", to_utf8(out), error.message()));
     });
 }
 

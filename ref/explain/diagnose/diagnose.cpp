@@ -28,15 +28,15 @@ bool is_proved(const Diagnosis& diagnosis) {
            diagnosis.causes[0].explained >= 0.99;
 }
 
-Diagnosis explain_shader_pass(const CaptureVerdict& verdict) {
-    Diagnosis diagnosis{.finding = Finding::no_fault,
-                        .answer = "The capture is what the scene's shader draws."};
-    if (verdict.verdict == Verdict::inconclusive) {
-        diagnosis.warnings.push_back(
-            fmt::format("the bounds of {} of the frame are too wide to say anything; run lint.",
-                        share_text(verdict.undecided)));
+/// For a capture with no pixel outside. Only what `check` would pass is cleared.
+Diagnosis explain_no_failure(const Inquiry& inquiry) {
+    if (inquiry.verdict.verdict == Verdict::inconclusive) {
+        return {.finding = Finding::inconclusive,
+                .answer = as_sentence("no pixel is outside its bounds, but " + inquiry.verdict.doubt +
+                                      "; check says what would decide it")};
     }
-    return diagnosis;
+    if (!has_shader(inquiry.scene)) return explain_pass(inquiry);
+    return {.finding = Finding::no_fault, .answer = "The capture is what the scene's shader draws."};
 }
 
 void allow_for_misreading(const Inquiry& inquiry, Diagnosis& diagnosis) {
@@ -57,9 +57,9 @@ void allow_for_misreading(const Inquiry& inquiry, Diagnosis& diagnosis) {
 Diagnosis explain_rewrite(const Inquiry& inquiry, const Scene& rewritten) {
     const std::optional<Cause> parting = find_parting_line(inquiry, rewritten);
     const Image frame = render(rewritten, {.simd = inquiry.simd}).frame;
-    const bool drawn_by_it =
-        judge(rewritten, frame, inquiry.capture, inquiry.tolerances, {.simd = inquiry.simd})
-            .verdict.outside == 0;
+    const bool drawn_by_it = judge(rewritten, frame, inquiry.capture, inquiry.tolerances,
+                                   {.simd = inquiry.simd, .allows_undefined_nan = true})
+                                 .verdict.outside == 0;
     if (parting && drawn_by_it) {
         Diagnosis diagnosis{.evidence = {"The capture is within the new shader's own bounds."},
                             .where = narrow_down(inquiry)};
@@ -109,7 +109,9 @@ Diagnosis diagnose(const Scene& scene, const Image& capture, const Tolerances& t
         if (auto hint = hint_from_screenshot(correct, capture, options.simd)) return *hint;
     }
     const Image reference = render(correct, {.simd = options.simd, .weights = holds_weights(capture)}).frame;
-    const Judgement judgement = judge(correct, reference, capture, tolerances, {.simd = options.simd});
+    // No change to the scene cures a NaN that its shader may make, so that is left to name_not_finite.
+    const Judgement judgement =
+        judge(correct, reference, capture, tolerances, {.simd = options.simd, .allows_undefined_nan = true});
     const Witness witness(correct, capture, tolerances, options.simd);
     const PixelGroups groups(reference, judgement);
     const MeshBase base = has_shader(scene) ? MeshBase{} : find_base(correct, reference);
@@ -118,7 +120,7 @@ Diagnosis diagnose(const Scene& scene, const Image& capture, const Tolerances& t
 
     Diagnosis diagnosis;
     if (judgement.verdict.outside == 0) {
-        diagnosis = has_shader(scene) ? explain_shader_pass(judgement.verdict) : explain_pass(inquiry);
+        diagnosis = explain_no_failure(inquiry);
     } else {
         diagnosis = options.rewritten != nullptr ? explain_rewrite(inquiry, *options.rewritten)
                                                  : explain_failure(inquiry);

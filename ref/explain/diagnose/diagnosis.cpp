@@ -34,7 +34,8 @@ std::string darkness_line(const Darkness& darkness) {
 }  // namespace
 
 std::string_view finding_name(Finding finding) {
-    constexpr std::array<std::string_view, 4> names{"fault", "no-fault", "ambiguous", "unexplained"};
+    constexpr std::array<std::string_view, 5> names{"fault", "no-fault", "ambiguous", "unexplained",
+                                                    "inconclusive"};
     return names[static_cast<std::size_t>(finding)];
 }
 

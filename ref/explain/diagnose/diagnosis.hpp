@@ -9,9 +9,9 @@
 /// What `diagnose` answers.
 namespace gt {
 
-enum class Finding { fault, no_fault, ambiguous, unexplained };
+enum class Finding { fault, no_fault, ambiguous, unexplained, inconclusive };
 
-/// "fault", "no-fault", "ambiguous" or "unexplained".
+/// "fault", "no-fault", "ambiguous", "unexplained" or "inconclusive".
 std::string_view finding_name(Finding finding);
 
 /// A parameter whose value in the capture is not the scene's.

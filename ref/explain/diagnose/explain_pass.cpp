@@ -82,9 +82,6 @@ Diagnosis explain_pass(const Inquiry& inquiry) {
     diagnosis.evidence.push_back(
         fmt::format("No pixel of {} is outside its bounds.", word_list(layers, "or")));
 
-    if (inquiry.verdict.verdict == Verdict::inconclusive) {
-        diagnosis.warnings.push_back(inquiry.verdict.doubt + ".");
-    }
     if (undrawn > 0) {
         diagnosis.warnings.push_back(fmt::format(
             "the scene's own pages are black under {} of the base; run lint on it.", share_text(undrawn)));

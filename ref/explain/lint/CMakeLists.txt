@@ -1,1 +1,1 @@
-groundtruth_module(lint USES load render LINKS TBB::tbb)
+groundtruth_module(lint USES load render judge LINKS TBB::tbb)

@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "explain/lint/rules.hpp"
+#include "judge/golden/stored_programs.hpp"
+#include "judge/under_test.hpp"
 #include "render/shader_survey.hpp"
 #include "scene/frame_layout.hpp"
+#include "shader/program/lower.hpp"
 
 namespace gt {
 namespace {
@@ -23,13 +26,62 @@ Image marked_picture(const Camera& camera, const std::vector<bool>& marked) {
     return picture;
 }
 
+/// OpenGL calls such a texture incomplete, and even a fetch gives 0 (4.6, 8.17). Vulkan forbids the read.
+void lint_integer_filters(const ShaderPass& pass, Findings& findings) {
+    const auto holds_integers = [](const TextureDeclaration& texture) {
+        return texture.used && texture.type != ScalarType::real;
+    };
+    for (const ShaderModulePtr& stage : {pass.vertex, pass.pixel}) {
+        if (!stage || std::ranges::none_of(stage->textures, holds_integers)) continue;
+        const shader::Program program = shader::lower(*stage, pass.bindings, {.traced = true});
+        for (const shader::Instruction& instruction : program.instructions) {
+            if (instruction.op != shader::Op::read) continue;
+            const shader::Read& read = program.reads[instruction.index];
+            const shader::SampledTexture& texture = program.textures[read.texture];
+            const SamplerState& state = texture.binding.sampler;
+            const bool uses_sampler = stage->api == Api::opengl || (read.kind != shader::Read::Kind::fetch &&
+                                                                    read.kind != shader::Read::Kind::gather);
+            if (!texture.integer || !uses_sampler ||
+                (state.filter == Filter::point && !state.magnify_linear.value_or(false)))
+                continue;
+            const std::string message =
+                fmt::format("{} holds integers and has a linear filter, so {}", texture.name,
+                            stage->api == Api::opengl ? "OpenGL takes it as incomplete, and reads 0"
+                                                      : "its reads are undefined");
+            if (std::ranges::count(findings, message, &LintFinding::message) > 0) continue;
+            findings.push_back(
+                {.rule = "incomplete-texture",
+                 .place = program.where(instruction.place),
+                 .message = message,
+                 .size = 1,
+                 .unit = "textures",
+                 .fix =
+                     "give it nearest filters, for magnifying and minifying: filter = \"point\" in the scene",
+                 .file = program.files[instruction.place.file],
+                 .line = static_cast<int>(instruction.place.line)});
+        }
+    }
+}
+
 }  // namespace
 
 /// With every input exact, what is still in doubt is the language's doing: so only arithmetic is allowed for,
 /// at the precision that the specifications promise.
 void lint_shaders(const Scene& scene, Findings& findings) {
     if (!has_shader(scene)) return;
-    const Plane objects = render(scene).frame.find("object")->values;
+    const Image frame = render(scene).frame;
+    const Plane& objects = frame.find("object")->values;
+    if (const std::string undrawn = why_undrawn(scene, frame); !undrawn.empty()) {
+        findings.push_back(
+            {.rule = "inconclusive",
+             .place = "the camera",
+             .message = undrawn,
+             .unit = "pixels",
+             .fix = "point the camera at what the shader draws, and see that it does not discard it all"});
+    }
+    for (const ShaderPasses& passes : programs_of(scene)) {
+        for (const ShaderPass& pass : passes) lint_integer_filters(pass, findings);
+    }
     const auto drawn = static_cast<double>(
         std::ranges::count_if(objects, [](float object) { return object != sky_object; }));
     for (Uncertainty& unsure : find_uncertainties(scene, {}, widest_colour, {.arithmetic_only = true})) {

@@ -78,7 +78,8 @@ std::uint32_t field_code(const std::uint8_t* pixel, dds::Field field) {
 float whole_value(std::int64_t number) {
     const auto value = static_cast<float>(number);
     if (static_cast<std::int64_t>(value) != number)
-        throw InputError(fmt::format("a texel is {}; integers of up to 24 significant bits are read", number));
+        throw InputError(
+            fmt::format("a texel is {}; integers of up to 24 significant bits are read", number));
     return value;
 }
 
@@ -144,7 +145,8 @@ void unpack_level(const dds::Format& format, ByteView from, const MipLevel& leve
             std::array<std::array<float, 4>, 16> values{};
             std::ranges::transform(decode_bc6h(block, format.coding == Coding::signed_bc6h), values.begin(),
                                    [](const std::array<std::uint16_t, 3>& rgb) {
-                                       return std::array{imath_half_to_float(rgb[0]), imath_half_to_float(rgb[1]),
+                                       return std::array{imath_half_to_float(rgb[0]),
+                                                         imath_half_to_float(rgb[1]),
                                                          imath_half_to_float(rgb[2]), 1.0F};
                                    });
             return values;
@@ -225,8 +227,9 @@ std::vector<MipLevel> dds::level_sizes(const Extent& extent, int largest_side) {
 }
 
 std::size_t dds::stored_bytes(const Format& format, const MipLevel& level) {
-    return format.bytes * (format.coding >= Coding::block ? blocks_across(level.width) * blocks_across(level.height)
-                                              : static_cast<std::size_t>(level.width) * level.height);
+    return format.bytes * (format.coding >= Coding::block
+                               ? blocks_across(level.width) * blocks_across(level.height)
+                               : static_cast<std::size_t>(level.width) * level.height);
 }
 
 TexelFile dds::unpack_slices(const Format& format, FileShape shape, std::span<const MipLevel> sizes,
@@ -264,9 +267,10 @@ TexelFile decode_dds(ByteView bytes, int largest_side) {
     std::size_t in_file = at;
     for (std::size_t level = 0; level < sizes.size(); ++level)
         in_file += stored_bytes(format, sizes[level]) * extent.slices_at(level);
-    require_bytes(bytes, in_file,
-                  fmt::format("a {} x {} {} DDS with {} mip level(s){}", header.width, header.height, format.name,
-                              sizes.size(), extent.slices > 1 ? fmt::format(" of {} images", extent.slices) : ""));
+    require_bytes(
+        bytes, in_file,
+        fmt::format("a {} x {} {} DDS with {} mip level(s){}", header.width, header.height, format.name,
+                    sizes.size(), extent.slices > 1 ? fmt::format(" of {} images", extent.slices) : ""));
 
     // A volume is stored level by level, and anything else slice by slice.
     std::vector<std::vector<ByteView>> stored(extent.slices);

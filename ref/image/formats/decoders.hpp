@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "image/formats/image_file.hpp"
-#include "image/texels/texels.hpp"
 #include "image/read.hpp"
+#include "image/texels/texels.hpp"
 
 /// One decoder a format, for read.cpp. They throw InputError with the cause; the caller adds the file's name.
 namespace gt {
@@ -16,7 +16,7 @@ using ByteView = std::span<const std::uint8_t>;
 /// What the formats with at most four channels decode to.
 struct TexelFile {
     std::string format;
-    Texels texels;  // Of the first slice.
+    Texels texels;                         // Of the first slice.
     std::array<Precision, 4> precision{};  // 0 bits: the file lacks that channel.
     bool grey = false;
     Transfer transfer = Transfer::srgb;

@@ -29,8 +29,9 @@ struct KtxLevel {
     std::uint64_t offset, length, inflated_length;
 };
 
-/// Vulkan numbers a layout's UNORM form first. Its SNORM form is the next, the fifth and sixth are integers, and the seventh is sRGB for 8-bit
-/// channels and float for 16-bit ones. A block format is followed by its sRGB or signed form.
+/// Vulkan numbers a layout's UNORM form first. Its SNORM form is the next, the fifth and sixth are integers,
+/// and the seventh is sRGB for 8-bit channels and float for 16-bit ones. A block format is followed by its
+/// sRGB or signed form.
 dds::Format vulkan_format(std::uint32_t number) {
     using enum dds::Coding;
     using Row = std::pair<std::uint32_t, std::string_view>;
@@ -49,9 +50,10 @@ dds::Format vulkan_format(std::uint32_t number) {
     }
     if (number == 58) return named("B10G10R10A2", "UNORM", unorm);
     constexpr auto as_dxgi = std::to_array<std::array<std::uint32_t, 2>>(
-        {{4, 85},   {64, 24}, {68, 25}, {98, 42}, {99, 43}, {100, 41}, {101, 17}, {102, 18}, {103, 16}, {104, 7}, {105, 8}, {106, 6}, {107, 3}, {108, 4}, {109, 2},  {122, 26}, {123, 67},
-         {131, 71}, {132, 72}, {133, 71}, {134, 72}, {135, 74}, {136, 75}, {137, 77}, {138, 78},
-         {139, 80}, {140, 81}, {141, 83}, {142, 84}, {143, 95}, {144, 96}, {145, 98}, {146, 99}});
+        {{4, 85},   {64, 24},  {68, 25},  {98, 42},  {99, 43},  {100, 41}, {101, 17}, {102, 18}, {103, 16},
+         {104, 7},  {105, 8},  {106, 6},  {107, 3},  {108, 4},  {109, 2},  {122, 26}, {123, 67}, {131, 71},
+         {132, 72}, {133, 71}, {134, 72}, {135, 74}, {136, 75}, {137, 77}, {138, 78}, {139, 80}, {140, 81},
+         {141, 83}, {142, 84}, {143, 95}, {144, 96}, {145, 98}, {146, 99}});
     for (const auto& [vulkan, dxgi] : as_dxgi) {
         if (vulkan == number) return dds::dxgi_format(dxgi);
     }
@@ -63,8 +65,7 @@ dds::Format vulkan_format(std::uint32_t number) {
     const std::string name = number >= 147 && number <= 156   ? "ETC2"
                              : number >= 157 && number <= 184 ? "ASTC"
                                                               : fmt::format("Vulkan format {}", number);
-    throw InputError(name +
-                     " is not supported; uncompressed, half, float and BC1 to BC7 textures are read");
+    throw InputError(name + " is not supported; uncompressed, half, float and BC1 to BC7 textures are read");
 }
 
 ByteView ktx_part(ByteView bytes, std::uint64_t offset, std::uint64_t length, std::string_view what) {
@@ -145,7 +146,8 @@ void make_opaque(Texels& texels) {
 TexelFile decode_ktx2(ByteView bytes, int largest_side) {
     const auto header = load_le<KtxHeader>(ktx_part(bytes, 0, sizeof(KtxHeader), "a KTX2 header").data());
     const dds::Format format = vulkan_format(header.format);
-    if ((header.faces > 1 && header.faces != 6) || (header.depth > 1 && (header.faces > 1 || header.layers > 1)))
+    if ((header.faces > 1 && header.faces != 6) ||
+        (header.depth > 1 && (header.faces > 1 || header.layers > 1)))
         throw InputError("a KTX2 must be one image, an array, cubes of six faces or one volume");
     const dds::Extent extent{
         .shape = header.faces > 1    ? FileShape::cube

@@ -206,7 +206,8 @@ std::array<std::array<std::uint16_t, 3>, 16> decode_bc6h(const std::uint8_t* blo
     for (int i = 0; i < 16; ++i) {
         const int first = 2 * subset_of(subsets, partition, i);
         for (int c = 0; c < 3; ++c) {
-            const int mixed = ((64 - weights[i]) * ends[first][c] + weights[i] * ends[first + 1][c] + 32) >> 6;
+            const int mixed =
+                ((64 - weights[i]) * ends[first][c] + weights[i] * ends[first + 1][c] + 32) >> 6;
             // 31/32 of the range keeps it short of infinity.
             const int size = std::abs(mixed) * 31 >> (is_signed ? 5 : 6);
             texels[i][c] = static_cast<std::uint16_t>(mixed < 0 ? size | 0x8000 : size);
@@ -227,8 +228,9 @@ std::array<std::array<std::uint8_t, 4>, 16> decode_bc7(const std::uint8_t* block
     const bool swap_indices = bits.take(mode.selector_bits) != 0;
     const Bc7Endpoints ends = read_endpoints(bits, mode);
     auto colour = read_weights(bits, mode.subsets, partition, mode.index_bits);
-    auto alpha =
-        mode.second_index_bits > 0 ? read_weights(bits, mode.subsets, partition, mode.second_index_bits) : colour;
+    auto alpha = mode.second_index_bits > 0
+                     ? read_weights(bits, mode.subsets, partition, mode.second_index_bits)
+                     : colour;
     if (swap_indices) std::swap(colour, alpha);
 
     for (int i = 0; i < 16; ++i) {

@@ -4,9 +4,9 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/output_guard.hpp"
 #include "judge/check_scene.hpp"
 #include "judge/golden/golden.hpp"
-#include "core/output_guard.hpp"
 
 namespace gt {
 namespace {
@@ -31,10 +31,15 @@ Approval what_would_change(const std::filesystem::path& golden, const Scene& sce
 Approval approve(const std::filesystem::path& golden, const Scene& scene, RenderOptions options) {
     options.hash = true;
     const Rendered rendered = render(scene, options);
+    if (const std::string lost = why_not_finite(scene, rendered.frame); !lost.empty())
+        throw InputError(
+            fmt::format("{}: not approved, since its golden would gate nothing: {}", scene.name, lost));
     Approval approval = what_would_change(golden, scene, rendered, options.simd);
     // One that a killed run left aside has to come back under its own name.
     if (approval.change != "unchanged" || !std::filesystem::exists(golden))
         write_golden(golden, scene, rendered);
+    if (const std::string undrawn = why_undrawn(scene, rendered.frame); !undrawn.empty())
+        approval.summary += "; but it cannot pass, since " + undrawn;
     return approval;
 }
 

@@ -10,19 +10,19 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/folder_entries.hpp"
 #include "core/hash.hpp"
+#include "core/output_guard.hpp"
+#include "core/whole_folder.hpp"
 #include "image/frame.hpp"
 #include "image/read.hpp"
 #include "image/write.hpp"
-#include "core/whole_folder.hpp"
 #include "judge/golden/rewrite.hpp"
 #include "judge/golden/scene_hash.hpp"
 #include "judge/golden/scene_picture.hpp"
 #include "judge/golden/stored_programs.hpp"
 #include "judge/layer_error.hpp"
 #include "scene/frame_layout.hpp"
-#include "core/output_guard.hpp"
-#include "core/folder_entries.hpp"
 
 namespace gt {
 namespace {
@@ -38,6 +38,18 @@ std::uint64_t file_hash(const Bytes& bytes) {
     ContentHash hash;
     hash.add_bytes(bytes);
     return hash.value();
+}
+
+/// Empty if the frame has no spare channel.
+std::optional<std::uint64_t> spare_hash(const Image& frame) {
+    std::optional<ContentHash> hash;
+    for (const Channel& channel : frame.channels) {
+        if (!is_spare_channel(channel.name)) continue;
+        if (!hash) hash.emplace();
+        for (const float value : channel.values)
+            hash->add_word(std::isnan(value) ? 1 : std::bit_cast<std::uint32_t>(value));
+    }
+    return hash ? std::optional(hash->value()) : std::nullopt;
 }
 
 void verify_file(const fs::path& file, std::uint64_t hash) {
@@ -88,9 +100,11 @@ Image read_layers(const fs::path& file, const Image& like) {
 }
 
 /// Says where the frame differs from the golden's rounded layers.
-void compare_layers(const fs::path& folder, const Scene& scene, const Image& frame,
-                    GoldenComparison& comparison) {
-    const Image now = golden_layers(scene, frame);
+void compare_layers(const fs::path& folder, const GoldenHashes& hashes, const Scene& scene,
+                    const Image& frame, GoldenComparison& comparison) {
+    Image now = golden_layers(scene, frame);
+    if (!hashes.spare)
+        std::erase_if(now.channels, [](const Channel& channel) { return is_spare_channel(channel.name); });
     comparison.approved = read_layers(folder / layers_file, now);
     const Image& approved = comparison.approved;
     GoldenVerdict& verdict = comparison.verdict;
@@ -114,31 +128,30 @@ bool is_seen(const Scene& scene, std::size_t owner, const Image& before, const I
            std::ranges::any_of(after.find("object")->values, shows);
 }
 
+Scene with_programs(Scene scene, const ScenePrograms& programs) {
+    scene.terrain.shader = programs.at(0);
+    for (std::size_t i = 0; i < scene.meshes.size(); ++i) scene.meshes[i].shader = programs.at(i + 1);
+    return scene;
+}
+
 /// For a scene that is the golden's but for its programs. False if those no longer give the approved values.
 bool compare_programs(const ScenePrograms& programs, const GoldenHashes& hashes, const Scene& scene,
                       const Rendered& rendered, bool simd, GoldenComparison& comparison) {
-    Scene approved = scene;
-    approved.terrain.shader = programs.at(0);
-    for (std::size_t i = 0; i < approved.meshes.size(); ++i) approved.meshes[i].shader = programs.at(i + 1);
-    const bool same_channels = frame_layout(approved).channels() == frame_layout(scene).channels();
-    const bool same_bits = same_channels && hashes.values == rendered.exact_hash;
+    const Scene approved = with_programs(scene, programs);
+    Rendered before = render(approved, {.simd = simd, .hash = true});
+    if (before.exact_hash != hashes.values) return false;
 
     GoldenVerdict& verdict = comparison.verdict;
     verdict.state = GoldenState::shader_equivalent;
-    Rendered before;
-    if (!same_bits) {
-        before = render(approved, {.simd = simd, .hash = true});
-        if (before.exact_hash != hashes.values) return false;
-        RewriteComparison rewrite = compare_rewrite({approved, before.frame}, {scene, rendered.frame}, simd);
-        verdict.other_layers = has_other_channels(before.frame, rendered.frame);
-        if (rewrite.change || verdict.other_layers) {
-            verdict.state = GoldenState::shader_changed;
-            verdict.shader = std::move(rewrite.change);
-            verdict.changes = std::move(rewrite.layers);
-            comparison.changed = std::move(rewrite.changed);
-            comparison.approved = std::move(before.frame);
-            return true;
-        }
+    RewriteComparison rewrite = compare_rewrite({approved, before.frame}, {scene, rendered.frame}, simd);
+    verdict.other_layers = has_other_channels(before.frame, rendered.frame);
+    if (rewrite.change || verdict.other_layers) {
+        verdict.state = GoldenState::shader_changed;
+        verdict.shader = std::move(rewrite.change);
+        verdict.changes = std::move(rewrite.layers);
+        comparison.changed = std::move(rewrite.changed);
+        comparison.approved = std::move(before.frame);
+        return true;
     }
     // Several meshes may share a program, and one in view is enough.
     const std::vector<std::uint64_t> old_code = code_hashes(programs);
@@ -146,7 +159,7 @@ bool compare_programs(const ScenePrograms& programs, const GoldenHashes& hashes,
     std::map<std::uint64_t, bool> seen;
     for (std::size_t i = 0; i < new_code.size(); ++i) {
         if (new_code[i] == old_code[i] || seen[new_code[i]]) continue;
-        seen[new_code[i]] = is_seen(scene, i, same_bits ? rendered.frame : before.frame, rendered.frame);
+        seen[new_code[i]] = is_seen(scene, i, before.frame, rendered.frame);
     }
     comparison.shader_unseen = std::ranges::any_of(seen, [](const auto& entry) { return !entry.second; });
     return true;
@@ -185,6 +198,8 @@ GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, cons
     if (!hashes) return comparison;
     const fs::path folder = current_folder(golden);
     bool drawn_otherwise = false;
+    const std::optional<std::uint64_t> spare = spare_hash(rendered.frame);
+    std::optional<std::uint64_t> approved_spare = hashes->spare ? hashes->spare : spare;
     comparison.same_inputs =
         hashes->inputs == (hashes->programs ? hash_without_shaders(scene) : scene_hash(scene));
     if (hashes->programs && comparison.same_inputs) {
@@ -198,12 +213,16 @@ GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, cons
                 return comparison;
             drawn_otherwise = true;
         }
+        // Format 2 has no hash of them, but can draw them.
+        if (spare && !hashes->spare && !stored.lost_textures && !comparison.same_inputs)
+            approved_spare = spare_hash(render(with_programs(scene, stored.programs), {.simd = simd}).frame);
     }
 
-    const bool same_values = hashes->values == rendered.exact_hash;
+    const bool same_values = hashes->values == rendered.exact_hash && approved_spare == spare;
     GoldenVerdict& verdict = comparison.verdict;
     // The hash of the values does not cover the layers' names, which other inputs may have changed.
-    if (!same_values || !comparison.same_inputs) compare_layers(folder, scene, rendered.frame, comparison);
+    if (!same_values || !comparison.same_inputs)
+        compare_layers(folder, *hashes, scene, rendered.frame, comparison);
     if (same_values && !verdict.other_layers) {
         return {.verdict = {.state = GoldenState::same}, .same_inputs = comparison.same_inputs};
     }
@@ -224,9 +243,11 @@ void refuse_to_replace_others(const fs::path& golden) {
     for (const fs::directory_entry& entry : fs::directory_iterator(golden)) {
         refuse_if_input(entry);
         const std::string name = to_utf8(entry.path().filename());
-        if (is_litter(entry) || (ours && entry.is_regular_file() && std::ranges::count(parts, name) > 0)) continue;
-        refuse_to_write(fmt::format("{}: is not part of a golden, and approving would delete it; move it away",
-                                    to_utf8(entry.path())));
+        if (is_litter(entry) || (ours && entry.is_regular_file() && std::ranges::count(parts, name) > 0))
+            continue;
+        refuse_to_write(
+            fmt::format("{}: is not part of a golden, and approving would delete it; move it away",
+                        to_utf8(entry.path())));
     }
 }
 
@@ -236,12 +257,17 @@ void write_golden(const fs::path& golden, const Scene& scene, const Rendered& re
     const Bytes layers = encode_layers(golden_layers(scene, rendered.frame));
     const std::string text = has_shader(scene) ? programs_text(programs_of(scene)) : "";
     const Bytes programs(text.begin(), text.end());
+    const std::optional<std::uint64_t> spare = spare_hash(rendered.frame);
     std::string hashes = fmt::format(
         "# Written by 'groundtruth approve'.\n"
         "format = {}\nvalues = \"{}\"\ninputs = \"{}\"\npicture = \"{}\"\nlayers = \"{}\"\n",
-        programs.empty() ? 1 : 2, hash_text(rendered.exact_hash), hash_text(hash_without_shaders(scene)),
-        hash_text(file_hash(picture)), hash_text(file_hash(layers)));
+        programs.empty() ? 1
+        : spare          ? 3
+                         : 2,
+        hash_text(rendered.exact_hash), hash_text(hash_without_shaders(scene)), hash_text(file_hash(picture)),
+        hash_text(file_hash(layers)));
     if (!programs.empty()) hashes += fmt::format("programs = \"{}\"\n", hash_text(file_hash(programs)));
+    if (spare) hashes += fmt::format("spare = \"{}\"\n", hash_text(*spare));
     replace_folder(golden, [&](const fs::path& folder) {
         write_file(folder / picture_file, picture);
         write_file(folder / layers_file, layers);

@@ -12,6 +12,7 @@
 /// A golden is a folder, named as its scene: picture.png, layers.exr, and the hashes in golden.toml.
 /// The hash of the exact values decides; the two images show where a change lies. A scene with a user's
 /// shader has a golden of format 2, which adds programs.json, so that the approved shader can be run again.
+/// One whose frame has spare channels has format 3, which adds their hash.
 namespace gt {
 
 struct GoldenHashes {
@@ -20,6 +21,7 @@ struct GoldenHashes {
     std::uint64_t picture = 0;  // Of the files' bytes.
     std::uint64_t layers = 0;
     std::optional<std::uint64_t> programs;
+    std::optional<std::uint64_t> spare;  // Of the values of the spare channels, which `values` leaves out.
 };
 
 /// From the text of a golden.toml; `file` is the place named in errors.

@@ -53,11 +53,13 @@ void each_member(MaybeConst<ShaderModule> auto& module, auto& visit) {
 }
 
 void each_member(MaybeConst<SamplerState> auto& state, auto& visit) {
-    auto& [address, filter, magnify, mips, anisotropy, bias, min_lod, max_lod, border, comparison, seamless] = state;
+    auto& [address, filter, magnify, mips, anisotropy, bias, min_lod, max_lod, border, comparison, seamless] =
+        state;
     visit_named(visit,
                 {"address", "filter", "magnify_linear", "mips", "anisotropy", "lod_bias", "min_lod",
                  "max_lod", "border", "comparison", "seamless"},
-                address, filter, magnify, mips, anisotropy, bias, min_lod, max_lod, border, comparison, seamless);
+                address, filter, magnify, mips, anisotropy, bias, min_lod, max_lod, border, comparison,
+                seamless);
 }
 
 void each_member(MaybeConst<TextureBinding> auto& binding, auto& visit) {

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "judge/compare/regions.hpp"
+#include "judge/golden/rewrite_loss.hpp"
 #include "judge/layer_error.hpp"
 #include "judge/trace_difference.hpp"
 #include "scene/frame_layout.hpp"
@@ -13,7 +14,8 @@
 namespace gt {
 namespace {
 
-constexpr double excusable_share = 0.001;
+/// What a device may lose in sin or atan is far more than rounding, so these get four steps as the rest do.
+constexpr Tolerances rounding_alone{.functions = {.sin_cos_error = 0x1p-21, .inverse_trig_error = 0x1p-21}};
 
 /// How far apart two values are, in the units of a picture for values up to 1 and in proportion beyond.
 float gap_between(float a, float b) {
@@ -68,12 +70,9 @@ void excuse_rounding(const DrawnScene& approved, const DrawnScene& now, bool sim
     }
     if (pixels.empty()) return;
 
-    // What a device may lose in sin or atan is far more than rounding, so these get four steps as the rest
-    // do.
-    const Tolerances rounding{.functions = {.sin_cos_error = 0x1p-21, .inverse_trig_error = 0x1p-21}};
     const RenderOptions options{.simd = simd, .pixels = pixels, .arithmetic_only = true};
-    const Bounds before = render_bounds(approved.scene, rounding, options);
-    const Bounds after = render_bounds(now.scene, rounding, options);
+    const Bounds before = render_bounds(approved.scene, rounding_alone, options);
+    const Bounds after = render_bounds(now.scene, rounding_alone, options);
     for (SharedLayer& shared : layers) {
         std::vector<bool> apart(pixels.size());
         for (const std::string& name : shared.layer.channels) {
@@ -97,11 +96,15 @@ void excuse_rounding(const DrawnScene& approved, const DrawnScene& now, bool sim
     }
 }
 
+ShaderChange locate_gaps(const Plane& gaps, int width) {
+    const Region region = find_regions(gaps, width, 0, RegionOrder::greatest_sum, 1).front();
+    return {.pixels = std::ranges::count_if(gaps, [](float gap) { return gap > 0; }),
+            .region = {region.corner, region.width, region.height, region.pixels},
+            .pixel = region.worst};
+}
+
 ShaderChange locate_change(const DrawnScene& approved, const DrawnScene& now, const Plane& gaps) {
-    const Region region = find_regions(gaps, now.frame.width, 0, RegionOrder::greatest_sum, 1).front();
-    ShaderChange change{.pixels = std::ranges::count_if(gaps, [](float gap) { return gap > 0; }),
-                        .region = {region.corner, region.width, region.height, region.pixels},
-                        .pixel = region.worst};
+    ShaderChange change = locate_gaps(gaps, now.frame.width);
     const auto difference =
         first_difference(trace_pixel(approved.scene, change.pixel), trace_pixel(now.scene, change.pixel));
     if (!difference) return change;
@@ -132,7 +135,15 @@ RewriteComparison compare_rewrite(const DrawnScene& approved, const DrawnScene& 
         comparison.layers.back().differing = count;
         comparison.changed.channels.push_back({layer.name, gaps});
     }
-    if (!comparison.layers.empty()) comparison.change = locate_change(approved, now, worst_gaps(layers));
+    if (!comparison.layers.empty()) {
+        comparison.change = locate_change(approved, now, worst_gaps(layers));
+    } else if (const std::optional<RewriteLoss> loss =
+                   find_loss(approved.scene, now.scene, rounding_alone, static_cast<double>(drawn), simd)) {
+        ShaderChange& change = comparison.change.emplace(locate_gaps(loss->half_widths, now.frame.width));
+        change.file = loss->file;
+        change.line = loss->line;
+        change.loss = loss->words;
+    }
     return comparison;
 }
 

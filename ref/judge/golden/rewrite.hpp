@@ -24,6 +24,8 @@ struct RewriteComparison {
 /// Two values are the same if rounding alone could bring each program to a common one. Rounding can do
 /// anything at a threshold or in a hash, so it may excuse a visible difference on only a thousandth of the
 /// pixels drawn. Only layers that both frames hold are compared.
+///
+/// The rewrite must also be defined wherever the approved shader is, and about as precise on a device.
 RewriteComparison compare_rewrite(const DrawnScene& approved, const DrawnScene& now, bool simd);
 
 }  // namespace gt

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "core/error_message.hpp"
 #include "core/hash.hpp"
 #include "core/json.hpp"
 #include "judge/golden/bare_spirv.hpp"
@@ -182,8 +183,8 @@ StoredPrograms parse_programs(std::string_view text, const std::string& file, co
         stored.lost_textures = reader.lost_textures;
         return stored;
     } catch (const std::exception& error) {
-        throw InputError(
-            fmt::format("{}: not the programs that approve writes ({}); approve again", file, error.what()));
+        throw InputError(fmt::format("{}: not the programs that approve writes ({}); approve again", file,
+                                     without_exception_name(error)));
     }
 }
 

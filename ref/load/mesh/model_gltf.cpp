@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "core/error_message.hpp"
 #include "image/formats/little_endian.hpp"
 #include "load/mesh/gltf_document.hpp"
 
@@ -137,7 +138,7 @@ PlainGltf read_plain_gltf(const std::filesystem::path& file, Assets& assets) {
     try {
         return plain_gltf({file, assets}, assets);
     } catch (const nlohmann::json::exception& error) {
-        throw InputError(fmt::format("{}: not glTF: {:.200}", to_utf8(file), error.what()));
+        throw InputError(fmt::format("{}: not glTF: {:.200}", to_utf8(file), without_exception_name(error)));
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", to_utf8(file), error.what()));
     }

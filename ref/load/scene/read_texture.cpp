@@ -89,7 +89,8 @@ auto TextureReader::with_file(const Setting& setting, TextureReading reading, co
 }
 
 TexturePtr TextureReader::from_file(const Setting& setting, Slot slot) {
-    return with_file(setting, {.usually_srgb = slot == Slot::colour && srgb_colours()}, &Assets::file_texture);
+    return with_file(setting, {.usually_srgb = slot == Slot::colour && srgb_colours()},
+                     &Assets::file_texture);
 }
 
 FileSlices TextureReader::slices(const Setting& setting, const TextureReading& reading) {

@@ -8,9 +8,19 @@
 #include "load/shader/effect_pass_state.hpp"
 #include "load/shader/guess.hpp"
 #include "load/shader/read_state.hpp"
+#include "shader/compile/specialise.hpp"
 
 namespace gt {
 namespace {
+
+/// Any other value is refused when it is bound.
+std::optional<int> whole_uniform(const Setting& settings, const std::string& name) {
+    for (const Setting& entry : named_entries(settings["uniforms"])) {
+        if (entry.name() == name && entry.is(DocumentNode::Kind::number))
+            return static_cast<int>(std::clamp(entry.number(0, -0x1p32, 0x1p32), -0x1p31, 0x1p31 - 1));
+    }
+    return std::nullopt;
+}
 
 void check_unbound(const Binder& binder) {
     const CompiledShader& shader = binder.shader;
@@ -62,8 +72,10 @@ void bind_state(const Binder& binder) {
 
 }  // namespace
 
-ShaderPass bound_pass(const Setting& settings, const CompiledShader& shader, ShaderPass pass, bool lenient,
+ShaderPass bound_pass(const Setting& settings, const CompiledShader& compiled, ShaderPass pass, bool lenient,
                       TextureReader& textures) {
+    const CompiledShader shader = with_specialised_arrays(
+        compiled, [&](const std::string& name) { return whole_uniform(settings, name); });
     pass.vertex = shader.vertex;
     pass.pixel = shader.pixel;
     if (settings["name"]) pass.name = settings["name"].text();

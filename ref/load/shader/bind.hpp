@@ -36,7 +36,7 @@ std::vector<const Declaration*> declarations(const CompiledShader& shader,
 std::vector<Setting> named_entries(const Setting& table);
 
 /// Refuses a shader that uses what neither `settings` nor `pass` sets.
-ShaderPass bound_pass(const Setting& settings, const CompiledShader& shader, ShaderPass pass, bool lenient,
+ShaderPass bound_pass(const Setting& settings, const CompiledShader& compiled, ShaderPass pass, bool lenient,
                       TextureReader& textures);
 
 void bind_inputs(const Binder& binder);

@@ -41,7 +41,8 @@ Texels first_levels(Texels texels, std::size_t count) {
 }
 
 /// Any but a whole file. `form` is `entry` without the keys that only a shader's texture has.
-TexturePtr make_slice(const Setting& entry, const Setting& form, std::optional<bool> wanted_srgb, TextureReader& textures) {
+TexturePtr make_slice(const Setting& entry, const Setting& form, std::optional<bool> wanted_srgb,
+                      TextureReader& textures) {
     TexturePtr texture;
     if (entry["terrain"]) {
         form.allow({"terrain"});
@@ -73,19 +74,24 @@ TexturePtr make_slice(const Setting& entry, const Setting& form, std::optional<b
 /// `outer` is the table or list that holds `entry`, or `entry` itself.
 std::vector<TexturePtr> read_slices(const Setting& entry, const Setting& outer, TextureShape declared,
                                     bool effect_srgb, TextureReader& textures) {
-    TextureReading reading{.keeps_own_levels = !entry["complete_mips"].flag(outer["complete_mips"].flag(false))};
-    if (entry["srgb"] || outer["srgb"] || effect_srgb) reading.srgb = entry["srgb"].flag(outer["srgb"].flag(effect_srgb));
-    const Setting form =
-        entry.without(sampler_keys).without(std::to_array<std::string_view>({"srgb", "part", "complete_mips"}));
-    const bool whole_file = entry.is(DocumentNode::Kind::text) || (entry["file"] && !entry["channel"] && !entry["generate"] && !entry["terrain"]);
+    TextureReading reading{.keeps_own_levels =
+                               !entry["complete_mips"].flag(outer["complete_mips"].flag(false))};
+    if (entry["srgb"] || outer["srgb"] || effect_srgb)
+        reading.srgb = entry["srgb"].flag(outer["srgb"].flag(effect_srgb));
+    const Setting form = entry.without(sampler_keys)
+                             .without(std::to_array<std::string_view>({"srgb", "part", "complete_mips"}));
+    const bool whole_file = entry.is(DocumentNode::Kind::text) ||
+                            (entry["file"] && !entry["channel"] && !entry["generate"] && !entry["terrain"]);
     if (!whole_file) return {make_slice(entry, form, reading.srgb, textures)};
 
     const auto [shape, slices] = textures.slices(form, reading);
     const bool fits = shape == FileShape::volume
-                          ? declared == TextureShape::volume && !is_list_of_textures(outer) && !is_list_of_textures(outer["file"])
+                          ? declared == TextureShape::volume && !is_list_of_textures(outer) &&
+                                !is_list_of_textures(outer["file"])
                           : declared != TextureShape::flat && declared != TextureShape::volume;
     if (shape != FileShape::flat && !fits) {
-        entry.fail(fmt::format("is a {}; give it alone, to a sampler that the shader declares as one", shape_name(shape)));
+        entry.fail(fmt::format("is a {}; give it alone, to a sampler that the shader declares as one",
+                               shape_name(shape)));
     }
     return slices;
 }
@@ -110,10 +116,12 @@ void make_alike(const Setting& entry, std::vector<TexturePtr>& slices) {
                 fmt::format("holds {} and {}, which differ in block format or in srgb; all must be alike",
                             model->name, slice->name));
         }
-        if (slice->texels.levels.size() != model->texels.levels.size() && model->chain != MipChain::stored_in_depth) {
-            entry.fail(fmt::format("holds {}, with {}, and {}, with {}; save them alike, or set complete_mips = true",
-                                   model->name, counted(std::ssize(model->texels.levels), "mip level"), slice->name,
-                                   slice->texels.levels.size()));
+        if (slice->texels.levels.size() != model->texels.levels.size() &&
+            model->chain != MipChain::stored_in_depth) {
+            entry.fail(fmt::format(
+                "holds {}, with {}, and {}, with {}; save them alike, or set complete_mips = true",
+                model->name, counted(std::ssize(model->texels.levels), "mip level"), slice->name,
+                slice->texels.levels.size()));
         }
         format = std::max(format, own);
     }
@@ -129,7 +137,8 @@ void make_alike(const Setting& entry, std::vector<TexturePtr>& slices) {
         slice = make_texture(slice->name, encode_texels(format, model->width(), model->height(), values),
                              model->srgb);
         if (const std::size_t levels = model->texels.levels.size(); levels < slice->texels.levels.size())
-            slice = make_texture(slice->name, first_levels(slice->texels, levels), model->srgb, MipChain::stored);
+            slice =
+                make_texture(slice->name, first_levels(slice->texels, levels), model->srgb, MipChain::stored);
     }
 }
 
@@ -140,7 +149,8 @@ void check_slices(const Setting& entry, const TextureBinding& binding) {
         entry.fail(fmt::format("is a list of {}, but the shader declares one 2D texture", count));
     if (cube && (count % 6 != 0 || (binding.shape == TextureShape::cube && count != 6) ||
                  binding.slices[0]->width() != binding.slices[0]->height())) {
-        entry.refuse("a cube map's DDS or KTX2, or a list of six square faces for each cube: +x, -x, +y, -y, +z, -z");
+        entry.refuse(
+            "a cube map's DDS or KTX2, or a list of six square faces for each cube: +x, -x, +y, -y, +z, -z");
     }
 }
 
@@ -158,7 +168,8 @@ TextureBinding read_binding(const Binder& binder, const Setting& entry, const Te
     const Scene& scene = binder.textures.scene();
     TextureBinding binding{.shape = declared.shape};
     if (declared.used) binding.sampler = default_sampler(scene, binder.shader, declared.name);
-    if (declared.type != ScalarType::real) binding.sampler.filter = Filter::point;  // No API filters integers.
+    if (declared.type != ScalarType::real)
+        binding.sampler.filter = Filter::point;  // No API filters integers.
     if (entry["pass"] || entry["ground"]) {
         entry.without(sampler_keys).allow({entry["pass"] ? "pass" : "ground"});
         if (declared.shape != TextureShape::flat)
@@ -232,13 +243,15 @@ TextureBinding read_texture_binding(const Setting& entry, TextureBinding binding
                                     TextureReader& textures) {
     binding.swizzle = read_swizzle(entry["swizzle"]);
     const Setting list = is_list_of_textures(entry["file"]) ? entry["file"] : entry;
-    if (is_list_of_textures(entry["file"])) entry.without(sampler_keys).allow({"file", "srgb", "complete_mips"});
+    if (is_list_of_textures(entry["file"]))
+        entry.without(sampler_keys).allow({"file", "srgb", "complete_mips"});
     const std::vector<Setting> slices = is_list_of_textures(list) ? list.entries() : std::vector{entry};
     std::vector<std::vector<TexturePtr>> parts(slices.size());
     for_each_index(static_cast<int>(slices.size()),
                    [&](int i) { parts[i] = read_slices(slices[i], entry, binding.shape, srgb, textures); });
     binding.slices.clear();
-    for (const std::vector<TexturePtr>& part : parts) binding.slices.insert(binding.slices.end(), part.begin(), part.end());
+    for (const std::vector<TexturePtr>& part : parts)
+        binding.slices.insert(binding.slices.end(), part.begin(), part.end());
     // The slices share one sampler, which any of them may describe.
     for (const std::string_view key : sampler_keys) {
         const auto first =

@@ -7,6 +7,16 @@
 #include "render/draw/uncertainty_wording.hpp"
 
 namespace gt {
+namespace {
+
+bool is_handed_on(const shader::Program& program, shader::Register cause) {
+    const shader::Instruction& instruction = program.instructions[cause];
+    if (instruction.op != shader::Op::channel) return instruction.op == shader::Op::input;
+    const shader::Read& read = program.reads[program.instructions[instruction.operands[0]].index];
+    return program.textures[read.texture].binding.slices.empty();
+}
+
+}  // namespace
 
 Survey::Survey(const Camera& camera, double widest) : size_{camera.width, camera.height}, widest_(widest) {}
 
@@ -41,8 +51,34 @@ Uncertainty& Survey::uncertainty_for(const shader::Program& program, const Findi
     Uncertainty unsure = describe_uncertainty(program, finding.cause, finding.undefined);
     if (not_finite && unsure.kind == Uncertainty::Kind::undefined)
         unsure.kind = Uncertainty::Kind::not_finite;
-    return uncertainties_.try_emplace({unsure.file, unsure.line, unsure.kind, unsure.what}, unsure)
-        .first->second;
+    Uncertainty& kept =
+        uncertainties_.try_emplace({unsure.file, unsure.line, unsure.kind, unsure.what}, unsure)
+            .first->second;
+    if (finding.undefined)
+        origins_.try_emplace(&kept, Origin{&program, is_handed_on(program, finding.cause)});
+    return kept;
+}
+
+/// A line that only reads an undefined value gives its pixels to a line of another stage that makes one.
+void Survey::blame_makers() {
+    const auto origin_of = [&](const Uncertainty& unsure) {
+        const auto found = origins_.find(&unsure);
+        return found != origins_.end() ? found->second : Origin{nullptr, false};
+    };
+    std::erase_if(uncertainties_, [&](const auto& entry) {
+        const Uncertainty& reader = entry.second;
+        if (!origin_of(reader).handed_on) return false;
+        const auto maker = std::ranges::find_if(uncertainties_, [&](const auto& other) {
+            const auto [program, handed_on] = origin_of(other.second);
+            return program != nullptr && program != origin_of(reader).program && !handed_on;
+        });
+        if (maker == uncertainties_.end()) return false;
+        std::vector<bool>& marked = maker->second.marked;
+        marked.resize(std::max(marked.size(), reader.marked.size()));
+        for (std::size_t i = 0; i < reader.marked.size(); ++i) marked[i] = marked[i] || reader.marked[i];
+        maker->second.kind = std::min(maker->second.kind, reader.kind);
+        return true;
+    });
 }
 
 void Survey::add_uncertainties(const Stage& stage, std::span<const std::size_t> rows,
@@ -85,6 +121,7 @@ void Survey::add_cost(const shader::Outcome& outcome, std::span<const Fragment> 
 }
 
 std::vector<Uncertainty> Survey::uncertainties() {
+    blame_makers();
     std::vector<Uncertainty> all;
     for (auto& [key, unsure] : uncertainties_) {
         unsure.pixels = std::count(unsure.marked.begin(), unsure.marked.end(), true);

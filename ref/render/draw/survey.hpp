@@ -34,10 +34,19 @@ private:
     static std::vector<Finding> findings(const Stage& stage, std::size_t lanes, double widest);
     Uncertainty& uncertainty_for(const shader::Program& program, const Finding& finding, bool not_finite);
 
+    void blame_makers();
+
+    /// Where an undefined result was found, and whether it only came in from an earlier stage or pass.
+    struct Origin {
+        const shader::Program* program;
+        bool handed_on;
+    };
+
     Pixel size_;
     double widest_;
     std::mutex mutex_;
     std::map<std::tuple<std::string, int, Uncertainty::Kind, std::string>, Uncertainty> uncertainties_;
+    std::map<const Uncertainty*, Origin> origins_;
     ShaderCost cost_;
 };
 

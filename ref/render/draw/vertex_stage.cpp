@@ -170,7 +170,8 @@ ClipVertex VertexStage::to_clip_vertex(const Projection& projection,
 
     // On screen, x / w is within 1, so an error in w moves the vertex no more than one in x does.
     const double pixels = 0.5 * max(camera.width * (x.error + w.error), camera.height * (y.error + w.error));
-    const double in_depth = camera.orthographic ? z.error * depth_range_ : w.error;
+    // An orthographic depth comes back from z by a product and two sums, at the size of the whole range.
+    const double in_depth = camera.orthographic ? (z.error + 4 * float_unit) * depth_range_ : w.error;
     clip.error = max(pixels / projection.pixels_per_unit(), in_depth) +
                  projection.float_error(projection.unproject(clip));
     clip.nearness_error = (z.error + w.error) * (camera.orthographic ? depth_range_ : 1 / camera.near_plane);

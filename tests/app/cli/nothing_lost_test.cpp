@@ -52,7 +52,8 @@ TEST_F(NothingLost, EarlierOutputsAreReplacedOnlyByARunThatFinishes) {
     write_scene("a");
     write_text(path("b.toml"), "broken");
     write_text(path("out/a.png"), "earlier");
-    EXPECT_THAT(run({"render", "a.toml", "b.toml", "--out", "out"}), exits_with(2, "not replaced 1 earlier file"));
+    EXPECT_THAT(run({"render", "a.toml", "b.toml", "--out", "out"}),
+                exits_with(2, "not replaced 1 earlier file"));
     EXPECT_EQ(read_text(path("out/a.png")), "earlier");
     EXPECT_THAT(run({"render", "a.toml", "--out", "out"}), exits_with(0));
     EXPECT_NE(read_text(path("out/a.png")), "earlier");
@@ -65,7 +66,8 @@ TEST_F(NothingLost, SummariesSpareScenesTexturesAndGoldens) {
     ASSERT_THAT(run({"approve", "a.toml", "--golden", "g"}), exits_with(0));
     for (const char* option : {"--junit", "--markdown"}) {
         for (const char* file : {"a.toml", "b.toml", "t.png", "g/a/golden.toml"})
-            expect_refused({"check", ".", "--filter", "a", "--golden", "g", "--report", "new/r", option, file}, file);
+            expect_refused(
+                {"check", ".", "--filter", "a", "--golden", "g", "--report", "new/r", option, file}, file);
     }
     expect_refused({"diff", "t.png", "t.png", "--junit", "t.png"}, "t.png");
 }

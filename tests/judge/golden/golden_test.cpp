@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "core/files.hpp"
-#include "judge/golden/approve.hpp"
 #include "core/whole_folder.hpp"
+#include "judge/golden/approve.hpp"
 #include "judge/golden/scene_hash.hpp"
 #include "load/load_scene.hpp"
 #include "support/folders.hpp"

@@ -148,6 +148,19 @@ TEST_F(Rewrite, BoundsThatSayNothingExcuseNothing) {
               GoldenState::shader_changed);
 }
 
+TEST_F(Rewrite, OneThatIsUndefinedOrLessPreciseIsAChange) {
+    const ShaderChange reversed =
+        verdict({"smoothstep(10.0, 60.0,", "1.0 - smoothstep(60.0, 10.0,"}).shader.value();
+    EXPECT_THAT(reversed.loss, testing::HasSubstr("undefined"));
+    EXPECT_EQ(reversed.line, 27);
+
+    EXPECT_TRUE(verdict({"length(eye - world)", "length((eye + 8.0) - (world + 8.0))"}).passes());
+    const GoldenVerdict far =
+        verdict({"length(eye - world)", "length((eye + 4194304.0) - (world + 4194304.0))"});
+    EXPECT_EQ(far.state, GoldenState::shader_changed);
+    EXPECT_THAT(far.shader.value().loss, testing::HasSubstr("in float32"));
+}
+
 TEST_F(Rewrite, OtherLayersAreAChange) {
     EXPECT_EQ(verdict({"vec4 colour", "vec3 colour", "vec4(mix(sum, fog_colour, fog), 1.0)",
                        "mix(sum, fog_colour, fog)"})

@@ -18,7 +18,9 @@ namespace {
 
 CaptureVerdict judged(Device& device, const RandomProgram& program, const std::filesystem::path& folder) {
     const Scene scene = load_scene(program.write(folder)).scene;
-    return judge(scene, render(scene).frame, device.gpu.capture(scene), device.profile.tolerances).verdict;
+    return judge(scene, render(scene).frame, device.gpu.capture(scene), device.profile.tolerances,
+                 {.allows_undefined_nan = true})
+        .verdict;
 }
 
 std::string failure_text(const CaptureVerdict& verdict) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 
@@ -90,6 +91,12 @@ public:
         if (counts_only_ && max_ratio_)
             throw InputError("--max-ratio needs times; give it or --counts-only, not both");
         const std::vector<Variant> variants = load_variants(context, request_);
+        if (max_ratio_ && variants.size() < 2) {
+            throw InputError(
+                "--max-ratio needs two variants, and there is one; give the baseline first, as in --shader "
+                "OLD "
+                "--shader NEW");
+        }
         result_.scene = variants[0].scene.name;
         for (const Variant& variant : variants) {
             result_.entries.push_back(
@@ -113,9 +120,7 @@ public:
         if (!report_.empty()) context.say("Report: " + to_utf8(report_ / "index.html"));
         if (!markdown_.empty()) write_text(markdown_, bench_markdown(result_));
         context.say_json(bench_json(result_));
-        const bool within = std::ranges::all_of(
-            result_.entries, [](const BenchEntry& entry) { return entry.over_limits.empty(); });
-        return within ? Status::good : Status::differs;
+        return status_of(bench_verdict(result_));
     }
 
 private:
@@ -134,6 +139,8 @@ private:
             runners.emplace_back([scene = prepared.emplace_back(gpu.prepare(
                                       variant.scene, variant.options))]() mutable { return scene.time(); });
             refuse_endless_loops(variant.scene, prepared.back().user_passes());
+            for (const ShaderPass& pass : prepared.back().user_passes())
+                user_passes_[variant.name].push_back(pass.name);
             if (!variant.options.shaders.empty())
                 count(variant, prepared.back().user_passes(), result_.entries[prepared.size() - 1], simd);
             for (const std::string& text : prepared.back().notes()) result_.notes.push_back(text);
@@ -178,9 +185,23 @@ private:
         for (std::size_t i = 0; i < frames.size(); ++i) {
             BenchEntry& entry = result_.entries[i];
             entry.picture = frame_picture(frames[i]);
+            note_doubt(variants[i].scene, frames[i], entry);
             entry.flip = flip(find_layer(result_.entries[0].picture, "lit"), find_layer(entry.picture, "lit"),
                               frames[i].width, {.simd = simd})
                              .summary.mean;
+        }
+    }
+
+    /// An empty frame is fast, and so may be one that is NaN.
+    void note_doubt(const Scene& scene, const Image& frame, BenchEntry& entry) {
+        SubjectTally tally(subjects_of(scene, user_passes_[entry.name]));
+        tally.add(frame);
+        std::string doubt = tally.undrawn();
+        if (doubt.empty()) doubt = why_not_finite(scene, frame);
+        if (max_ratio_ || max_reads_ || max_operations_) {
+            entry.doubt = doubt;
+        } else if (!doubt.empty()) {
+            result_.notes.push_back(doubt);
         }
     }
 
@@ -206,6 +227,7 @@ private:
     bool counts_only_ = false;
     std::filesystem::path report_, markdown_;
     BenchResult result_;
+    std::map<std::string, std::vector<std::string>> user_passes_;  // By variant.
 };
 
 }  // namespace

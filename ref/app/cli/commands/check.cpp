@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "app/cli/check_request.hpp"
@@ -9,6 +10,7 @@
 #include "app/report/check_entry.hpp"
 #include "app/report/result_text.hpp"
 #include "core/error.hpp"
+#include "core/error_message.hpp"
 #include "core/files.hpp"
 #include "device/gpu.hpp"
 #include "exchange/capture/capture.hpp"
@@ -105,9 +107,9 @@ private:
             check(context, loaded, capture, {context.simd, request_.max_undecided, show}, checked);
         } catch (const DeviceError&) {
             throw;
-        } catch (const std::runtime_error& error) {  // Ours, or the file system's.
+        } catch (const std::exception& error) {
             result.error = true;
-            result.conclude(Verdict::fail, error.what());
+            result.conclude(Verdict::fail, error_message(error));
         }
         result.next = next_steps(context, request_, result, capture);
         result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -146,6 +148,7 @@ private:
             for (const std::string& pass : prepared.built_in_passes())
                 result.notes.push_back(fmt::format("no --shader defines {}, so ours drew that pass", pass));
             result.device = gpu_->name();
+            note_own_reference(context, loaded, result);
         } else if (!capture_path.empty()) {
             Capture capture =
                 read_capture(capture_path, {.layer_table = request_.layer_table, .scene = &scene});
@@ -162,6 +165,22 @@ private:
         }
         options.masks = report_ || !pictures_.empty();
         check_capture(checked, scene, pick_profile(profile_, result.device), options);
+    }
+
+    /// An edit to such a file changes both sides, and so cannot fail.
+    void note_own_reference(const Context& context, const LoadedScene& loaded, SceneResult& result) const {
+        for (const std::filesystem::path& shader : request_.shaders) {
+            const auto is_it = [&](const std::filesystem::path& file) {
+                std::error_code absent;
+                return std::filesystem::equivalent(file, shader, absent);
+            };
+            if (!request_.golden.empty() || std::ranges::none_of(loaded.files, is_it)) continue;
+            result.notes.push_back(fmt::format(
+                "{} is the scene's own shader, so only the device was judged, and no edit to it can fail. To "
+                "gate "
+                "edits, run `{}` once, and add --golden golden",
+                to_utf8(shader), context.command_line({"approve", result.file, "--golden", "golden"})));
+        }
     }
 
     std::vector<std::filesystem::path> scenes_;
