@@ -190,7 +190,9 @@ Object upload_texels(const Texels& texels, bool srgb) {
 
 void set_swizzle(GLenum target, const std::array<int, 4>& swizzle) {
     std::array<GLint, 4> channels{};
-    std::ranges::transform(swizzle, channels.begin(), [](int channel) { return GL_RED + channel; });
+    std::ranges::transform(swizzle, channels.begin(), [](int channel) {
+        return channel < 4 ? GL_RED + channel : channel == 4 ? GL_ZERO : GL_ONE;
+    });
     glTexParameteriv(target, GL_TEXTURE_SWIZZLE_RGBA, channels.data());
 }
 
@@ -210,7 +212,7 @@ GLuint Textures::upload(const TextureBinding& binding, SamplerType type) {
     const bool is_cube = type.target == GL_TEXTURE_CUBE_MAP || type.target == GL_TEXTURE_CUBE_MAP_ARRAY;
     if (is_cube && slices.size() == 1) slices.resize(6, TexturePtr(slices[0]));
     glBindTexture(type.target, entry->second.id());
-    upload_slices(slices, type, binding.swizzle[0]);
+    upload_slices(slices, type, std::min(binding.swizzle[0], 3));
     if (type.reads != Reads::depth) set_swizzle(type.target, binding.swizzle);
     check_errors("uploading " + slices[0]->name);
     return entry->second.id();

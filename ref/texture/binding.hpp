@@ -27,6 +27,8 @@ struct SamplerState {
     Comparison comparison = Comparison::less_equal;
     bool seamless =
         true;  // Else a cube's face is filtered alone, and `address` says what lies past its edges.
+    bool fixed_point =
+        false;  // Float texels stand for a depth of 24 bits, so a comparison's reference is clamped.
 };
 
 /// A one-dimensional texture is a flat one of one row.
@@ -41,7 +43,8 @@ struct TextureBinding {
 
     /// All of one size and format. A cube's faces run +x, -x, +y, -y, +z, -z.
     std::vector<TexturePtr> slices;
-    std::array<int, 4> swizzle{0, 1, 2, 3};  // The stored channel that each of R, G, B and A reads.
+    std::array<int, 4> swizzle{0, 1, 2,
+                               3};  // The stored channel that R, G, B and A read; 4 is 0, and 5 is 1.
     SamplerState sampler;
 
     // These two have the frame's size and one level. Row 0 is the reading shader's first row of pixels.

@@ -177,8 +177,9 @@ private:
         if (options.offset && !grid_.is_cube()) filter.offset = query.offset;
         if (options.kind == ReadKind::fetch) return fetch(filter, query);
         if (options.compare) {
-            filter.reference = grid_.is_float() ? query.reference : saturate(query.reference);
-            filter.depth_channel = swizzle_[0];
+            filter.reference =
+                grid_.is_float() && !state_.fixed_point ? query.reference : saturate(query.reference);
+            filter.depth_channel = std::min(swizzle_[0], 3);
         }
 
         const Range layers = as_interval(nearest_layer(query.at[3], layers_));
@@ -211,6 +212,10 @@ private:
     Value<Real> as_read(const GridFilter<Real>& filter, const Value<Real>& texel) const {
         Value<Real> value;
         for (std::size_t c = 0; c < 4; ++c) {
+            if (swizzle_[c] > 3) {
+                value[c] = swizzle_[c] - 4.0;
+                continue;
+            }
             const bool decoded = grid_.is_srgb() && swizzle_[c] < 3 && !filter.reference;
             value[c] = give_or_take(texel[swizzle_[c]], decoded ? device().srgb_decode : 0);
         }
@@ -222,6 +227,10 @@ private:
                          const typename GridFilter<Real>::Filtered& mixed) const {
         Value<Real> value;
         for (std::size_t c = 0; c < 4; ++c) {
+            if (swizzle_[c] > 3) {
+                value[c] = swizzle_[c] - 4.0;
+                continue;
+            }
             const auto& channel = mixed[swizzle_[c]];
             if constexpr (is_interval<Real>) {
                 const bool colour = !filter.reference;

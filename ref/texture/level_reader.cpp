@@ -1,5 +1,7 @@
 #include "texture/level_reader.hpp"
 
+#include <cmath>
+
 namespace gt {
 namespace {
 
@@ -28,6 +30,10 @@ std::array<Interval<double>, 4> decoded_texel_range(const Texture& texture, int 
                                                     const Tolerances& device) {
     const Texel texel = decoded_texel(texture, level, x, y);
     std::array<Interval<double>, 4> range{texel[0], texel[1], texel[2], texel[3]};
+    for (int c = 0; texture.texels.format == TexelFormat::rgba32f && c < 4; ++c) {
+        // A filter may make NaN of an infinite texel, even with no weight on it.
+        if (!std::isfinite(texel[c])) range[c] = {-HUGE_VAL, HUGE_VAL};
+    }
     if (!is_block_format(texture.texels.format)) return range;
 
     const Texel gap = endpoint_gap_at(texture.texels, level, x, y);

@@ -1,5 +1,8 @@
 #include "texture/shader_sampler.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace gt {
 
 ShaderSampler::ShaderSampler(const TextureBinding& binding, const SamplerState& state, bool integer,
@@ -12,7 +15,11 @@ ShaderSampler::ShaderSampler(const TextureBinding& binding, const SamplerState& 
     const bool planes = binding.shape == TextureShape::flat || binding.shape == TextureShape::array;
     const bool bordered = state.address[0] == Address::border || state.address[1] == Address::border;
     const bool linear = state.filter != Filter::point;
-    if (!planes || bordered || integer || source != nullptr ||
+    const bool unusual = std::ranges::max(binding.swizzle) > 3 ||
+                         std::ranges::any_of(binding.slices, [](const TexturePtr& slice) {
+                             return std::isinf(std::ranges::max(slice->high));
+                         });
+    if (!planes || bordered || unusual || integer || source != nullptr ||
         state.magnify_linear.value_or(linear) != linear)
         return;
     for (const TexturePtr& slice : binding.slices) {

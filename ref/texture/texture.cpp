@@ -115,6 +115,10 @@ void measure_texels(Texture& texture) {
             for (int x = 0; x < size.width; ++x) {
                 const Texel texel = texel_at(texture.texels, level, x, y);
                 for (int c = 0; c < 4; ++c) {
+                    if (!std::isfinite(texel[c]) && texture.chain != MipChain::completed) {
+                        texture.low[c] = -(texture.high[c] = std::numeric_limits<double>::infinity());
+                        continue;
+                    }
                     if (!std::isfinite(texel[c])) {
                         throw InputError(
                             fmt::format("{}: texel ({}, {}) of level {} is {}; texels must be finite",

@@ -42,7 +42,8 @@ struct TextureChannel {
 TexturePtr constant_texture(const Texel& value);
 
 /// In a completed chain, a missing level is the 2 x 2 box mean of the one above (in linear
-/// light if sRGB), of half its size rounded down, rounded to the format. Refuses NaN and infinity.
+/// light if sRGB), of half its size rounded down, rounded to the format. Such a chain
+/// refuses NaN and infinity.
 std::shared_ptr<Texture> make_texture(std::string name, Texels texels, bool srgb,
                                       MipChain chain = MipChain::completed);
 

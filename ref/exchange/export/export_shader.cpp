@@ -22,6 +22,7 @@ Json sampler_json(const SamplerState& state) {
             {"max_lod", state.max_lod},
             {"border", state.border},
             {"seamless", state.seamless},
+            {"fixed_point", state.fixed_point},
             {"comparison", word_for(state.comparison, {"never", "less", "equal", "less_equal", "greater",
                                                        "not_equal", "greater_equal", "always"})}};
 }

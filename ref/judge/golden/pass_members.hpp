@@ -53,13 +53,13 @@ void each_member(MaybeConst<ShaderModule> auto& module, auto& visit) {
 }
 
 void each_member(MaybeConst<SamplerState> auto& state, auto& visit) {
-    auto& [address, filter, magnify, mips, anisotropy, bias, min_lod, max_lod, border, comparison, seamless] =
-        state;
+    auto& [address, filter, magnify, mips, anisotropy, bias, min_lod, max_lod, border, comparison, seamless,
+           fixed_point] = state;
     visit_named(visit,
                 {"address", "filter", "magnify_linear", "mips", "anisotropy", "lod_bias", "min_lod",
-                 "max_lod", "border", "comparison", "seamless"},
+                 "max_lod", "border", "comparison", "seamless", "fixed_point"},
                 address, filter, magnify, mips, anisotropy, bias, min_lod, max_lod, border, comparison,
-                seamless);
+                seamless, fixed_point);
 }
 
 void each_member(MaybeConst<TextureBinding> auto& binding, auto& visit) {

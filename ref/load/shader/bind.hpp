@@ -61,6 +61,6 @@ SamplerState read_sampler_state(const Setting& table, SamplerState state);
 
 inline constexpr auto sampler_keys =
     std::to_array<std::string_view>({"address", "filter", "anisotropy", "mips", "bias", "border", "compare",
-                                     "magnify", "min_lod", "max_lod", "seamless", "swizzle"});
+                                     "magnify", "min_lod", "max_lod", "seamless", "fixed_point", "swizzle"});
 
 }  // namespace gt

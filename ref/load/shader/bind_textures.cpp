@@ -156,11 +156,11 @@ void check_slices(const Setting& entry, const TextureBinding& binding) {
 
 std::array<int, 4> read_swizzle(const Setting& letters) {
     const std::string text = letters ? lower_case(letters.text()) : "rgba";
-    if (text.size() != 4 || text.find_first_not_of("rgba") != std::string::npos)
-        letters.refuse("four of the letters r, g, b and a");
+    if (text.size() != 4 || text.find_first_not_of("rgba01") != std::string::npos)
+        letters.refuse("four of the letters r, g, b and a, or 0 or 1");
     std::array<int, 4> channels{};
     for (std::size_t c = 0; c < 4; ++c)
-        channels[c] = static_cast<int>(std::string_view("rgba").find(text[c]));
+        channels[c] = static_cast<int>(std::string_view("rgba01").find(text[c]));
     return channels;
 }
 

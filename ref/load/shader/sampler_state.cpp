@@ -85,6 +85,7 @@ SamplerState read_sampler_state(const Setting& table, SamplerState state) {
     state.max_lod = table["max_lod"].number(state.max_lod, state.min_lod, 1000);
     state.anisotropy = table["anisotropy"].whole(state.anisotropy, 1, 16);
     state.mips = table["mips"].flag(state.mips);
+    state.fixed_point = table["fixed_point"].flag(state.fixed_point);
     state.seamless = table["seamless"].flag(state.seamless);
     state.lod_bias = table["bias"].number(state.lod_bias, -16, 16);
     std::ranges::copy(table["border"].numbers(4, 4), state.border.begin());

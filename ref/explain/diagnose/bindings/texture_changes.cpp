@@ -32,7 +32,7 @@ SceneEdit repainting(const TextureSlot& slot, Repaint repaint) {
 }
 
 SceneEdit green_flipped(const TextureSlot& slot) {
-    return repainting(slot, [green = slot.given.swizzle[1]](const TexturePtr& old) {
+    return repainting(slot, [green = std::min(slot.given.swizzle[1], 3)](const TexturePtr& old) {
         return painted(old, [&](Texel& texel, int, int, int) { texel[green] = 1 - texel[green]; });
     });
 }
