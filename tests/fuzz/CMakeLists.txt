@@ -1,5 +1,5 @@
 # The entry points and the seed writer compile in every build, so that they keep up with the code they call.
-set(parsers dds scmap scene golden profile shader uasset)
+set(parsers dds scmap scene golden profile shader uasset bytecode)
 foreach(name IN LISTS parsers ITEMS write_seeds)
   add_library(fuzz_${name}_object OBJECT ${name}.cpp)
   target_include_directories(fuzz_${name}_object PRIVATE ${PROJECT_SOURCE_DIR}/ref ${PROJECT_SOURCE_DIR}/tests)
@@ -21,7 +21,7 @@ add_executable(write_seeds)
 target_link_libraries(write_seeds PRIVATE fuzz_write_seeds_object gt_image gt_unreal_writer)
 add_custom_target(fuzzers DEPENDS write_seeds)
 
-set(libraries gt_image gt_load gt_load fuzz_check_parsers fuzz_check_parsers gt_compile gt_wiring)
+set(libraries gt_image gt_load gt_load fuzz_check_parsers fuzz_check_parsers gt_compile gt_wiring gt_compile)
 foreach(name library IN ZIP_LISTS parsers libraries)
   add_executable(fuzz_${name})
   target_link_libraries(fuzz_${name} PRIVATE fuzz_${name}_object ${library})

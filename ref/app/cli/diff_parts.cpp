@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "app/cli/diff_assets.hpp"
+#include "app/cli/diff_shaders.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "load/shader/whole_file.hpp"
 #include "unreal/asset.hpp"
 
 namespace gt::cli {
@@ -19,18 +21,21 @@ struct KindOfParts {
 const std::vector<KindOfParts>& kinds_of_parts() {
     static const std::vector<KindOfParts> kinds{
         {"an Unreal asset", unreal::is_asset_path, diff_assets},
+        {"a shader", is_shader_file, diff_shaders},
     };
     return kinds;
 }
 
 }  // namespace
 
+bool is_no_file(const std::filesystem::path& file) { return file == "/dev/null" || file == "nul"; }
+
 std::optional<PartsDiff> diff_parts(const PartsRequest& request, const Context& context) {
     for (const KindOfParts& kind : kinds_of_parts()) {
         const bool is_old = kind.holds(request.old_file);
         const bool is_new = kind.holds(request.new_file);
         if (!is_old && !is_new) continue;
-        if (is_old != is_new) {
+        if (is_old != is_new && !is_no_file(is_old ? request.new_file : request.old_file)) {
             throw InputError(fmt::format("{} is {} and {} is not; give two files of one kind",
                                          to_utf8(is_old ? request.old_file : request.new_file), kind.name,
                                          to_utf8(is_old ? request.new_file : request.old_file)));

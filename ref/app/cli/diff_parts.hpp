@@ -20,6 +20,9 @@ struct PartsRequest {
     std::vector<std::string> defines;
 };
 
+/// What git gives for the missing side of a file that was added or removed.
+bool is_no_file(const std::filesystem::path& file);
+
 /// Compares two materials, effects or frames. None if the files are of no such kind.
 std::optional<PartsDiff> diff_parts(const PartsRequest& request, const Context& context);
 

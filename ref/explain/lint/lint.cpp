@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "explain/lint/profile_rules.hpp"
 #include "explain/lint/rules.hpp"
 #include "load/faf/map_technique.hpp"
 
@@ -37,6 +38,7 @@ std::vector<LintFinding> lint(const LoadedScene& loaded) {
     lint_volumes(scene, findings);
     lint_blends(scene, findings);
     lint_shaders(scene, findings);
+    lint_profiles(scene, findings);
 
     std::map<std::string, std::size_t> ranks;  // Rules keep the order in which they first fired.
     for (const LintFinding& finding : findings) ranks.emplace(finding.rule, ranks.size());

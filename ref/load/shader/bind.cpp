@@ -53,7 +53,8 @@ void check_unbound(const Binder& binder) {
 void bind_state(const Binder& binder) {
     ShaderPass& pass = binder.pass;
     if (!binder.shader.pass_state.values.empty()) {
-        EffectStates states{binder.shader.pass_state};
+        const StateBlock flat = flat_pass_state(binder.shader);
+        EffectStates states{flat};
         for (const auto* uniform : declarations(binder.shader, &ShaderModule::uniforms)) {
             const auto bound = pass.bindings.numbers.find(uniform->name);
             const auto& value = bound != pass.bindings.numbers.end() ? bound->second : uniform->initial;

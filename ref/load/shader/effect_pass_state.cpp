@@ -4,6 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
 
 /// Names, numbers and defaults are those of Microsoft's "D3DRENDERSTATETYPE" and "Effect State Groups
 /// (Direct3D 11)".
@@ -68,11 +72,7 @@ std::array<bool, 4> effect_mask(const EffectStates& states, std::size_t location
     const std::string key =
         key_among(states, {location == 0 ? "colorwriteenable" : fmt::format("colorwriteenable{}", location),
                            fmt::format("rendertargetwritemask[{}]", location), "rendertargetwritemask"});
-    const std::string mask = states[key];
-    constexpr std::array names{"red", "green", "blue", "alpha"};
-    std::int64_t bits = mask.empty() || mask == "true" || mask.ends_with("all") ? 15 : 0;
-    for (std::size_t c = 0; c < 4; ++c) bits |= mask.find(names[c]) != std::string::npos ? 1 << c : 0;
-    if (bits == 0) bits = static_cast<std::int64_t>(states.number(key, 0));
+    const int bits = effect_mask_bits(states, key);
     return {(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0, (bits & 8) != 0};
 }
 
@@ -82,7 +82,7 @@ void take_effect_outputs(const EffectStates& states, RenderState& state) {
         output.write_mask = effect_mask(states, location);
         const bool nine = states.flag("alphablendenable", false);
         if (!nine &&
-            !states.flag(key_among(states, {fmt::format("blendenable[{}]", location), "blendenable"}), false))
+            !states.flag(key_among(states, {"blendenable", fmt::format("blendenable[{}]", location)}), false))
             continue;
         output.colour = effect_equation(states, "", location);
         const bool separate = !nine || states.flag("separatealphablendenable", false);
@@ -147,7 +147,47 @@ void refuse_what_we_lack(const EffectStates& states) {
         states.refuse("samplemask", "a mask that has the first sample");
 }
 
+/// "SetBlendState(object, factor, mask)" or "BlendState = object". `arguments` names what follows the object.
+void add_state_object(const CompiledShader& shader, const std::string& kind,
+                      std::span<const char* const> arguments,
+                      const std::map<std::string, std::string, std::less<>>& defaults, StateBlock& flat) {
+    auto set = flat.values.extract("set" + kind);
+    if (set.empty()) set = flat.values.extract(kind);
+    if (set.empty()) return;
+    std::string rest = set.mapped();
+    for (std::size_t i = arguments.size(); i-- > 0;) {
+        const std::size_t comma = i == 0 ? rest.find(',') : rest.rfind(',');
+        if (comma == std::string::npos) break;
+        flat.values[arguments[i]] = rest.substr(comma + 1);
+        rest.resize(comma);
+    }
+    if (const auto object = shader.state_objects.find(rest); object != shader.state_objects.end()) {
+        flat.values.insert(object->second.values.begin(), object->second.values.end());
+    } else if (rest != "0" && lower_case(rest) != "null") {
+        throw InputError(fmt::format(
+            "{}: we cannot find the state object {}; name one that has a block of states", flat.place, rest));
+    }
+    flat.values.insert(defaults.begin(), defaults.end());
+}
+
 }  // namespace
+
+StateBlock flat_pass_state(const CompiledShader& shader) {
+    StateBlock flat = shader.pass_state;
+    add_state_object(shader, "blendstate", std::array{"blendfactor", "samplemask"},
+                     {{"blendenable[0]", "false"}}, flat);
+    add_state_object(shader, "depthstencilstate", std::array{"stencilref"}, {{"depthfunc", "less"}}, flat);
+    add_state_object(shader, "rasterizerstate", {}, {{"cullmode", "back"}}, flat);
+    return flat;
+}
+
+int effect_mask_bits(const EffectStates& states, std::string_view key) {
+    const std::string mask = states[key];
+    constexpr std::array names{"red", "green", "blue", "alpha"};
+    std::int64_t bits = mask.empty() || mask == "true" || mask.ends_with("all") ? 15 : 0;
+    for (std::size_t c = 0; c < 4; ++c) bits |= mask.find(names[c]) != std::string::npos ? 1 << c : 0;
+    return static_cast<int>((bits != 0 ? bits : static_cast<std::int64_t>(states.number(key, 0))) & 15);
+}
 
 RenderState effect_pass_state(const EffectStates& states, bool clockwise) {
     refuse_what_we_lack(states);

@@ -17,8 +17,10 @@ std::string EffectStates::operator[](std::string_view key) const {
 }
 
 void EffectStates::refuse(std::string_view key, std::string_view expected) const {
-    throw InputError(
-        fmt::format("{}: the state {} is {}; it must be {}", block.place, key, (*this)[key], expected));
+    const auto own = block.places.find(key);
+    throw InputError(fmt::format("{}: the state {} is {}; it must be {}",
+                                 own != block.places.end() ? own->second : block.place, key, (*this)[key],
+                                 expected));
 }
 
 std::optional<int> EffectStates::choice(std::string_view key, std::initializer_list<std::string_view> words,

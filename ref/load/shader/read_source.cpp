@@ -42,8 +42,8 @@ Defines read_defines(const Setting& table) {
 }  // namespace
 
 ShaderSource read_source(const Setting& settings, Assets& assets) {
-    ShaderSource source{.file =
-                            assets.locate(settings["file"].required("a GLSL, HLSL, effect or SPIR-V file"))};
+    ShaderSource source{
+        .file = assets.locate(settings["file"].required("a GLSL, HLSL, effect, SPIR-V or bytecode file"))};
     if (settings["language"])
         source.language = settings["language"].choice({"glsl", "vulkan", "hlsl", "spirv"}, Language::glsl);
     const auto text = [&](std::string_view key) { return settings[key] ? settings[key].text() : ""; };

@@ -105,18 +105,16 @@ bool add_likely_macro(ShaderSource& source, const std::string& error) {
     return best.has_value();
 }
 
-/// Throws the shader's own error if no guess helps.
-CompiledShader compile_with_guesses(ShaderSource& source) {
+void add_guesses(ShaderSource& source) {
     constexpr int most_macros = 12;
     guess_entry(source);
     ShaderSource tried = source;
     for (int added = 0; added <= most_macros; ++added) {
         const std::string error = compile_error(tried);
         if (error.empty()) source = tried;
-        if (error.empty() || language_of(source.file) == Language::spirv || !add_likely_macro(tried, error))
+        if (error.empty() || language_of(source.file) >= Language::spirv || !add_likely_macro(tried, error))
             break;
     }
-    return compile_shader(source);
 }
 
 bool is_games_effect(const ShaderSource& source) {
@@ -125,6 +123,11 @@ bool is_games_effect(const ShaderSource& source) {
 }
 
 }  // namespace
+
+Defines guessed_defines(ShaderSource source) {
+    add_guesses(source);
+    return source.defines;
+}
 
 std::string starter_scene(const ShaderHints& hints, const std::filesystem::path& folder) {
     if (unreal::is_asset_path(hints.file)) return material_starter(hints, folder);
@@ -146,7 +149,8 @@ std::string starter_scene(const ShaderHints& hints, const std::filesystem::path&
     const Defines given = source.defines;
     const bool game = is_games_effect(source);
     if (game && hints.map.empty() && source.technique.empty()) source.technique = "TTerrainXP";
-    const CompiledShader shader = game ? CompiledShader{} : compile_with_guesses(source);
+    if (!game) add_guesses(source);
+    const CompiledShader shader = game ? CompiledShader{} : compile_shader(source);
 
     std::string toml =
         "# Each line marked \"guess\" is one: replace it with what your engine gives the shader.\nformat = "

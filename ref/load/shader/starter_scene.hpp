@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "shader/compile/compile.hpp"
+
 namespace gt {
 
 /// What the user says of a shader. All but the file may be empty, and is then guessed.
@@ -13,6 +15,9 @@ struct ShaderHints {
     std::vector<std::string> defines;  // NAME or NAME=VALUE.
     std::vector<std::filesystem::path> include, prelude;
 };
+
+/// The source's own macros, and any that make it compile where it does not.
+Defines guessed_defines(ShaderSource source);
 
 /// A scene to lie in `folder` that draws the shader at once, with each guess marked.
 std::string starter_scene(const ShaderHints& hints, const std::filesystem::path& folder);

@@ -3,7 +3,7 @@ find_package(SPIRV-Tools-opt CONFIG REQUIRED GLOBAL)
 find_package(SPIRV-Tools-link CONFIG REQUIRED GLOBAL)
 find_package(glslang CONFIG REQUIRED GLOBAL)
 
-groundtruth_module(compile COLD USES scene
+groundtruth_module(compile COLD PARTS bytecode USES scene
                    LINKS glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits
                          SPIRV-Tools-static)
 

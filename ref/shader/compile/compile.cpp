@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "shader/compile/bytecode/bytecode.hpp"
 #include "shader/compile/languages.hpp"
 #include "shader/compile/macro_growth.hpp"
 
@@ -12,6 +13,10 @@ namespace gt {
 
 Language language_of(const std::filesystem::path& file) {
     const std::string extension = lower_case(to_utf8(file.extension()));
+    for (const char* compiled : {".cso", ".dxbc", ".dxil", ".dxso"}) {
+        if (extension == compiled) return Language::bytecode;
+    }
+    if (is_bytecode_file(file)) return Language::bytecode;
     for (const char* hlsl : {".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".ush"}) {
         if (extension == hlsl) return Language::hlsl;
     }
@@ -24,6 +29,8 @@ CompiledShader compile_shader(const ShaderSource& source) {
     bool has_vertex = !source.vertex.empty() || !source.vertex_entry.empty();
     const auto run = [&](const StageRequest& request, std::optional<Api> api) {
         const Language language = source.language.value_or(language_of(request.file));
+        if (language == Language::bytecode)
+            return compile_bytecode(source, request.file, request.stage, compiled);
         if (language != Language::spirv) check_macro_growth(source, request.file, request.defines);
         Stage stage = language == Language::hlsl ? compile_hlsl(request, api, compiled)
                       : language == Language::spirv

@@ -15,7 +15,7 @@
 namespace gt {
 
 /// `glsl` is Vulkan's too if it uses what only Vulkan has.
-enum class Language { glsl, vulkan, hlsl, spirv };
+enum class Language { glsl, vulkan, hlsl, spirv, bytecode };
 
 using Defines = std::map<std::string, std::string>;
 
@@ -63,6 +63,9 @@ struct CompiledShader {
     std::set<std::string, std::less<>> effect_textures;             // Those that only samplers' states name.
     std::map<std::string, StateBlock, std::less<>> state_objects;   // Each BlendState and its like, by name.
     StageCall vertex_call, pixel_call;                              // Of HLSL.
+    /// What an engine finds each of HLSL's globals by, other than its name: "register(t3)", "Frame+16",
+    /// "WORLD0".
+    std::map<std::string, std::string, std::less<>> placements;
     StateBlock pass_state;
     StateBlock annotations;                     // The technique's.
     std::set<std::string, std::less<>> blocks;  // The names of uniform blocks and of their instances.
@@ -74,6 +77,7 @@ CompiledShader compile_shader(const ShaderSource& source);
 /// A pixel stage whose entry point is `main`. The extension of `name` gives the language.
 ShaderModulePtr compile_text(std::string_view text, const std::filesystem::path& name = "shader.frag");
 
+/// By its extension, but bytecode by its content too.
 Language language_of(const std::filesystem::path& file);
 
 /// What a file offers for `entry` and `technique`, if it is HLSL, and for `defines`.

@@ -84,6 +84,7 @@ Stage compile_hlsl(const StageRequest& request, std::optional<Api> api, Compiled
     std::set<std::string> defined;
     for (const Declaration& declaration : effect.declarations) defined.insert(declaration.function);
     const Tokens tokens = entry_code(effect, call, sources);
+    stage.module.profile = call.profile;
     stage.module.api = api.value_or(api_of(tokens, call));
     SpirvCode code = translate(text_of(with_microsofts_intrinsics(tokens, defined, stage.module.api)),
                                Language::hlsl, request.stage, call.function, sources);

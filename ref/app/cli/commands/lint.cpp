@@ -10,9 +10,11 @@
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
+#include "explain/lint/lint_file.hpp"
 #include "image/convert.hpp"
 #include "image/write.hpp"
 #include "judge/suite.hpp"
+#include "load/shader/whole_file.hpp"
 
 namespace gt::cli {
 namespace {
@@ -26,11 +28,21 @@ class LintCommand final : public Command {
 public:
     void declare(Arguments& arguments) override {
         arguments.summary(
-            "Find faults in a scene's or a map's assets, set-up and shaders, or in Unreal materials");
+            "Find faults in a scene's or a map's assets, set-up and shaders, in a shader file or in Unreal "
+            "materials");
+        arguments.example("lint effects/terrain.fx");
         arguments.example("lint MyGame/Content");
         arguments.example("lint my_map/my_map.scmap --game path/to/gamedata --out findings");
-        arguments.add("SCENE", scenes_, "Scene files, .scmap, .uasset or .uproject files, or folders of them")
+        arguments
+            .add("SCENE", scenes_,
+                 "Scene, shader, effect, .scmap, .uasset or .uproject files, or folders of them")
             .required();
+        arguments.add("--prelude", hints_.prelude, "Text to compile ahead of a shader file; may be repeated")
+            .value_name("FILE");
+        arguments.add("--include", hints_.include, "A folder to search for #include; may be repeated")
+            .value_name("DIR");
+        arguments.add("--define", hints_.defines, "A macro for a shader file; may be repeated")
+            .value_name("NAME[=VALUE]");
         arguments.add("--writer", assets_.writer, "The Unreal material that fills the RVTs, if several might")
             .value_name("ASSET");
         arguments
@@ -40,6 +52,7 @@ public:
 
     Status run(Context& context) override {
         assets_.take_from(scenes_);
+        const bool all_judged = lint_shader_files(context);
         const std::vector<SceneFile> files =
             scenes_.empty() ? std::vector<SceneFile>{} : find_scenes(scenes_);
         Json scenes = Json::array();
@@ -56,14 +69,47 @@ public:
             }
         }
         Json result{{"findings", findings_}, {"scenes", scenes}};
+        if (!files_.empty()) result["files"] = files_;
         if (!assets.empty()) result["assets"] = assets;
         if (files.size() == 1 && scenes[0].contains("map")) result["map"] = scenes[0]["map"];
         context.say_json(json_text(result));
-        if (unreadable) return Status::bad_input;
+        if (unreadable || (!all_judged && findings_.empty())) return Status::bad_input;
         return findings_.empty() ? Status::good : Status::differs;
     }
 
 private:
+    /// Takes them out of the paths. False if some part of one could not be judged.
+    bool lint_shader_files(const Context& context) {
+        bool all_judged = true;
+        for (const std::filesystem::path& path : scenes_) {
+            if (!is_shader_file(path)) continue;
+            hints_.file = path;
+            const FileLint result = lint_file(hints_, context.load_options());
+            const std::string name = to_utf8(path.filename());
+            report(context, name, result.findings);
+            for (const std::string& text : result.refusals) print_error(text);
+            for (const std::string& text : result.notes) note(fmt::format("{}: {}", name, text));
+            context.say(
+                fmt::format("{}{}: {}{}", result.findings.empty() ? "" : "\n", name,
+                            result.techniques > 0
+                                ? counted(static_cast<std::int64_t>(result.techniques), "technique") + ", "
+                                : "",
+                            !result.findings.empty()  ? counted(std::ssize(result.findings), "finding")
+                            : result.refusals.empty() ? "clean"
+                                                      : "not all judged"));
+            files_.push_back({{"file", to_utf8(path)},
+                              {"techniques", result.techniques},
+                              {"not_judged", result.refusals},
+                              {"notes", result.notes}});
+            all_judged = all_judged && result.refusals.empty();
+        }
+        if (files_.empty() && (!hints_.prelude.empty() || !hints_.include.empty() || !hints_.defines.empty()))
+            throw InputError(
+                "--prelude, --include and --define are for a shader file; a scene has keys for them");
+        std::erase_if(scenes_, is_shader_file);
+        return all_judged;
+    }
+
     Json lint_scene(const Context& context, const SceneFile& file) {
         const LoadedScene loaded = load_scene(file.path, context.load_options());
         Json entry{{"name", file.name}};
@@ -128,6 +174,8 @@ private:
     std::vector<std::filesystem::path> scenes_;
     AssetRequest assets_;
     std::filesystem::path out_;
+    ShaderHints hints_;
+    Json files_ = Json::array();
     Json findings_ = Json::array();
 };
 

@@ -1,0 +1,1 @@
+groundtruth_module(effects COLD USES lint compare)
