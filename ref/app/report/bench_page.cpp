@@ -26,8 +26,11 @@ th, td { padding: .3rem .7rem; text-align: right; border-bottom: 1px solid #8885
 tr :first-child, tr :last-child { text-align: left; }
 svg { width: 100%; max-width: 44rem; font-size: 12px; fill: currentColor; }
 .grid { stroke: #8885; } .mark { stroke: #d9730d; stroke-width: 2; fill: #d9730d; }
-section { display: grid; grid-template-columns: repeat(3, 1fr); gap: .7rem; }
-figure { margin: 0; } img { width: 100%; }
+section { display: grid; grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr)); gap: .7rem; }
+figure { margin: 0; } img { width: 100%; display: block; }
+.scale { display: flex; gap: .4rem; align-items: center; font-size: 12px; } .scale i { flex: 1; height: .6rem; }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: .2rem 1rem; font-size: 13px; }
+dt { font-weight: 600; } dd { margin: 0; }
 )";
 
 using Attributes = std::initializer_list<std::pair<const char*, std::string>>;
@@ -89,12 +92,46 @@ void add_plot(pugi::xml_node body, const BenchResult& result) {
     }
 }
 
+void explain_columns(pugi::xml_node body, const std::vector<std::string>& headings) {
+    static const std::map<std::string, std::string> meanings{
+        {"Shader", "The file or technique, and its macros. All are compared with the first."},
+        {"ms", "The median time that the device took to shade one frame, in milliseconds."},
+        {"Reads", "How many times a pixel reads a texture, on average. The same on every machine."},
+        {"Operations", "How many scalar operations a pixel runs, on average. The same on every machine."},
+        {"Slots", "How many instruction slots the compiled shader takes."},
+        {"Outside", "How many pixels differ from the first shader's by more than a correct device could."},
+        {"FLIP", "How visible the difference from the first picture is, on average, from 0 to 1."},
+        {"Ratio", "The time over the first shader's, and the range that holds it with 99 % confidence."}};
+    const pugi::xml_node list = add_element(body, "dl");
+    for (const std::string& heading : headings) {
+        add_element(list, "dt", heading);
+        add_element(list, "dd", meanings.at(heading));
+    }
+}
+
+/// The colours of heat_picture, from 0 to `most`.
+void add_scale(pugi::xml_node figure, float most) {
+    const Plane steps{0, 1, 2, 3, 4, 5, 6, 7, 8};
+    const Image ramp = heat_picture(steps, static_cast<int>(steps.size()), 1, steps.back());
+    std::string colours;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        const auto code = [&](std::size_t channel) { return 255 * ramp.channels[channel].values[i]; };
+        colours += fmt::format(", rgb({:.0f} {:.0f} {:.0f})", code(0), code(1), code(2));
+    }
+    const pugi::xml_node scale = add_element(figure, "div", "", {{"class", "scale"}});
+    add_element(scale, "span", "0");
+    add_element(scale, "i", "", {{"style", "background: linear-gradient(to right" + colours + ")"}});
+    add_element(scale, "span", fmt::format("{:.{}f}", most, most < 1 ? 2 : 0));
+}
+
 /// Returns the files that it has named.
 std::map<std::string, Bytes> add_pictures(pugi::xml_node body, const BenchResult& result) {
     std::map<std::string, Bytes> files;
     float most_reads = 1;
     float most_operations = 1;
+    float most_flip = 0.01F;
     for (const BenchEntry& entry : result.entries) {
+        most_flip = std::max(most_flip, std::ranges::max(entry.flip_by_pixel));
         if (!entry.cost) continue;
         most_reads = std::max(most_reads, std::ranges::max(entry.cost->reads_by_pixel));
         most_operations = std::max(most_operations, std::ranges::max(entry.cost->operations_by_pixel));
@@ -109,16 +146,20 @@ std::map<std::string, Bytes> add_pictures(pugi::xml_node body, const BenchResult
             const pugi::xml_node figure = add_element(section, "figure");
             add_element(figure, "img", "", {{"src", file}, {"alt", caption}});
             add_element(figure, "figcaption", caption);
+            return figure;
+        };
+        const auto add_heat = [&](const char* kind, const Plane& plane, float most, const char* caption) {
+            add_scale(
+                add(kind, heat_picture(plane, entry.picture.width, entry.picture.height, most), caption),
+                most);
         };
         add("picture", entry.picture, "The picture");
-        if (!entry.cost) continue;
-        const auto heat = [&](const Plane& plane, float most) {
-            return heat_picture(plane, entry.picture.width, entry.picture.height, most);
-        };
-        add("reads", heat(entry.cost->reads_by_pixel, most_reads),
-            fmt::format("Texture reads; the palest is {:.0f}", most_reads));
-        add("operations", heat(entry.cost->operations_by_pixel, most_operations),
-            fmt::format("Operations; the palest is {:.0f}", most_operations));
+        if (entry.cost) {
+            add_heat("reads", entry.cost->reads_by_pixel, most_reads, "Texture reads");
+            add_heat("operations", entry.cost->operations_by_pixel, most_operations, "Operations");
+        }
+        if (number > 1)
+            add_heat("difference", entry.flip_by_pixel, most_flip, "Difference from the first, as FLIP");
     }
     return files;
 }
@@ -151,6 +192,7 @@ void write_bench_page(const BenchResult& result, const std::filesystem::path& fo
         ++number;
     }
     for (const std::string& remark : bench_remarks(result)) add_element(body, "p", remark);
+    explain_columns(body, bench_rows(result).front());
     add_plot(body, result);
     const std::map<std::string, Bytes> pictures = add_pictures(body, result);
     for (const auto& [name, bytes] : pictures)

@@ -30,6 +30,7 @@ struct BenchEntry {
     // Against the first entry.
     std::int64_t outside = 0;
     double flip = 0;
+    Plane flip_by_pixel;
 
     Image picture;
     std::vector<std::string> over_limits;

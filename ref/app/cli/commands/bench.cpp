@@ -186,9 +186,10 @@ private:
             BenchEntry& entry = result_.entries[i];
             entry.picture = frame_picture(frames[i]);
             note_doubt(variants[i].scene, frames[i], entry);
-            entry.flip = flip(find_layer(result_.entries[0].picture, "lit"), find_layer(entry.picture, "lit"),
-                              frames[i].width, {.simd = simd})
-                             .summary.mean;
+            Flip visible = flip(find_layer(result_.entries[0].picture, "lit"),
+                                find_layer(entry.picture, "lit"), frames[i].width, {.simd = simd});
+            entry.flip = visible.summary.mean;
+            entry.flip_by_pixel = std::move(visible.errors);
         }
     }
 
