@@ -1,18 +1,39 @@
-// libFuzzer entry point for what we read of a shader ourselves: lines, includes, macros, tokens and effects.
-// glslang is left out, since it is not ours to mend.
+// libFuzzer entry point for what we read of a shader ourselves: lines, includes, macros, and HLSL from its
+// tokens to valid SPIR-V. glslang is left out, since it is not ours to mend.
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <string>
 
 #include "core/error.hpp"
-#include "shader/compile/effect_tokens.hpp"
-#include "shader/compile/entry_point.hpp"
-#include "shader/compile/hlsl_meaning.hpp"
+#include "shader/compile/hlsl/lexer.hpp"
+#include "shader/compile/hlsl/stages.hpp"
 #include "shader/compile/macro_growth.hpp"
+#include "shader/compile/reflect.hpp"
+
+namespace {
+
+void compile_and_validate(const gt::hlsl::Unit& unit, const gt::hlsl::EntryCall& call,
+                          gt::ShaderStage stage) {
+    gt::CompiledShader compiled;
+    try {
+        compile_stage(unit, call, stage, compiled);
+    } catch (const gt::InputError&) {
+        return;
+    }
+    const std::string fault =
+        gt::compile::fault_in_module(compiled.pixel ? *compiled.pixel : *compiled.vertex);
+    if (fault.empty()) return;
+    std::fprintf(stderr, "invalid SPIR-V: %s\n", fault.c_str());
+    std::abort();
+}
+
+}  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    using namespace gt::compile;
+    using gt::ShaderStage;
     const std::string text(data, data + size);
     // A name that could lead to a file on this machine is left to the tests.
     if (text.find("include") != std::string::npos && text.find_first_of("/\\") != std::string::npos)
@@ -20,22 +41,20 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const gt::ShaderSource source{.file = "no-such-folder/fuzz.fx",
                                   .texts = {{"no-such-folder/fuzz.fx", text}}};
     try {
-        check_macro_growth(source, source.file, {});
-        Sources sources(source, source.file, {});
+        gt::compile::check_macro_growth(source, source.file, {});
+        gt::hlsl::Unit unit(source, source.file, {});
+        gt::compile::Sources& sources = unit.sources;
         sources.find(sources.main().alias, "");
         sources.find("fuzz.fx", sources.main().alias);
         sources.with_includes(sources.root());
         sources.switches();
-        const Tokens tokens = tokens_of(sources.main().code);
-        sources.drop_float_consts();
-        check_depth(tokens, sources);
-        const Effect effect = parse_effect(tokens, sources);
-        for (const std::string& function : pixel_functions(effect)) {
-            text_of(with_microsofts_intrinsics(entry_code(effect, {.function = function}, sources), {},
-                                               gt::Api::direct3d9));
-        }
-        for (const EffectTechnique& technique : effect.techniques) {
-            for (const EffectPass& pass : technique.passes) entry_code(effect, pass.pixel, sources);
+        take_tokens(unit, gt::compile::tokens_of(sources.main().code));
+        parse(unit);
+        faults_of(unit);
+        for (const ShaderStage stage : {ShaderStage::pixel, ShaderStage::vertex}) {
+            for (const std::string& function : entry_points(unit, stage))
+                compile_and_validate(unit, {.written = {.function = function}}, stage);
+            for (const gt::hlsl::EntryCall& call : unit.calls) compile_and_validate(unit, call, stage);
         }
     } catch (const gt::InputError&) {
         // A refusal is a correct answer.

@@ -6,6 +6,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "shader/compile/bytecode/bytecode.hpp"
+#include "shader/compile/hlsl/stages.hpp"
 #include "shader/compile/languages.hpp"
 #include "shader/compile/macro_growth.hpp"
 
@@ -25,32 +26,31 @@ Language language_of(const std::filesystem::path& file) {
 
 CompiledShader compile_shader(const ShaderSource& source) {
     using namespace compile;
+    const std::filesystem::path& file = source.vertex.empty() ? source.file : source.vertex;
+    const bool is_hlsl = source.language.value_or(language_of(source.file)) == Language::hlsl;
+    if (!source.language && (language_of(file) == Language::hlsl) != is_hlsl) {
+        throw InputError(fmt::format("{} and {} are in different languages; both stages must be in one",
+                                     to_utf8(file), to_utf8(source.file)));
+    }
+    if (is_hlsl) return hlsl::compile_source(source);
+
     CompiledShader compiled;
-    bool has_vertex = !source.vertex.empty() || !source.vertex_entry.empty();
     const auto run = [&](const StageRequest& request, std::optional<Api> api) {
         const Language language = source.language.value_or(language_of(request.file));
         if (language == Language::bytecode)
             return compile_bytecode(source, request.file, request.stage, compiled);
         if (language != Language::spirv) check_macro_growth(source, request.file, request.defines);
-        Stage stage = language == Language::hlsl ? compile_hlsl(request, api, compiled)
-                      : language == Language::spirv
+        Stage stage = language == Language::spirv
                           ? read_spirv(request, api.value_or(Api::vulkan))
                           : compile_glsl(request, language == Language::vulkan || api == Api::vulkan);
-        has_vertex = has_vertex || (stage.names_vertex_stage && source.technique_vertex);
         compiled.blocks.merge(stage.blocks);
         compiled.files.merge(stage.files);
         return std::make_shared<const ShaderModule>(std::move(stage.module));
     };
     compiled.pixel =
         run({source, ShaderStage::pixel, source.file, source.entry, source.defines}, std::nullopt);
-    if (!has_vertex) return compiled;
+    if (source.vertex.empty() && source.vertex_entry.empty()) return compiled;
 
-    const std::filesystem::path& file = source.vertex.empty() ? source.file : source.vertex;
-    if (!source.language &&
-        (language_of(file) == Language::hlsl) != (language_of(source.file) == Language::hlsl)) {
-        throw InputError(fmt::format("{} and {} are in different languages; both stages must be in one",
-                                     to_utf8(file), to_utf8(source.file)));
-    }
     compiled.vertex = run({source, ShaderStage::vertex, file, source.vertex_entry,
                            source.vertex_defines.value_or(source.defines)},
                           compiled.pixel->api);

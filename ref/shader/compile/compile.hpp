@@ -99,6 +99,9 @@ inline constexpr std::size_t shader_operators = 2000;  // In one expression.
 inline constexpr std::size_t spirv_bytes = std::size_t{16} << 20;
 inline constexpr std::size_t shader_scalars = std::size_t{1} << 20;  // Of one uniform, block or input.
 inline constexpr std::size_t shader_declarations = 16384;
+inline constexpr std::size_t shader_parts =
+    65000;  // Of one HLSL array as a value: SPIR-V counts them in 16 bits.
+inline constexpr std::size_t shader_parameters = 255;  // Of one function, as in SPIR-V.
 }  // namespace limits
 
 }  // namespace gt

@@ -36,6 +36,9 @@ public:
     /// The functions that give a colour, themselves or in a struct.
     std::vector<std::string> pixel_functions() const;
 
+    /// Those that give a position.
+    std::vector<std::string> vertex_functions() const;
+
     /// One of this effect's passes. A stage that it does not set is null.
     CompiledShader compile(const EffectPass& pass) const;
 

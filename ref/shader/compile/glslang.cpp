@@ -4,8 +4,10 @@
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
+#include <glslang/SPIRV/Logger.h>
 
 #include <algorithm>
+#include <array>
 #include <exception>
 #include <sstream>
 
@@ -33,33 +35,37 @@ public:
                 throw InputError(fmt::format("includes are nested more than {} deep", limits::nesting));
             if (++count_ > limits::shader_includes)
                 throw InputError(fmt::format("there are more than {} includes", limits::shader_includes));
-            const Sources::File* file =
-                sources_.find(name, includer == std::string_view(root_name) ? "" : includer);
+            const Sources::File* file = sources_.find(name, depth == 1 ? "" : includer);
             if (file == nullptr) throw InputError("there is no such file; name its folder in `include`");
             const bool skipped = !seen_.insert(file).second && file->once;
             const std::size_t size = skipped ? 0 : file->code.size();
             bytes_ += size;
             if (bytes_ > 4 * limits::shader_source_bytes)
                 throw InputError("the file is included too many times");
-            return &results_.emplace_back(file->alias, file->code.data(), size, nullptr);
+            if (!respelled || skipped)
+                return &results_.emplace_back(file->alias, file->code.data(), size, nullptr);
+            const std::string& code = texts_.emplace_back(respelled(file->code));
+            return &results_.emplace_back(file->alias, code.data(), code.size(), nullptr);
         } catch (const InputError& error) {
-            const std::string& message = messages_.emplace_back(error.what());
+            const std::string& message = texts_.emplace_back(error.what());
             return &results_.emplace_back("", message.data(), message.size(), nullptr);
         }
     }
 
     void releaseInclude(IncludeResult* /*result*/) override {}
 
+    Respelling respelled;
+
 private:
     Sources& sources_;
     std::deque<IncludeResult> results_;
-    std::deque<std::string> messages_;
+    std::deque<std::string> texts_;
     std::set<const Sources::File*> seen_;
     std::size_t count_ = 0;
     std::size_t bytes_ = 0;
 };
 
-/// glslang words a message as "ERROR: FILE:12: what" or as "FILE(12): error at column 3, what".
+/// glslang words a message as "ERROR: FILE:12: what".
 [[noreturn]] void refuse(const std::string& log, const Sources& sources) {
     constexpr int most_lines = 8;
     std::string message;
@@ -67,18 +73,11 @@ private:
     int count = 0;
     for (std::string line; count < most_lines && std::getline(lines, line);) {
         if (line.starts_with("ERROR: ")) line.erase(0, std::string_view("ERROR: ").size());
-        if (const std::size_t close = line.find("): error at column");
-            close != std::string::npos && line.find('(') < close) {
-            line.erase(close, 1);
-            line[line.rfind('(', close)] = ':';
-        }
         const auto says = [&](std::string_view words) { return line.find(words) != std::string::npos; };
         if (line.empty() || line.starts_with("WARNING") || says("compilation errors.") ||
             says("compilation terminated"))
             continue;
-        if (count > 0 &&
-            (line.starts_with(root_name) || says("syntax error") || says("'declaration' : Expected")))
-            continue;
+        if (count > 0 && (line.starts_with(root_name) || says("syntax error"))) continue;
         if (line.starts_with(root_name)) line.erase(0, line.find(' ') + 1);
         if (!line.starts_with('@')) line = fmt::format("{}: {}", sources.main().alias, line);
         message += (count++ == 0 ? "" : "\n") + line.substr(0, line.find_last_not_of(' ') + 1);
@@ -90,7 +89,8 @@ private:
 /// One run of the compiler over one text.
 struct Job {
     Job(const std::string& root, Language language, ShaderStage stage, Sources& sources)
-        : text(root.c_str()),
+        : texts{" ", root.c_str()},
+          names{sources.main().alias.c_str(), root_name},
           kind(stage == ShaderStage::vertex ? EShLangVertex : EShLangFragment),
           shader(kind),
           includer(sources) {
@@ -98,29 +98,27 @@ struct Job {
         resources.maxDrawBuffers = 8;  // As every device has.
         resources.maxTextureCoords = 8;
         resources.maxLights = 8;
-        shader.setStringsWithLengthsAndNames(&text, nullptr, &root_name, 1);
+        shader.setStringsWithLengthsAndNames(&texts[1], nullptr, &names[1], 1);
         if (language == Language::glsl)
             return;  // Read by its own version's rules, which SPIR-V's would narrow.
-        const bool hlsl = language == Language::hlsl;
-        shader.setEnvInput(hlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, kind,
-                           glslang::EShClientVulkan, version);
+        shader.setEnvInput(glslang::EShSourceGlsl, kind, glslang::EShClientVulkan, version);
         shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
         shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
         shader.setAutoMapBindings(true);
         shader.setAutoMapLocations(true);
         rules |= EShMsgSpvRules | EShMsgVulkanRules;
-        if (!hlsl) return;
-        shader.setEnvTargetHlslFunctionality1();  // Keeps the semantics.
-        shader.setDxPositionW(true);
-        shader.setNanMinMaxClamp(true);
-        // It would take a function that only an initialiser calls for uncalled.
-        rules |= EShMsgReadHlsl | EShMsgHlslDX9Compatible | EShMsgKeepUncalled;
+    }
+
+    /// The SPIR-V takes the name of the first text, so a blank one with the main file's goes in front.
+    void name_source() {
+        shader.setStringsWithLengthsAndNames(texts.data(), nullptr, names.data(), 2);
+        rules |= EShMsgDebugInfo;
     }
 
     EShMessages messages() const { return static_cast<EShMessages>(rules); }
 
     static constexpr int version = 100;
-    const char* text;
+    std::array<const char*, 2> texts, names;
     EShLanguage kind;
     glslang::TShader shader;
     SourceIncluder includer;
@@ -128,51 +126,43 @@ struct Job {
     unsigned rules = EShMsgSuppressWarnings | EShMsgRelaxedErrors;
 };
 
-/// Finds what glslang parses but cannot write as SPIR-V, some of which would crash it.
-class Untranslatable : public glslang::TIntermTraverser {
-public:
-    bool visitAggregate(glslang::TVisit /*visit*/, glslang::TIntermAggregate* node) override {
-        const std::string_view name = node->getName();
-        if (node->getOp() == glslang::EOpFunctionCall && !node->isUserDefined())
-            note(*node, name.substr(0, name.find('(')));
-        return node->getOp() != glslang::EOpLinkerObjects;
+/// glslang parses these but cannot write them as SPIR-V, and may crash on them.
+void refuse_untranslatable(TokenSpan tokens, const Sources& sources) {
+    const bool later_embedded =
+        !tokens.empty() && tokens[0].text.starts_with("#version 3") && tokens[0].text.ends_with("es");
+    std::set<std::string_view> defined;
+    for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+        const std::string& word = tokens[i].text;
+        const bool noise = word.size() == 6 && word.starts_with("noise") && word[5] >= '1' && word[5] <= '4';
+        const bool old_read = word.starts_with("texture2D") || word.starts_with("texture3D") ||
+                              word.starts_with("textureCube") || word.starts_with("shadow2D");
+        if (tokens[i + 1] != "(" || !(noise || (old_read && later_embedded) || word == "textureVideoWEBGL"))
+            continue;
+        if (tokens[i - 1].is_name() && tokens[i - 1] != "return" && tokens[i - 1] != "else")
+            defined.insert(word);
+        if (!defined.contains(word))
+            sources.fail(tokens[i].file, tokens[i].line, "we do not evaluate " + (noise ? "noise" : word));
     }
-    bool visitUnary(glslang::TVisit /*visit*/, glslang::TIntermUnary* node) override {
-        if (node->getOp() == glslang::EOpNoise) note(*node, "noise");
-        return true;
-    }
+}
 
-    std::string message;
-
-private:
-    void note(const TIntermNode& node, std::string_view name) {
-        if (message.empty())
-            message = fmt::format("{}:{}: we do not evaluate {}", node.getLoc().getFilenameStr(),
-                                  node.getLoc().line, name);
+/// The words of the declarations of global outputs, in order.
+std::vector<std::string_view> output_declarations(TokenSpan tokens) {
+    std::vector<std::string_view> words;
+    bool output = false;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i] == "(" || tokens[i] == "{" || tokens[i] == "[") {
+            i = closing(tokens, i);
+            continue;
+        }
+        output = tokens[i] != ";" && (output || tokens[i] == "out");
+        if (output) words.emplace_back(tokens[i].text);
     }
-};
-
-/// glslang takes HLSL's * of two matrices for their product, as it does mul. Only for mul does it swap the
-/// operands.
-class ComponentProducts : public glslang::TIntermTraverser {
-public:
-    bool visitBinary(glslang::TVisit /*visit*/, glslang::TIntermBinary* node) override {
-        const auto place = [](const TIntermNode* operand) {
-            return std::pair(operand->getLoc().line, operand->getLoc().column);
-        };
-        const bool product = node->getOp() == glslang::EOpMatrixTimesMatrix;
-        if (product && place(node->getLeft()).first > 0 && place(node->getLeft()) < place(node->getRight()))
-            node->setOp(glslang::EOpMul);
-        return true;
-    }
-};
+    return words;
+}
 
 /// Outputs with no location take the free ones in the order declared, as drivers assign them.
-void locate_outputs(const glslang::TIntermediate& tree, SpirvCode& code) {
-    std::vector<std::string> declared;
-    for (const TIntermNode* node : tree.findLinkerObjects()->getSequence()) {
-        if (const auto* symbol = node->getAsSymbolNode()) declared.emplace_back(symbol->getName().c_str());
-    }
+void locate_outputs(TokenSpan tokens, SpirvCode& code) {
+    const std::vector<std::string_view> declared = output_declarations(tokens);
     const SpirvIndex index(code);
     std::set<std::uint32_t> taken;
     Words unplaced;
@@ -211,46 +201,57 @@ Tokens preprocess(const std::string& root, Language language, ShaderStage stage,
     return tokens;
 }
 
-SpirvCode translate(const std::string& root, Language language, ShaderStage stage, const std::string& entry,
-                    Sources& sources) {
+/// C lets a macro be defined again, which glslang calls an error and then does.
+Tokens preprocess_as_c(Sources& sources, const Respelling& respelled) {
+    std::string root =
+        "#version 450\n#extension GL_GOOGLE_include_directive : enable\n" + respelled(sources.root());
+    Job job(root, Language::glsl, ShaderStage::pixel, sources);
+    job.includer.respelled = respelled;
+    job.rules |= EShMsgCascadingErrors;
+    std::string code;
+    job.shader.preprocess(&job.resources, Job::version, ENoProfile, false, false, job.messages(), &code,
+                          job.includer);
+    std::istringstream log(job.shader.getInfoLog());
+    for (std::string line; std::getline(log, line);) {
+        if (line.starts_with("ERROR: ") && line.find("Macro redefined") == std::string::npos &&
+            line.find("compilation errors.") == std::string::npos)
+            refuse(line, sources);
+    }
+    return tokens_of(code);
+}
+
+SpirvCode translate(const std::string& root, Language language, ShaderStage stage,
+                    const std::string& /*entry*/, Sources& sources) {
+    const Tokens tokens =
+        preprocess(root, language, stage, sources);  // First: glslang runs one job at a time.
     Job job(root, language, stage, sources);
-    if (language == Language::hlsl) job.shader.setEntryPoint(entry.c_str());
+    job.name_source();
     if (!job.shader.parse(&job.resources, Job::version, false, job.messages(), job.includer))
         refuse(job.shader.getInfoLog(), sources);
     glslang::TProgram program;
     program.addShader(&job.shader);
     if (!program.link(job.messages()) || (language != Language::glsl && !program.mapIO()))
         refuse(program.getInfoLog(), sources);
+    refuse_untranslatable(tokens, sources);
 
-    glslang::TIntermediate& tree = *program.getIntermediate(job.kind);
-    ComponentProducts products;
-    if (language == Language::hlsl) tree.getTreeRoot()->traverse(&products);
-    Untranslatable untranslatable;
-    tree.getTreeRoot()->traverse(&untranslatable);
-    if (!untranslatable.message.empty()) refuse(untranslatable.message, sources);
-    if (language == Language::glsl) {
-        glslang::SpvVersion target;
-        target.spv = glslang::EShTargetSpv_1_3;
-        tree.setSpv(target);
-    }
-    tree.setSourceFile(sources.main().alias.c_str());
     glslang::SpvOptions options;
     options.generateDebugInfo = true;
     spv::SpvBuildLogger log;
     Words words;
-    glslang::GlslangToSpv(tree, words, &log, &options);
+    glslang::GlslangToSpv(*program.getIntermediate(job.kind), words, &log, &options);
     if (const std::string said = log.getAllMessages();
         said.find("Missing functionality") != std::string::npos || said.find("error") != std::string::npos) {
         refuse(said, sources);
     }
     SpirvCode code(words);
+    code.header[1] = glslang::EShTargetSpv_1_3;  // OpenGL's own GLSL had no target.
     for (Instruction& in : code.globals) {
-        if (in.op == spv::OpModuleProcessed) in = {};
+        if (in.op == spv::OpModuleProcessed || in.op == spv::OpSourceContinued) in = {};
         if (in.op == spv::OpSource) in.operands.resize(std::min<std::size_t>(in.operands.size(), 3));
         if (in.op == spv::OpString)
             in.set_text(0, sources.with_names(in.text(0) == root_name ? sources.main().alias : in.text(0)));
     }
-    if (language == Language::glsl && stage == ShaderStage::pixel) locate_outputs(tree, code);
+    if (language == Language::glsl && stage == ShaderStage::pixel) locate_outputs(tokens, code);
     return code;
 }
 

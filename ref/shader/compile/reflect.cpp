@@ -343,17 +343,24 @@ Words without_opengl_liberties(SpirvCode code) {
 
 }  // namespace
 
-void reflect(const SpirvCode& code, const std::string& file, Stage& stage) {
+std::string fault_in_module(const ShaderModule& module) {
+    return fault_in(without_opengl_liberties(SpirvCode(module.spirv)));
+}
+
+void describe(const SpirvCode& code, const std::string& file, Stage& stage) {
     stage.module.spirv = code.words();
-    const Words checked =
-        stage.module.api == Api::opengl ? without_opengl_liberties(code) : stage.module.spirv;
+    const Reflection reflection(code, file, stage);
+}
+
+void reflect(const SpirvCode& code, const std::string& file, Stage& stage) {
+    const Words checked = stage.module.api == Api::opengl ? without_opengl_liberties(code) : code.words();
     std::size_t instruction = 0;
     if (const std::string fault = fault_in(checked, &instruction); !fault.empty()) {
         throw InputError(
             fmt::format("{}: we cannot evaluate this, since glslang makes invalid SPIR-V of it: {}",
                         place_of(SpirvCode(checked), instruction).value_or(file), fault));
     }
-    const Reflection reflection(code, file, stage);
+    describe(code, file, stage);
 }
 
 }  // namespace gt::compile

@@ -106,6 +106,8 @@ const Sources::File& Sources::open(const std::filesystem::path& path) {
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     File file{
         .path = normal, .alias = fmt::format("@{}@", files_.size()), .written = with_plain_line_ends(text)};
+    for (std::string_view rest = file.written; !rest.empty(); take_line(rest))
+        file.line_starts.push_back(file.written.size() - rest.size());
     const std::string code = without_comments(file.written);
     for (std::string_view rest = code; !rest.empty(); file.code += '\n') {
         const std::string_view line = take_line(rest);
@@ -226,6 +228,38 @@ std::string Sources::with_names(std::string text) const {
         }
     }
     return text;
+}
+
+std::string_view Sources::written_line(std::string_view alias, int line) const {
+    const auto file = std::ranges::find(files_, alias, &File::alias);
+    if (file == files_.end() || line < 1) return {};
+    const std::vector<std::size_t>& starts = file->line_starts;
+    if (static_cast<std::size_t>(line) > starts.size()) return {};
+    std::string_view rest =
+        std::string_view(file->written).substr(starts[static_cast<std::size_t>(line) - 1]);
+    return take_line(rest);
+}
+
+std::string Sources::message(std::string_view alias, int line, std::size_t offset,
+                             std::string_view cause) const {
+    constexpr std::size_t widest = 100;  // On each side of the mark.
+    const std::string_view text = written_line(alias, line);
+    const auto starts_letter = [](char c) { return (c & 0xC0) != 0x80; };
+    const auto whole_letter = [&](std::size_t at) {
+        while (at < text.size() && !starts_letter(text[at])) ++at;
+        return at;
+    };
+    const std::size_t column =
+        static_cast<std::size_t>(std::ranges::count_if(text.substr(0, offset), starts_letter)) + 1;
+    const std::string head = fmt::format("{}:{}:{}: {}", with_names(std::string(alias)), line, column, cause);
+    if (trimmed(text).empty()) return head;
+    const std::size_t first = std::min(
+        whole_letter(std::max(text.find_first_not_of(" \t"), offset - std::min(offset, widest))), offset);
+    std::string shown(text.substr(first, whole_letter(offset + widest) - first));
+    std::ranges::replace_if(
+        shown, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
+    const auto before = std::ranges::count_if(text.substr(first, offset - first), starts_letter);
+    return fmt::format("{}\n    {}\n    {:>{}}", head, shown, '^', before + 1);
 }
 
 void Sources::fail(std::string_view alias, int line, std::string_view cause) const {

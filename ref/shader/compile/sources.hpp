@@ -18,6 +18,7 @@ public:
         std::string written;
         std::string code;  // Without comments and `#version`.
         bool once = false;
+        std::vector<std::size_t> line_starts;  // In `written`.
     };
 
     Sources(const ShaderSource& source, const std::filesystem::path& main, Defines defines);
@@ -45,6 +46,12 @@ public:
 
     /// With paths in place of aliases.
     std::string with_names(std::string text) const;
+
+    /// Empty if there is no such line.
+    std::string_view written_line(std::string_view alias, int line) const;
+
+    /// "FILE:LINE:COLUMN: cause", the line, and a mark under the character at `offset`.
+    std::string message(std::string_view alias, int line, std::size_t offset, std::string_view cause) const;
 
     /// Throws "FILE:LINE: cause".
     [[noreturn]] void fail(std::string_view alias, int line, std::string_view cause) const;

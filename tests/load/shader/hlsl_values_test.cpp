@@ -1,52 +1,9 @@
-#include <fmt/core.h>
-#include <gmock/gmock.h>
+#include "load/shader/hlsl_values.hpp"
 
-#include <string>
-#include <vector>
-
-#include "core/files.hpp"
-#include "load/small_scene.hpp"
-#include "render/render.hpp"
 #include "support/test_map.hpp"
 
 namespace gt::test {
 namespace {
-
-struct Worked {
-    std::string expression;  // With N() around what is tried both as a constant and as a variable.
-    double value;
-};
-
-/// Values worked by hand from the formulas of Microsoft's HLSL reference.
-class HlslValues : public SmallScene {
-protected:
-    Image draw(const std::string& shader, std::size_t width, const std::string& keys = "") const {
-        write_text(folder / "a.hlsl", shader);
-        return render(
-                   parse(fmt::format("camera = {{ size = [{}, 2], top_down = true }}\n[terrain]\nheightmap = "
-                                     "0\nextent = [{}, 2]\n[terrain.shader]\nfile = 'a.hlsl'\n{}",
-                                     width, width, keys))
-                       .scene)
-            .frame;
-    }
-
-    void expect(const std::vector<Worked>& cases, const std::string& declarations = "",
-                const std::string& keys = "") const {
-        std::string body;
-        for (std::size_t i = 0; i < cases.size(); ++i)
-            body += fmt::format("if (int(p.x) == {}) r = {};\n", i, cases[i].expression);
-        for (const std::string number : {"(x)", "((x) + zero)"}) {
-            const Image frame = draw(fmt::format("#define N(x) {}\nint zero = 0; {}\nfloat4 main(float2 p : "
-                                                 "VPOS) : COLOR {{ float r, t, u;\n{}return r; }}",
-                                                 number, declarations, body),
-                                     cases.size(), keys);
-            for (std::size_t i = 0; i < cases.size(); ++i) {
-                EXPECT_NEAR(frame.find("R")->values[i], cases[i].value, 1e-6 * (1 + abs(cases[i].value)))
-                    << cases[i].expression << " with " << number;
-            }
-        }
-    }
-};
 
 TEST_F(HlslValues, ARemainderTakesTheDividendsSign) {
     expect({{"fmod(N(-1.25), 1)", -0.25},
@@ -80,6 +37,7 @@ TEST_F(HlslValues, Rounding) {
 }
 
 TEST_F(HlslValues, LimitsMayComeInAnyOrder) {
+    later_model = true;
     expect({{"clamp(N(0.5), N(2.0), 1)", 1},
             {"clamp(N(-4), -3, 1)", -3},
             {"saturate(N(-2.0))", 0},
@@ -155,6 +113,7 @@ TEST_F(HlslValues, AnAssignmentConvertsLast) {
 }
 
 TEST_F(HlslValues, Bits) {
+    later_model = true;
     expect({{"(zero + 1) << 33", 2},
             {"N(-8) >> 1", -4},
             {"countbits((uint)N(-1))", 32},

@@ -3,6 +3,8 @@
 #include <string>
 
 #include "compiled.hpp"
+#include "shader/compile/effect.hpp"
+#include "shader/compile/reflect.hpp"
 
 namespace gt::test {
 namespace {
@@ -12,7 +14,13 @@ using testing::ElementsAre;
 CompiledShader effect(const std::string& text, ShaderSource source = {}) {
     source.file = "a.fx";
     source.texts["a.fx"] = text;
-    return compile_shader(source);
+    CompiledShader shader = compile_shader(source);
+    for (const ShaderModulePtr& module : {shader.vertex, shader.pixel}) {
+        if (module) {
+            EXPECT_EQ(compile::fault_in_module(*module), "");
+        }
+    }
+    return shader;
 }
 
 constexpr const char* old_effect = R"(
@@ -43,7 +51,7 @@ TEST(Effect, ATechniqueNamesBothStages) {
     const CompiledShader shader = effect(old_effect);
     ASSERT_NE(shader.vertex, nullptr);
     EXPECT_EQ(shader.pixel->api, Api::direct3d9);
-    EXPECT_THAT(places_of(*shader.pixel, spv::OpFDiv), ElementsAre("a.fx:18"));
+    EXPECT_THAT(places_of(*shader.pixel, spv::OpImageSampleImplicitLod), ElementsAre("a.fx:18"));
     EXPECT_EQ(named(shader.pixel->textures, "Sky").shape, TextureShape::cube);
     EXPECT_EQ(named(shader.pixel->inputs, "v.way").semantic, named(shader.vertex->outputs, "way").semantic);
     EXPECT_TRUE(named(shader.pixel->inputs, "v.way").used);
@@ -69,17 +77,15 @@ TEST(Effect, WithoutItsTechniqueAUniformParameterIsAUniform) {
 }
 
 TEST(Effect, ErrorsNameTheLineOrTheChoices) {
-    EXPECT_THAT([] { effect(old_effect, {.entry = "Broken"}); }, refuses("a.fx:16: 'no_such_name'"));
+    EXPECT_THAT([] { effect(old_effect, {.entry = "Broken"}); }, refuses("a.fx:16:26: 'no_such_name'"));
     EXPECT_THAT([] { effect(old_effect, {.entry = "paint"}); },
                 refuses("for `entry`: Paint. Techniques: Only"));
     EXPECT_THAT([] { effect(old_effect, {.technique = "Other"}); },
                 refuses("no technique Other; it has Only"));
-    EXPECT_THAT([] { effect("float2x2 m;\nfloat4 main() : COLOR {\n return abs(m)[0].x; }"); },
-                refuses("a.fx:3: we cannot evaluate this"));
     EXPECT_THAT([] { effect("float4 main() : NORMAL { return 0; }"); }, refuses("its result has NORMAL0"));
     EXPECT_THAT([] { effect("\nfloat4 main() : COLOR {\n return 1 }"); }, refuses("a.fx:3"));
     EXPECT_THAT([] { effect("float4 main() : COLOR { return 0; }\ntechnique T { pass"); },
-                refuses("a.fx:2: this technique has no"));
+                refuses("a.fx:2:19: expected '{', and found the end of the file"));
 }
 
 TEST(Effect, AStaticConstantMayHoldAnyValue) {
@@ -122,6 +128,65 @@ TEST(Effect, AnArrayOfInputsCountsItsSemanticOn) {
                             .pixel;
     EXPECT_EQ(named(module->inputs, "v.s[1]").semantic, "TEXCOORD5");
     EXPECT_EQ(named(module->inputs, "t[1]").semantic, "TEXCOORD2");
+}
+
+TEST(Effect, AMatrixComesInByColumnsUnlessItIsRowMajor) {
+    const auto inputs = effect(
+                            "#pragma pack_matrix(row_major)\nfloat4 main(column_major float2x3 a : A, "
+                            "float2x3 b : B) : COLOR { return a._11 + b._11; }")
+                            .pixel->inputs;
+    EXPECT_EQ(named(inputs, "a[2]").span.count, 2U);
+    EXPECT_EQ(named(inputs, "b[1]").span.count, 3U);
+    EXPECT_EQ(named(inputs, "b[1]").semantic, "B1");
+}
+
+TEST(Effect, ASamplerTakesItsShapeFromTheReadThatItReaches) {
+    const auto module = effect(R"(sampler sky, ground;
+        float4 inner(sampler s) { return texCUBE(s, 1); }
+        float4 outer(sampler any) { sampler kept = any; return inner(kept); }
+        float4 main() : COLOR { return outer(sky) + tex2D(ground, 0); })")
+                            .pixel;
+    EXPECT_EQ(named(module->textures, "sky").shape, TextureShape::cube);
+    EXPECT_EQ(named(module->textures, "ground").shape, TextureShape::flat);
+}
+
+TEST(Effect, EachOperationKeepsItsLine) {
+    const auto module = effect(R"(sampler2D s; float4 at;
+        float4 main() : COLOR {
+            float4 decal = tex2Dproj(s, at);
+            return decal
+                * lit(at.x, at.y, at.z);
+        })")
+                            .pixel;
+    EXPECT_THAT(places_of(*module, spv::OpImageSampleImplicitLod), ElementsAre("a.fx:3"));
+    EXPECT_THAT(places_of(*module, spv::OpFDiv), ElementsAre("a.fx:3"));
+    EXPECT_THAT(places_of(*module, spv::OpFMul), ElementsAre("a.fx:5"));
+}
+
+TEST(Effect, GivesItsPassesStatesAndPlacements) {
+    const std::string text = R"(
+        cbuffer Frame : register(b1) { float2 a; float3 b; float c; float d[2]; float e; float3x2 f; }
+        Texture2D map : register(t3);
+        BlendState Add { BlendEnable[0] = TRUE; };
+        float4 P(uniform float gain) : SV_Target { return gain; }
+        PixelShader shaders[2] = {CompileShader(ps_4_0, P(1)), CompileShader(ps_5_0, P(2 * c))};
+        technique11 T { pass One <int order = 2;> {
+            SetPixelShader(shaders[1]);
+            SetBlendState(Add, float4(0, 0, 0, 0), 0xFFFFFFFF);
+        } })";
+    const Effect file({.file = "a.fx", .texts = {{"a.fx", text}}});
+    const EffectPass& pass = file.techniques().at(0).passes.at(0);
+    EXPECT_EQ(pass.annotations.values.at("order"), "2");
+    EXPECT_EQ(pass.pixel.profile, "ps_5_0");
+    EXPECT_THAT(pass.pixel.arguments, ElementsAre("2*c"));
+    EXPECT_EQ(pass.state.values.at("setblendstate"), "Add,float4(0,0,0,0),0xFFFFFFFF");
+    EXPECT_EQ(pass.state.places.at("setblendstate"), "a.fx:9");
+    const CompiledShader shader = file.compile(pass);
+    EXPECT_EQ(shader.state_objects.at("Add").values.at("blendenable[0]"), "TRUE");
+    EXPECT_EQ(shader.placements.at("map"), "register(t3)");
+    for (const auto& [name, offset] :
+         {std::pair{"b", "16"}, {"c", "28"}, {"d", "32"}, {"e", "52"}, {"f", "64"}})
+        EXPECT_EQ(shader.placements.at(name), std::string("Frame+") + offset + " register(b1)");
 }
 
 }  // namespace
