@@ -51,6 +51,9 @@ std::vector<std::string> bench_remarks(const BenchResult& result) {
     remarks.reserve(result.notes.size());
     for (const std::string& note : result.notes) remarks.push_back("note: " + note);
     for (const BenchEntry& entry : result.entries) {
+        if (entry.slots)
+            remarks.push_back(
+                fmt::format("{} takes {}", entry.name, counted(*entry.slots, "instruction slot")));
         for (const std::string& limit : entry.over_limits)
             remarks.push_back(fmt::format("FAIL {}: {}", entry.name, limit));
         if (!entry.doubt.empty())
@@ -101,6 +104,7 @@ std::string bench_json(const BenchResult& result) {
              {"ratio", entry.timing ? estimate_json(entry.timing->ratio) : Json()},
              {"texture_reads", entry.cost ? Json(entry.cost->texture_reads) : Json()},
              {"operations", entry.cost ? Json(entry.cost->operations) : Json()},
+             {"slots", entry.slots ? Json(*entry.slots) : Json()},
              {"outside", entry.outside},
              {"flip", entry.flip},
              {"over_limits", entry.over_limits},

@@ -27,6 +27,8 @@ struct BenchEntry {
     std::optional<Timing> timing;   // None without a device.
     std::optional<BenchCost> cost;  // None for a built-in material.
 
+    std::optional<int> slots;  // Of Direct3D bytecode.
+
     // Against the first entry.
     std::int64_t outside = 0;
     double flip = 0;

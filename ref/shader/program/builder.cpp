@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "shader/program/bit_casts.hpp"
 #include "shader/program/limits.hpp"
 #include "shader/program/operations.hpp"
 
@@ -85,6 +86,7 @@ Register Builder::make(Op op, Register a, Register b, Register c, std::uint32_t 
 }
 
 Register Builder::make(Discrete function, Register a, Register b) {
+    if (const auto plainer = without_bit_casts(*this, function, a, b)) return *plainer;
     return make(Op::discrete, a, b, always, static_cast<std::uint32_t>(function));
 }
 

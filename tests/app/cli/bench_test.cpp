@@ -35,6 +35,19 @@ TEST_F(Bench, CountsNeedNoDeviceAndGateTheStatus) {
     EXPECT_TRUE(shaders[1]["milliseconds"].is_null());
 }
 
+TEST_F(Bench, GatesTheSlotsOfBytecodeAlone) {
+    EXPECT_THAT(run({"bench", "taps.toml", "--counts-only", "--max-slots", "9"}), exits_with(2, "bytecode"));
+    const auto fixtures = source_folder() / "tests/fixtures/bytecode";
+    setenv("GROUNDTRUTH_VKD3D", (fixtures / "replay").c_str(), 1);
+    std::filesystem::copy(fixtures / "nine.cso", path("nine"));
+    write_text(path("nine.toml"), R"(camera = { size = [4, 4], top_down = true }
+        terrain = { heightmap = 0, extent = 4, shader = { file = "nine", unbound = "zero", inputs = { TEXCOORD2 = [1, 1] } } })");
+    EXPECT_THAT(run({"bench", "nine.toml", "--counts-only", "--max-slots", "39"}),
+                exits_with(0, "39 instruction slots"));
+    EXPECT_THAT(run({"bench", "nine.toml", "--counts-only", "--max-slots", "38"}), exits_with(1));
+    unsetenv("GROUNDTRUTH_VKD3D");
+}
+
 TEST_F(Bench, TimesEachFileAndWritesThePageWithNamesAsText) {
     std::filesystem::copy(path("taps.frag"), path("<b>|.frag"));
     const Outcome outcome = run({"bench", "taps.toml", "--shader", "taps.frag", "--shader", "<b>|.frag",

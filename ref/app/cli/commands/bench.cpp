@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "app/cli/bench_cost.hpp"
+#include "app/cli/bench_slots.hpp"
 #include "app/cli/bench_variants.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/endless_loops.hpp"
@@ -73,6 +74,8 @@ public:
             .range(0, 1e9);
         arguments.add("--max-operations", max_operations_, "Fail a variant with more operations a pixel")
             .range(0, 1e9);
+        arguments.add("--max-slots", max_slots_, "Fail bytecode that takes more instruction slots")
+            .range(0, 1e9);
         arguments
             .add("--seconds", seconds_, "Stop timing after this long, if 16 rounds are done (default 10)")
             .range(0, 3600);
@@ -97,10 +100,17 @@ public:
                 "OLD "
                 "--shader NEW");
         }
+        const auto has_slots = [](const Variant& variant) { return most_slots(variant.scene).has_value(); };
+        if (max_slots_ && !std::ranges::all_of(variants, has_slots))
+            throw InputError(
+                "--max-slots needs Direct3D 9 or DXBC bytecode: only Microsoft's compiler knows the slots of "
+                "a source");
         result_.scene = variants[0].scene.name;
         for (const Variant& variant : variants) {
-            result_.entries.push_back(
-                {.name = variant.name, .file = to_utf8(variant.file), .defines = variant.defines});
+            result_.entries.push_back({.name = variant.name,
+                                       .file = to_utf8(variant.file),
+                                       .defines = variant.defines,
+                                       .slots = most_slots(variant.scene)});
             if (variant.options.shaders.empty()) {
                 count(variant, {}, result_.entries.back(), context.simd);
             } else if (counts_only_) {
@@ -213,6 +223,8 @@ private:
                 fmt::format("it takes {:.2f} times as long as the first, over --max-ratio {:g}",
                             entry.timing->ratio.median, *max_ratio_));
         }
+        if (max_slots_ && entry.slots > *max_slots_)
+            entry.over_limits.push_back(fmt::format("it is over --max-slots {:g}", *max_slots_));
         if (max_reads_ && entry.cost && entry.cost->texture_reads > *max_reads_)
             entry.over_limits.push_back(fmt::format("{:.2f} texture reads a pixel, over --max-reads {:g}",
                                                     entry.cost->texture_reads, *max_reads_));
@@ -223,7 +235,7 @@ private:
     }
 
     VariantRequest request_;
-    std::optional<double> max_ratio_, max_reads_, max_operations_;
+    std::optional<double> max_ratio_, max_reads_, max_operations_, max_slots_;
     double seconds_ = 10;
     bool counts_only_ = false;
     std::filesystem::path report_, markdown_;
