@@ -31,7 +31,7 @@ include(cmake/Embed.cmake)
 include(cmake/InstructionSets.cmake)
 
 # A folder includes only folders before it in this list; tests/layout checks that.
-foreach(folder core image texture scene shader unreal load render device exchange judge explain app)
+foreach(folder core image texture scene shader witness unreal load render device exchange judge explain app)
   add_subdirectory(ref/${folder})
 endforeach()
 

@@ -11,11 +11,9 @@ find_package(SPIRV-Tools-opt CONFIG REQUIRED GLOBAL)
 find_package(spirv_cross_core CONFIG REQUIRED GLOBAL)
 find_package(spirv_cross_glsl CONFIG REQUIRED GLOBAL)
 
-groundtruth_module(device COLD PARTS calibrate user ${GROUNDTRUTH_SYSTEM} USES scene compile
+groundtruth_module(device COLD PARTS calibrate user ${GROUNDTRUTH_SYSTEM} USES scene witness
                    LINKS PkgConfig::EPOXY ${CMAKE_DL_LIBS} spirv-cross-glsl SPIRV-Tools-opt TBB::tbb)
 
-file(GLOB shaders CONFIGURE_DEPENDS witness/*)
-groundtruth_embed(gt_device embedded_shaders ${shaders})
 groundtruth_embed(gt_device starter_shaders ${starters})
 
 # SPIRV-Tools is built without the type information that this check of UndefinedBehaviorSanitizer links against.

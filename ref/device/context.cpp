@@ -1,4 +1,5 @@
 #include "device/context.hpp"
+#include "core/error.hpp"
 
 #include <fmt/core.h>
 
@@ -15,6 +16,9 @@ Context::Context()
     : name_(name_with_filtering(
           fmt::format("{}, OpenGL {}", driver_string(GL_RENDERER), driver_string(GL_VERSION)))),
       depth_from_zero_(epoxy_has_gl_extension("GL_ARB_clip_control")) {
+    if (epoxy_gl_version() < 43 && !epoxy_has_gl_extension("GL_ARB_program_interface_query"))
+        throw DeviceError("OpenGL before 4.3 needs ARB_program_interface_query, and the device is " + name_);
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     if (depth_from_zero_) glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
@@ -28,6 +32,21 @@ Context::Context()
 
 const Program& Context::program(const ShaderText& vertex, const ShaderText& fragment) {
     return programs_.try_emplace(fragment.name + vertex.glsl + fragment.glsl, vertex, fragment).first->second;
+}
+
+void Context::draw_into(const std::vector<Target*>& colours, Target& depth, bool upright) const {
+    std::array<GLuint, most_outputs> textures{};
+    for (std::size_t i = 0; i < colours.size(); ++i)
+        textures.at(i) = colours[i] == nullptr ? 0 : colours[i]->turned(upright).texture();
+    depth.turned(upright).bind();
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
+    std::array<GLenum, most_outputs> buffers{};
+    for (GLenum i = 0; i < most_outputs; ++i) {
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + i, textures[i], 0);
+        buffers[i] = textures[i] == 0 ? GL_NONE : GL_COLOR_ATTACHMENT0 + i;
+    }
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, depth.texture(), 0);
+    glDrawBuffers(static_cast<GLsizei>(colours.size()), buffers.data());
 }
 
 void Context::draw_fullscreen() const {

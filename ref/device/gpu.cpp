@@ -13,8 +13,6 @@ double PreparedScene::time() { return renderer_->draw(gl::Stopwatch(true)); }
 std::vector<std::string> PreparedScene::notes() const { return renderer_->notes(); }
 Image PreparedScene::read() const { return renderer_->read(); }
 int PreparedScene::pages_drawn() const { return renderer_->pages_drawn(); }
-std::vector<std::string> PreparedScene::built_in_passes() const { return renderer_->built_in_passes(); }
-ShaderPasses PreparedScene::user_passes() const { return renderer_->replaced_passes(); }
 
 Gpu::Gpu(Llvmpipe llvmpipe) {
     static std::once_flag first;
@@ -25,9 +23,9 @@ Gpu::Gpu(Llvmpipe llvmpipe) {
     name_ = context_->name();
 }
 
-PreparedScene Gpu::prepare(const Scene& scene, const CaptureOptions& options) {
+PreparedScene Gpu::prepare(const Scene& scene) {
     context_->make_current();
-    return PreparedScene(std::make_shared<gl::Renderer>(context_, scene, options));
+    return PreparedScene(std::make_shared<gl::Renderer>(context_, scene));
 }
 
 }  // namespace gt

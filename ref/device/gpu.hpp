@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <memory>
 #include <string>
@@ -17,11 +16,6 @@ namespace gl {
 class Context;
 class Renderer;
 }  // namespace gl
-
-struct CaptureOptions {
-    /// Users' GLSL or HLSL files. Each replaces the passes whose functions it defines: docs/shaders.md.
-    std::vector<std::filesystem::path> shaders;
-};
 
 /// A scene with its textures uploaded and its programs compiled. It keeps the device open.
 class PreparedScene {
@@ -42,20 +36,11 @@ public:
     /// What the user should know of how the scene's shaders reached the driver.
     std::vector<std::string> notes() const;
 
-    /// The names of the passes that this scene runs and no user's shader defines.
-    std::vector<std::string> built_in_passes() const;
-
-    /// Those that one does define, each under its function's name.
-    ShaderPasses user_passes() const;
-
 private:
     friend class Gpu;
     explicit PreparedScene(std::shared_ptr<gl::Renderer> renderer) : renderer_(std::move(renderer)) {}
     std::shared_ptr<gl::Renderer> renderer_;
 };
-
-/// Our GLSL for the built-in terrain, as the two functions that a user's could replace. It opens no device.
-ShaderPasses surface_passes(const Scene& scene);
 
 /// What a device was seen to do on probe patterns: docs/reference.md.
 struct Calibration {
@@ -79,10 +64,10 @@ public:
     const std::string& name() const { return name_; }
 
     /// Plants `scene.faults`. Throws InputError for a bad shader or a scene too large for the device.
-    PreparedScene prepare(const Scene& scene, const CaptureOptions& options = {});
+    PreparedScene prepare(const Scene& scene);
 
-    Image capture(const Scene& scene, const CaptureOptions& options = {}) {
-        PreparedScene prepared = prepare(scene, options);
+    Image capture(const Scene& scene) {
+        PreparedScene prepared = prepare(scene);
         prepared.draw();
         return prepared.read();
     }

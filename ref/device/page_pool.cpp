@@ -1,5 +1,6 @@
 #include "device/page_pool.hpp"
 
+#include <array>
 #include <cstdint>
 
 #include "device/target.hpp"
@@ -72,7 +73,8 @@ void PagePool::begin_page(int slot, int inset) const {
     glViewport(0, top, side_, side_);
     glEnable(GL_SCISSOR_TEST);
     glScissor(0, top, side_, side_);
-    clear_attachments(drawn_.size());
+    for (GLint i = 0; i < std::ssize(drawn_); ++i)
+        glClearBufferfv(GL_COLOR, i, std::array<float, 4>{}.data());
     glScissor(inset, top + inset, side_ - 2 * inset, side_ - 2 * inset);
 }
 

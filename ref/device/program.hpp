@@ -8,6 +8,7 @@
 
 #include "device/objects.hpp"
 #include "device/uniforms.hpp"
+#include "witness/source.hpp"
 
 namespace gt::gl {
 
@@ -15,38 +16,29 @@ struct ShaderText {
     std::string name;  // For messages.
     std::string glsl;
     bool translated = false;  // Its line numbers are not those of the named file.
-
-    /// The user's name for each uniform that a translation renames; empty if the shader never reads it.
-    std::map<std::string, std::string> uniform_names;
 };
+
+inline ShaderText embedded_shader(std::string_view name, const std::vector<witness::Define>& defines = {}) {
+    return {std::string(name), witness::text_of(name, defines)};
+}
 
 /// Throws InputError with the compiler's messages, each at its file and line.
 void link_program(const Object& program, const ShaderText& vertex, const ShaderText& fragment);
 
 using UniformSets = std::initializer_list<const Uniforms*>;
 
+/// One of ours, around a pass or for calibration.
 class Program {
 public:
     Program(const ShaderText& vertex, const ShaderText& fragment);
 
     /// Makes it current, with each uniform from the first set that has its name.
-    /// Throws InputError if none has, or if the types disagree.
+
     void use(UniformSets sets) const;
 
 private:
-    struct Slot {
-        std::string name;
-        GLenum type = 0;
-        GLint location = -1;
-        GLint unit = -1;  // Of a sampler.
-    };
-
-    void find_slots(const ShaderText& fragment);
-    void set(const Slot& slot, const Uniform& value) const;
-
-    std::string name_;
     Object program_{Kind::program};
-    std::vector<Slot> slots_;
+    std::map<std::string, std::pair<GLenum, GLint>> slots_;  // The type and location of each uniform.
 };
 
 /// Rewrites the places in a driver's log, "0:12(5):", "0(12) :" or "ERROR: 0:12:", as "FILE:12:".

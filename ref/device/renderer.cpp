@@ -1,344 +1,233 @@
 #include "device/renderer.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 
-#include "device/parameters.hpp"
-#include "image/frame.hpp"
-#include "scene/frame_layout.hpp"
+#include "core/error.hpp"
+#include "device/user/fixed_stages.hpp"
+#include "scene/api_rules.hpp"
+#include "scene/scene_values.hpp"
+#include "witness/passes.hpp"
 
 namespace gt::gl {
 namespace {
 
-/// The outputs of frame.glsl.
-constexpr std::array<std::array<std::string_view, 4>, 4> frame_outputs{{
-    {"R", "G", "B", "object"},
-    {"albedo.R", "albedo.G", "albedo.B", "roughness"},
-    {"normal.X", "normal.Y", "normal.Z", "fade"},
-    {"position.X", "position.Y", "position.Z", "depth"},
-}};
+bool is_upright(const ShaderPass& pass) { return rules_of(pass.pixel->api).rows_run_up; }
 
-struct UserOutputs {
-    UserPass pass;
-    const char* macro;
-    const char* sampler;  // By which our own pass reads them.
-    std::size_t count;
-};
-
-constexpr std::array<UserOutputs, 4> user_outputs{
-    {{UserPass::terrain_normals, "USER_NORMALS", "user_normals", 1},
-     {UserPass::terrain_albedo, "USER_ALBEDO", "user_albedo", 1},
-     {UserPass::page_writer, "USER_PAGE", "user_page", 2},
-     {UserPass::mesh_material, "USER_MESH", "user_mesh", 3}}};
-
-std::vector<GLenum> float_formats(std::size_t count) { return std::vector<GLenum>(count, GL_RGBA32F); }
-
-Box scene_box(const Scene& scene, Box terrain) {
-    for (const Mesh& mesh : scene.meshes) {
-        for (const MeshVertex& vertex : mesh.geometry->vertices) terrain.add(vertex.position);
-    }
-    return terrain;
+/// One past the last location that it writes.
+int locations_of(const ShaderPass& pass) {
+    int count = 1;
+    for (const VaryingDeclaration& output : pass.pixel->outputs)
+        count = std::max(count, output.location + static_cast<int>(output.span.count + 3) / 4);
+    return count;
 }
 
-void cull_back_faces(bool cull) { cull ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE); }
+/// Opaque draws come first, and of those, draws that read the pages last: our meshes, and then users', which
+/// may leave holes through which ours show.
+enum class Turn { before_pages, our_readers, other_readers, in_order };
+
+Turn turn_of(const Draw& draw) {
+    const ShaderPass& last = draw.passes.back();
+    if (draw.clip != nullptr || !last.state.is_opaque()) return Turn::in_order;
+    return !draw.reads_pages ? Turn::before_pages : last.ours ? Turn::our_readers : Turn::other_readers;
+}
 
 }  // namespace
 
-Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene, const CaptureOptions& options)
+Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene)
     : context_(std::move(context)),
-      camera_(scene.camera),
-      layout_(frame_layout(scene)),
-      sky_(scene.light.sky),
-      skip_page_borders_(scene.faults.has(Fault::page_border_missing)),
-      defines_(scene_defines(scene)),
-      terrain_(scene.terrain.ground, scene.space),
-      view_(View::of_camera(camera_, scene_box(scene, terrain_.box()), context_->depth_from_zero())),
-      shared_uniforms_(to_uniforms(scene_bindings(scene), textures_)),
-      terrain_uniforms_(to_uniforms(terrain_bindings(scene), textures_)),
-      depth_(blank_texture(GL_DEPTH_COMPONENT32F, camera_.width, camera_.height)),
-      frame_(screen_target(float_formats(frame_outputs.size()))) {
-    if (draw_target(scene) != nullptr) {
-        recorded_.emplace(*context_, scene);
-        return;
+      scene_(witness::as_passes(scene)),
+      frame_(scene_),
+      depth_range_(scene.camera.orthographic ? orthographic_depth_range(scene) : 1),
+      view_({}, {}) {
+    Box everything;
+    for (const Draw& draw : draws_of(scene_)) {
+        upload(draw);
+        const Box& box = draws_.back().triangles.box();
+        if (box.low.x > box.high.x) continue;
+        everything.add(box.low);
+        everything.add(box.high);
     }
-    shared_uniforms_.merge(view_.uniforms());
-    add_meshes(scene);
-    add_volumes(scene);
-    add_user_passes(load_user_shaders(options.shaders, !meshes_.empty(), !volumes_.empty()));
-    add_terrain_passes(scene.terrain);
-    add_mesh_passes();
-    add_shader_objects(scene);
-    if (shaders_ && options.shaders.empty()) built_in_passes_.clear();
+    view_ = View::of_camera(scene_.camera, everything, context_->depth_from_zero());
+    if (!reversed_depth_) view_ = view_.with_rising_depth(scene_.camera, depth_range_);
+    if (pages_are_read(scene_))
+        note(pages_.emplace(PassSite{*context_, scene_, draws_[0].draw, draws_[0].triangles, textures_})
+                 .writer());
     check_errors("preparing the scene");
 }
 
-void Renderer::add_meshes(const Scene& scene) {
-    // Last first: of two at the same depth the later drawn shows, and that should be the earlier listed.
-    for (auto mesh = scene.meshes.rbegin(); mesh != scene.meshes.rend(); ++mesh) {
-        const bool built_in = mesh->shader.empty();
-        if (!built_in && !mesh->blend.enabled) continue;
-        meshes_.push_back({Geometry(*mesh->geometry), to_uniforms(mesh_bindings(scene, *mesh), textures_),
-                           mesh->two_sided, mesh->blend.enabled && !scene.volumes.empty(), built_in});
-    }
-}
+void Renderer::upload(const Draw& draw) {
+    const ShaderPass& last = draw.passes.back();
+    if (!last.ours && (epoxy_gl_version() < 43 || !context_->depth_from_zero()))
+        throw DeviceError("a scene's own shader needs OpenGL 4.3 with clip control, and the device is " +
+                          context_->name());
+    if (frame_.places() == nullptr && !frame_.unwritten_by(last).empty() && !needs_order(scene_))
+        throw InputError("the device needs all the draws of a scene to have the same outputs");
 
-void Renderer::add_volumes(const Scene& scene) {
-    if (std::ranges::none_of(meshes_, &DrawnMesh::blends)) return;
-    for (const Volume& volume : placed_volumes(scene)) {
-        const std::size_t i = volumes_.size();
-        const auto& [u, v] = volumes_.emplace_back(volume, scene.space, static_cast<int>(i)).coordinates();
-        shared_uniforms_[element("volume_u", i)] = view_.relative(u);
-        shared_uniforms_[element("volume_v", i)] = view_.relative(v);
-    }
-}
-
-int Renderer::page_side() const {
-    int side = 0;
-    for (const VirtualTexture& volume : volumes_) side = std::max(side, volume.page_side());
-    return side;
-}
-
-void Renderer::add_user_passes(const UserShaders& shaders) {
-    for (const auto& [pass, macro, sampler, count] : user_outputs) {
-        defines_.push_back({macro, shaders.contains(pass) ? "1" : "0"});
-        if (!shaders.contains(pass)) {
-            if (is_run(pass, !meshes_.empty(), !volumes_.empty()))
-                built_in_passes_.emplace_back(name_of(pass));
-            continue;
+    Uploaded& drawn = draws_.emplace_back(scene_, draw);
+    drawn.passes.reserve(draw.passes.size());
+    for (const ShaderPass& pass : draw.passes) {
+        if (pass.name == pages_pass && &pass != &last) continue;
+        PassSite site{*context_, scene_, drawn.draw, drawn.triangles, textures_};
+        if (&pass == &last && !pass.state.is_opaque() && frame_.places() != nullptr) {
+            if (pass.state.uses_second_source())
+                throw InputError("the device blends with a second source only in a scene of draws");
+            site.place_location = locations_of(pass);
         }
-        replaced_passes_.push_back(shaders.at(pass).pass);
-        const Program& program = context_->program(embedded_shader("geometry.vert"), shaders.at(pass).text);
-        Target target = pass == UserPass::page_writer ? Target(page_side(), page_side(), float_formats(count))
-                                                      : screen_target(float_formats(count));
-        for (std::size_t i = 0; i < count; ++i) {
-            shared_uniforms_[count == 1 ? sampler : element(sampler, i)] = target.texture(i);
-        }
-        user_passes_.emplace(pass, Pass{&program, std::move(target)});
+        const LinkedPass& linked = drawn.passes.emplace_back(&pass, LinkedPass(pass, site)).second;
+        note(linked);
+        if (!last.ours && (draw.clip != nullptr || pass.vertex || linked.reads_window_position() ||
+                           !pass.state.is_opaque()))
+            reversed_depth_ = false;
     }
 }
 
-void Renderer::add_terrain_passes(const Terrain& terrain) {
-    if (!volumes_.empty()) page_program_ = &compile("page.frag");
-    if (!terrain.shader.empty()) return;
-    if (terrain.technique.family == Family::landscape) {
-        terrain_program_ = &compile("landscape.frag");
-        return;
-    }
-    const GLenum format = terrain.exact_normal_buffers ? GL_RGBA32F : GL_RGBA8;
-    normals_ = {&compile("faf_normals.frag"), screen_target({format})};
-    combine_ = {&context_->program(embedded_shader("fullscreen.vert"), embedded_shader("faf_combine.frag")),
-                Target(camera_.width, camera_.height, {format})};
-    terrain_uniforms_["buffer1"] = normals_->target.texture(0);
-    terrain_uniforms_["buffer2"] = combine_->target.texture(0);
-    terrain_program_ = &compile("faf_albedo.frag");
+void Renderer::note(const LinkedPass& linked) {
+    const std::string& text = linked.translation_note();
+    if (!text.empty() && std::ranges::count(notes_, text) == 0) notes_.push_back(text);
 }
 
-void Renderer::add_mesh_passes() {
-    if (!volumes_.empty()) {
-        feedback_ = screen_target({GL_R32UI});
-        feedback_shader_ = compile_switched("feedback.frag");
-    }
-    const bool user_material = user_pass(UserPass::mesh_material) != nullptr;
-    if (std::ranges::any_of(meshes_, &DrawnMesh::built_in))
-        mesh_shader_ = user_material ? Switched{&compile("mesh.frag")} : compile_switched("mesh.frag");
-    if (!user_material && std::ranges::all_of(meshes_, &DrawnMesh::built_in)) return;
-    mesh_inputs_ = screen_target(float_formats(3));
-    mesh_inputs_shader_ = compile_switched("mesh_inputs.frag");
-    shared_uniforms_["ground_albedo"] = mesh_inputs_->texture(0);
-    shared_uniforms_["ground_normal"] = mesh_inputs_->texture(1);
-    shared_uniforms_["ground_state"] = mesh_inputs_->texture(2);
+Uniforms Renderer::placing_of(const Draw& draw, bool upright) const {
+    Uniforms uniforms = (upright ? view_.turned_over() : view_).uniforms();
+    uniforms.insert({{"clip_to_offset", View::clip_to_offset(scene_.camera, depth_range_, upright)},
+                     {"orthographic", scene_.camera.orthographic},
+                     {"object", draw.object}});
+    return uniforms;
 }
 
-void Renderer::add_shader_objects(const Scene& scene) {
-    const auto shaders = [&]() -> ShaderDraws& {
-        return shaders_ ? *shaders_
-                        : shaders_.emplace(*context_, scene, view_, depth_,
-                                           mesh_inputs_ ? &*mesh_inputs_ : nullptr);
-    };
-    if (!scene.terrain.shader.empty()) {
-        before_pages_.push_back(shaders().add(scene, nullptr));
-        if (!volumes_.empty()) terrain_uniforms_.merge(shaders().add_pages(scene, page_side()));
-    }
-    for (auto mesh = scene.meshes.rbegin(); mesh != scene.meshes.rend(); ++mesh) {
-        if (!mesh->shader.empty())
-            (mesh->blend.enabled ? after_pages_ : before_pages_).push_back(shaders().add(scene, &*mesh));
-    }
-    if (!after_pages_.empty())
-        saved_depth_ = blank_texture(GL_DEPTH_COMPONENT32F, camera_.width, camera_.height);
+Target& Renderer::target_named(const std::string& name, TargetStorage storage) {
+    return named_.try_emplace({name, storage}, scene_.camera.width, scene_.camera.height, format_of(storage))
+        .first->second;
 }
 
-const Program& Renderer::compile(std::string_view fragment, bool blend) {
-    std::vector<Define> defines = defines_;
-    defines.push_back({"BLEND", blend ? "1" : "0"});
-    return context_->program(embedded_shader("geometry.vert"), embedded_shader(fragment, defines));
-}
-
-Renderer::Switched Renderer::compile_switched(std::string_view fragment) {
-    Switched shader;
-    if (!std::ranges::all_of(meshes_, &DrawnMesh::blends)) shader.pure = &compile(fragment);
-    if (!volumes_.empty()) shader.blending = &compile(fragment, true);
-    return shader;
-}
-
-Target Renderer::screen_target(const std::vector<GLenum>& formats) const {
-    return {camera_.width, camera_.height, formats, &depth_};
-}
-
-const Renderer::Pass* Renderer::user_pass(UserPass pass) const {
-    const auto found = user_passes_.find(pass);
-    return found == user_passes_.end() ? nullptr : &found->second;
+std::vector<Target*> Renderer::ground() {
+    while (ground_.size() < 3)
+        ground_.emplace_back(scene_.camera.width, scene_.camera.height, GL_RGBA32F).clear();
+    return {ground_.data(), &ground_[1], &ground_[2]};
 }
 
 double Renderer::draw(Stopwatch watch) {
     context_->make_current();
-    if (recorded_) {
-        recorded_->draw(watch);
-        return watch.milliseconds();
+    frame_.reset(is_upright(draws_[0].draw.passes.back()), reversed_depth_);
+    std::map<Turn, std::vector<Uploaded*>> turns;
+    std::vector<Uploaded*> readers;
+    for (Uploaded& drawn : draws_) {
+        // Of two opaque meshes at one depth the later drawn shows, and that should be the earlier listed.
+        const Turn turn = turn_of(drawn.draw);
+        std::vector<Uploaded*>& list = turns[turn];
+        const bool after_grid = !list.empty() && list[0]->draw.grid != nullptr;
+        list.insert(turn == Turn::in_order ? list.end() : list.begin() + (after_grid ? 1 : 0), &drawn);
+        if (drawn.draw.reads_pages) readers.insert(readers.begin(), &drawn);
     }
-    glDisable(GL_SCISSOR_TEST);
-    glFrontFace(dot(cross(camera_.right, camera_.up), camera_.forward) > 0 ? GL_CCW : GL_CW);
-    frame_.bind_cleared();
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glClearBufferfv(GL_COLOR, 0, Uniform{sky_.x, sky_.y, sky_.z, sky_object}.numbers.data());
-
-    if (terrain_program_ != nullptr) watch.time([&] { draw_terrain_passes(); });
-    if (shaders_) shaders_->draw(before_pages_, frame_, watch);
-    if (saved_depth_) copy_depth(depth_, *saved_depth_);
-    fill_pages();
-    draw_mesh_passes(watch);
-    if (shaders_ && shaders_->has_ordered()) shaders_->draw_in_order(finished_.emplace(read_opaque()), watch);
+    for (Target* buffer : pages_ ? ground() : std::vector<Target*>()) buffer->clear();
+    draw_all(turns[Turn::before_pages], watch);
+    if (pages_) pages_drawn_ = pages_->fill(readers, view_, frame_.depth(), reversed_depth_);
+    for (const Turn turn : {Turn::our_readers, Turn::other_readers}) {
+        std::vector<Uploaded*> some = readers;
+        std::erase_if(some, [&](const Uploaded* reader) {
+            return (turn_of(reader->draw) == Turn::our_readers) != (turn == Turn::our_readers);
+        });
+        if (pages_ && !some.empty())
+            watch.time([&] { pages_->sample(some, view_, frame_.depth(), reversed_depth_, ground()); });
+        draw_all(turns[turn], watch);
+    }
+    draw_all(turns[Turn::in_order], watch);
     glFinish();
     check_errors("drawing");
     return watch.milliseconds();
 }
 
-void Renderer::copy_depth(const Object& from, const Object& to) const {
-    glCopyImageSubData(from.id(), GL_TEXTURE_2D, 0, 0, 0, 0, to.id(), GL_TEXTURE_2D, 0, 0, 0, 0,
-                       camera_.width, camera_.height, 1);
-}
-
-void Renderer::draw_terrain(const Program& program) const {
-    cull_back_faces(true);
-    program.use({&terrain_uniforms_, &shared_uniforms_});
-    terrain_.draw(view_);
-}
-
-void Renderer::draw_meshes(const Switched& shader, bool only_built_in) const {
-    for (const DrawnMesh& mesh : meshes_) {
-        if (only_built_in && !mesh.built_in) continue;
-        cull_back_faces(!mesh.two_sided);
-        if (!mesh.blends || shader.blending == nullptr) {
-            shader.pure->use({&mesh.uniforms, &shared_uniforms_});
-            mesh.geometry.draw(view_);
-            continue;
+void Renderer::draw_all(std::span<Uploaded* const> draws, Stopwatch& watch) {
+    for (Uploaded* drawn : draws) {
+        std::vector<std::vector<Target*>> outputs(drawn->passes.size() - 1);
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
+            const ShaderPass& pass = *drawn->passes[i].first;
+            for (const std::string& name : targets_of(drawn->draw.passes, pass))
+                outputs[i].emplace_back(&target_named(name, pass.storage))->clear_as(is_upright(pass));
         }
-        for (const VirtualTexture& volume : volumes_) {
-            shader.blending->use({&mesh.uniforms, &volume.uniforms(), &shared_uniforms_});
-            mesh.geometry.draw(view_);
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
+            const ShaderPass& pass = *drawn->passes[i].first;
+            if (!earlier_depth_)
+                earlier_depth_.emplace(scene_.camera.width, scene_.camera.height, GL_DEPTH32F_STENCIL8);
+            earlier_depth_->clear_as(is_upright(pass), {reversed_depth_ ? 0.0F : 1.0F});
+            draw_pass(*drawn, i, outputs[i], *earlier_depth_, pass.state, watch);
         }
+        draw_last_pass(*drawn, watch);
     }
 }
 
-void Renderer::draw_terrain_passes() const {
-    for (const UserPass which : {UserPass::terrain_normals, UserPass::terrain_albedo}) {
-        if (const Pass* pass = user_pass(which)) {
-            pass->target.bind_cleared();
-            draw_terrain(*pass->program);
+void Renderer::draw_pass(Uploaded& drawn, std::size_t index, const std::vector<Target*>& outputs,
+                         Target& depth, const RenderState& state, Stopwatch& watch) {
+    const ShaderPass& pass = *drawn.passes[index].first;
+    LinkedPass& linked = drawn.passes[index].second;
+    const bool upright = is_upright(pass);
+    std::map<GLuint, GLuint> inputs;
+    std::deque<Target> swizzled;  // A swizzle is the texture's own, and not its unit's.
+    for (GLuint unit = 0; unit < linked.units().size(); ++unit) {
+        const auto& [bound, binding] = linked.units()[unit];
+        if (bound.texture != 0) continue;
+        Target* from = binding.ground ? ground().at(static_cast<std::size_t>(*binding.ground)) : nullptr;
+        for (const ShaderPass& writer : drawn.draw.passes) {
+            if (from == nullptr &&
+                std::ranges::count(targets_of(drawn.draw.passes, writer), binding.pass) > 0)
+                from = &target_named(binding.pass, writer.storage);
         }
+        if (from == nullptr) throw InputError("a shader reads a pass that nothing draws");
+        const bool plain = binding.swizzle == TextureBinding{}.swizzle;
+        inputs[unit] = (plain ? from->turned(upright) : swizzled.emplace_back(from->copy(upright))).texture();
+        if (!plain) set_swizzle(GL_TEXTURE_2D, binding.swizzle);
     }
-    if (normals_ && combine_) {
-        normals_->target.bind_cleared();
-        draw_terrain(*normals_->program);
-        combine_->target.bind();
-        combine_->program->use({&terrain_uniforms_});
-        context_->draw_fullscreen();
-    }
-    frame_.bind();
-    draw_terrain(*terrain_program_);
+    context_->draw_into(outputs, depth, upright);
+    linked.use(placing_of(drawn.draw, upright));
+    for (const auto& [unit, texture] : inputs) bind_unit(unit, {texture, linked.units()[unit].bound.sampler});
+    const FixedStages stages(scene_, drawn.draw, pass, state, reversed_depth_);
+    const bool placed = pass.vertex || drawn.draw.clip != nullptr;
+    watch.time([&] { drawn.triangles.draw(linked.attributes(), placed ? nullptr : &view_); });
 }
 
-void Renderer::fill_pages() {
-    if (!feedback_) return;
-    feedback_->bind();
-    constexpr std::array<GLuint, 4> no_request{~0U};
-    glClearBufferuiv(GL_COLOR, 0, no_request.data());
-    draw_meshes(feedback_shader_);
-
-    const std::vector<std::uint32_t> requests = feedback_->read_integers();
-    pages_drawn_ = 0;
-    for (VirtualTexture& volume : volumes_) {
-        const std::vector<Page> pages = volume.admit(requests);
-        draw_pages(volume, pages);
-        pages_drawn_ += static_cast<int>(pages.size());
+void Renderer::draw_last_pass(Uploaded& drawn, Stopwatch& watch) {
+    const ShaderPass& pass = drawn.draw.passes.back();
+    std::vector<Target*> outputs = frame_.outputs_of(pass);
+    RenderState state = with_unwritten_masked(pass, frame_.layout());
+    if (state.uses_second_source()) outputs.resize(1);
+    if (frame_.places() != nullptr && !pass.state.is_opaque()) {
+        outputs.resize(static_cast<std::size_t>(locations_of(pass)));
+        state.outputs.at(outputs.size()) = {};
+        outputs.push_back(frame_.places());
     }
+    draw_pass(drawn, drawn.passes.size() - 1, outputs, frame_.depth(), state, watch);
+    if (frame_.places() != nullptr && pass.state.is_opaque()) find_places(drawn);
 }
 
-void Renderer::draw_pages(const VirtualTexture& volume, const std::vector<Page>& pages) {
-    cull_back_faces(false);
-    const Pass* writer = user_pass(UserPass::page_writer);
-    int slot = 0;
-    for (const Page& page : pages) {
-        const View view = volume.view_of(page);
-        const Uniforms placement = view.uniforms();
-        const auto draw_with = [&](const Program& program) {
-            program.use({&placement, &volume.uniforms(), &terrain_uniforms_, &shared_uniforms_});
-            terrain_.draw(view);
-        };
-        if (writer != nullptr) {
-            writer->target.bind_cleared();
-            glViewport(0, 0, volume.page_side(), volume.page_side());
-            draw_with(*writer->program);
+/// A shader's text is left alone, so it cannot write the frame's position, or 0 to the layers that it lacks.
+/// We do, wherever its depth stands. The pass must still be current: its own program gives the clip
+/// positions.
+void Renderer::find_places(Uploaded& drawn) {
+    const ShaderPass& pass = drawn.draw.passes.back();
+    std::optional<Object> placed;
+    if (pass.vertex) placed = drawn.triangles.capture_positions(drawn.passes.back().second.attributes());
+    const Uniforms placing = placing_of(drawn.draw, is_upright(pass));
+    const Program& program = context_->program(
+        embedded_shader("place.vert", {{"FROM_CLIP", placed ? "1" : "0"}}), embedded_shader("place.frag"));
+    auto unwritten = frame_.unwritten_by(pass);
+    for (bool more = true; more; more = !unwritten.empty()) {
+        std::vector<Target*> outputs{frame_.places()};
+        RenderState state{.cull = pass.state.cull, .depth_write = false};
+        for (; !unwritten.empty() && outputs.size() < most_outputs; unwritten.pop_back()) {
+            std::fill_n(state.outputs[outputs.size()].write_mask.begin(), unwritten.back().second, false);
+            outputs.push_back(unwritten.back().first);
         }
-        if (shaders_) shaders_->draw_page(view, volume.page_side());
-        volume.pool().begin_page(slot++, skip_page_borders_ ? volume.border() : 0);
-        draw_with(*page_program_);
-        glDisable(GL_SCISSOR_TEST);
+        context_->draw_into(outputs, frame_.depth(), is_upright(pass));
+        program.use({&placing});
+        const FixedStages stages(scene_, drawn.draw, pass, state, reversed_depth_);
+        glDepthFunc(GL_EQUAL);
+        placed ? drawn.triangles.draw({{0, &*placed}}, nullptr) : drawn.triangles.draw_plain(view_);
     }
-    volume.pool().finish();
 }
 
-void Renderer::draw_mesh_passes(Stopwatch& watch) {
-    if (mesh_inputs_) {
-        mesh_inputs_->bind_cleared();
-        watch.time([&] { draw_meshes(mesh_inputs_shader_); });
-    }
-    if (shaders_ && saved_depth_) {
-        // A user's shader may discard, or move, what our own passes have left in the depth buffer.
-        copy_depth(*saved_depth_, depth_);
-        shaders_->draw(after_pages_, frame_, watch);
-    }
-    if (std::ranges::none_of(meshes_, &DrawnMesh::built_in)) return;
-    watch.time([&] {
-        if (const Pass* material = user_pass(UserPass::mesh_material)) {
-            material->target.bind_cleared();
-            draw_meshes({material->program}, true);
-        }
-        frame_.bind();
-        draw_meshes(mesh_shader_, true);
-    });
-}
-
-Image Renderer::read() const { return finished_ ? *finished_ : read_opaque(); }
-
-Image Renderer::read_opaque() const {
+Image Renderer::read() const {
     context_->make_current();
-    Image frame = recorded_ ? recorded_->read() : Image{camera_.width, camera_.height};
+    Image frame = frame_.read(view_.origin());
     frame.attributes[std::string(device_attribute)] = context_->name();
-    if (recorded_) return frame;
-    for (const std::string& name : layout_.channels()) frame.add(name);
-    tbb::parallel_for(std::size_t{0}, frame.channels.size(),
-                      [&](std::size_t c) { std::ranges::fill(frame.channels[c].values, 0.0F); });
-    for (std::size_t i = 0; i < frame_outputs.size(); ++i) {
-        frame_.read(i, [&](std::size_t first, auto row) {
-            for (std::size_t c = 0; c < 4; ++c) {
-                if (Channel* channel = frame.find(frame_outputs[i][c]))
-                    std::ranges::transform(row, &channel->values[first],
-                                           [c](const auto& pixel) { return pixel[c]; });
-            }
-        });
-    }
-    if (shaders_) shaders_->read(frame);
     return frame;
 }
 

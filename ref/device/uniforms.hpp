@@ -18,9 +18,16 @@ struct BoundTexture {
     GLenum target = GL_TEXTURE_2D;
 };
 
-/// Numbers or a texture. A program converts the numbers to the type that it declares.
+inline void bind_unit(GLuint unit, const BoundTexture& bound) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(bound.target, bound.texture);
+    glBindSampler(unit, bound.sampler);
+}
+
+/// Numbers, with a matrix by columns, or a texture. A program converts the numbers to the type that it
+/// declares.
 struct Uniform {
-    std::vector<float> numbers;
+    std::vector<double> numbers;
     BoundTexture texture;
 
     Uniform() = default;
@@ -34,7 +41,7 @@ struct Uniform {
     Uniform(const Vec3<double, Space>& v) : Uniform{v.x, v.y, v.z} {}
 };
 
-/// By the name a shader uses. An array has one entry for each element.
+/// By the name a shader uses.
 using Uniforms = std::map<std::string, Uniform, std::less<>>;
 
 }  // namespace gt::gl

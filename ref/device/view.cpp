@@ -60,11 +60,22 @@ Uniform View::relative(const Plane3& plane) const {
 
 Uniforms View::uniforms() const {
     Uniform matrix;
-    for (const Plane3& plane : clip_) {
-        const Uniform row = relative(plane);
-        matrix.numbers.insert(matrix.numbers.end(), row.numbers.begin(), row.numbers.end());
-    }
+    for (std::size_t i = 0; i < 16; ++i) matrix.numbers.push_back(relative(clip_[i % 4]).numbers[i / 4]);
     return {{"origin", origin_}, {"offset_to_clip", matrix}};
+}
+
+Uniform View::clip_to_offset(const Camera& camera, double depth_range, bool upright) {
+    const double shift = camera.d3d9_pixel_centre ? 1 : 0;
+    const Vec3d per_x = camera.right * camera.half_extent.x;
+    const Vec3d per_row = camera.up * -camera.half_extent.y;
+    const Vec3d per_z = camera.forward * (!camera.orthographic ? 0 : upright ? depth_range / 2 : depth_range);
+    const Vec3d per_w =
+        (per_x * (1.0 / camera.width) + per_row * (1.0 / camera.height)) * -shift +
+        camera.forward * (camera.orthographic ? camera.near_plane + (upright ? depth_range / 2 : 0) : 1);
+    Uniform matrix;
+    for (const Vec3d& column : {per_x, upright ? -per_row : per_row, per_z, per_w})
+        matrix.numbers.insert(matrix.numbers.end(), {column.x, column.y, column.z, 0});
+    return matrix;
 }
 
 bool View::may_show(const Box& box) const {

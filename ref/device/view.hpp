@@ -42,8 +42,14 @@ public:
     /// The camera's view with the window depth of scene_values.hpp, which grows away from the viewer.
     View with_rising_depth(const Camera& camera, double orthographic_range) const;
 
+    const Vec3d& origin() const { return origin_; }
+
     /// `origin` and `offset_to_clip`.
     Uniforms uniforms() const;
+
+    /// From a vertex stage's clip position, as we rasterize it, to the point that the camera sees there, less
+    /// the camera's position. `depth_range` is that of an orthographic camera.
+    static Uniform clip_to_offset(const Camera& camera, double depth_range, bool upright);
 
     /// A plane as the shader needs it, over v_offset.
     Uniform relative(const Plane3& plane) const;

@@ -12,6 +12,7 @@
 #include "judge/layer_error.hpp"
 #include "judge/misread_capture.hpp"
 #include "render/shader_survey.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -56,7 +57,8 @@ std::string change_summary(const ShaderChange& change) {
 /// Of those that a material writes. A built-in material's fade and light are not in an engine's G-buffer.
 std::string layers_not_judged(const Scene& scene, const Image& capture) {
     const FrameLayout layout = frame_layout(scene);
-    const bool built_in = has_built_in_material(scene);
+    const bool built_in =
+        std::ranges::any_of(draws_of(scene), [](const Draw& draw) { return draw.kernel != Kernel::none; });
     std::vector<std::string> names;
     for (const FrameLayer& layer : layout.layers()) {
         const bool expected =
@@ -88,12 +90,10 @@ bool uses_anisotropy(const ShaderPass& pass) {
 }
 
 bool uses_anisotropy(const Scene& scene) {
-    const auto uses = [&](const ShaderPasses& passes) {
-        return passes.empty() ? scene.anisotropy > 1
-                              : std::ranges::any_of(
-                                    passes, [](const ShaderPass& pass) { return uses_anisotropy(pass); });
-    };
-    return uses(scene.terrain.shader) || std::ranges::any_of(scene.meshes, uses, &Mesh::shader);
+    return std::ranges::any_of(draws_of(scene), [&](const Draw& draw) {
+        return (draw.kernel != Kernel::none && scene.anisotropy > 1) ||
+               std::ranges::any_of(draw.passes, [](const ShaderPass& pass) { return uses_anisotropy(pass); });
+    });
 }
 
 void note_anisotropy(std::vector<std::string>& notes, const Profile& profile, Verdict verdict) {
@@ -190,7 +190,7 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
     }
     const bool holds_nan =
         std::ranges::any_of(verdict.layers, [](const LayerVerdict& layer) { return layer.not_finite > 0; });
-    if (((verdict.verdict == Verdict::inconclusive && !lacks_outputs) || holds_nan) && has_shader(scene))
+    if ((verdict.verdict == Verdict::inconclusive && !lacks_outputs) || holds_nan)
         note_uncertainties(scene, profile.tolerances, options.simd, checked.result.notes);
     checked.result.profile = profile.name;
     checked.result.capture = verdict;

@@ -15,9 +15,10 @@ namespace gt {
 struct CheckedScene {
     SceneResult result;
     Rendered reference;
-    Image golden;   // Its layers, if the reference differs from it.
-    Image changed;  // As GoldenComparison's.
-    Image capture;  // No channels if none was judged.
+    Image golden;                    // Its layers, if the reference differs from it.
+    Image changed;                   // As GoldenComparison's.
+    Image capture;                   // No channels if none was judged.
+    std::optional<Scene> rewritten;  // The scene with the files of --shader, which drew the capture.
     Tolerances tolerances;
     std::vector<FrameLayer> layers;  // Those judged.
     Judgement judgement;

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "image/frame.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 std::vector<std::string> surface_layers() { return {"albedo", "normal", "roughness", "lit", "weight"}; }
 
 std::vector<std::size_t> objects_from(const Scene& scene, std::size_t first) {
-    std::vector<std::size_t> objects(first_mesh_object + scene.meshes.size() - first);
+    std::vector<std::size_t> objects(first_mesh_object + scene.meshes.size() + scene.recorded.size() - first);
     std::iota(objects.begin(), objects.end(), first);
     return objects;
 }
@@ -36,20 +37,19 @@ bool holds_a_layer_of(const Subject& subject, const CaptureVerdict& verdict) {
 
 std::vector<Subject> shader_subjects(const Scene& scene) {
     std::vector<Subject> subjects;
-    const auto add = [&](const ShaderPasses& passes, std::size_t object) {
-        if (passes.empty()) return;
-        const ShaderPass& last = passes.back();
+    for (const Draw& draw : draws_of(scene)) {
+        if (draw.passes.empty()) continue;
+        const ShaderPass& last = draw.passes.back();
         const std::string name =
             last.pixel->sources.empty() ? "the shader" : last.pixel->sources.front().name;
         auto subject = std::ranges::find(subjects, name, &Subject::name);
         if (subject == subjects.end()) subject = subjects.insert(subject, {.name = name});
-        subject->objects.push_back(object);
+        if (std::ranges::count(subject->objects, draw.object) == 0)
+            subject->objects.push_back(static_cast<std::size_t>(draw.object));
         for (const auto& [location, layer] : last.outputs) {
             if (std::ranges::count(subject->layers, layer) == 0) subject->layers.push_back(layer);
         }
-    };
-    add(scene.terrain.shader, terrain_object);
-    for (std::size_t i = 0; i < scene.meshes.size(); ++i) add(scene.meshes[i].shader, first_mesh_object + i);
+    }
     return subjects;
 }
 

@@ -33,6 +33,10 @@ struct LoadedScene {
     bool unwanted_stand_ins = false;           // A texture is a stand-in, and the scene did not allow that.
     std::optional<MapRecord> map;              // If the terrain comes from a .scmap.
     std::vector<std::shared_ptr<const SceneMaterial>> materials;
+
+    // After with_shaders: the functions of built-in materials that the files stand for, and the layers that
+    // they lack.
+    std::vector<std::string> replaced, unwritten;
 };
 
 /// Reads a scene file or a bare .scmap.

@@ -48,7 +48,7 @@ void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& 
     for (const Fragment& fragment : cover.unbounded) {
         const std::size_t at = window.index(fragment.x, fragment.y);
         const int owner = pipeline.geometry().owner(cover.triangles[fragment.triangle].id);
-        const int object = owner == Geometry::terrain ? terrain_object : scene.meshes[owner].object;
+        const int object = pipeline.geometry().draw(owner).object;
         include(0, at, object, object);
         for (std::size_t c = 1; c < sky.channels(); ++c) include(c, at, -infinity, infinity);
     }

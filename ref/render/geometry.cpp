@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "render/raster/clip.hpp"
-#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -55,20 +54,22 @@ void put_screen_terms(Attributes& attributes, const ScreenTriangle& triangle, co
 
 Geometry::Geometry(const Scene& scene)
     : scene_(scene),
+      draws_(std::make_shared<std::vector<Draw>>(draws_of(scene))),
       cell_corners_{{{{{0, 0}, {1, 0}, {1, 1}}}, {{{0, 0}, {1, 1}, {0, 1}}}}},
-      placed_(scene.meshes.size() + 1) {
+      placed_(draws_->back().owner + 2) {
     const Heightfield& ground = scene.terrain.ground;
     for (int i = 0; i < ground.columns; ++i) column_x_.push_back(ground.vertex(i, 0).x);
     for (int j = 0; j < ground.rows; ++j) row_y_.push_back(ground.vertex(0, j).y);
     if (scene.space == Space::faf) {  // Its axes are a mirror image of the ground axes.
         for (auto& corners : cell_corners_) std::swap(corners[1], corners[2]);
     }
-    const int cells = draw_target(scene) != nullptr ? 0 : (ground.columns - 1) * (ground.rows - 1);
+    const int cells = std::max(ground.columns - 1, 0) * (ground.rows - 1);
     first_of_mesh_.push_back(static_cast<std::uint32_t>(2 * cells));
-    for (const Mesh& mesh : scene.meshes) {
-        culls_.push_back(mesh.two_sided ? Cull::none : Cull::back);
+    for (const Draw& each : draws()) {
+        if (each.triangles == nullptr) continue;
+        culls_.push_back(each.cull);
         first_of_mesh_.push_back(first_of_mesh_.back() +
-                                 static_cast<std::uint32_t>(mesh.geometry->triangles.size()));
+                                 static_cast<std::uint32_t>(each.triangles->triangles.size()));
     }
 }
 
@@ -97,7 +98,7 @@ std::array<Vec3d, 3> Geometry::corners(std::uint32_t id) const {
         return {terrain_vertex(a.x, a.y), terrain_vertex(b.x, b.y), terrain_vertex(c.x, c.y)};
     }
     const int index = owner(id);
-    const MeshGeometry& mesh = *scene_.meshes[index].geometry;
+    const MeshGeometry& mesh = *draw(index).triangles;
     const auto [a, b, c] = mesh.triangles[id - first_of_mesh_[index]];
     return {mesh.vertices[a].position, mesh.vertices[b].position, mesh.vertices[c].position};
 }
@@ -107,17 +108,12 @@ void Geometry::place(int owner, std::shared_ptr<const PlacedVertices> vertices) 
 }
 
 std::array<std::uint32_t, 3> Geometry::vertex_indices(std::uint32_t id) const {
-    if (id >= terrain_size()) return scene_.meshes[owner(id)].geometry->triangles[index_in_owner(id)];
+    if (id >= terrain_size()) return draw(owner(id)).triangles->triangles[index_in_owner(id)];
     const auto index = [&](Pixel corner) {
         return static_cast<std::uint32_t>(corner.y * column_x_.size() + corner.x);
     };
     const auto [a, b, c] = grid_corners(id);
     return {index(a), index(b), index(c)};
-}
-
-std::size_t Geometry::vertex_count(int owner) const {
-    return owner == terrain ? column_x_.size() * row_y_.size()
-                            : scene_.meshes[owner].geometry->vertices.size();
 }
 
 std::array<ProjectedVertex, 3> Geometry::project(std::uint32_t id, const Projection& projection) const {
@@ -180,7 +176,7 @@ void Geometry::fill_attributes(const ScreenTriangle& triangle, const Projection&
                [&](int k) { return dot(points[k] - camera.position, camera.forward); });
 
     if (const int index = owner(triangle.id); index != terrain) {
-        const MeshGeometry& mesh = *scene_.meshes[index].geometry;
+        const MeshGeometry& mesh = *draw(index).triangles;
         const auto& indices = mesh.triangles[triangle.id - first_of_mesh_[index]];
         put_vector(attributes, field::normal, [&](int k) { return mesh.vertices[indices[k]].normal; });
         put_vector(attributes, field::tangent, [&](int k) { return mesh.vertices[indices[k]].tangent; });

@@ -9,25 +9,31 @@
 #include "image/image.hpp"
 #include "render/attributes.hpp"
 #include "render/raster/cover.hpp"
-#include "scene/scene.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 
 /// Where a user's vertex stage puts each vertex of the terrain, row by row, or of a mesh.
 using PlacedVertices = std::vector<ClipVertex>;
 
-/// Numbers a scene's triangles in drawing order: the terrain's, two a cell, then each mesh's.
+/// Numbers a scene's triangles in the order of its draws. A grid has two a cell.
 class Geometry {
 public:
-    static constexpr int terrain = -1;
+    static constexpr int terrain = Draw::grid_owner;
 
     explicit Geometry(const Scene& scene);
 
     const Scene& scene() const { return scene_; }
+    std::span<const Draw> draws() const { return *draws_; }
+    const Draw& draw(int owner) const { return (*draws_)[owner - draws_->front().owner]; }
+
+    /// The size of a list that is indexed by an owner plus 1.
+    std::size_t owners() const { return first_of_mesh_.size(); }
+
     std::uint32_t size() const { return first_of_mesh_.back(); }
     std::uint32_t terrain_size() const { return first_of_mesh_.front(); }
 
-    /// The mesh's index, or `terrain`.
+    /// As Draw has it.
     int owner(std::uint32_t id) const;
     std::uint32_t index_in_owner(std::uint32_t id) const;
 
@@ -51,7 +57,6 @@ public:
 
     /// Among its owner's vertices.
     std::array<std::uint32_t, 3> vertex_indices(std::uint32_t id) const;
-    std::size_t vertex_count(int owner) const;
 
     /// As the scene has them.
     std::array<Vec3d, 3> corners(std::uint32_t id) const;
@@ -73,6 +78,7 @@ private:
     std::array<Pixel, 3> grid_corners(std::uint32_t id) const;
 
     const Scene& scene_;
+    std::shared_ptr<const std::vector<Draw>> draws_;
     std::vector<double> column_x_, row_y_;
     std::array<std::array<Pixel, 3>, 2> cell_corners_;
     std::vector<std::uint32_t> first_of_mesh_;  // And one past the last.

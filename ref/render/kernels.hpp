@@ -8,6 +8,7 @@
 #include "render/attributes.hpp"
 #include "render/raster/cover.hpp"
 #include "render/rvt/page_reader.hpp"
+#include "scene/draw.hpp"
 
 /// The boundary between code built once and the shaders, which are built for each instruction set.
 namespace gt {
@@ -41,7 +42,7 @@ template <class Value>
 struct ShadeJob {
     const Materials* materials = nullptr;
     Pass pass = Pass::frame;
-    int owner = -1;           // As Geometry::owner.
+    const Draw* draw = nullptr;
     std::size_t weights = 0;  // The channel of weight.0, or 0 if the frame has none.
     std::span<const Fragment> fragments;
     std::span<const Attributes> attributes;

@@ -3,10 +3,10 @@
 #include <deque>
 #include <functional>
 
-#include "render/draw/scene_shaders.hpp"
 #include "render/kernels.hpp"
 #include "render/materials.hpp"
 #include "render/render.hpp"
+#include "render/workspace.hpp"
 
 namespace gt {
 
@@ -46,20 +46,12 @@ public:
     void trace_earlier_passes(int owner, Pixel pixel, Recorder& recorder);
 
 private:
-    struct Workspace;
-    static Workspace& frame_workspace();
-
-    void find_cover(const Drawing& drawing, std::span<const std::uint32_t> ids, const Projection& projection,
-                    const Tile& tile, Workspace& work) const;
-    void cut_holes(const Drawing& drawing, const Projection& projection, const Tile& tile,
-                   Workspace& work) const;
     void composite(const Drawing& drawing, std::size_t tile, Workspace& work);
     void cover_in_order(std::size_t tile, Workspace& work);
     void give_composited(std::span<const Fragment> fragments, Workspace& work, const Sink& sink) const;
     void paint_in_order(const Drawing& drawing, std::size_t tile, std::span<Interval<double>> values,
                         Workspace& work);
-    void sort_by_owner(const Drawing& drawing, std::span<const Fragment> fragments,
-                       const Projection& projection, Workspace& work) const;
+
     void run(const Drawing& drawing, ShadeJob<Value> job, std::span<const Fragment> fragments,
              const Projection& projection, Workspace& work, const Sink& sink) const;
     void paint_tile(const Drawing& drawing, std::size_t tile, std::size_t first,

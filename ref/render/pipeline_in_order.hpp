@@ -1,8 +1,8 @@
 #pragma once
 
 #include "render/draw/recorded.hpp"
+#include "render/pipeline.hpp"
 #include "render/raster/cover_order.hpp"
-#include "render/workspace.hpp"
 
 /// The members of Pipeline for draws that blend, or for another reason need each pixel's fragments in order.
 namespace gt {
@@ -11,11 +11,11 @@ namespace gt {
 template <class Value>
 void Pipeline<Value>::composite(const Drawing& drawing, std::size_t tile, Workspace& work) {
     const Tile& area = drawing.bins->tile(tile);
-    const DrawTarget* target = draw_target(geometry_.scene());
-    work.held.assign(static_cast<std::size_t>(work.rect.width()) * work.rect.height(), {{1, 0}});
+    const DrawTarget& target = *geometry_.scene().target;
+    work.held.assign(static_cast<std::size_t>(work.rect.width()) * work.rect.height(), {});
     for_each_wanted(area, [&](int x, int y, std::size_t at) {
         const auto pixel = static_cast<std::size_t>(y) * projection_.camera().width + x;
-        if (target != nullptr) work.held[at].tests = {target->depth_at(pixel), target->stencil_at(pixel)};
+        work.held[at].tests = {target.depth_at(pixel), target.stencil_at(pixel)};
     });
 
     std::vector<ScreenTriangle>& triangles = work.cover.triangles;
@@ -42,7 +42,7 @@ void Pipeline<Value>::composite(const Drawing& drawing, std::size_t tile, Worksp
         };
         if (const ShaderDraw* draw = drawing.draw_of(owner); draw != nullptr && draw->may_discard()) {
             shader.find_discarded = [&, draw](std::span<const Fragment> fragments, const auto& visit) {
-                sort_by_owner(drawing, fragments, projection_, work);
+                work.sort_by_owner(drawing, fragments, projection_);
                 draw->find_discarded(work.patch(drawing, projection_), work.sorted,
                                      [&](const Fragment& f, bool surely) {
                                          visit({f.x, f.y, work.triangle_of(f)}, surely);

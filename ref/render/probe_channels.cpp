@@ -48,8 +48,7 @@ void add_built_in_probes(const Scene& scene, const RenderOptions& options, Image
         const Cover& cover = pipeline.cover(tile);
         for (const Fragment& fragment : cover.fragments) {
             const int owner = pipeline.geometry().owner(cover.triangles[fragment.triangle].id);
-            if (!(owner == Geometry::terrain ? scene.terrain.shader : scene.meshes[owner].shader).empty())
-                continue;
+            if (pipeline.geometry().draw(owner).kernel == Kernel::none) continue;
             for (std::vector<double>& values : pixel.values) values.clear();
             pipeline.shade(
                 {&fragment, 1}, [](auto, const auto&) {}, &pixel);
@@ -71,16 +70,13 @@ void add_built_in_probes(const Scene& scene, const RenderOptions& options, Image
 }
 
 /// The scene with the last pass of each shader taken off. Nothing if no shader has another.
-std::optional<Scene> without_last_passes(Scene scene) {
-    bool shortened = false;
-    const auto shorten = [&](ShaderPasses& passes) {
-        if (passes.size() < 2) return;
-        passes.pop_back();
-        shortened = true;
-    };
-    shorten(scene.terrain.shader);
-    for (Mesh& mesh : scene.meshes) shorten(mesh.shader);
-    return shortened ? std::optional(std::move(scene)) : std::nullopt;
+std::optional<Scene> without_last_passes(const Scene& scene) {
+    std::optional<Scene> shorter;
+    for (const Draw& draw : draws_of(scene)) {
+        if (draw.passes.size() > 1)
+            passes_of(shorter ? *shorter : shorter.emplace(scene), draw.owner).pop_back();
+    }
+    return shorter;
 }
 
 }  // namespace
@@ -90,11 +86,12 @@ void add_probe_channels(const Scene& scene, RenderOptions options, Image& frame)
     std::erase_if(options.probes, is_drawn);
     if (options.probes.empty()) return;
     options.hash = false;
-    if (const std::optional<Scene> earlier = has_shader(scene) ? without_last_passes(scene) : std::nullopt) {
+    if (const std::optional<Scene> earlier = without_last_passes(scene)) {
         Image probed = render(*earlier, options).frame;
         const std::size_t own = frame_layout(*earlier, options.weights).channels().size();
         std::ranges::move(std::span(probed.channels).subspan(own), std::back_inserter(frame.channels));
-    } else if (has_built_in_material(scene)) {
+    } else if (std::ranges::any_of(draws_of(scene),
+                                   [](const Draw& draw) { return draw.kernel != Kernel::none; })) {
         add_built_in_probes(scene, options, frame);
     }
 }

@@ -83,9 +83,9 @@ void shade_page(const Materials& m, const Interpolator<Real>& in, ShadedWriter<R
 }
 
 template <class Real>
-void shade_geometry(const Scene& scene, int owner, const Interpolator<Real>& in, ShadedWriter<Real>& out) {
+void shade_geometry(const Scene& scene, int object, const Interpolator<Real>& in, ShadedWriter<Real>& out) {
     const Vec3<Real> world = to_world(scene.space, in.template vector<Ground>(field::position));
-    out.put(static_cast<double>(owner >= 0 ? scene.meshes[owner].object : terrain_object));
+    out.put(static_cast<double>(object));
     out.put(in.value(field::depth));
     for (int axis = 0; axis < 3; ++axis) out.put(world[axis]);
 }
@@ -97,7 +97,7 @@ void shade_ground(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>&
     const Materials& m = *job.materials;
     std::array<Real, ground_channels> values;
     values.fill(0.0);
-    if (job.owner >= 0 && m.scene.meshes[job.owner].blend.enabled) {
+    if (job.draw->reads_pages) {
         const Varying<Vec3<Real, Ground>> position = in.position();
         for_each_covering_volume(
             m, job.grids, position, [&](std::size_t volume, const VolumeLookup<Real>& lookup) {
@@ -113,7 +113,7 @@ void shade_ground(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>&
                 for (std::size_t c = 0; c < read.size(); ++c)
                     values[c] = select(lookup.used, read[c], values[c]);
             });
-        values[9] = blend_noise(m, m.scene.meshes[job.owner].blend, position.value);
+        values[9] = blend_noise(m, m.scene.meshes[job.draw->owner].blend, position.value);
     }
     for (std::size_t c = 0; c < values.size(); ++c) {
         if (c < 7 || c == 9) {
@@ -140,9 +140,9 @@ void shade_frame(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>& 
     Rgb<Real> lit;
     Real fade = 0.0;
     PerLayer<Real> weights;
-    if (job.owner >= 0) {
-        const MeshSurface<Real> mesh = mesh_material(m, static_cast<std::size_t>(job.owner), in, position,
-                                                     job.grids, job.readers, probe);
+    if (job.draw->kernel == Kernel::mesh) {
+        const MeshSurface<Real> mesh = mesh_material(m, static_cast<std::size_t>(job.draw->owner), in,
+                                                     position, job.grids, job.readers, probe);
         const Exposure<Real> exposure{.view = towards_camera(scene.camera, world),
                                       .occlusion = mesh.occlusion,
                                       .unit_normal = !m.has(Fault::normal_not_renormalised)};
@@ -162,7 +162,7 @@ void shade_frame(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>& 
                                       probe);
     }
 
-    shade_geometry(scene, job.owner, in, out);
+    shade_geometry(scene, job.draw->object, in, out);
     out.put_computed(fade);
     out.put_computed(surface.colour);
     out.put_computed(surface.normal);
@@ -188,9 +188,9 @@ void give_feedback(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>
 template <class Real>
 void shade_batch(const ShadeJob<SingleOf<Real>>& job, Shaded& shaded, const auto& probe) {
     const bool whole_material = job.pass == Pass::frame || job.pass == Pass::page_surface;
-    const std::size_t fields = !whole_material  ? field::normal
-                               : job.owner >= 0 ? field::reach
-                                                : field::tangent;
+    const std::size_t fields = !whole_material                    ? field::normal
+                               : job.draw->kernel == Kernel::mesh ? field::reach
+                                                                  : field::tangent;
     for (std::size_t at = 0; at < job.fragments.size(); at += lane_count<Real>) {
         const std::span<const Fragment> fragments = job.fragments.subspan(at);
         const Interpolator<Real> in(fragments, job.attributes, fields, job.materials->device.float_ulps);
@@ -200,7 +200,7 @@ void shade_batch(const ShadeJob<SingleOf<Real>>& job, Shaded& shaded, const auto
                 shade_frame(job, in, out, probe);
                 break;
             case Pass::geometry:
-                shade_geometry(job.materials->scene, job.owner, in, out);
+                shade_geometry(job.materials->scene, job.draw->object, in, out);
                 break;
             case Pass::ground:
                 shade_ground(job, in, out);

@@ -13,6 +13,7 @@ namespace {
 template <class Value>
 void draw_for_survey(const Scene& scene, const Tolerances& tolerances, const RenderOptions& options,
                      Survey& survey) {
+    if (user_passes(scene).empty()) return;
     Pipeline<Value> pipeline(scene, tolerances, options, {.survey = &survey});
     for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> /*places*/) {
         pipeline.shade(pipeline.cover(tile).fragments, [](auto, const auto&) {});

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "render/pipeline.hpp"
+#include "render/draw/scene_shaders.hpp"
 
 namespace gt {
 
-/// Buffers that a thread keeps from tile to tile.
-template <class Value>
-struct Pipeline<Value>::Workspace {
+/// What a tile's pixels see, in buffers that a thread keeps from tile to tile.
+struct Workspace {
     Cover cover;
     std::vector<Attributes> attributes;
     std::vector<std::uint32_t> slot_of_triangle;  // In `attributes`.
@@ -22,6 +21,15 @@ struct Pipeline<Value>::Workspace {
     Rect rect;
     std::vector<Interval<double>> composited;
     std::vector<Compositor::Held> held;
+
+    /// Fills `cover` from the listed triangles.
+    void find_cover(const Drawing& drawing, std::span<const std::uint32_t> listed,
+                    const Projection& projection, const Tile& tile);
+    void cut_holes(const Drawing& drawing, const Projection& projection, const Tile& tile);
+
+    /// Fills `sorted`, and the attributes of its triangles.
+    void sort_by_owner(const Drawing& drawing, std::span<const Fragment> fragments,
+                       const Projection& projection);
 
     std::size_t pixel_of(int x, int y) const {
         return static_cast<std::size_t>(y - rect.top) * rect.width() + x - rect.left;
@@ -48,5 +56,8 @@ struct Pipeline<Value>::Workspace {
         }
     }
 };
+
+/// This thread's, for the frame itself.
+Workspace& frame_workspace();
 
 }  // namespace gt

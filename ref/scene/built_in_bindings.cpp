@@ -1,7 +1,5 @@
 #include "scene/built_in_bindings.hpp"
 
-#include "image/frame.hpp"
-
 namespace gt {
 namespace {
 
@@ -101,8 +99,7 @@ Bindings scene_bindings(const Scene& scene) {
 
 Bindings terrain_bindings(const Scene& scene) {
     const Terrain& terrain = scene.terrain;
-    Bindings out{.numbers = {{"object", numbers_of(terrain_object)},
-                             {"extent", numbers_of(terrain.ground.extent)},
+    Bindings out{.numbers = {{"extent", numbers_of(terrain.ground.extent)},
                              {"layer_count", numbers_of(static_cast<double>(terrain.layers.size()))}}};
     for (std::size_t j = 0; j < max_layers; ++j)
         bind_layer(scene, j, j < terrain.layers.size() ? terrain.layers[j] : Layer{}, out);
@@ -113,8 +110,7 @@ Bindings terrain_bindings(const Scene& scene) {
 
 Bindings mesh_bindings(const Scene& scene, const Mesh& mesh) {
     const Blend& blend = mesh.blend;
-    Bindings out{.numbers = {{"object", numbers_of(mesh.object)},
-                             {"normal_strength", numbers_of(mesh.normal_strength)},
+    Bindings out{.numbers = {{"normal_strength", numbers_of(mesh.normal_strength)},
                              {"normal_green", green_sign(mesh.green_up)},
                              {"roughness_value", numbers_of(mesh.roughness_value)},
                              {"use_occlusion", flag_of(mesh.occlusion)},

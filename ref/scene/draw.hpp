@@ -1,82 +1,70 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
-#include <memory>
+#include <span>
+#include <string_view>
 #include <vector>
 
-#include "image/image.hpp"
 #include "scene/scene.hpp"
 
-/// A scene may hold, in place of a terrain and a camera, only draws whose vertices are already in clip space.
+/// A scene as a list of draws: the one form in which it is rendered, captured, judged and explained.
 namespace gt {
 
-/// Which window depth shows. With no test, the last triangle drawn does.
-enum class DepthTest { none, less, greater };
+/// A built-in program. The reference has it as a C++ kernel, and a device as the GLSL of `witness`.
+enum class Kernel { none, terrain400, terrain200, landscape, mesh };
 
-/// What all the draws of a scene go into.
-struct DrawTarget {
-    Image before;  // Some of the frame's channels, as they are where nothing is drawn. The others are 0.
-
-    DepthTest depth_test = DepthTest::none;
-    Plane depth_before;          // Window depths, row by row from the top; empty if nothing hides the draws.
-    Vec2d depth_range{0, 1};     // The window depths of the two ends of clip space.
-    bool clip_from_zero = true;  // Clip z runs from 0 to w, and not from -w.
-    int depth_bits = 24;
-
-    Plane stencil_before;                // Empty for 0.
-    std::vector<TargetStorage> storage;  // By location. The last holds for those after it.
-    bool shows_depth = false;            // The frame has the channels below.
-    bool shows_stencil = false;
-
-    static constexpr std::string_view depth_channel = "window_depth.R", stencil_channel = "stencil.R";
-
-    TargetStorage storage_at(std::size_t location) const {
-        return storage.empty() ? TargetStorage::single : storage[std::min(location, storage.size() - 1)];
-    }
-    double depth_at(std::size_t pixel) const {
-        return !depth_before.empty() ? depth_before[pixel] : depth_test == DepthTest::greater ? 0 : 1;
-    }
-    double stencil_at(std::size_t pixel) const { return stencil_before.empty() ? 0 : stencil_before[pixel]; }
-
-    /// For a draw whose state names none.
-    Comparison usual_depth_test() const {
-        return std::array{Comparison::always, Comparison::less_equal, Comparison::greater_equal}.at(
-            static_cast<std::size_t>(depth_test));
-    }
-
-    bool lower_clip_z_wins() const {
-        return (depth_test == DepthTest::less) == (depth_range.x < depth_range.y);
-    }
-};
-
-/// A mesh's vertices as an engine's last vertex stage left them. Its front faces run anticlockwise in the
-/// frame.
+/// It points into its scene.
 struct Draw {
-    std::shared_ptr<const DrawTarget> target;
+    static constexpr int grid_owner = -1;
 
-    std::size_t columns = 4;
-    std::vector<double> rows;  // For each vertex: clip x, y, z and w, and then its attributes.
+    int owner = grid_owner;  // Counts up through the list, from 0 after a grid. A mesh's is its index.
+    int object = 0;          // In the `object` layer.
+    std::string_view table;  // That of a scene file which gives it.
+    std::string_view name;
 
-    /// x, y, width and height in pixels from the top left. Clip (-1, -1) lands on (x, y), so the height is
-    /// negative where clip y runs up.
-    std::array<double, 4> viewport{};
-    std::array<int, 4> scissor{};  // Left, top, right and bottom, within the viewport and the frame.
-    bool inside_out = false;       // The shader is told that a front face is a back face.
+    // Geometry: a grid, or triangles.
+    const Heightfield* grid = nullptr;
+    const MeshGeometry* triangles = nullptr;
+    const ClipVertices* clip =
+        nullptr;             // Places the triangles, if neither the camera nor a vertex stage does.
+    Cull cull = Cull::back;  // Unless a pass's state says.
 
-    /// Four numbers of a vertex's row.
-    std::array<double, 4> pick(std::size_t vertex, const std::array<int, 4>& from) const {
-        const double* row = &rows[vertex * columns];
-        return {row[from[0]], row[from[1]], row[from[2]], row[from[3]]};
+    // Program: a kernel, or passes, each with its bindings, state and targets.
+    Kernel kernel = Kernel::none;
+    std::span<const ShaderPass> passes;
+    bool reads_pages = false;
+
+    std::size_t vertex_count() const {
+        return grid != nullptr ? grid->heights.size() : triangles->vertices.size();
     }
-    std::array<double, 4> position(std::size_t vertex) const { return pick(vertex, {0, 1, 2, 3}); }
+
+    /// What an input of a first stage is fed at a vertex. A grid's vertices are numbered row by row.
+    std::array<double, 4> input(const Scene& scene, const InputBinding& binding, std::size_t vertex) const;
+
+    /// The pass that draws it into RVT pages.
+    const ShaderPass& pages_writer() const;
 };
 
-/// Null unless the scene is one of draws. It then has no terrain, and its camera gives only the size.
-inline const DrawTarget* draw_target(const Scene& scene) {
-    return scene.meshes.empty() || !scene.meshes[0].draw ? nullptr : scene.meshes[0].draw->target.get();
+/// In the order of the scene.
+std::vector<Draw> draws_of(const Scene& scene);
+
+/// Where the scene keeps the passes of the draw with this owner.
+auto& passes_of(auto& scene, int owner) {
+    const auto index = static_cast<std::size_t>(owner);
+    if (owner == Draw::grid_owner) return scene.terrain.shader;
+    return index < scene.meshes.size() ? scene.meshes[index].shader
+                                       : scene.recorded[index - scene.meshes.size()].shader;
 }
+
+/// Every pass that is not ours.
+std::vector<const ShaderPass*> user_passes(const Scene& scene);
+
+/// The layers that a kernel blends, and the indices of the meshes that one draws.
+std::span<const Layer> kernel_layers(const Scene& scene);
+std::vector<std::size_t> kernel_meshes(const Scene& scene);
+
+bool pages_are_read(const Scene& scene);
 
 /// Whether a frame's pixels must take their fragments in order. Draws that are given by a camera then come
 /// opaque ones first, as in an engine.

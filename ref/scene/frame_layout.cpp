@@ -29,23 +29,22 @@ struct WrittenLayer {
 
 std::vector<WrittenLayer> written_layers(const Scene& scene) {
     std::vector<WrittenLayer> written;
-    const auto add = [&](const ShaderPasses& passes) {
-        if (passes.empty()) return;
-        for (const auto& [location, name] : passes.back().outputs) {
-            const std::size_t components = components_at(passes.back(), location);
-            if (components == 0) continue;
-            const auto known = std::ranges::find(written, name, &WrittenLayer::name);
-            WrittenLayer& layer = known != written.end() ? *known : written.emplace_back(WrittenLayer{name});
-            layer.components = std::max(layer.components, components);
-        }
+    const auto add = [&](const std::string& name, std::size_t components) {
+        if (components == 0) return;
+        const auto known = std::ranges::find(written, name, &WrittenLayer::name);
+        WrittenLayer& layer = known != written.end() ? *known : written.emplace_back(WrittenLayer{name});
+        layer.components = std::max(layer.components, components);
     };
-    add(scene.terrain.shader);
-    for (const Mesh& mesh : scene.meshes) add(mesh.shader);
+    for (const Draw& draw : draws_of(scene)) {
+        if (!draw.passes.empty()) {
+            for (const auto& [location, name] : draw.passes.back().outputs)
+                add(name, components_at(draw.passes.back(), location));
+        } else if (draw.kernel != Kernel::none) {
+            for (const BuiltInLayer& layer : std::span(built_in_layers).subspan(geometry_layers))
+                add(std::string(layer.name), layer.count);
+        }
+    }
     return written;
-}
-
-bool has_built_in_terrain(const Scene& scene) {
-    return scene.terrain.shader.empty() && !scene.terrain.layers.empty();
 }
 
 std::vector<std::string> weight_channels() {
@@ -77,16 +76,6 @@ bool is_spare_channel(std::string_view channel) {
                                });
 }
 
-bool has_built_in_material(const Scene& scene) {
-    return has_built_in_terrain(scene) ||
-           std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return mesh.shader.empty(); });
-}
-
-bool has_shader(const Scene& scene) {
-    return !scene.terrain.shader.empty() ||
-           std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return !mesh.shader.empty(); });
-}
-
 FrameLayout widest_built_in_layout() {
     FrameLayout layout;
     for (FrameLayer layer : built_in_layout().layers()) {
@@ -106,7 +95,7 @@ FrameLayout frame_layout(const Scene& scene, bool weights) {
         const bool is_geometry = own.first < geometry_channels;
         if (is_output && is_geometry)
             throw InputError("a shader's output cannot be the layer " + own.name + "; give it another name");
-        if (!is_output && !is_geometry && !has_built_in_material(scene)) continue;
+        if (!is_output && !is_geometry) continue;
         std::vector<std::string> channels = own.channels;
         if (is_output && own.name == "lit" && output->components == 4) channels.emplace_back("A");
         layout.add(own.name, std::move(channels));
@@ -118,12 +107,10 @@ FrameLayout frame_layout(const Scene& scene, bool weights) {
             channels.push_back(name + '.' + letter);
         layout.add(name, std::move(channels));
     }
-    if (const DrawTarget* target = draw_target(scene)) {
-        if (target->shows_depth) layout.add("window_depth", {std::string(DrawTarget::depth_channel)});
-        if (target->shows_stencil) layout.add("stencil", {std::string(DrawTarget::stencil_channel)});
-    }
+    if (scene.target->shows_depth) layout.add("window_depth", {std::string(DrawTarget::depth_channel)});
+    if (scene.target->shows_stencil) layout.add("stencil", {std::string(DrawTarget::stencil_channel)});
     add_spare_layers(written, layout);
-    if (weights && has_built_in_terrain(scene) && layout.find("weight") == nullptr)
+    if (weights && !kernel_layers(scene).empty() && layout.find("weight") == nullptr)
         layout.add("weight", weight_channels(), "fade");
     return layout;
 }

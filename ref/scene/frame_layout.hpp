@@ -9,12 +9,6 @@
 /// The layers of a scene's frame.
 namespace gt {
 
-/// Whether the terrain or any mesh is drawn by a built-in material, and not by a user's shader.
-bool has_built_in_material(const Scene& scene);
-
-/// Whether any is drawn by a user's shader.
-bool has_shader(const Scene& scene);
-
 /// Object, depth and position; the frame's own layers that something writes; then those that shaders name.
 /// Then the spare layers. A draw leaves at 0 what it does not write. With `weights`, a built-in terrain adds
 /// the eight final weights of its layers, weight.0 to weight.7, after all other channels.

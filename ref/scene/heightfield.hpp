@@ -16,7 +16,7 @@ enum class VertexNormals {
 struct Heightfield {
     int columns = 0;  // At least 2.
     int rows = 0;
-    Vec2d extent;
+    Vec2d extent{1, 1};
     std::vector<double> heights;  // World units, row by row.
     VertexNormals normals = VertexNormals::central;
 

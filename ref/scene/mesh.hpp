@@ -57,8 +57,6 @@ struct MeshMappings {
     TextureMapping base_color, normal, orm;
 };
 
-struct Draw;  // scene/draw.hpp
-
 /// Triangles that share one material. No texture is null.
 struct Mesh {
     std::string name;
@@ -76,8 +74,6 @@ struct Mesh {
     MeshMappings mappings;
     double normal_strength = 1;  // Multiplies the mapped normal's x and y, after its z is rebuilt.
     SamplerOverrides samplers;
-
-    std::shared_ptr<const Draw> draw;  // If set, it places the vertices and feeds the shader.
 };
 
 }  // namespace gt

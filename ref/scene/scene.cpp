@@ -1,4 +1,5 @@
 #include "scene/scene.hpp"
+#include "scene/draw.hpp"
 
 #include <algorithm>
 
@@ -14,7 +15,9 @@ const Mesh* first_blending_mesh(const Scene& scene) {
 
 bool fault_applies(const Scene& scene, Fault fault) {
     const Technique& technique = scene.terrain.technique;
-    const bool terrain400 = technique.family == Family::terrain400 && scene.terrain.shader.empty();
+    const std::vector<Draw> draws = draws_of(scene);
+    const auto runs = [&](Kernel kernel) { return std::ranges::count(draws, kernel, &Draw::kernel) > 0; };
+    const bool terrain400 = runs(Kernel::terrain400);
     switch (fault) {
         case Fault::biplanar_normal_not_coarsened:
         case Fault::biplanar_implicit_gradients:
@@ -22,10 +25,15 @@ bool fault_applies(const Scene& scene, Fault fault) {
         case Fault::mesh_normal_tangent:
         case Fault::output_normal_tangent:
         case Fault::normal_green_flipped:
-            return std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return mesh.shader.empty(); });
+            return runs(Kernel::mesh);
+        case Fault::normal_not_renormalised:
+        case Fault::noise_ungated:
+        case Fault::fade_not_saturated:
+            return runs(Kernel::mesh) && pages_are_read(scene);
+        case Fault::landscape_normal_tangent:
+            return !kernel_layers(scene).empty() && pages_are_read(scene);
         default:
-            if (fault < Fault::landscape_normal_tangent) return terrain400;
-            return !scene.volumes.empty() && first_blending_mesh(scene) != nullptr;
+            return fault < Fault::landscape_normal_tangent ? terrain400 : pages_are_read(scene);
     }
 }
 

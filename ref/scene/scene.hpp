@@ -7,13 +7,15 @@
 #include "scene/fault.hpp"
 #include "scene/light.hpp"
 #include "scene/mesh.hpp"
+#include "scene/recorded_draw.hpp"
 #include "scene/space.hpp"
 #include "scene/terrain.hpp"
 #include "scene/volume.hpp"
 
 namespace gt {
 
-/// Everything that decides a frame. Copies share their textures and mesh geometry.
+/// Everything that decides a frame, as the user described it. Copies share their textures and mesh geometry.
+/// scene/draw.hpp gives the form in which it is drawn.
 struct Scene {
     std::string name;
     Space space = Space::faf;
@@ -28,6 +30,12 @@ struct Scene {
     int anisotropy = 1;
 
     Faults faults;
+
+    /// In place of a terrain and meshes. The camera then gives only the size.
+    std::vector<RecordedDraw> recorded;
+    std::shared_ptr<const DrawTarget> target = std::make_shared<DrawTarget>();
+
+    bool has_camera() const { return recorded.empty(); }
 };
 
 /// Whether the scene runs the code that a fault changes. It may still not show.

@@ -86,6 +86,8 @@ std::vector<double> numbers_of(const Scene& scene, SceneValue value, const Unifo
     switch (value.kind) {
         case SceneValue::Kind::camera_position:
             return cut({camera.position.x, camera.position.y, camera.position.z, 1});
+        case SceneValue::Kind::camera_forward:
+            return cut({camera.forward.x, camera.forward.y, camera.forward.z});
         case SceneValue::Kind::sun_direction:
             return cut({scene.light.direction.x, scene.light.direction.y, scene.light.direction.z});
         case SceneValue::Kind::size:

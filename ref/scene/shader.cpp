@@ -4,6 +4,18 @@
 
 namespace gt {
 
+std::vector<std::string> targets_of(std::span<const ShaderPass> passes, const ShaderPass& pass) {
+    for (std::vector<std::string> names{pass.name};;) {
+        const std::string next = pass.name + '[' + std::to_string(names.size()) + ']';
+        const auto is_it = [&](const auto& texture) { return texture.second.pass == next; };
+        const auto reads = [&](const ShaderPass& other) {
+            return std::ranges::any_of(other.bindings.textures, is_it);
+        };
+        if (std::ranges::none_of(passes, reads)) return names;
+        names.push_back(next);
+    }
+}
+
 const VaryingDeclaration* feeding_output(const ShaderModule& vertex, const VaryingDeclaration& input) {
     const auto found = std::ranges::find_if(vertex.outputs, [&](const VaryingDeclaration& output) {
         if (!input.semantic.empty()) return output.semantic == input.semantic;

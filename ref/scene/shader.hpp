@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,9 @@
 namespace gt {
 
 /// In world space. `screen` is the pixel's centre over the frame's size, from the shader's own origin, and
-/// feeds only a pixel stage. `recorded` is a vertex's whole row of numbers in a Draw.
-enum class InputSource { constant, position, normal, tangent, bitangent, uv, view, screen, recorded };
+/// feeds only a pixel stage. `recorded` is a vertex's whole row of numbers in ClipVertices.
+/// `offset` is the position less the camera's.
+enum class InputSource { constant, position, normal, tangent, bitangent, uv, view, screen, recorded, offset };
 
 /// Component i of an input is component swizzle[i] of its source, whose missing components are those of
 /// `constant`.
@@ -39,7 +41,8 @@ struct SceneValue {
         inverse_view,
         inverse_projection,
         inverse_view_projection,
-        screen_to_view  // From the pixel stage's window coordinates and depth.
+        screen_to_view,  // From the pixel stage's window coordinates and depth.
+        camera_forward
     };
     Kind kind = Kind::model;
     bool transposed = false;
@@ -47,6 +50,10 @@ struct SceneValue {
 
 /// The pass of this name is drawn to RVT pages, and not on screen.
 inline constexpr std::string_view pages_pass = "pages";
+
+/// An output of that pass may also be one of these, as those of `page_writer` are.
+inline constexpr std::string_view albedo_and_roughness = "albedo, roughness",
+                                  normal_and_height = "normal, height";
 
 struct ShaderPass {
     /// An earlier pass draws only its own geometry, and writes location 0 to the target of this name, which
@@ -66,6 +73,8 @@ struct ShaderPass {
 
     Bindings bindings;  // Of both stages. What is missing has its initialiser, or else reads as 0.
     std::map<std::string, SceneValue, std::less<>> scene_values;
+
+    bool ours = false;  // It is a part of a built-in material, and so is not traced, linted or counted.
 };
 
 /// In drawing order; the last draws the frame. Empty for a built-in material.
@@ -74,6 +83,10 @@ using ShaderPasses = std::vector<ShaderPass>;
 /// Samplers of a built-in material that are not as it has them, by the names of scene/built_in_bindings. No
 /// scene file sets them: a diagnosis does, to try a wrong one.
 using SamplerOverrides = std::map<std::string, SamplerState, std::less<>>;
+
+/// The targets that an earlier pass writes, by location: its name, and then "NAME[1]" and so on for as long
+/// as a pass reads them.
+std::vector<std::string> targets_of(std::span<const ShaderPass> passes, const ShaderPass& pass);
 
 /// The vertex stage's output that feeds a pixel stage's input, by semantic, location or name. Null if none
 /// does.

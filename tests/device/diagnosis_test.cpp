@@ -33,7 +33,7 @@ protected:
         std::string text(starter_shaders().at(name));
         const TempFolder folder;
         write_text(folder / name, text.replace(text.find(from), from.size(), to));
-        return gpu().capture(scene, {.shaders = {folder / name}});
+        return gpu().capture(with_shader(scene, folder / name));
     }
 
     static Diagnosis of(const Scene& scene, const Image& capture) {

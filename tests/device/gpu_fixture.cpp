@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "load/with_shaders.hpp"
 
 namespace gt::test {
 namespace {
@@ -72,6 +73,10 @@ Scene wall_on_landscape() {
                      .orm = constant_texture({1, 0.8, 0, 1}),
                      .blend = {.enabled = true, .fade_start = 5, .fade_range = 100, .noise_strength = 0}}};
     return scene;
+}
+
+Scene with_shader(const Scene& scene, const std::filesystem::path& file) {
+    return with_shaders({scene}, {&file, 1}, {}).scene;
 }
 
 float value_at(const Image& frame, std::string_view channel, int x, int y) {

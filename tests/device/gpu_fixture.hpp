@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <filesystem>
 #include <string_view>
 
 #include "device/gpu.hpp"
@@ -22,6 +23,9 @@ Scene flat_terrain();
 /// A flat green landscape in Unreal's space with a red wall on it, which fades into the ground. The camera
 /// faces the wall, and row j of its 16 is at a height of 155 - 10 j.
 Scene wall_on_landscape();
+
+/// With that file in place, as --shader puts it.
+Scene with_shader(const Scene& scene, const std::filesystem::path& file);
 
 float value_at(const Image& frame, std::string_view channel, int x, int y);
 

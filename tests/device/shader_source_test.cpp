@@ -1,4 +1,4 @@
-#include "device/shader_source.hpp"
+#include "witness/source.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,8 +7,8 @@ namespace {
 
 std::string all_shader_text(Faults planted) {
     std::string text;
-    for (const char* name : {"page.frag", "mesh.frag"})
-        text += gl::embedded_shader(name, gl::fault_defines(planted)).glsl;
+    for (const char* name : {"page_writer.frag", "page.frag", "ground.frag", "mesh.frag"})
+        text += witness::text_of(name, witness::fault_defines(planted));
     return text;
 }
 
@@ -23,8 +23,7 @@ TEST(ShaderSource, EveryFaultButTheHostsOwnSwitchesSomeLine) {
 }
 
 TEST(ShaderSource, LeavesOutMacrosThatAShaderDoesNotMention) {
-    EXPECT_EQ(gl::embedded_shader("faf_combine.frag", {{"VOLUMES", "2"}}).glsl,
-              gl::embedded_shader("faf_combine.frag").glsl);
+    EXPECT_EQ(witness::text_of("faf_combine.frag", {{"VOLUMES", "2"}}), witness::text_of("faf_combine.frag"));
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ protected:
         std::string text(starter_shaders().at(file));
         text.replace(text.find(right), right.size(), wrong);
         write_text(folder_ / file, text);
-        return capture_and_judge(gpu(), shipped_scene(scene), {.shaders = {folder_ / file}}).verdict;
+        return capture_and_judge(gpu(), shipped_scene(scene), folder_ / file).verdict;
     }
 
 private:

@@ -65,7 +65,7 @@ position = [8, 9]
     }
 
     static Verdict judged(const Scene& reference, const Scene& drawn) {
-        return judge(reference, render(reference).frame, gpu().capture(drawn, {}),
+        return judge(reference, render(reference).frame, gpu().capture(drawn),
                      profile_for_device(gpu().name()).tolerances)
             .verdict.verdict;
     }

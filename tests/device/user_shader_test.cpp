@@ -15,7 +15,7 @@ class UserShader : public OnGpu {
 protected:
     Image run(const std::string& name, std::string_view text, const Scene& scene = flat_terrain()) {
         write_text(folder / name, text);
-        return gpu().capture(scene, {.shaders = {folder / name}});
+        return gpu().capture(with_shader(scene, folder / name));
     }
 
     std::string refusal(const std::string& name, std::string_view text) {

@@ -1,39 +1,33 @@
 #include "app/cli/bench_cost.hpp"
 
 #include <algorithm>
-#include <functional>
 
-#include "app/cli/pass_scene.hpp"
-#include "device/gpu.hpp"
 #include "render/shader_survey.hpp"
-#include "scene/frame_layout.hpp"
+#include "witness/passes.hpp"
 
 namespace gt::cli {
 namespace {
 
-ShaderCost built_in_cost(const Scene& scene, ShaderPasses passes, bool simd) {
-    std::erase_if(passes, [](const ShaderPass& pass) { return pass.name == "page_writer"; });
-    for (ShaderPass& ours : surface_passes(scene)) {
-        if (std::ranges::count(passes, ours.name, &ShaderPass::name) == 0) passes.push_back(std::move(ours));
+/// Our functions count as a user's would, when they are passes of their own.
+Scene counted_scene(const Variant& variant) {
+    const ShaderPasses& passes = variant.scene.terrain.shader;
+    if (!variant.formula || (!passes.empty() && !passes.back().ours)) return variant.scene;
+    witness::Replacements functions;
+    for (const std::string_view name : {"terrain_normals", "terrain_albedo"}) {
+        const auto own = std::ranges::find(passes, name, &ShaderPass::name);
+        functions[name] =
+            own != passes.end() ? own->pixel : witness::surface_function(*variant.formula, name);
     }
-    const auto add = [](Plane& total, const Plane& part) {
-        total.resize(std::max(total.size(), part.size()), 0.0F);
-        std::ranges::transform(part, total, total.begin(), std::plus());
-    };
-    ShaderCost total;
-    for (const ShaderPass& pass : passes) {
-        const ShaderCost cost = shader_cost(with_pass_as_shader(scene, pass), {.simd = simd});
-        add(total.reads, cost.reads);
-        add(total.operations, cost.operations);
-    }
-    return total;
+    Scene scene = variant.scene;
+    scene.terrain.shader.clear();
+    witness::replace_functions(scene, functions);
+    return scene;
 }
 
 }  // namespace
 
-std::optional<BenchCost> cost_of(const Scene& scene, const ShaderPasses& user_passes, bool simd) {
-    ShaderCost cost =
-        has_shader(scene) ? shader_cost(scene, {.simd = simd}) : built_in_cost(scene, user_passes, simd);
+std::optional<BenchCost> cost_of(const Variant& variant, bool simd) {
+    ShaderCost cost = shader_cost(counted_scene(variant), {.simd = simd});
     double pixels = 0;
     double reads = 0;
     double operations = 0;

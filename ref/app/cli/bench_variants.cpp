@@ -8,7 +8,8 @@
 #include "core/files.hpp"
 #include "judge/check_scene.hpp"
 #include "load/load_scene.hpp"
-#include "scene/frame_layout.hpp"
+#include "load/with_shaders.hpp"
+#include "scene/draw.hpp"
 
 namespace gt::cli {
 namespace {
@@ -53,9 +54,9 @@ std::vector<std::vector<std::string>> every_choice(const std::vector<std::string
 }
 
 std::filesystem::path own_file(const Scene& scene) {
-    const auto mesh = std::ranges::find_if(scene.meshes, [](const Mesh& m) { return !m.shader.empty(); });
-    const ShaderPasses& passes = scene.terrain.shader.empty() ? mesh->shader : scene.terrain.shader;
-    return path_from_utf8(passes.back().pixel->sources.at(0).name);
+    const std::vector<Draw> draws = draws_of(scene);
+    const ShaderModule& last = *std::ranges::find(draws, Kernel::none, &Draw::kernel)->passes.back().pixel;
+    return path_from_utf8(last.sources.at(0).name);
 }
 
 Variant technique_variant(const Context& context, const std::filesystem::path& scene,
@@ -65,10 +66,11 @@ Variant technique_variant(const Context& context, const std::filesystem::path& s
     Variant variant{.name = technique, .scene = load_scene(scene, options).scene};
     const Terrain& terrain = variant.scene.terrain;
     const auto is_plain = [](const Layer& layer) { return layer.albedo->is_constant(); };
-    if (!terrain.shader.empty() && std::ranges::all_of(terrain.layers, is_plain))
+    if (kernel_layers(variant.scene).empty() && std::ranges::all_of(terrain.layers, is_plain))
         throw InputError(
             fmt::format("{}: --technique needs a [[terrain.layer]] with a texture", to_utf8(scene)));
     variant.scene.terrain.shader.clear();
+    if (user_passes(variant.scene).empty()) variant.formula = variant.scene;
     return variant;
 }
 
@@ -78,18 +80,19 @@ std::vector<Variant> load_variants(const Context& context, const VariantRequest&
     const LoadedScene loaded = context.load(request.scene);
     refuse_stand_ins(loaded);
     const Scene& own = loaded.scene;
-    if (!has_shader(own) && !request.defines.empty())
+    const bool has_own = !user_passes(own).empty();
+    if (!has_own && !request.defines.empty())
         throw InputError(to_utf8(request.scene) + ": --define is for a scene with a shader of its own");
     const auto choices = every_choice(request.defines);
     std::vector<std::filesystem::path> files = request.shaders;
-    if (files.empty() && (has_shader(own) || request.techniques.empty())) files.emplace_back();
+    if (files.empty() && (has_own || request.techniques.empty())) files.emplace_back();
     refuse_too_many(files.size() * choices.size() + request.techniques.size());
 
     std::vector<Variant> variants;
     for (const std::filesystem::path& file : files) {
         for (const std::vector<std::string>& defines : choices) {
             Variant& variant = variants.emplace_back(Variant{to_utf8(file), file, defines, own});
-            if (has_shader(own)) {
+            if (has_own) {
                 LoadOptions options = context.load_options();
                 options.swap = ShaderSwap{file, defines};
                 variant.scene = load_scene(request.scene, options).scene;
@@ -97,11 +100,18 @@ std::vector<Variant> load_variants(const Context& context, const VariantRequest&
                 if (file.empty() && defines.empty()) variant.name = to_utf8(variant.file.filename());
                 for (const std::string& define : defines)
                     variant.name += (variant.name.empty() ? "" : " ") + define;
-            } else if (file.empty()) {
+                continue;
+            }
+            LoadedScene reference = loaded;
+            if (file.empty()) {
                 variant.name = own.terrain.technique.name;
             } else {
-                variant.options.shaders = {file};
+                const LoadedScene tested = context.with_shaders(loaded, {file});
+                fit_reference(reference, tested);
+                variant.scene = tested.scene;
+                variant.replaced = tested.replaced;
             }
+            variant.formula = std::move(reference.scene);
         }
     }
     for (const std::string& technique : request.techniques)

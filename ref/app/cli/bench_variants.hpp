@@ -1,11 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "app/cli/context.hpp"
-#include "device/gpu.hpp"
+#include "scene/scene.hpp"
 
 namespace gt::cli {
 
@@ -15,7 +16,8 @@ struct Variant {
     std::filesystem::path file;
     std::vector<std::string> defines;
     Scene scene;
-    CaptureOptions options;  // For a file that replaces passes of a built-in material.
+    std::optional<Scene> formula;       // The built-in scene, if no shader of its own draws this one.
+    std::vector<std::string> replaced;  // As in LoadedScene.
 };
 
 struct VariantRequest {

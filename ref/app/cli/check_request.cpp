@@ -35,6 +35,8 @@ std::string about_capture(const Context& context, const char* command, const Che
     const std::string saved =
         fmt::format("{}/{}.exr", shader_captures, to_utf8(path_from_utf8(result.file).stem()));
     add_option(words, "--capture", capture.empty() ? path_from_utf8(saved) : capture);
+    if (request.shaders.size() == 1 && std::string_view(command) == "diagnose")
+        add_option(words, "--shader", request.shaders[0]);
     add_option(words, "--layers", request.layer_table);
     add_option(words, "--profile", path_from_utf8(request.profile));
     return (capture.empty() ? capture_line(context, request, result) + shell_then() : "") +

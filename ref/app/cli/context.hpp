@@ -36,6 +36,9 @@ struct Context {
 
     /// Applies --set and --game, and prints the loader's notes.
     LoadedScene load(const std::filesystem::path& file) const;
+
+    /// With the files of --shader in place. Prints the notes that they add.
+    LoadedScene with_shaders(LoadedScene loaded, const std::vector<std::filesystem::path>& files) const;
 };
 
 /// A line on standard error, after "note: ".

@@ -1,16 +1,19 @@
 #pragma once
 
-#include <filesystem>
+#include <string>
 #include <vector>
 
-#include "app/cli/context.hpp"
 #include "device/gpu.hpp"
+#include "load/load_scene.hpp"
 
 namespace gt::cli {
 
-/// Readies `scene`, which was loaded from `file`, with the files of --shader. In a shader scene, one takes
-/// the place of the scene's own; in any other, each replaces the built-in passes that it defines.
-PreparedScene prepare_with_shaders(Gpu& gpu, const Context& context, const std::filesystem::path& file,
-                                   const Scene& scene, const std::vector<std::filesystem::path>& shaders);
+/// Throws InputError, at its line, for a loop that does not end. A device would hang on it, or cut it short
+/// and say nothing.
+void refuse_endless_loops(const Scene& scene);
+
+/// What the device draws of a scene with the files of --shader in place. Adds to `notes` how they reached the
+/// driver.
+Image capture_shaders(Gpu& gpu, const LoadedScene& tested, std::vector<std::string>& notes);
 
 }  // namespace gt::cli

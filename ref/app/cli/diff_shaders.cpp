@@ -52,8 +52,8 @@ PictureChange drawn_change(const PartsRequest& request, const std::filesystem::p
     const Scene after = scene_drawn_by(hints_for(request, request.new_file), scene, context);
     PictureChange change = picture_change(render(before, {.simd = context.simd}).frame,
                                           render(after, {.simd = context.simd}).frame);
-    const BenchCost was = cost_of(before, {}, context.simd).value_or(BenchCost{});
-    const BenchCost is = cost_of(after, {}, context.simd).value_or(BenchCost{});
+    const BenchCost was = cost_of({.scene = before}, context.simd).value_or(BenchCost{});
+    const BenchCost is = cost_of({.scene = after}, context.simd).value_or(BenchCost{});
     change.figures = {{"texture_reads", was.texture_reads, is.texture_reads},
                       {"operations", was.operations, is.operations}};
     return change;

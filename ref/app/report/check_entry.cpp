@@ -77,7 +77,9 @@ void add_capture_entry(HtmlReport& report, ReportEntry entry, const Scene& scene
                        bool simd) {
     Image outside;
     if (checked.judgement.verdict.outside > 0) {
-        entry.diagnosis = diagnose(scene, checked.capture, checked.tolerances, {.simd = simd});
+        entry.diagnosis =
+            diagnose(scene, checked.capture, checked.tolerances,
+                     {.simd = simd, .rewritten = checked.rewritten ? &*checked.rewritten : nullptr});
         checked.result.diagnosis = entry.diagnosis->answer;
         for (const Pixel pixel : entry.worst_pixels) {
             if (entry.traces.size() == traced_pixels) break;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "judge/golden/scene_picture.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -19,8 +20,7 @@ Json diagnosis_for_page(const Diagnosis& diagnosis) {
 
 std::vector<std::string> terrain_layer_names(const Scene& scene) {
     std::vector<std::string> names;
-    if (!scene.terrain.shader.empty()) return names;
-    for (std::size_t n = 0; n < scene.terrain.layers.size(); ++n) {
+    for (std::size_t n = 0; n < kernel_layers(scene).size(); ++n) {
         if (scene.terrain.technique.family == Family::landscape) {
             names.push_back(fmt::format("layer {}", n));
         } else {

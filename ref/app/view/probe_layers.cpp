@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/report/page_json.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -69,7 +70,7 @@ void take_projections(Image& frame, Image& probes) {
 
 std::vector<std::string> viewer_probes(const Scene& scene) {
     // A user's variable of one of these names is not a built-in material's value.
-    if (!scene.terrain.shader.empty()) return {"page", "page_level"};
+    if (kernel_layers(scene).empty()) return {"page", "page_level"};
     return {"weight", "projection_weight", "page", "page_level"};
 }
 

@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "load/mesh/placement.hpp"
 #include "render/render.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -22,7 +23,7 @@ constexpr std::size_t most_edited_numbers = 64;
 /// One uniform of the terrain or a mesh, in all the passes that give it the same value.
 struct Editable {
     std::string id;
-    std::size_t owner = 0;  // 0 for the terrain, and then the meshes.
+    Draw draw;
     std::vector<std::size_t> passes;
     const UniformDeclaration* declared = nullptr;
     bool by_columns = false;  // GLSL indexes a matrix by column, and TOML lists its rows.
@@ -37,20 +38,7 @@ struct Editable {
     }
 };
 
-auto& passes_of(auto& scene, std::size_t owner) {
-    return owner == 0 ? scene.terrain.shader : scene.meshes[owner - 1].shader;
-}
-
-bool has_camera(const Scene& scene) {
-    return std::ranges::none_of(scene.meshes, [](const Mesh& mesh) { return mesh.draw != nullptr; });
-}
-
-const char* table_of(const Scene& scene, std::size_t owner) {
-    if (owner == 0) return "terrain";
-    return scene.meshes[owner - 1].draw ? "draw" : "mesh";
-}
-
-void add_editables(const ShaderPass& pass, const ShaderModule& stage, std::size_t owner, std::size_t index,
+void add_editables(const ShaderPass& pass, const ShaderModule& stage, const Draw& draw, std::size_t index,
                    std::vector<Editable>& all) {
     for (const UniformDeclaration& uniform : stage.uniforms) {
         if (!uniform.used || pass.scene_values.contains(uniform.name)) continue;
@@ -59,11 +47,12 @@ void add_editables(const ShaderPass& pass, const ShaderModule& stage, std::size_
         std::vector<double> numbers = bound != pass.bindings.numbers.end() ? bound->second : uniform.initial;
         numbers.resize(uniform.span.count);
         const auto same = std::ranges::find_if(all, [&](const Editable& other) {
-            return other.owner == owner && other.declared->name == uniform.name && other.numbers == numbers;
+            return other.draw.owner == draw.owner && other.declared->name == uniform.name &&
+                   other.numbers == numbers;
         });
         if (same == all.end()) {
-            all.push_back({fmt::format("{}/{}/{}", owner, index, uniform.name),
-                           owner,
+            all.push_back({fmt::format("{}/{}/{}", draw.owner + 1, index, uniform.name),
+                           draw,
                            {index},
                            &uniform,
                            stage.api == Api::opengl || stage.api == Api::vulkan,
@@ -76,11 +65,13 @@ void add_editables(const ShaderPass& pass, const ShaderModule& stage, std::size_
 
 std::vector<Editable> editables(const Scene& scene) {
     std::vector<Editable> all;
-    for (std::size_t owner = 0; owner <= scene.meshes.size(); ++owner) {
-        const ShaderPasses& passes = passes_of(scene, owner);
+    for (const Draw& draw : draws_of(scene)) {
+        const std::span<const ShaderPass> passes = draw.passes;
+        if (std::ranges::any_of(passes, &ShaderPass::ours))
+            continue;  // No table of the scene sets its uniforms.
         for (std::size_t index = 0; index < passes.size(); ++index) {
             for (const ShaderModulePtr& stage : {passes[index].vertex, passes[index].pixel}) {
-                if (stage) add_editables(passes[index], *stage, owner, index, all);
+                if (stage) add_editables(passes[index], *stage, draw, index, all);
             }
         }
     }
@@ -107,11 +98,11 @@ void edit_uniform(Scene& scene, const Editable& uniform, const Json& list) {
         numbers[uniform.place_of(i)] = written[i];
     }
     for (const std::size_t pass : uniform.passes)
-        passes_of(scene, uniform.owner)[pass].bindings.numbers[name] = numbers;
+        passes_of(scene, uniform.draw.owner)[pass].bindings.numbers[name] = numbers;
 }
 
 void edit_camera(Scene& scene, const Json& pose) {
-    if (!has_camera(scene)) throw InputError("a scene of draws has no camera to move");
+    if (!scene.has_camera()) throw InputError("a scene of draws has no camera to move");
     const auto point = [&](const char* key) {
         const std::vector<double> p = edited_numbers(pose.value(key, Json()), 3, key);
         return Vec3d{p[0], p[1], p[2]};
@@ -137,19 +128,18 @@ Json uniforms_json(const Scene& scene) {
     Json list = Json::array();
     for (const Editable& uniform : editables(scene)) {
         const UniformDeclaration& declared = *uniform.declared;
-        Json json{
-            {"id", uniform.id},
-            {"name", declared.name},
-            {"table", table_of(scene, uniform.owner)},
-            {"mesh", uniform.owner == 0 ? Json() : Json(scene.meshes[uniform.owner - 1].name)},
-            {"entry", uniform.owner == 0 ? 0 : scene.meshes[uniform.owner - 1].object - first_mesh_object},
-            {"shape", {declared.elements, declared.rows, declared.columns}},
-            {"flag", declared.type == ScalarType::flag},
-            {"whole", declared.type != ScalarType::real},
-            {"passes", Json::array()}};
+        Json json{{"id", uniform.id},
+                  {"name", declared.name},
+                  {"table", uniform.draw.table},
+                  {"mesh", uniform.draw.grid != nullptr ? Json() : Json(uniform.draw.name)},
+                  {"entry", uniform.draw.grid != nullptr ? 0 : uniform.draw.object - first_mesh_object},
+                  {"shape", {declared.elements, declared.rows, declared.columns}},
+                  {"flag", declared.type == ScalarType::flag},
+                  {"whole", declared.type != ScalarType::real},
+                  {"passes", Json::array()}};
         for (std::size_t i = 0; i < uniform.numbers.size(); ++i)
             json["numbers"].push_back(uniform.numbers[uniform.place_of(i)]);
-        const ShaderPasses& passes = passes_of(scene, uniform.owner);
+        const std::span<const ShaderPass> passes = uniform.draw.passes;
         for (const std::size_t pass : uniform.passes) {
             if (passes.size() > 1)
                 json["passes"].push_back(passes[pass].name.empty() ? "last" : passes[pass].name);
@@ -160,7 +150,7 @@ Json uniforms_json(const Scene& scene) {
 }
 
 Json camera_json(const Scene& scene) {
-    if (!has_camera(scene)) return nullptr;
+    if (!scene.has_camera()) return nullptr;
     const Camera& camera = scene.camera;
     const Pixel middle{camera.width / 2, camera.height / 2};
     double distance = render(scene, {.pixels = {&middle, 1}}).frame.find("depth")->values[0];

@@ -13,6 +13,7 @@
 #include "exchange/capture/capture.hpp"
 #include "explain/diagnose/advice.hpp"
 #include "judge/profile.hpp"
+#include "load/with_shaders.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -24,10 +25,13 @@ void ViewSession::read() {
     watch_.add(options_.scene);
     watch_.add(options_.capture);
     watch_.add(options_.layer_table);
+    for (const std::filesystem::path& file : options_.shaders) watch_.add(file);
     const auto input = std::make_shared<ViewedInput>();
     input->simd = options_.simd;
     input->loaded = load_scene(options_.scene, options_.load);
     LoadedScene& loaded = input->loaded;
+    if (!options_.shaders.empty()) input->judging = loaded.scene;
+    loaded = with_shaders(std::move(loaded), options_.shaders, options_.load);
     for (const std::filesystem::path& file : loaded.files) watch_.add(file);
     for (const std::string& text : options_.load.overrides)
         loaded.notes.push_back("--set " + text +
@@ -38,6 +42,7 @@ void ViewSession::read() {
         Capture capture =
             read_capture(options_.capture, {.layer_table = options_.layer_table, .scene = &loaded.scene});
         adopt_capture_camera(loaded.scene, capture);
+        if (input->judging) input->judging->camera = loaded.scene.camera;
         refuse_unfit_capture(loaded.scene, capture.image);
         loaded.notes.insert(loaded.notes.end(), capture.assumptions.begin(), capture.assumptions.end());
         device = capture.device;
@@ -73,8 +78,7 @@ void ViewSession::refresh() {
 std::string ViewSession::state_json() const {
     Json faults = Json::array();
     for (const Fault fault : all_faults()) {
-        if (!has_built_in_material(input_->loaded.scene) || !fault_applies(input_->loaded.scene, fault))
-            continue;
+        if (!fault_applies(input_->loaded.scene, fault)) continue;
         const Advice advice = fault_advice(fault);
         faults.push_back({{"name", fault_name(fault)}, {"symptom", advice.symptom}, {"fix", advice.fix}});
     }

@@ -19,6 +19,7 @@ struct ViewOptions {
     std::filesystem::path layer_table;
     std::string profile;  // Empty: by the capture's device.
     bool simd = true;
+    std::vector<std::filesystem::path> shaders;
 };
 
 /// The scene being viewed, kept in step with its files. For one thread at a time.

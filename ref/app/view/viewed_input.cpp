@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "explain/diagnose/diagnose.hpp"
 #include "explain/lint/lint.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -30,10 +31,10 @@ void read_again(ViewedSource& source, const LoadedScene& loaded) {
     }
 }
 
-void add_sources(const ShaderPasses& passes, std::vector<ViewedSource>& all) {
+void add_sources(std::span<const ShaderPass> passes, std::vector<ViewedSource>& all) {
     for (std::size_t n = passes.size(); n-- > 0;) {  // The page opens the first: the last pass's.
         for (const ShaderModulePtr& stage : {passes[n].pixel, passes[n].vertex}) {
-            if (!stage) continue;
+            if (!stage || passes[n].ours) continue;
             for (const SourceFile& file : stage->sources) {
                 if (std::ranges::count(all, file.name, &ViewedSource::name) == 0)
                     all.push_back({file.name, file.text});
@@ -46,8 +47,7 @@ void add_sources(const ShaderPasses& passes, std::vector<ViewedSource>& all) {
 
 std::vector<ViewedSource> ViewedInput::sources(bool from_disk) const {
     std::vector<ViewedSource> all;
-    add_sources(loaded.scene.terrain.shader, all);
-    for (const Mesh& mesh : loaded.scene.meshes) add_sources(mesh.shader, all);
+    for (const Draw& draw : draws_of(loaded.scene)) add_sources(draw.passes, all);
     for (ViewedSource& source : all) {
         if (from_disk) read_again(source, loaded);
     }
@@ -65,7 +65,9 @@ std::string ViewedInput::findings_json() const {
         json["lint"].push_back(entry);
     }
     if (capture)
-        json["diagnosis"] = diagnosis_for_page(diagnose(loaded.scene, *capture, tolerances, {.simd = simd}));
+        json["diagnosis"] =
+            diagnosis_for_page(diagnose(judging ? *judging : loaded.scene, *capture, tolerances,
+                                        {.simd = simd, .rewritten = judging ? &loaded.scene : nullptr}));
     findings_ = json_text(json);
     return findings_;
 }

@@ -22,6 +22,7 @@ struct ViewedSource {
 class ViewedInput {
 public:
     LoadedScene loaded;
+    std::optional<Scene> judging;  // The scene with its own programs, if --shader has replaced some.
     std::optional<Image> capture;
     Tolerances tolerances;
     bool simd = true;

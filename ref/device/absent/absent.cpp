@@ -13,16 +13,14 @@ namespace {
 
 // NOLINTBEGIN(readability-convert-member-functions-to-static)
 Gpu::Gpu(Llvmpipe /*llvmpipe*/) { refuse(); }
-PreparedScene Gpu::prepare(const Scene& /*scene*/, const CaptureOptions& /*options*/) { refuse(); }
+PreparedScene Gpu::prepare(const Scene& /*scene*/) { refuse(); }
 Calibration Gpu::calibrate(unsigned /*seed*/) { refuse(); }
 void PreparedScene::draw() { refuse(); }
 double PreparedScene::time() { refuse(); }
 std::vector<std::string> PreparedScene::notes() const { refuse(); }
 Image PreparedScene::read() const { refuse(); }
 int PreparedScene::pages_drawn() const { refuse(); }
-std::vector<std::string> PreparedScene::built_in_passes() const { refuse(); }
-ShaderPasses PreparedScene::user_passes() const { refuse(); }
+
 // NOLINTEND(readability-convert-member-functions-to-static)
-ShaderPasses surface_passes(const Scene& /*scene*/) { refuse(); }
 
 }  // namespace gt

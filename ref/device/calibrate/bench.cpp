@@ -1,7 +1,6 @@
 #include "device/calibrate/bench.hpp"
 
 #include "core/math/pcg3d.hpp"
-#include "device/shader_source.hpp"
 
 namespace gt::gl {
 namespace {
@@ -19,11 +18,11 @@ std::size_t quad_order(std::size_t n) {
 std::size_t bench_rows(std::size_t count) { return 2 * ((count + 2 * bench_width - 1) / (2 * bench_width)); }
 
 /// The last value fills up the last quad.
-Object upload_quads(const std::vector<Float4>& values) {
+Target upload_quads(const std::vector<Float4>& values) {
     const std::size_t rows = bench_rows(values.size());
     std::vector<Float4> pixels(rows * bench_width, values.back());
     for (std::size_t n = 0; n < values.size(); ++n) pixels[quad_order(n)] = values[n];
-    Object texture = blank_texture(GL_RGBA32F, bench_width, static_cast<int>(rows));
+    Target texture(bench_width, static_cast<int>(rows), GL_RGBA32F);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, bench_width, static_cast<int>(rows), GL_RGBA, GL_FLOAT,
                     pixels.data());
     return texture;
@@ -37,12 +36,12 @@ double Bench::random(double low, double high) {
 
 std::vector<Float4> Bench::run(const std::vector<Float4>& places, const std::vector<Float4>& gradients,
                                const char* expression, BoundTexture pattern, GLenum format) const {
-    const Object place_texture = upload_quads(places);
-    const Object gradient_texture = upload_quads(gradients);
-    const Uniforms uniforms{{"places", BoundTexture{place_texture.id()}},
-                            {"gradients", BoundTexture{gradient_texture.id()}},
+    const Target place_texture = upload_quads(places);
+    const Target gradient_texture = upload_quads(gradients);
+    const Uniforms uniforms{{"places", BoundTexture{place_texture.texture()}},
+                            {"gradients", BoundTexture{gradient_texture.texture()}},
                             {"pattern", pattern}};
-    const Target target(bench_width, static_cast<int>(bench_rows(places.size())), {format});
+    const Target target(bench_width, static_cast<int>(bench_rows(places.size())), format);
     target.bind();
     context_
         ->program(embedded_shader("fullscreen.vert"),
@@ -50,7 +49,7 @@ std::vector<Float4> Bench::run(const std::vector<Float4>& places, const std::vec
         .use({&uniforms});
     context_->draw_fullscreen();
 
-    const std::vector<Float4> pixels = target.read(0);
+    const std::vector<Float4> pixels = target.read();
     std::vector<Float4> results(places.size());
     for (std::size_t n = 0; n < results.size(); ++n) results[n] = pixels[quad_order(n)];
     return results;
@@ -87,12 +86,12 @@ std::vector<Float4> Bench::rasterize(const std::vector<Float4>& corners, int wid
     glDisable(GL_CULL_FACE);
 
     const Uniforms uniforms{{"screen_size", Vec2d{1.0 * width, 1.0 * height}}};
-    const Target target(width, height, {GL_RGBA32F});
-    target.bind_cleared();
+    const Target target(width, height, GL_RGBA32F);
+    target.clear();
     context_->program(embedded_shader("probe_triangle.vert"), embedded_shader("probe_triangle.frag"))
         .use({&uniforms});
     glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(corners.size()));
-    return target.read(0);
+    return target.read();
 }
 
 std::vector<Probe> texel_centres(const Texels& texels, int level) {

@@ -51,7 +51,7 @@ double measure_inverse_trig(Bench& bench) {
 bool computes_in_half(Context& context) {
     if (!epoxy_has_gl_extension("GL_ARB_ES3_compatibility")) return true;
     constexpr int count = 256;
-    const Target target(count, 1, {GL_RGBA32F});
+    const Target target(count, 1, GL_RGBA32F);
     target.bind();
     const ShaderText vertex{"mediump.vert", R"(#version 300 es
         void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); })"};
@@ -60,7 +60,7 @@ bool computes_in_half(Context& context) {
         void main() { mediump float x = 1.0 + gl_FragCoord.x / 256.0; result = vec4(x * x); })"};
     context.program(vertex, fragment).use({});
     context.draw_fullscreen();
-    const std::vector<Float4> squares = target.read(0);
+    const std::vector<Float4> squares = target.read();
     for (std::size_t n = 0; n < squares.size(); ++n) {
         const double x = 1 + (static_cast<double>(n) + 0.5) / count;
         if (float_steps(squares[n][0], x * x) > 16) return true;

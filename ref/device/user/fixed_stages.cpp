@@ -1,6 +1,7 @@
 #include "device/user/fixed_stages.hpp"
 
 #include "core/error.hpp"
+#include "scene/api_rules.hpp"
 
 namespace gt::gl {
 namespace {
@@ -71,6 +72,24 @@ void set_output_state(GLuint location, const OutputState& output) {
                          gl_value(output.alpha.source), gl_value(output.alpha.destination));
 }
 
+void set_window(const ClipVertices& clip, int rows, bool upright) {
+    const auto [x, y, width, height] = clip.viewport;
+    const double first_row = upright ? rows - max(y, y + height) : min(y, y + height);
+    glViewportIndexedf(0, static_cast<float>(x), static_cast<float>(first_row), static_cast<float>(width),
+                       static_cast<float>(abs(height)));
+    const auto [left, top, right, bottom] = clip.scissor;
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(left, upright ? rows - bottom : top, std::max(right - left, 0), std::max(bottom - top, 0));
+}
+
+void set_faces(const Camera& camera, const Draw& draw, Cull cull, bool upright) {
+    const bool inside_out = draw.clip != nullptr && draw.clip->inside_out;
+    const bool left_handed = dot(cross(camera.right, camera.up), camera.forward) > 0;
+    glFrontFace((left_handed != upright) != inside_out ? GL_CCW : GL_CW);
+    if (cull != Cull::none) glEnable(GL_CULL_FACE);
+    glCullFace((cull == Cull::front) != inside_out ? GL_FRONT : GL_BACK);
+}
+
 }  // namespace
 
 RenderState with_unwritten_masked(const ShaderPass& pass, const FrameLayout& layout) {
@@ -83,10 +102,20 @@ RenderState with_unwritten_masked(const ShaderPass& pass, const FrameLayout& lay
     return state;
 }
 
-FixedStages::FixedStages(const RenderState& state, Comparison usual_test, bool writes_depth) {
+FixedStages::FixedStages(const Scene& scene, const Draw& draw, const ShaderPass& pass,
+                         const RenderState& state, bool reversed_depth) {
+    const DrawTarget& target = *scene.target;
+    const ApiRules rules = rules_of(pass.pixel->api);
     if (state.depth_bias != DepthBias{}) set_depth_bias(state.depth_bias);
-    glDepthFunc(gl_value(state.depth_test.value_or(usual_test)));
-    glDepthMask(static_cast<GLboolean>(writes_depth));
+    if (draw.clip != nullptr) set_window(*draw.clip, scene.camera.height, rules.rows_run_up);
+    set_faces(scene.camera, draw, state.cull.value_or(draw.cull), rules.rows_run_up);
+    glProvokingVertex(rules.last_vertex_provokes ? GL_LAST_VERTEX_CONVENTION : GL_FIRST_VERTEX_CONVENTION);
+    from_minus_w_ = !target.clip_from_zero || (pass.vertex && rules.clip_z_from_minus_w);
+    if (from_minus_w_) glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    glDepthRange(target.depth_range.x, target.depth_range.y);
+    glDepthFunc(reversed_depth ? GL_GEQUAL : gl_value(state.depth_test.value_or(target.usual_depth_test())));
+    glDepthMask(static_cast<GLboolean>(state.depth_write &&
+                                       (state.depth_test || target.depth_test != DepthTest::none)));
     if (state.uses_stencil()) {
         glEnable(GL_STENCIL_TEST);
         set_stencil_face(GL_FRONT, state.stencil_front);
@@ -100,12 +129,16 @@ FixedStages::FixedStages(const RenderState& state, Comparison usual_test, bool w
 }
 
 FixedStages::~FixedStages() {
-    glDisable(GL_POLYGON_OFFSET_FILL);
+    if (from_minus_w_) glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    glDepthRange(0, 1);
+    for (const GLenum stage :
+         {GL_POLYGON_OFFSET_FILL, GL_SCISSOR_TEST, GL_CULL_FACE, GL_STENCIL_TEST, GL_BLEND})
+        glDisable(stage);
     glDepthFunc(GL_GEQUAL);
     glDepthMask(GL_TRUE);
-    glDisable(GL_STENCIL_TEST);
+
     glStencilMask(~0U);
-    glDisable(GL_BLEND);
+
     glBlendFunc(GL_ONE, GL_ZERO);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 }

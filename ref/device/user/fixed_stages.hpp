@@ -1,20 +1,24 @@
 #pragma once
 
 #include "device/objects.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt::gl {
 
-/// A pass's depth test, stencil, blending and write masks while this lasts, and the frame's afterwards.
-/// Window depth must rise with distance, or as a recorded draw has it. The alpha test and the sRGB write are
-/// in the pass's text.
+/// The fixed stages of one pass while this lasts, and the context's own afterwards. The alpha test and the
+/// sRGB write are in the pass's text.
 class FixedStages {
 public:
-    /// `usual_test` holds if the state names none.
-    FixedStages(const RenderState& state, Comparison usual_test, bool writes_depth);
+    /// `state` stands for the pass's own. With `reversed_depth`, which is finer, the greater depth wins.
+    FixedStages(const Scene& scene, const Draw& draw, const ShaderPass& pass, const RenderState& state,
+                bool reversed_depth);
     ~FixedStages();
     FixedStages(const FixedStages&) = delete;
     FixedStages& operator=(const FixedStages&) = delete;
+
+private:
+    bool from_minus_w_;
 };
 
 /// A last pass's state, with the write masks off for the channels that it has no output for.

@@ -16,12 +16,43 @@ std::string file_of(const ShaderModule& module) {
     return module.sources.empty() ? "shader" : module.sources[0].name;
 }
 
+/// Our own text needs only OpenGL 3.3. The extension is for a loop over samplers.
+std::string for_this_device(std::string glsl, bool ours) {
+    if (ours && epoxy_gl_version() < 43)
+        glsl.replace(0, glsl.find('\n'), "#version 330\n#extension GL_ARB_gpu_shader5 : enable");
+    return glsl;
+}
+
+/// A uniform that is not bound keeps its initialiser, so those that are bound are part of the key.
+SharedProgram& program_for(const ShaderPass& pass, const PassText& text, bool is_translation,
+                           const Bindings& bindings, Context& context) {
+    std::string key = text.vertex.glsl + text.pixel.glsl;
+    for (const auto& entry : bindings.numbers) key += entry.first + ' ';
+    if (const auto known = context.pass_programs().find(key); known != context.pass_programs().end())
+        return known->second;
+
+    SharedProgram shared;
+    for (const VaryingDeclaration& output : pass.pixel->outputs) {
+        if (!is_translation && !output.name.starts_with("gl_"))
+            glBindFragDataLocation(shared.program.id(), static_cast<GLuint>(output.location),
+                                   output.name.c_str());
+    }
+    const char* clip_position = "gl_Position";
+    if (pass.vertex)
+        glTransformFeedbackVaryings(shared.program.id(), 1, &clip_position, GL_INTERLEAVED_ATTRIBS);
+    const bool our_vertices = is_translation || !pass.vertex;
+    link_program(shared.program,
+                 {file_of(pass.vertex ? *pass.vertex : *pass.pixel),
+                  for_this_device(text.vertex.glsl, our_vertices), our_vertices},
+                 {file_of(*pass.pixel), for_this_device(text.pixel.glsl, is_translation), is_translation});
+    return context.pass_programs().emplace(key, std::move(shared)).first->second;
+}
+
 }  // namespace
 
-LinkedPass::LinkedPass(const ShaderPass& pass, const PassSite& site)
-    : vertex_array_(site.triangles.vertex_array()) {
+LinkedPass::LinkedPass(const ShaderPass& pass, const PassSite& site) {
     const Bindings bindings = bindings_of(site.scene, pass);
-    const bool in_clip_space = site.mesh != nullptr && site.mesh->draw;
+    const bool in_clip_space = site.draw.clip != nullptr;
     if (!pass.pixel->driver_source.empty()) {
         try {
             if (site.place_location) throw InputError("its state needs each pixel's fragments in order");
@@ -32,9 +63,6 @@ LinkedPass::LinkedPass(const ShaderPass& pass, const PassSite& site)
             translation_note_ = fmt::format("the device drew a translation of {}, and not its text: {}",
                                             file_of(*pass.pixel), reason.substr(0, reason.find('\n')));
         }
-        program_ = Object(Kind::program);
-        vertex_array_ = site.triangles.vertex_array();
-        units_.clear();
     }
     link(pass, pass_translated(pass, bindings, in_clip_space, site.place_location), true, bindings, site);
 }
@@ -45,32 +73,39 @@ void LinkedPass::link(const ShaderPass& pass, const PassText& text, bool is_tran
     if (text.pixel.writes_depth)
         throw InputError(fmt::format("{}: the device cannot capture a shader that writes its depth", file));
     reads_window_position_ = text.pixel.reads_window_position;
+    shared_ = &program_for(pass, text, is_translation, bindings, site.context);
+    const GLuint program = shared_->program.id();
 
-    for (const VaryingDeclaration& output : pass.pixel->outputs) {
-        if (!is_translation && !output.name.starts_with("gl_"))
-            glBindFragDataLocation(program_.id(), static_cast<GLuint>(output.location), output.name.c_str());
+    numbers_ = std::make_shared<NumberTable>(text.pixel.numbers);
+    numbers_->insert(text.vertex.numbers.begin(), text.vertex.numbers.end());
+    numbers_->emplace("gt_screen_size",
+                      NamedNumbers{{1.0 * site.scene.camera.width, 1.0 * site.scene.camera.height}});
+    placing_.clear();
+    for (const Resource& uniform : resources_of(program, GL_UNIFORM)) {
+        if (!uniform.name.starts_with(placing_prefix)) continue;
+        numbers_->emplace(uniform.name, NamedNumbers{});
+        placing_[uniform.name.substr(placing_prefix.size())] = {uniform[GL_LOCATION],
+                                                                static_cast<GLenum>(uniform[GL_TYPE])};
     }
-    const char* clip_position = "gl_Position";
-    if (pass.vertex) glTransformFeedbackVaryings(program_.id(), 1, &clip_position, GL_INTERLEAVED_ATTRIBS);
-    link_program(
-        program_,
-        {pass.vertex ? file_of(*pass.vertex) : file, text.vertex.glsl, is_translation || !pass.vertex},
-        {file, text.pixel.glsl, is_translation});
-
-    NumberTable numbers = text.pixel.numbers;
-    numbers.insert(text.vertex.numbers.begin(), text.vertex.numbers.end());
-    numbers.emplace("gt_screen_size",
-                    NamedNumbers{{1.0 * site.scene.camera.width, 1.0 * site.scene.camera.height}});
-    numbers.insert(
-        {{"gt_origin", {}}, {"gt_offset_to_clip", {}}, {"gt_clip_to_offset", {}}, {"gt_orthographic", {}}});
-    buffers_ = set_numbers(program_.id(), numbers);
+    shared_->user.reset();
+    set_numbers(program, *numbers_);  // It throws if the driver has other names than ours.
     bind_textures(text, bindings, site);
-    bind_attributes(text, site);
+
+    attributes_.clear();
+    for (const Resource& input : resources_of(program, GL_PROGRAM_INPUT)) {
+        if (input.name.starts_with("gl_VertexID") || input.name == "gl_InstanceID") continue;
+        const auto binding = text.attributes.find(input.name);
+        if (binding == text.attributes.end() || input[GL_LOCATION] < 0)
+            throw InputError(fmt::format("the driver asks for the attribute \"{}\"", input.name));
+        attributes_[input[GL_LOCATION]] = &site.triangles.attribute(binding->second);
+    }
     check_errors("linking " + file);
 }
 
 void LinkedPass::bind_textures(const PassText& text, const Bindings& bindings, const PassSite& site) {
-    for (const Resource& uniform : resources_of(program_.id(), GL_UNIFORM)) {
+    units_.clear();
+    samplers_.clear();
+    for (const Resource& uniform : resources_of(shared_->program.id(), GL_UNIFORM)) {
         const std::optional<SamplerType> type = sampler_type(static_cast<GLenum>(uniform[GL_TYPE]));
         if (!type) continue;
         const auto& reads =
@@ -95,41 +130,21 @@ void LinkedPass::bind_textures(const PassText& text, const Bindings& bindings, c
             numbers[i] = static_cast<GLint>(units_.size());
             units_.push_back({site.textures.bind(binding, *type), binding});
         }
-        glUniform1iv(uniform[GL_LOCATION], static_cast<GLsizei>(numbers.size()), numbers.data());
+        samplers_.emplace_back(uniform[GL_LOCATION], std::move(numbers));
     }
 }
 
-void LinkedPass::bind_attributes(const PassText& text, const PassSite& site) {
-    attributes_.clear();
-    for (const Resource& input : resources_of(program_.id(), GL_PROGRAM_INPUT)) {
-        if (input.name.starts_with("gl_VertexID") || input.name == "gl_InstanceID") continue;
-        const auto binding = text.attributes.find(input.name);
-        if (binding == text.attributes.end() || input[GL_LOCATION] < 0)
-            throw InputError(fmt::format("the driver asks for the attribute \"{}\"", input.name));
-        feed_attribute(input[GL_LOCATION],
-                       attributes_.emplace_back(vertex_buffer(site.scene, site.mesh, binding->second)));
+void LinkedPass::use(const Uniforms& placing) {
+    glUseProgram(shared_->program.id());
+    if (shared_->user.lock() != numbers_) {
+        shared_->user = numbers_;
+        buffers_ = set_numbers(shared_->program.id(), *numbers_);
+        for (const auto& [location, units] : samplers_)
+            glUniform1iv(location, static_cast<GLsizei>(units.size()), units.data());
     }
-}
-
-void LinkedPass::set_unprojection(const Uniform& clip_to_offset, bool orthographic) const {
-    glUniformMatrix4fv(glGetUniformLocation(program_.id(), "gt_clip_to_offset"), 1, GL_TRUE,
-                       clip_to_offset.numbers.data());
-    glUniform1i(glGetUniformLocation(program_.id(), "gt_orthographic"), orthographic ? 1 : 0);
-}
-
-void LinkedPass::use(const View& view) const {
-    glUseProgram(program_.id());
-    glBindVertexArray(vertex_array_.id());
-    const Uniforms placement = view.uniforms();
-    glUniform3fv(glGetUniformLocation(program_.id(), "gt_origin"), 1, placement.at("origin").numbers.data());
-    glUniformMatrix4fv(glGetUniformLocation(program_.id(), "gt_offset_to_clip"), 1, GL_TRUE,
-                       placement.at("offset_to_clip").numbers.data());
+    for (const auto& [name, slot] : placing_) set_uniform(slot.first, slot.second, placing.at(name).numbers);
     for (const auto& [target, binding, buffer] : buffers_) glBindBufferBase(target, binding, buffer.id());
-    for (GLuint i = 0; i < units_.size(); ++i) {
-        glActiveTexture(GL_TEXTURE0 + i);
-        glBindTexture(units_[i].bound.target, units_[i].bound.texture);
-        glBindSampler(i, units_[i].bound.sampler);
-    }
+    for (GLuint i = 0; i < units_.size(); ++i) bind_unit(i, units_[i].bound);
 }
 
 }  // namespace gt::gl

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "device/context.hpp"
 #include "device/textures.hpp"
 #include "device/user/pass_text.hpp"
 #include "device/user/resources.hpp"
@@ -10,18 +12,19 @@
 
 namespace gt::gl {
 
-/// Where a pass is drawn from, and what it may share with others.
+/// Where a pass is drawn from, and what it shares with others.
 struct PassSite {
+    Context& context;
     const Scene& scene;
-    const Mesh* mesh;  // Null for the terrain.
-    const Triangles& triangles;
+    const Draw& draw;
+    Triangles& triangles;
     Textures& textures;
 
-    /// Where the pass also writes each pixel's place, as place.frag does.
+    /// If set, the pass writes each fragment's offset from the camera and its object to this location.
     std::optional<int> place_location;
 };
 
-/// One pass of a user's shader, compiled by the driver and given its uniforms, textures and vertices.
+/// One pass, compiled by the driver and given its uniforms, textures and vertices.
 class LinkedPass {
 public:
     struct Unit {
@@ -39,22 +42,21 @@ public:
 
     /// By the number of the texture unit.
     const std::vector<Unit>& units() const { return units_; }
+    const std::map<GLint, const Object*>& attributes() const { return attributes_; }
 
-    /// Makes it current with all that it reads. `view` places the vertices if the pass does not.
-    void use(const View& view) const;
-
-    /// With the pass current, for one that writes its place.
-    void set_unprojection(const Uniform& clip_to_offset, bool orthographic) const;
+    /// Makes it current with all that it reads. `placing` has the uniforms of place.vert and place.frag.
+    void use(const Uniforms& placing);
 
 private:
     void link(const ShaderPass& pass, const PassText& text, bool is_translation, const Bindings& bindings,
               const PassSite& site);
     void bind_textures(const PassText& text, const Bindings& bindings, const PassSite& site);
-    void bind_attributes(const PassText& text, const PassSite& site);
 
-    Object program_{Kind::program};
-    Object vertex_array_;
-    std::vector<Object> attributes_;
+    SharedProgram* shared_ = nullptr;
+    std::shared_ptr<NumberTable> numbers_;                        // Also tells whose numbers the program has.
+    std::vector<std::pair<GLint, std::vector<GLint>>> samplers_;  // The units at each location.
+    std::map<std::string, std::pair<GLint, GLenum>> placing_;  // The location and type of those that it has.
+    std::map<GLint, const Object*> attributes_;
     std::vector<BoundBuffer> buffers_;
     std::vector<Unit> units_;
     bool reads_window_position_ = false;

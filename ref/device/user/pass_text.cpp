@@ -107,10 +107,11 @@ private:
             return;
         }
         vertex_.head += fmt::format(
-            "uniform vec3 gt_origin;\nuniform mat4 gt_offset_to_clip;\n{} vec3 gt_position;\n"
+            "uniform vec3 gt_placing_origin;\nuniform mat4 gt_placing_offset_to_clip;\n{} vec3 gt_position;\n"
             "invariant gl_Position;\n",
             keywords_[0]);
-        vertex_.after += "gl_Position = gt_offset_to_clip * vec4(gt_position - gt_origin, 1.0);\n";
+        vertex_.after +=
+            "gl_Position = gt_placing_offset_to_clip * vec4(gt_position - gt_placing_origin, 1.0);\n";
     }
 
     /// GLSL, for the vertex stage, of one component of an input of the first stage.
@@ -217,13 +218,18 @@ private:
     /// As place.vert and place.frag do.
     void write_place(int location) {
         vertex_.head +=
-            "out vec3 gt_offset;\nuniform mat4 gt_clip_to_offset;\nuniform bool gt_orthographic;\n";
-        vertex_.after += pass_.vertex ? "gt_offset = (gt_clip_to_offset * (gt_orthographic ? gl_Position / "
-                                        "gl_Position.w : gl_Position)).xyz;\n"
-                                      : "gt_offset = gt_position - gt_origin;\n";
-        pixel_.head +=
-            fmt::format("in vec3 gt_offset;\nlayout(location = {}) out vec4 gt_place;\n", location);
-        pixel_.after += "gt_place = vec4(gt_offset, 1.0);\n";
+            "out vec3 gt_offset;\nuniform mat4 gt_placing_clip_to_offset;\nuniform bool "
+            "gt_placing_orthographic;\n";
+        vertex_.after +=
+            pass_.vertex
+                ? "gt_offset = (gt_placing_clip_to_offset * (gt_placing_orthographic ? gl_Position / "
+                  "gl_Position.w : gl_Position)).xyz;\n"
+                : "gt_offset = gt_position - gt_placing_origin;\n";
+        pixel_.head += fmt::format(
+            "in vec3 gt_offset;\nuniform float gt_placing_object;\nlayout(location = {}) out vec4 "
+            "gt_place;\n",
+            location);
+        pixel_.after += "gt_place = vec4(gt_offset, gt_placing_object);\n";
     }
 
     const ShaderPass& pass_;

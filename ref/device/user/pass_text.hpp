@@ -9,8 +9,10 @@
 
 namespace gt::gl {
 
-/// Both stages of a pass, joined. A vertex stage of ours reads the attribute `gt_position`, and the uniforms
-/// of View with `gt_` in front.
+inline constexpr std::string_view placing_prefix = "gt_placing_";
+
+/// Both stages of a pass, joined. What we add reads the attribute `gt_position`, and the uniforms of
+/// place.vert and place.frag with that prefix.
 struct PassText {
     StageText vertex;
     StageText pixel;

@@ -160,11 +160,15 @@ std::vector<Resource> resources_of(GLuint program, GLenum interface) {
     return resources;
 }
 
+void set_uniform(GLint location, GLenum type, const std::vector<double>& values) {
+    set_loose(location, *std::ranges::find(number_types, type, &NumberType::type), values);
+}
+
 std::vector<BoundBuffer> set_numbers(GLuint program, const NumberTable& table) {
     glUseProgram(program);
     std::vector<BoundBuffer> buffers;
     fill_blocks(program, GL_UNIFORM, table, buffers);
-    fill_blocks(program, GL_BUFFER_VARIABLE, table, buffers);
+    if (epoxy_gl_version() >= 43) fill_blocks(program, GL_BUFFER_VARIABLE, table, buffers);
     return buffers;
 }
 

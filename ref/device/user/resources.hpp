@@ -20,6 +20,9 @@ struct Resource {
 
 std::vector<Resource> resources_of(GLuint program, GLenum interface);
 
+/// A loose uniform of the current program, of this type.
+void set_uniform(GLint location, GLenum type, const std::vector<double>& values);
+
 struct BoundBuffer {
     GLenum target;
     GLuint binding;

@@ -1,28 +1,36 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <tuple>
 #include <vector>
 
 #include "device/objects.hpp"
 #include "device/view.hpp"
-#include "scene/scene.hpp"
+#include "scene/draw.hpp"
 
 namespace gt::gl {
 
-/// The terrain or a mesh as a user's shader is fed it. Terrain vertex (i, j) is number j * columns + i.
+/// A draw's geometry on the device.
 class Triangles {
 public:
-    /// `mesh` is null for the terrain.
-    Triangles(const Scene& scene, const Mesh* mesh);
+    /// Both must outlive it.
+    Triangles(const Scene& scene, const Draw& draw);
 
-    GLsizei vertex_count() const { return vertex_count_; }
+    const Box& box() const { return box_; }
 
-    /// Makes a vertex array that draws these triangles, and leaves it bound.
-    Object vertex_array() const;
+    /// Four floats for each vertex, uploaded once.
+    const Object& attribute(const InputBinding& binding);
 
-    /// With the current program and vertex array: the parts that may show, nearest first, or with no view
-    /// all.
-    void draw(const View* view) const;
+    /// Draws with the current program, whose attribute at each location is fed from that buffer: the parts
+    /// that may show, nearest first, or with no view all.
+    void draw(const std::map<GLint, const Object*>& attributes, const View* view) const;
+
+    /// With positions at location 0, as place.vert has them.
+    void draw_plain(const View& view) { draw({{0, &attribute({InputSource::position})}}, &view); }
+
+    /// The clip positions that the current program gives the vertices.
+    Object capture_positions(const std::map<GLint, const Object*>& attributes) const;
 
 private:
     struct Part {
@@ -31,17 +39,15 @@ private:
         std::size_t count = 0;
     };
 
-    void add_patches(const Heightfield& ground, Space space, int side, std::vector<std::uint32_t>& indices);
+    void add_patches(int side, std::vector<std::uint32_t>& indices);
+    Object vertex_array(const std::map<GLint, const Object*>& attributes) const;
 
-    GLsizei vertex_count_ = 0;
+    const Scene& scene_;
+    const Draw& draw_;
     Object indices_{Kind::buffer};
     std::vector<Part> parts_;
+    Box box_;
+    std::map<std::tuple<InputSource, std::array<int, 4>, std::array<double, 4>>, Object> attributes_;
 };
-
-/// Four floats for each vertex of the terrain or of a mesh.
-Object vertex_buffer(const Scene& scene, const Mesh* mesh, const InputBinding& binding);
-
-/// Feeds an attribute of the bound vertex array from a buffer of four floats a vertex.
-void feed_attribute(GLint location, const Object& buffer);
 
 }  // namespace gt::gl

@@ -14,6 +14,7 @@
 #include "exchange/capture/stored_targets.hpp"
 #include "image/layers.hpp"
 #include "image/true_range.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -135,6 +136,13 @@ void flip_rows(Image& image) {
     }
 }
 
+/// The game writes no sRGB curve, so its screenshots hold the shader's own values.
+bool is_the_games(const Scene& scene) {
+    return scene.space == Space::faf && std::ranges::any_of(user_passes(scene), [](const ShaderPass* pass) {
+               return pass->pixel->api == Api::direct3d9 && !pass->state.srgb_write;
+           });
+}
+
 }  // namespace
 
 Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions& options) {
@@ -185,6 +193,9 @@ Capture read_capture(const std::filesystem::path& path, const ReadCaptureOptions
         Source source{used[i]->name, used[i]->file,
                       needed_again ? std::vector(used[i]->channels) : std::move(used[i]->channels),
                       used[i]->in_frame};
+        for (Channel& channel : source.channels) {
+            if (options.scene != nullptr && is_the_games(*options.scene)) channel.transfer = Transfer::linear;
+        }
         DecodedLayer layer = decode_layer(layers[i], std::move(source), table.rule(layers[i].name), origin);
         std::ranges::move(layer.channels, std::back_inserter(capture.image.channels));
         if (!layer.assumption.empty()) assumptions.push_back(std::move(layer.assumption));

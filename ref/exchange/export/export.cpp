@@ -223,7 +223,7 @@ Json mesh_json(const Scene& scene, const Mesh& mesh, const std::string& node, Ex
 }  // namespace
 
 Exported export_scene(const Scene& scene, const std::filesystem::path& folder_path) {
-    if (draw_target(scene) != nullptr)
+    if (!scene.has_camera())
         throw InputError(scene.name +
                          " holds only draws in clip space, so it has no terrain or camera to export");
     ExportFolder folder(folder_path);
@@ -239,12 +239,12 @@ Exported export_scene(const Scene& scene, const std::filesystem::path& folder_pa
               {"meshes", Json::array()}};
     for (const Volume& volume : scene.volumes) root["volumes"].push_back(volume_json(volume, scene.space));
     bool own_noise = false;
-    for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
+    for (const std::size_t i : kernel_meshes(scene)) {
         const Blend& blend = scene.meshes[i].blend;
-        own_noise = own_noise || (scene.meshes[i].shader.empty() && blend.enabled &&
-                                  blend.noise_strength != 0 && !blend.noise_unknown);
-        root["meshes"].push_back(mesh_json(scene, scene.meshes[i], fmt::format("mesh{}", i), folder));
+        own_noise = own_noise || (blend.enabled && blend.noise_strength != 0 && !blend.noise_unknown);
     }
+    for (std::size_t i = 0; i < scene.meshes.size(); ++i)
+        root["meshes"].push_back(mesh_json(scene, scene.meshes[i], fmt::format("mesh{}", i), folder));
     if (own_noise)
         folder.note(
             R"(an engine's noise will not be ours: set noise = "unknown" in [mesh.blend] before checking its captures)");

@@ -5,6 +5,7 @@
 #include "explain/diagnose/measures.hpp"
 #include "explain/diagnose/variables.hpp"
 #include "explain/diagnose/wording.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -43,7 +44,7 @@ Coordinates of_probe(const std::string& name, const std::string& probe) {
 
 std::vector<Coordinates> of_layers(const Scene& scene) {
     std::vector<Coordinates> all;
-    for (std::size_t j = 0; scene.terrain.shader.empty() && j < scene.terrain.layers.size(); ++j) {
+    for (std::size_t j = 0; j < kernel_layers(scene).size(); ++j) {
         const double scale = scene.terrain.layers[j].scale;
         all.push_back(over_ground(scene, fmt::format("layer {}", j), {scale, scale}));
         all.back().weight = fmt::format("weight.{}", j);
@@ -106,7 +107,7 @@ std::optional<Cause> find_half_coordinates(const Inquiry& inquiry) {
         [](const TraceValue& value) { return value.values.size() == 2 || is_read_coordinate(value); });
     std::vector<Coordinates> all = of_layers(scene);
     for (const std::string& probe : probes) all.push_back(of_probe(variables.by_probe.at(probe).name, probe));
-    if (scene.terrain.shader.empty()) {
+    if (!kernel_layers(scene).empty()) {
         probes.emplace_back("weight");
         all.push_back(over_ground(scene, "position", {1, 1}));
         all.push_back(over_ground(scene, "uv", scene.terrain.ground.extent));

@@ -9,6 +9,7 @@
 #include "explain/diagnose/screenshot.hpp"
 #include "explain/diagnose/wording.hpp"
 #include "judge/misread_capture.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -35,7 +36,7 @@ Diagnosis explain_no_failure(const Inquiry& inquiry) {
                 .answer = as_sentence("no pixel is outside its bounds, but " + inquiry.verdict.doubt +
                                       "; check says what would decide it")};
     }
-    if (!has_shader(inquiry.scene)) return explain_pass(inquiry);
+    if (user_passes(inquiry.scene).empty()) return explain_pass(inquiry);
     return {.finding = Finding::no_fault, .answer = "The capture is what the scene's shader draws."};
 }
 
@@ -53,30 +54,37 @@ void allow_for_misreading(const Inquiry& inquiry, Diagnosis& diagnosis) {
     diagnosis.answer = as_sentence(misreading->symptom + "; " + misreading->fix);
 }
 
-/// The rewrite is the cause if the capture is what it draws. If not, something else is wrong besides.
+/// The rewrite is the cause if the capture is what it draws. If not, something else is wrong besides. Against
+/// a kernel the line is only a near match, so a known cause comes first, and takes the line.
 Diagnosis explain_rewrite(const Inquiry& inquiry, const Scene& rewritten) {
     const std::optional<Cause> parting = find_parting_line(inquiry, rewritten);
-    const Image frame = render(rewritten, {.simd = inquiry.simd}).frame;
-    const bool drawn_by_it = judge(rewritten, frame, inquiry.capture, inquiry.tolerances,
-                                   {.simd = inquiry.simd, .allows_undefined_nan = true})
-                                 .verdict.outside == 0;
-    if (parting && drawn_by_it) {
-        Diagnosis diagnosis{.evidence = {"The capture is within the new shader's own bounds."},
-                            .where = narrow_down(inquiry)};
-        blame(*parting, diagnosis);
-        return diagnosis;
-    }
-    Diagnosis diagnosis = explain_failure(inquiry);
-    if (parting) diagnosis.evidence.push_back(as_sentence(parting->symptom));
+    const bool drawn_by_it =
+        judge(rewritten, render(rewritten, {.simd = inquiry.simd}).frame, inquiry.capture, inquiry.tolerances,
+              {.simd = inquiry.simd, .allows_undefined_nan = true})
+            .verdict.outside == 0;
+    const bool exact = parting && parting->explained == 1;
+    Diagnosis diagnosis =
+        exact && drawn_by_it ? Diagnosis{.where = narrow_down(inquiry)} : explain_failure(inquiry);
     if (!drawn_by_it)
         diagnosis.warnings.emplace_back("the capture is outside the new shader's own bounds too.");
+    if (!parting) return diagnosis;
+    if (!drawn_by_it) {
+        diagnosis.evidence.push_back(as_sentence(parting->symptom));
+    } else if (is_proved(diagnosis)) {
+        diagnosis.causes[0].file = parting->file;
+        diagnosis.causes[0].line = parting->line;
+        diagnosis.answer += " " + as_sentence(parting->symptom);
+    } else {
+        diagnosis.evidence.emplace_back("The capture is within the new shader's own bounds.");
+        blame(*parting, diagnosis);
+    }
     return diagnosis;
 }
 
 /// NaN is the answer unless a cause that was proved accounts for it, and is named even then.
 void name_not_finite(const Inquiry& inquiry, const DiagnoseOptions& options, Diagnosis& diagnosis) {
-    std::optional<Cause> cause = find_not_finite(
-        inquiry, options.rewritten != nullptr ? *options.rewritten : inquiry.scene, options.replaced);
+    std::optional<Cause> cause =
+        find_not_finite(inquiry, options.rewritten != nullptr ? *options.rewritten : inquiry.scene);
     if (!cause) return;
     if (!is_proved(diagnosis)) return blame(*cause, diagnosis);
     diagnosis.evidence.push_back(as_sentence(cause->symptom));
@@ -114,7 +122,8 @@ Diagnosis diagnose(const Scene& scene, const Image& capture, const Tolerances& t
         judge(correct, reference, capture, tolerances, {.simd = options.simd, .allows_undefined_nan = true});
     const Witness witness(correct, capture, tolerances, options.simd);
     const PixelGroups groups(reference, judgement);
-    const MeshBase base = has_shader(scene) ? MeshBase{} : find_base(correct, reference);
+    const bool built_in = user_passes(scene).empty();
+    const MeshBase base = built_in ? find_base(correct, reference) : MeshBase{};
     const Inquiry inquiry{correct,   witness, judgement.verdict, groups,     base,
                           reference, capture, judgement,         tolerances, options.simd};
 

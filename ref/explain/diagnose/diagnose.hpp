@@ -10,9 +10,6 @@ namespace gt {
 struct DiagnoseOptions {
     bool simd = true;
     const Scene* rewritten = nullptr;  // The scene with the shader that drew the capture, if that is another.
-
-    /// For each function that replaced a built-in pass in the capture, a scene that has it as a shader.
-    std::vector<Scene> replaced;
 };
 
 /// Why `capture` differs from the scene's frame or, if it does not, why a base looks dark. The capture is of

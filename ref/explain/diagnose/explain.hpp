@@ -33,12 +33,10 @@ Diagnosis explain_pass(const Inquiry& inquiry);
 
 Diagnosis explain_failure(const Inquiry& inquiry);
 
-/// If the capture holds NaN or infinity: where, by what way, and the line that can produce it, of `scene` or
-/// of the functions that were put in its passes' place.
-std::optional<Cause> find_not_finite(const Inquiry& inquiry, const Scene& scene,
-                                     std::span<const Scene> replaced);
+/// If the capture holds NaN or infinity: where, by what way, and the line of `scene` that can produce it.
+std::optional<Cause> find_not_finite(const Inquiry& inquiry, const Scene& scene);
 
-/// The first line at which the shaders of `rewritten` part from the scene's, at a pixel that fails.
+/// The first line at which the shaders of `rewritten` part from the scene's programs, at pixels that fail.
 std::optional<Cause> find_parting_line(const Inquiry& inquiry, const Scene& rewritten);
 
 /// The pattern that coordinates rounded to half floats leave. `explained` is its share of the squared error.

@@ -5,6 +5,7 @@
 #include "explain/diagnose/explain.hpp"
 #include "explain/diagnose/search.hpp"
 #include "explain/diagnose/wording.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -115,7 +116,8 @@ std::string deciding_capture(const Inquiry& inquiry, const std::vector<Cause>& c
     if (!subjects.empty())
         return fmt::format("capture with the colour set to what the shader reads for {}",
                            word_list(subjects, "or"));
-    if (has_shader(inquiry.scene)) return "capture from closer, with more of the shader's values as outputs";
+    if (!user_passes(inquiry.scene).empty())
+        return "capture from closer, with more of the shader's values as outputs";
     std::vector<std::string> missing;
     for (const char* layer : {"fade", "albedo", "normal", "roughness"}) {
         if (!inquiry.witness.has(first_channel(layer))) missing.emplace_back(layer);

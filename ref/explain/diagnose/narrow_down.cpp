@@ -9,6 +9,7 @@
 #include "explain/diagnose/ranges.hpp"
 #include "explain/diagnose/variables.hpp"
 #include "explain/diagnose/wording.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -115,11 +116,9 @@ private:
         const Scene& scene = inquiry_->scene;
         std::vector<std::string> probes(names.begin(), names.end());
         std::erase_if(probes, [&](const std::string& name) { return !variables_.by_probe.contains(name); });
-        std::vector<Channel> channels = render(scene, {.simd = inquiry_->simd,
-                                                       .pixels = pixels,
-                                                       .probes = probes,
-                                                       .weights = scene.terrain.shader.empty()})
-                                            .frame.channels;
+        std::vector<Channel> channels =
+            render(scene, {.simd = inquiry_->simd, .pixels = pixels, .probes = probes, .weights = true})
+                .frame.channels;
         std::erase_if(channels, [&](const Channel& channel) { return words_for(channel.name).empty(); });
         for (const std::string& probe : probes) add_gaps(probe, channels);
         for (const TextureSlot& slot : textures_) {
@@ -221,10 +220,11 @@ private:
         const std::string words = words_for(range.channel);
         const bool above = std::isinf(range.high);
         if (range.channel == "object") {
-            const auto object = static_cast<int>(range.low);
-            const auto mesh = std::ranges::find(inquiry_->scene.meshes, object, &Mesh::object);
-            if (mesh != inquiry_->scene.meshes.end()) return "on " + mesh->name;
-            return object == sky_object ? "in the sky" : "on the terrain";
+            for (const Draw& draw : draws_of(inquiry_->scene)) {
+                if (draw.object == static_cast<int>(range.low))
+                    return fmt::format("on {}", draw.grid != nullptr ? "the terrain" : draw.name);
+            }
+            return "in the sky";
         }
         if (range.channel.starts_with("branch:"))
             return fmt::format("where the branch at {} is {}", words.substr(words.rfind(" at ") + 4),

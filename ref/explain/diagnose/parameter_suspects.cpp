@@ -7,6 +7,7 @@
 #include "explain/diagnose/suspects.hpp"
 #include "explain/diagnose/wording.hpp"
 #include "render/shade/transition.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -85,11 +86,12 @@ struct MeshGroups {
 
 MeshGroups failing_meshes(const Scene& scene, const Sample& sample) {
     MeshGroups groups;
-    for (Mesh mesh : scene.meshes) {
+    for (const std::size_t index : kernel_meshes(scene)) {
+        Mesh mesh = scene.meshes[index];
         const auto fails = [&](const SamplePoint& point) {
             return point.failed && point.object == mesh.object;
         };
-        if (!mesh.blend.enabled || !mesh.shader.empty() || groups.of_object.contains(mesh.object)) continue;
+        if (!mesh.blend.enabled || groups.of_object.contains(mesh.object)) continue;
         if (std::ranges::none_of(sample.points, fails)) continue;
         groups.of_object[mesh.object] = groups.names.size();
         groups.names.push_back(mesh.name);
@@ -155,8 +157,7 @@ std::optional<Hypothesis> blend_suspect(const Hypothesis& base, const Witness& w
 
 std::vector<Suspect> parameter_suspects(const Scene& scene) {
     std::vector<Suspect> suspects;
-    if (scene.terrain.shader.empty() && !scene.terrain.layers.empty() &&
-        scene.terrain.technique.family != Family::landscape)
+    if (!kernel_layers(scene).empty() && scene.terrain.technique.family != Family::landscape)
         suspects.emplace_back(transition_suspect);
     if (!scene.volumes.empty()) suspects.emplace_back(blend_suspect);
     return suspects;

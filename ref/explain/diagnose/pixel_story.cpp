@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "judge/judge.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -15,8 +16,11 @@ std::string subject_of(const Scene& scene, const std::vector<TraceValue>& trace)
     const auto result = std::ranges::find_if(
         trace, [](const TraceValue& v) { return v.stage == "result" && v.name == "object"; });
     const auto object = static_cast<int>(result->values[0]);
-    if (object < first_mesh_object) return object == sky_object ? "sky" : "terrain";
-    return "mesh " + std::ranges::find(scene.meshes, object, &Mesh::object)->name;
+    for (const Draw& draw : draws_of(scene)) {
+        if (draw.object == object)
+            return draw.grid != nullptr ? "terrain" : fmt::format("mesh {}", draw.name);
+    }
+    return "sky";
 }
 
 }  // namespace

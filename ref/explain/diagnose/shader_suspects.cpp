@@ -6,6 +6,7 @@
 #include "explain/diagnose/advice.hpp"
 #include "explain/diagnose/suspects.hpp"
 #include "render/shade/transition.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -19,8 +20,10 @@ Suspect switch_suspect(Slip slip, bool (*flip)(Mesh&)) {
         }
         Hypothesis hypothesis = base;
         bool flipped = false;
-        for (Mesh& mesh : hypothesis.scene.meshes) {
-            const bool has_it = mesh.shader.empty() || slip == Slip::no_blend;
+        const std::vector<std::size_t> switched = kernel_meshes(base.scene);
+        for (std::size_t i = 0; i < base.scene.meshes.size(); ++i) {
+            Mesh& mesh = hypothesis.scene.meshes[i];
+            const bool has_it = slip == Slip::no_blend || std::ranges::binary_search(switched, i);
             flipped |= has_it && failing.contains(mesh.object) && flip(mesh);
         }
         if (!flipped) return std::nullopt;

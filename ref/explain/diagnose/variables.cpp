@@ -4,12 +4,10 @@
 
 #include <cmath>
 
-#include "core/error.hpp"
 #include "core/text.hpp"
 #include "explain/diagnose/wording.hpp"
-#include "judge/trace_difference.hpp"
 #include "render/shader_survey.hpp"
-#include "scene/frame_layout.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -33,27 +31,12 @@ std::optional<Uncertainty> uncertainty_over(const Inquiry& inquiry, const Scene&
     return best;
 }
 
-/// A pass that is drawn alone shows in other pixels than the capture's, so only a sure NaN counts.
-std::optional<Uncertainty> first_lost_in(const Inquiry& inquiry, std::span<const Scene> passes) {
-    for (const Scene& pass : passes) {
-        try {
-            for (Uncertainty& unsure :
-                 find_uncertainties(pass, inquiry.tolerances, 1, {.simd = inquiry.simd})) {
-                if (unsure.kind == Uncertainty::Kind::not_finite) return std::move(unsure);
-            }
-        } catch (const InputError&) {
-            continue;  // The device may draw what we cannot evaluate.
-        }
-    }
-    return std::nullopt;
-}
-
 }  // namespace
 
 Variables::Variables(const Inquiry& inquiry) {
     constexpr std::size_t most_variables = 300;
     constexpr std::size_t most_components = 8;
-    if (!has_shader(inquiry.scene)) return;
+
     for (const Pixel pixel : inquiry.spread(true, 3)) {
         for (const TraceValue& value : trace_pixel(inquiry.scene, pixel)) {
             if (value.line > 0 && value.values.size() <= most_components && by_probe.size() < most_variables)
@@ -66,30 +49,7 @@ std::string source_place(const std::string& file, int line) {
     return fmt::format("{}:{}", file.substr(file.find_last_of("/\\") + 1), line);
 }
 
-std::optional<Cause> find_parting_line(const Inquiry& inquiry, const Scene& rewritten) {
-    std::vector<Pixel> pixels = inquiry.spread(true, 4);
-    pixels.insert(pixels.begin(), inquiry.verdict.worst.at(0).pixel);
-    for (const Pixel pixel : pixels) {
-        const auto parting =
-            first_difference(trace_pixel(inquiry.scene, pixel), trace_pixel(rewritten, pixel));
-        if (!parting) continue;
-        const auto& [before, after] = *parting;
-        return Cause{.name = "shader-changed",
-                     .explained = 1,
-                     .symptom = fmt::format(
-                         "the shaders first part at {}, where {} is {} and was {} (pixel {},{})",
-                         after.line > 0 ? source_place(after.file, after.line) : "their results", after.name,
-                         number_list(after.values, 6), number_list(before.values, 6), pixel.x, pixel.y),
-                     .fix = "undo the change there, or make the new shader the scene's",
-                     .subjects = {after.name},
-                     .file = after.file,
-                     .line = after.line};
-    }
-    return std::nullopt;
-}
-
-std::optional<Cause> find_not_finite(const Inquiry& inquiry, const Scene& scene,
-                                     std::span<const Scene> replaced) {
+std::optional<Cause> find_not_finite(const Inquiry& inquiry, const Scene& scene) {
     const Image& capture = inquiry.capture;
     const Channel* fade = inquiry.reference.find("fade");
     std::vector<Pixel> lost;
@@ -127,14 +87,13 @@ std::optional<Cause> find_not_finite(const Inquiry& inquiry, const Scene& scene,
             " that read the RVT, so it came through the pages unless their own material makes it";
         cause.fix += ", first in the landscape's page writer";
     }
-    if (const auto unsure =
-            has_shader(scene) ? uncertainty_over(inquiry, scene, lost) : first_lost_in(inquiry, replaced)) {
+    if (const auto unsure = uncertainty_over(inquiry, scene, lost)) {
         cause.symptom += fmt::format(", which {} can produce ({})", source_place(unsure->file, unsure->line),
                                      unsure->what);
         cause.fix = unsure->advice;
         cause.file = unsure->file;
         cause.line = unsure->line;
-    } else if (has_shader(scene)) {
+    } else if (!user_passes(scene).empty()) {
         cause.symptom += ", which no line of the shader can produce there with the scene's bindings";
     }
     return cause;

@@ -8,6 +8,7 @@
 #include "explain/lint/profile_rules.hpp"
 #include "explain/lint/rules.hpp"
 #include "load/faf/map_technique.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 
@@ -21,10 +22,9 @@ std::vector<LintFinding> lint(const LoadedScene& loaded) {
     Findings findings;
     if (loaded.map) lint_map_file(*loaded.map, terrain, findings);
 
-    const bool built_in = terrain.shader.empty() && !terrain.layers.empty();
-    if (built_in && terrain.technique.family == Family::landscape) {
-        lint_landscape_weights(terrain, findings);
-    } else if (built_in) {
+    const Kernel kernel = draws_of(scene).front().kernel;
+    if (kernel == Kernel::landscape) lint_landscape_weights(terrain, findings);
+    if (kernel == Kernel::terrain400 || kernel == Kernel::terrain200) {
         const bool substituted = loaded.map && loaded.map->substituted;
         const FafSubject subject{terrain,
                                  substituted ? terrain400_counterpart(terrain.technique) : terrain.technique,

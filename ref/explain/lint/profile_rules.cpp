@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "scene/draw.hpp"
 #include "shader/program/all_results.hpp"
 #include "shader/program/listing.hpp"
 
@@ -288,8 +289,7 @@ void lint_profiles(const Scene& scene, std::vector<LintFinding>& findings) {
             }
         }
     };
-    check(scene.terrain.shader);
-    for (const Mesh& mesh : scene.meshes) check(mesh.shader);
+    for (const Draw& draw : draws_of(scene)) check(passes_of(scene, draw.owner));
 }
 
 bool slots_are_unchecked(const ShaderModule& stage) {

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "explain/lint/rules.hpp"
-#include "judge/golden/stored_programs.hpp"
+
 #include "judge/under_test.hpp"
 #include "render/shader_survey.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 #include "shader/program/lower.hpp"
 
@@ -68,7 +69,8 @@ void lint_integer_filters(const ShaderPass& pass, Findings& findings) {
 /// With every input exact, what is still in doubt is the language's doing: so only arithmetic is allowed for,
 /// at the precision that the specifications promise.
 void lint_shaders(const Scene& scene, Findings& findings) {
-    if (!has_shader(scene)) return;
+    const std::vector<const ShaderPass*> passes = user_passes(scene);
+    if (passes.empty()) return;
     const Image frame = render(scene).frame;
     const Plane& objects = frame.find("object")->values;
     if (const std::string undrawn = why_undrawn(scene, frame); !undrawn.empty()) {
@@ -79,9 +81,7 @@ void lint_shaders(const Scene& scene, Findings& findings) {
              .unit = "pixels",
              .fix = "point the camera at what the shader draws, and see that it does not discard it all"});
     }
-    for (const ShaderPasses& passes : programs_of(scene)) {
-        for (const ShaderPass& pass : passes) lint_integer_filters(pass, findings);
-    }
+    for (const ShaderPass* pass : passes) lint_integer_filters(*pass, findings);
     const auto drawn = static_cast<double>(
         std::ranges::count_if(objects, [](float object) { return object != sky_object; }));
     for (Uncertainty& unsure : find_uncertainties(scene, {}, widest_colour, {.arithmetic_only = true})) {

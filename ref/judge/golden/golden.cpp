@@ -22,6 +22,7 @@
 #include "judge/golden/scene_picture.hpp"
 #include "judge/golden/stored_programs.hpp"
 #include "judge/layer_error.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -118,19 +119,18 @@ void compare_layers(const fs::path& folder, const GoldenHashes& hashes, const Sc
     }
 }
 
-/// Whether either frame shows the terrain, if `owner` is 0, or else that mesh. A terrain also shows in pages.
-bool is_seen(const Scene& scene, std::size_t owner, const Image& before, const Image& after) {
+/// Whether either frame shows the draw. A grid also shows in pages.
+bool is_seen(const Scene& scene, const Draw& draw, const Image& before, const Image& after) {
     const auto shows = [&](float object) {
-        if (owner > 0) return object == static_cast<float>(scene.meshes[owner - 1].object);
-        return scene.volumes.empty() ? object == terrain_object : object != sky_object;
+        return draw.grid != nullptr && !scene.volumes.empty() ? object != sky_object
+                                                              : object == static_cast<float>(draw.object);
     };
     return std::ranges::any_of(before.find("object")->values, shows) ||
            std::ranges::any_of(after.find("object")->values, shows);
 }
 
 Scene with_programs(Scene scene, const ScenePrograms& programs) {
-    scene.terrain.shader = programs.at(0);
-    for (std::size_t i = 0; i < scene.meshes.size(); ++i) scene.meshes[i].shader = programs.at(i + 1);
+    for (const Draw& draw : draws_of(scene)) passes_of(scene, draw.owner) = programs.at(draw.owner + 1);
     return scene;
 }
 
@@ -157,9 +157,10 @@ bool compare_programs(const ScenePrograms& programs, const GoldenHashes& hashes,
     const std::vector<std::uint64_t> old_code = code_hashes(programs);
     const std::vector<std::uint64_t> new_code = code_hashes(programs_of(scene));
     std::map<std::uint64_t, bool> seen;
-    for (std::size_t i = 0; i < new_code.size(); ++i) {
+    for (const Draw& draw : draws_of(scene)) {
+        const int i = draw.owner + 1;
         if (new_code[i] == old_code[i] || seen[new_code[i]]) continue;
-        seen[new_code[i]] = is_seen(scene, i, before.frame, rendered.frame);
+        seen[new_code[i]] = is_seen(scene, draw, before.frame, rendered.frame);
     }
     comparison.shader_unseen = std::ranges::any_of(seen, [](const auto& entry) { return !entry.second; });
     return true;
@@ -255,7 +256,7 @@ void write_golden(const fs::path& golden, const Scene& scene, const Rendered& re
     refuse_to_replace_others(golden);
     const Bytes picture = encode_png(scene_picture(scene, rendered.frame));
     const Bytes layers = encode_layers(golden_layers(scene, rendered.frame));
-    const std::string text = has_shader(scene) ? programs_text(programs_of(scene)) : "";
+    const std::string text = user_passes(scene).empty() ? "" : programs_text(programs_of(scene));
     const Bytes programs(text.begin(), text.end());
     const std::optional<std::uint64_t> spare = spare_hash(rendered.frame);
     std::string hashes = fmt::format(

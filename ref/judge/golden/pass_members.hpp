@@ -115,7 +115,8 @@ void each_member(MaybeConst<RenderState> auto& state, auto& visit) {
 }
 
 void each_member(MaybeConst<ShaderPass> auto& pass, auto& visit) {
-    auto& [name, storage, state, vertex, pixel, inputs, outputs, bindings, scene_values] = pass;
+    auto& [name, storage, state, vertex, pixel, inputs, outputs, bindings, scene_values, ours] =
+        pass;  // No golden holds one of ours.
     visit_named(
         visit,
         {"name", "storage", "state", "vertex", "pixel", "inputs", "outputs", "bindings", "scene_values"},

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "core/hash.hpp"
+#include "image/frame.hpp"
 #include "judge/golden/bare_spirv.hpp"
 #include "judge/golden/pass_members.hpp"
 #include "scene/draw.hpp"
@@ -74,13 +75,18 @@ private:
     /// What is shared is read once, and counts the same as a copy.
     template <class Value>
     void add(const std::shared_ptr<const Value>& pointer) {
+        add(hash_of_shared(pointer));
+    }
+
+    template <class Value>
+    std::uint64_t hash_of_shared(const std::shared_ptr<const Value>& pointer) {
         const auto [known, is_new] = shared_.try_emplace(pointer.get(), 0);
         if (is_new && pointer) {
             SceneHasher alone;
             alone.add(*pointer);
             known->second = alone.value();
         }
-        add(known->second);
+        return known->second;
     }
 
     void add(const Texture& texture) {
@@ -187,27 +193,44 @@ private:
         named_if(shows_depth || shows_stencil, "layers", shows_depth, shows_stencil);
     }
 
-    void add(const Draw& draw) {
-        const auto& [target, columns, rows, viewport, scissor, inside_out] = draw;
-        all(target, columns, rows, viewport, scissor, inside_out);
+    /// Format 2 hashes a recorded draw as a mesh with blank textures, and its vertices with their target.
+    void add(const RecordedDraw& draw, int object, const std::shared_ptr<const DrawTarget>& target) {
+        const auto& [name, geometry, vertices, two_sided, shader] = draw;
+        const TexturePtr blank = constant_texture({});
+        SceneHasher placing;
+        const auto& [columns, rows, viewport, scissor, inside_out] = *vertices;
+        placing.all(hash_of_shared(target), columns, rows, viewport, scissor, inside_out);
+        SceneHasher of_blank;
+        of_blank.add(*blank);
+        all(object, geometry, two_sided, of_blank.value(), of_blank.value(), false, of_blank.value(), 1.0,
+            false, Blend{});
+        named_if(with_shaders, "shader", shader);
+        named_if(true, "draw", placing.value());
     }
 
     void add(const Mesh& mesh) {
         const auto& [name, object, geometry, two_sided, shader, colour, normal, green_up, orm, roughness,
-                     occlusion, blend, mappings, normal_strength, samplers, draw] = mesh;
+                     occlusion, blend, mappings, normal_strength, samplers] = mesh;
         all(object, geometry, two_sided, colour, normal, green_up, orm, roughness, occlusion, blend);
         named_if(!mappings.base_color.is_plain(), "base_color", mappings.base_color);
         named_if(!mappings.normal.is_plain(), "normal", mappings.normal);
         named_if(!mappings.orm.is_plain(), "orm", mappings.orm);
         named_if(normal_strength != 1, "normal_strength", normal_strength);
         named_if(with_shaders && !shader.empty(), "shader", shader);
-        named_if(draw != nullptr, "draw", draw);
     }
 
     void add(const Scene& scene) {
-        const auto& [name, space, camera, light, terrain, volumes, meshes, filter, anisotropy, faults] =
-            scene;
-        all(space, camera, light, terrain, volumes, meshes, filter, anisotropy);
+        const auto& [name, space, camera, light, terrain, volumes, meshes, filter, anisotropy, faults,
+                     recorded, target] = scene;
+        all(space, camera, light);
+        if (recorded.empty()) {
+            all(terrain, volumes, meshes);
+        } else {
+            all(Terrain{.ground = {2, 2, {1, 1}, {0, 0, 0, 0}}}, volumes, recorded.size());  // Likewise.
+            for (std::size_t i = 0; i < recorded.size(); ++i)
+                add(recorded[i], first_mesh_object + static_cast<int>(i), target);
+        }
+        all(filter, anisotropy);
         for (const Fault fault : all_faults()) {
             if (faults.has(fault)) hash_.add_text(fault_name(fault));
         }

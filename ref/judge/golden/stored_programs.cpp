@@ -14,6 +14,7 @@
 #include "judge/golden/bare_spirv.hpp"
 #include "judge/golden/pass_members.hpp"
 #include "judge/golden/scene_hash.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -160,8 +161,11 @@ void take_lone_write_masks(const Json& stored, ScenePrograms& programs) {
 }  // namespace
 
 ScenePrograms programs_of(const Scene& scene) {
-    ScenePrograms programs{scene.terrain.shader};
-    for (const Mesh& mesh : scene.meshes) programs.push_back(mesh.shader);
+    ScenePrograms programs(1);
+    for (const Draw& draw : draws_of(scene)) {
+        programs.resize(static_cast<std::size_t>(draw.owner) + 2);
+        programs.back().assign(draw.passes.begin(), draw.passes.end());
+    }
     return programs;
 }
 

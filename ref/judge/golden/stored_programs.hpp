@@ -10,7 +10,7 @@
 /// the scene, and are known by their hashes.
 namespace gt {
 
-/// The terrain's passes, then each mesh's.
+/// Each draw's passes, at its owner plus 1.
 using ScenePrograms = std::vector<ShaderPasses>;
 
 ScenePrograms programs_of(const Scene& scene);

@@ -59,7 +59,7 @@ std::optional<Light> read_map(const Setting& root, const std::filesystem::path& 
     }
     if (root["space"].choice({"faf", "unreal"}, Space::faf) != Space::faf)
         root["space"].refuse("\"faf\" for a map");
-    if (settings["technique"]) map_options.technique = read_technique(settings["technique"]);
+    map_options.technique = read_technique(settings);
 
     LoadedMap map = load_map(settings["map"] ? assets.locate(settings["map"]) : file, map_options);
     for (const auto& source : map.files) assets.record(source);

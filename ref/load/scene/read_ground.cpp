@@ -119,19 +119,23 @@ void spread_heights(Heightfield& ground, const Setting& blamed, Vec2d range) {
 
 }  // namespace
 
-Technique read_technique(const Setting& name) {
+std::optional<Technique> read_technique(const Setting& terrain) {
+    const Setting name = terrain["technique"];
+    if (!name) return std::nullopt;
     std::array<std::string_view, techniques.size()> names;
     std::ranges::transform(techniques, names.begin(), &Technique::name);
+    const std::vector<Setting> shaders = terrain["shader"].entries();
+    if (!shaders.empty() && shaders[0]["interface"] && std::ranges::count(names, name.text()) == 0)
+        return std::nullopt;
     return techniques[name.choice(names, 0)];
 }
 
 void read_ground(const Setting& settings, Assets& assets, Terrain& terrain) {
     Heightfield& ground = terrain.ground;
     const bool supplied = !ground.heights.empty();
-    if ((!supplied && !settings["shader"]) || settings["technique"]) {
-        terrain.technique = read_technique(
-            settings["technique"].required("a name such as Terrain400 or LandscapeLayerBlend"));
-    }
+    if (!supplied && !settings["shader"])
+        settings["technique"].required("a name such as Terrain400 or LandscapeLayerBlend");
+    terrain.technique = read_technique(settings).value_or(terrain.technique);
     const Vec2d extent = supplied && !settings["extent"] ? ground.extent : read_extent(settings["extent"]);
 
     const Setting heightmap = settings["heightmap"];

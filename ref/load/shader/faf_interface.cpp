@@ -161,7 +161,7 @@ ShaderPasses faf_passes(const Setting& settings, const Setting& terrain, ShaderS
     if (scene.space != Space::faf || scene.terrain.technique.family == Family::landscape)
         settings["interface"].fail("needs a terrain in the game's own space, with no landscape technique");
     if (source.technique.empty() && (terrain["technique"] || map))
-        source.technique = terrain["technique"] ? scene.terrain.technique.name : map->technique;
+        source.technique = terrain["technique"] ? terrain["technique"].text() : map->technique;
     if (source.technique.empty())
         settings["technique"].required(
             "a technique of the effect, such as TTerrainXP, or a terrain.map that names one");
@@ -186,6 +186,11 @@ ShaderPasses faf_passes(const Setting& settings, const Setting& terrain, ShaderS
     const CompiledShader combine = compile("TCreateBasis");
 
     EngineValues values = engine_values(scene, slots);
+    // A formula ignores the mask of a layer that the scene lacks.
+    for (std::size_t j = std::max<std::size_t>(scene.terrain.layers.size(), 1) - 1; j + 1 < max_layers; ++j) {
+        if (source.technique == scene.terrain.technique.name && !map)
+            values.textures[j < 4 ? "UtilityTextureA" : "UtilityTextureB"].swizzle.at(j % 4) = 4;
+    }
     values.textures["FrameTexture1"] = {.pass = "normals"};
     values.textures["NormalTexture"] = {.pass = "combined"};
     const Setting shared = settings.without(std::to_array<std::string_view>({"outputs"}));
@@ -203,8 +208,10 @@ ShaderPasses faf_passes(const Setting& settings, const Setting& terrain, ShaderS
     passes[2].state = {};  // The game covers the screen, where we draw the terrain once more.
     // For the basis pass alone, the engine puts the normal map where the first mask was.
     for (const TextureDeclaration& texture : basis.pixel->textures) {
-        if (texture.used && texture_key(basis, texture) == "UtilityTextureA")
-            passes[1].bindings.textures[texture.name].slices = {slots.normal_map};
+        if (!texture.used || texture_key(basis, texture) != "UtilityTextureA") continue;
+        TextureBinding& binding = passes[1].bindings.textures[texture.name];
+        binding.slices = {slots.normal_map};
+        binding.swizzle = TextureBinding{}.swizzle;
     }
     if (scene.light.fog)
         textures.assets().note("fog is not drawn: the game adds it after terrain.fx has run");

@@ -10,13 +10,11 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "image/frame.hpp"
 #include "image/read.hpp"
 #include "load/shader/bind.hpp"
 #include "load/shader/read_source.hpp"
 #include "load/shader/read_state.hpp"
 #include "scene/api_rules.hpp"
-#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -80,7 +78,7 @@ std::vector<std::uint32_t> read_word_rows(const Setting& name, std::size_t colum
     return words;
 }
 
-std::vector<DrawAttribute> read_draw_vertices(const Setting& table, Assets& assets, Draw& draw) {
+std::vector<DrawAttribute> read_draw_vertices(const Setting& table, Assets& assets, ClipVertices& draw) {
     std::vector<DrawAttribute> attributes;
     std::vector<ScalarType> types(4, ScalarType::real);
     for (const Setting& entry : table["attributes"].entries()) {
@@ -100,7 +98,7 @@ std::vector<DrawAttribute> read_draw_vertices(const Setting& table, Assets& asse
     return attributes;
 }
 
-void read_draw_window(const Setting& table, const Camera& camera, Draw& draw) {
+void read_draw_window(const Setting& table, const Camera& camera, ClipVertices& draw) {
     draw.viewport = {0, 0, 1.0 * camera.width, 1.0 * camera.height};
     std::array scissor = draw.viewport;
     std::ranges::copy(table["viewport"].numbers(4, 4), draw.viewport.begin());
@@ -120,8 +118,8 @@ void read_draw_window(const Setting& table, const Camera& camera, Draw& draw) {
 }
 
 /// `turned` reverses each triangle, and keeps in place the corner that gives a flat input its value.
-std::shared_ptr<const MeshGeometry> read_draw_triangles(const Setting& name, const Draw& draw, bool turned,
-                                                        Api api, Assets& assets) {
+std::shared_ptr<const MeshGeometry> read_draw_triangles(const Setting& name, const ClipVertices& draw,
+                                                        bool turned, Api api, Assets& assets) {
     auto geometry = std::make_shared<MeshGeometry>();
     std::vector<bool> finite;
     for (std::size_t i = 0; i < draw.rows.size() / draw.columns; ++i) {
@@ -178,9 +176,7 @@ void read_draws(const Setting& root, const LoadOptions& options, Assets& assets,
     scene.camera = read_target_size(settings["size"]);
     scene.light.sky = {};
     scene.light.direction = {0, 1, 0};
-    scene.terrain.ground = {
-        .columns = 2, .rows = 2, .extent = {1, 1}, .heights = {0, 0, 0, 0}};  // Never drawn.
-    const auto target = read_draw_target(settings, scene.camera, assets);
+    scene.target = read_draw_target(settings, scene.camera, assets);
 
     const std::vector<Setting> tables = root["draw"].entries();
     if (tables.empty() || tables.size() > limits::meshes)
@@ -200,8 +196,9 @@ void read_draws(const Setting& root, const LoadOptions& options, Assets& assets,
     const std::vector<bool> swapped =
         options.swap ? apply_swap(*options.swap, sources) : std::vector(sources.size(), false);
 
-    TextureReader textures(assets, scene);
-    const TexturePtr unused = constant_texture({});
+    // A texture that is made from a terrain, such as paint, is made from a flat one.
+    const Scene flat{.light = scene.light, .terrain = {.ground = {2, 2, {1, 1}, {0, 0, 0, 0}}}};
+    TextureReader textures(assets, flat);
     std::map<std::string, CompiledShader> compiled;
     std::size_t triangles = 0;
     for (std::size_t i = 0; i < tables.size(); ++i) {
@@ -216,7 +213,7 @@ void read_draws(const Setting& root, const LoadOptions& options, Assets& assets,
             table["shader"].fail("has a vertex stage, but a draw's vertices are in clip space already");
 
         const Cull cull = table["cull"].choice({"none", "back", "front"}, Cull::none);
-        auto draw = std::make_shared<Draw>(Draw{.target = target, .inside_out = cull == Cull::front});
+        auto draw = std::make_shared<ClipVertices>(ClipVertices{.inside_out = cull == Cull::front});
         const std::vector<DrawAttribute> attributes = read_draw_vertices(table, assets, *draw);
         read_draw_window(table, scene.camera, *draw);
         const bool turned = table["front"].choice({"ccw", "cw"}, false) != draw->inside_out;
@@ -225,17 +222,13 @@ void read_draws(const Setting& root, const LoadOptions& options, Assets& assets,
         triangles += geometry->triangles.size();
         if (triangles > limits::mesh_triangles)
             table["triangles"].fail(fmt::format("takes the scene past {} triangles", limits::mesh_triangles));
-        scene.meshes.push_back(
+        scene.recorded.push_back(
             {.name = table["name"] ? table["name"].text() : fmt::format("draw {}", i),
-             .object = first_mesh_object + static_cast<int>(i),
              .geometry = geometry,
+             .vertices = draw,
              .two_sided = cull == Cull::none,
              .shader = {bound_pass(table["shader"], shader, pass_fed_by(attributes, *shader.pixel, table),
-                                   swapped[i], textures)},
-             .base_color = unused,
-             .normal = unused,
-             .orm = unused,
-             .draw = draw});
+                                   swapped[i], textures)}});
     }
 }
 

@@ -121,6 +121,7 @@ void read_shaders(const Setting& root, const LoadOptions& options, TextureReader
             sources.push_back(read_source(entry, textures.assets()));
         }
     }
+
     const std::vector<bool> swapped =
         options.swap ? apply_swap(*options.swap, sources) : std::vector(sources.size(), false);
     std::size_t next = 0;

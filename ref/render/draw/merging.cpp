@@ -17,23 +17,20 @@ std::array<std::size_t, 4> four_rows(std::span<const std::size_t> rows) {
 
 Merging usual_merging(const Scene& scene) {
     Merging merging{.tests = {.open_ties = true}, .scissor = {0, 0, scene.camera.width, scene.camera.height}};
-    if (const DrawTarget* target = draw_target(scene)) {
-        merging.tests.depth_test = target->usual_depth_test();
-        merging.tests.depth_write = target->depth_test != DepthTest::none;
-        merging.tests.line = depth_line(*target);
-        merging.tests.depth_bits = target->depth_bits;
-        merging.replaces_all = false;
-    } else {
-        merging.tests.line = depth_line(scene.camera, orthographic_depth_range(scene));
-    }
+    const DrawTarget& target = *scene.target;
+    merging.replaces_all = scene.has_camera();
+    if (!merging.replaces_all) merging.tests.depth_test = target.usual_depth_test();
+    merging.tests.depth_write = target.depth_test != DepthTest::none;
+    merging.tests.line = depth_line(scene, orthographic_depth_range(scene));
+    merging.tests.depth_bits = target.depth_bits;
     return merging;
 }
 
-Merging merging_for(Merging usual, const Scene& scene, int owner) {
-    usual.object = owner < 0 ? terrain_object : scene.meshes[owner].object;
-    if (const Draw* draw = owner < 0 ? nullptr : scene.meshes[owner].draw.get()) {
-        usual.scissor = {draw->scissor[0], draw->scissor[1], draw->scissor[2], draw->scissor[3]};
-        usual.tests.inside_out = draw->inside_out;
+Merging merging_for(Merging usual, const Draw& draw) {
+    usual.object = draw.object;
+    if (const ClipVertices* clip = draw.clip) {
+        usual.scissor = {clip->scissor[0], clip->scissor[1], clip->scissor[2], clip->scissor[3]};
+        usual.tests.inside_out = clip->inside_out;
     }
     return usual;
 }
@@ -51,7 +48,7 @@ void take_state(const ShaderPass& pass, Merging& merging) {
 
 std::vector<std::size_t> merged_declarations(const Scene& scene, const ShaderPass& pass) {
     std::vector<std::size_t> indices;
-    if (draw_target(scene) != nullptr ? !needs_order(scene) : pass.state.is_opaque()) return indices;
+    if (scene.has_camera() ? pass.state.is_opaque() : !needs_order(scene)) return indices;
     for (std::size_t i = 0; i < pass.pixel->outputs.size(); ++i) {
         const VaryingDeclaration& output = pass.pixel->outputs[i];
         if (output.location == 0 || pass.outputs.contains(output.location) || &output == second_source(pass))
@@ -70,10 +67,9 @@ void add_merged_output(const Scene& scene, const ShaderPass& pass, const Varying
     if (output.location == 0) merging.alpha = four_rows(rows)[3];
     if (channels.empty()) return;
     const auto location = static_cast<std::size_t>(output.location);
-    const DrawTarget* target = draw_target(scene);
-    merging.outputs.push_back({location,
-                               target != nullptr ? target->storage_at(location) : TargetStorage::single,
-                               four_rows(rows), four_rows(channels)});
+
+    merging.outputs.push_back(
+        {location, scene.target->storage_at(location), four_rows(rows), four_rows(channels)});
 }
 
 }  // namespace gt

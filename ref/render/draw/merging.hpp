@@ -32,8 +32,8 @@ struct Merging {
 /// That of an opaque draw that names no state.
 Merging usual_merging(const Scene& scene);
 
-/// `usual`, for the terrain or one mesh.
-Merging merging_for(Merging usual, const Scene& scene, int owner);
+/// `usual`, for one draw.
+Merging merging_for(Merging usual, const Draw& draw);
 
 void take_state(const ShaderPass& pass, Merging& merging);
 

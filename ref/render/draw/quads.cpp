@@ -195,7 +195,7 @@ Quads::Interpolated Quads::built_in(shader::Input::Kind kind, const Lane& lane) 
     const ScreenTriangle& triangle = *patch_.triangles[lane.pixel.triangle];
     const Attributes& fields = patch_.attributes[lane.pixel.triangle];
     const double q_error = lane.q * (2 * lane.relative + (camera.orthographic ? 0 : triangle.error * lane.q));
-    const DrawTarget* target = draw_target(*context_.scene);
+
     switch (kind) {
         case column:
             return {lane.pixel.x + 0.5};
@@ -209,8 +209,7 @@ Quads::Interpolated Quads::built_in(shader::Input::Kind kind, const Lane& lane) 
             const auto& [v0, v1, v2] = triangle.vertices;
             const ScreenPlane nearness = triangle.plane(v0.nearness, v1.nearness, v2.nearness);
             const Vec2d at = from_origin(fields, lane.pixel);
-            const auto [start, scale] =
-                target != nullptr ? depth_line(*target) : depth_line(camera, vertices_.depth_range());
+            const auto [start, scale] = depth_line(*context_.scene, vertices_.depth_range());
             const double error =
                 triangle.nearness_error * lane.q + (camera.orthographic ? 2 * triangle.error : q_error);
             return {start + scale * nearness.at(at.x, at.y), scale * nearness.dx, scale * nearness.dy,
@@ -218,9 +217,8 @@ Quads::Interpolated Quads::built_in(shader::Input::Kind kind, const Lane& lane) 
         }
         default: {
             const bool front = faces_front(triangle, *patch_.projection);
-            const bool inside_out =
-                target != nullptr &&
-                context_.scene->meshes[patch_.geometry->owner(triangle.id)].draw->inside_out;
+            const ClipVertices* clip = vertices_.draw().clip;
+            const bool inside_out = clip != nullptr && clip->inside_out;
             return {front != inside_out ? 1.0 : 0.0};
         }
     }

@@ -6,8 +6,17 @@
 
 namespace gt {
 
-std::vector<ClipVertex> place_recorded(const Draw& draw, const Projection& projection) {
-    const DrawTarget& target = *draw.target;
+namespace {
+
+DepthLine depth_line(const DrawTarget& target) {
+    const auto [first, last] = target.depth_range;
+    return target.lower_clip_z_wins() ? DepthLine{last, first - last} : DepthLine{first, last - first};
+}
+
+}  // namespace
+
+std::vector<ClipVertex> place_recorded(const ClipVertices& draw, const DrawTarget& target,
+                                       const Projection& projection) {
     const auto [left, top, width, height] = draw.viewport;
     const double depth_step = std::ldexp(1.0, -target.depth_bits) / abs(depth_line(target).scale);
     std::vector<ClipVertex> placed(draw.rows.size() / draw.columns);
@@ -25,21 +34,18 @@ std::vector<ClipVertex> place_recorded(const Draw& draw, const Projection& proje
     return placed;
 }
 
-DepthLine depth_line(const DrawTarget& target) {
-    const auto [first, last] = target.depth_range;
-    return target.lower_clip_z_wins() ? DepthLine{last, first - last} : DepthLine{first, last - first};
-}
-
-DepthLine depth_line(const Camera& camera, double range) {
+DepthLine depth_line(const Scene& scene, double range) {
+    if (!scene.has_camera()) return depth_line(*scene.target);
+    const Camera& camera = scene.camera;
     return camera.orthographic ? DepthLine{camera.near_plane * (-1 / range), -1 / range}
                                : DepthLine{1, -camera.near_plane};
 }
 
-Hidden is_hidden(const Draw& draw, const ScreenTriangle& triangle, const Projection& projection,
-                 Pixel pixel) {
+Hidden is_hidden(const ClipVertices& draw, const DrawTarget& target, const ScreenTriangle& triangle,
+                 const Projection& projection, Pixel pixel) {
     const auto [left, top, right, bottom] = draw.scissor;
     if (pixel.x < left || pixel.y < top || pixel.x >= right || pixel.y >= bottom) return Hidden::surely;
-    const DrawTarget& target = *draw.target;
+
     if (target.depth_test == DepthTest::none || target.depth_before.empty()) return Hidden::no;
     if (projection.has_tolerances() && triangle.is_sliver()) return Hidden::maybe;
 
@@ -57,8 +63,8 @@ Hidden is_hidden(const Draw& draw, const ScreenTriangle& triangle, const Project
 
 Backdrop::Backdrop(const FrameLayout& layout, const Scene& scene)
     : sky_(sky_values(layout, scene.light)), before_(sky_.size()), width_(scene.camera.width) {
-    const DrawTarget* target = draw_target(scene);
-    for (std::size_t c = 0; target != nullptr && c < before_.size(); ++c) {
+    const DrawTarget* target = scene.target.get();
+    for (std::size_t c = 0; c < before_.size(); ++c) {
         if (const Channel* channel = target->before.find(layout.channels()[c]))
             before_[c] = channel->values.data();
         const auto take = [&](std::string_view name, const Plane& plane, double cleared) {

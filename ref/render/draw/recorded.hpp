@@ -9,21 +9,22 @@
 /// The fixed stages around a draw whose vertices are in clip space: viewport, scissor and depth test.
 namespace gt {
 
-std::vector<ClipVertex> place_recorded(const Draw& draw, const Projection& projection);
+std::vector<ClipVertex> place_recorded(const ClipVertices& draw, const DrawTarget& target,
+                                       const Projection& projection);
 
 /// A window depth is start + scale * nearness.
 struct DepthLine {
     double start = 0, scale = 0;
 };
-DepthLine depth_line(const DrawTarget& target);
 
 /// `range` is that of an orthographic camera.
-DepthLine depth_line(const Camera& camera, double range);
+DepthLine depth_line(const Scene& scene, double range);
 
 enum class Hidden { no, maybe, surely };
 
 /// By the scissor, or by what was drawn before the scene's draws.
-Hidden is_hidden(const Draw& draw, const ScreenTriangle& triangle, const Projection& projection, Pixel pixel);
+Hidden is_hidden(const ClipVertices& draw, const DrawTarget& target, const ScreenTriangle& triangle,
+                 const Projection& projection, Pixel pixel);
 
 /// What a pixel holds where no triangle shows: the sky, or what the draws' target held.
 class Backdrop {

@@ -30,13 +30,16 @@ void add_output(Outputs& outputs, const ShaderPass& pass, int location, std::vec
 /// Row 0 is the height, and surface_channels follow.
 Outputs page_outputs(const ShaderPass& pass, Space space) {
     Outputs outputs;
+    const std::size_t y = space == Space::faf ? 7 : 5;
+    const std::size_t z = space == Space::faf ? 5 : 7;
     for (const auto& [location, layer] : pass.outputs) {
         if (layer == "albedo") add_output(outputs, pass, location, {1, 2, 3});
-        if (layer == "normal")
-            add_output(outputs, pass, location,
-                       {4, space == Space::faf ? 7U : 5U, space == Space::faf ? 5U : 7U});
+        if (layer == "normal") add_output(outputs, pass, location, {4, y, z});
         if (layer == "roughness") add_output(outputs, pass, location, {6});
         if (layer == "page_height") add_output(outputs, pass, location, {SceneShaders::page_height_row});
+        if (layer == albedo_and_roughness) add_output(outputs, pass, location, {1, 2, 3, 6});
+        if (layer == normal_and_height)
+            add_output(outputs, pass, location, {4, y, z, SceneShaders::page_height_row});
     }
     return outputs;
 }
@@ -66,16 +69,16 @@ SceneShaders::SceneShaders(DrawContext context, const Geometry& geometry, const 
       pages_{geometry} {
     const Scene& scene = geometry.scene();
     Drawing& frame = drawings_.emplace_back(Drawing{geometry});
-    add_passes(Geometry::terrain, scene.terrain.shader, layout, probes);
-    for (std::size_t i = 0; i < scene.meshes.size(); ++i)
-        add_passes(static_cast<int>(i), scene.meshes[i].shader, layout, probes);
+    for (const Draw& draw : geometry.draws()) add_passes(draw, layout, probes);
     add_probes(layout, probes);
     if (needs_order(scene)) add_mergings(layout);
     frame.bins.emplace(frame.geometry, projection, pixels);
 }
 
-void SceneShaders::add_passes(int owner, const ShaderPasses& passes, const FrameLayout& layout,
+void SceneShaders::add_passes(const Draw& draw, const FrameLayout& layout,
                               std::span<const std::string> probes) {
+    const int owner = draw.owner;
+    const std::span<const ShaderPass> passes = draw.passes;
     if (passes.empty()) return;
     const Scene& scene = geometry_.scene();
     Targets targets;
@@ -86,7 +89,8 @@ void SceneShaders::add_passes(int owner, const ShaderPasses& passes, const Frame
         std::set<std::string_view> later;
         for (const ShaderPass& other : std::span(pass, passes.end() - 1)) later.insert(other.name);
         ScreenBuffer& target = add_earlier_pass(owner, *pass, targets, static_cast<int>(later.size()));
-        targets[pass->name] = &target;
+        const std::vector<std::string> names = targets_of(passes, *pass);
+        for (std::size_t i = 0; i < names.size(); ++i) targets[names[i]] = {&target, 4 * i};
     }
     const ShaderPass& last = passes.back();
     Outputs outputs;
@@ -94,20 +98,17 @@ void SceneShaders::add_passes(int owner, const ShaderPasses& passes, const Frame
         add_output(outputs, last, location, output_channels(layout, last, location));
     const std::size_t first_probe = outputs.size();
     for (const std::string& probe : probes)
-        outputs.push_back({{.kind = Wanted::Kind::variable, .name = probe}});
+        outputs.push_back({{.kind = Wanted::Kind::variable, .name = last.ours ? "" : probe}});
     for (const std::size_t index : merged_declarations(scene, last))
         outputs.push_back({{Wanted::Kind::output, index}});
     last_passes_.push_back(
         {owner, &last, &add_draw(owner, last, targets, std::move(outputs), drawings_.front()), first_probe});
 
-    const bool pages_are_read =
-        !scene.volumes.empty() &&
-        std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return mesh.blend.enabled; });
-    if (owner != Geometry::terrain || !pages_are_read) return;
-    const auto named = std::ranges::find(passes, pages_pass, &ShaderPass::name);
-    const ShaderPass& writer = named != passes.end() ? *named : last;
-    gives_page_height_ = std::ranges::any_of(
-        writer.outputs, [](const auto& output) { return output.second == "page_height"; });
+    if (draw.grid == nullptr || !pages_are_read(scene)) return;
+    const ShaderPass& writer = draw.pages_writer();
+    gives_page_height_ = std::ranges::any_of(writer.outputs, [](const auto& output) {
+        return output.second == "page_height" || output.second == normal_and_height;
+    });
     add_draw(owner, writer, {}, page_outputs(writer, scene.space), pages_);
 }
 
@@ -115,17 +116,19 @@ ShaderDraw& SceneShaders::add_draw(int owner, const ShaderPass& pass, const Targ
                                    Drawing& drawing) {
     const bool on_pages = &drawing == &pages_;
     DrawContext context = context_;
+    if (pass.ours) context.survey = nullptr;
+    context.traced = context.traced && !pass.ours;
     context.source = [this, targets, on_pages](const TextureBinding& binding, bool rows_run_up) {
         if (binding.ground && !on_pages)
             return ground().as_texture(4 * static_cast<std::size_t>(*binding.ground), rows_run_up);
         const auto target = targets.find(binding.pass);
         if (target == targets.end())
             throw InputError("a shader reads the pass '" + binding.pass + "', which is not drawn before it");
-        return target->second->as_texture(0, rows_run_up);
+        return target->second.first->as_texture(target->second.second, rows_run_up);
     };
     ShaderDraw& draw =
-        draws_.emplace_back(std::move(context), geometry_, owner, pass, std::move(outputs), on_pages);
-    drawing.draws.resize(geometry_.scene().meshes.size() + 1);
+        draws_.emplace_back(std::move(context), geometry_.draw(owner), pass, std::move(outputs), on_pages);
+    drawing.draws.resize(geometry_.owners());
     drawing.draws[owner + 1] = &draw;
     if (on_pages) return draw;
     drawing.geometry.place(owner, draw.vertices().place(projection_, lost_));
@@ -138,16 +141,22 @@ ScreenBuffer& SceneShaders::add_earlier_pass(int owner, const ShaderPass& pass, 
     Drawing& drawing = drawings_.emplace_back(Drawing{geometry_});
     drawing.geometry.draw_only(owner);
     const std::array<bool, 4>& mask = pass.state.outputs[0].write_mask;
+    const std::size_t channels = 4 * targets_of(geometry_.draw(owner).passes, pass).size();
     std::vector<std::size_t> rows(4);
     std::iota(rows.begin(), rows.end(), geometry_channels);
     Outputs outputs;
     if (pass.state.is_opaque_but_for_its_mask()) {
         for (std::size_t c = 0; c < 4; ++c) rows[c] = mask[c] ? rows[c] : ShaderDraw::no_row;
         add_output(outputs, pass, 0, rows);
+        for (std::size_t c = 4; c < channels; c += 4) {
+            std::iota(rows.begin(), rows.end(), geometry_channels + c);
+            add_output(outputs, pass, static_cast<int>(c / 4), rows);
+        }
     } else {
         const Scene& scene = geometry_.scene();
-        drawing.mergings.resize(scene.meshes.size() + 1);
-        Merging& merging = drawing.mergings[owner + 1] = merging_for(usual_merging(scene), scene, owner);
+        drawing.mergings.resize(geometry_.owners());
+        Merging& merging = drawing.mergings[owner + 1] =
+            merging_for(usual_merging(scene), geometry_.draw(owner));
         take_state(pass, merging);
         for (const VaryingDeclaration& declared : pass.pixel->outputs) {
             if (declared.location != 0 && &declared != second_source(pass)) continue;
@@ -162,28 +171,28 @@ ScreenBuffer& SceneShaders::add_earlier_pass(int owner, const ShaderPass& pass, 
     }
     add_draw(owner, pass, targets, std::move(outputs), drawing);
 
-    const ScreenBuffer* before = targets.contains(pass.name) ? targets.at(pass.name) : nullptr;
-    const auto paint = [this, &pass, &mask, before](const Drawing& drawn, std::size_t index,
-                                                    std::span<ScreenBuffer::Range> values) {
+    const ScreenBuffer* before = targets.contains(pass.name) ? targets.at(pass.name).first : nullptr;
+    const auto paint = [this, &pass, &mask, before, channels](const Drawing& drawn, std::size_t index,
+                                                              std::span<ScreenBuffer::Range> values) {
         const Tile& tile = drawn.bins->tile(index);
         const auto behind = [&](Pixel pixel, std::size_t c) {
             return before == nullptr ? 0.0 : before->value(pixel, c);
         };
         for_each_wanted(tile, [&](int x, int y, std::size_t at) {
-            for (std::size_t c = 0; c < 4; ++c) values[4 * at + c] = behind({x, y}, c);
+            for (std::size_t c = 0; c < 4; ++c) values[channels * at + c] = behind({x, y}, c);
         });
         painter_(drawn, index, geometry_channels, values);
         if (!drawn.mergings.empty()) return;
         for_each_wanted(tile, [&](int x, int y, std::size_t at) {
             for (std::size_t c = 0; c < 4; ++c) {
-                ScreenBuffer::Range& value = values[4 * at + c];
+                ScreenBuffer::Range& value = values[channels * at + c];
                 value = mask[c] ? as_written(value, encoding_of(pass.storage, c),
                                              context_.bounds ? &context_.device : nullptr)
                                 : behind({x, y}, c);
             }
         });
     };
-    return add_buffer(drawing, margin, 4, pass.storage != TargetStorage::unorm8, paint);
+    return add_buffer(drawing, margin, channels, pass.storage != TargetStorage::unorm8, paint);
 }
 
 /// Its readers are expected to stay within `margin` of the frame's wanted pixels.
@@ -236,8 +245,8 @@ void SceneShaders::add_mergings(const FrameLayout& layout) {
     const Scene& scene = geometry_.scene();
     std::vector<Merging>& mergings = drawings_.front().mergings;
     const Merging usual = usual_merging(scene);
-    for (int owner = Geometry::terrain; owner < std::ssize(scene.meshes); ++owner)
-        mergings.push_back(merging_for(usual, scene, owner));
+    mergings.resize(geometry_.owners());
+    for (const Draw& draw : geometry_.draws()) mergings[draw.owner + 1] = merging_for(usual, draw);
     for (const auto& [owner, pass, draw, first_probe] : last_passes_) {
         Merging& merging = mergings[owner + 1];
         take_state(*pass, merging);

@@ -12,7 +12,7 @@ namespace gt {
 struct Drawing {
     Geometry geometry;
     std::optional<Bins> bins;
-    std::vector<const ShaderDraw*> draws;  // The terrain's, then each mesh's. Null for a built-in material.
+    std::vector<const ShaderDraw*> draws;  // By owner plus 1. Null for a kernel.
     Pass pass = Pass::frame;
 
     /// By owner, as `draws`. Empty unless pixels must take their fragments in order.
@@ -49,11 +49,11 @@ public:
     bool lost() const { return lost_; }
 
 private:
-    using Targets = std::map<std::string, ScreenBuffer*, std::less<>>;
+    using Targets =
+        std::map<std::string, std::pair<ScreenBuffer*, std::size_t>, std::less<>>;  // And the first channel.
     using TilePainter = std::function<void(const Drawing&, std::size_t, std::span<ScreenBuffer::Range>)>;
 
-    void add_passes(int owner, const ShaderPasses& passes, const FrameLayout& layout,
-                    std::span<const std::string> probes);
+    void add_passes(const Draw& draw, const FrameLayout& layout, std::span<const std::string> probes);
     ShaderDraw& add_draw(int owner, const ShaderPass& pass, const Targets& targets,
                          std::vector<ShaderDraw::Output> outputs, Drawing& drawing);
     ScreenBuffer& add_earlier_pass(int owner, const ShaderPass& pass, const Targets& targets, int margin);

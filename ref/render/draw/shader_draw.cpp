@@ -7,7 +7,7 @@
 
 namespace gt {
 
-ShaderDraw::ShaderDraw(DrawContext context, const Geometry& geometry, int owner, const ShaderPass& pass,
+ShaderDraw::ShaderDraw(DrawContext context, const Draw& draw, const ShaderPass& pass,
                        std::vector<Output> outputs, bool on_pages)
     : context_(std::move(context)),
       pass_(pass),
@@ -15,7 +15,7 @@ ShaderDraw::ShaderDraw(DrawContext context, const Geometry& geometry, int owner,
       rows_run_up_(is_bottom_up(pass.pixel->api) && !on_pages),
       on_pages_(on_pages),
       outputs_(std::move(outputs)),
-      vertices_(context_, geometry, owner, pass, bindings_),
+      vertices_(context_, draw, pass, bindings_),
       pixels_(context_, *pass.pixel, bindings_, lowering(context_.bounds)) {
     if (context_.bounds && context_.survey != nullptr)
         exact_.emplace(context_, *pass.pixel, bindings_, lowering(false));
@@ -49,7 +49,7 @@ void ShaderDraw::shade(const Patch& patch, std::span<const Fragment> fragments, 
             rows.push_back(c < outputs_[i].rows.size() ? outputs_[i].rows[c] : no_row);
     }
     pixels_.worker().evaluation.trace = nullptr;
-    if (recorder != nullptr) {
+    if (recorder != nullptr && context_.traced) {
         pixels_.worker().evaluation.trace = [&](const shader::Note& note, shader::Place place,
                                                 std::span<const double> values) {
             constexpr std::array<std::string_view, 3> kinds{"variable", "texture", "branch"};

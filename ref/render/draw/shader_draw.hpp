@@ -18,8 +18,8 @@ public:
     /// A row for a component that nothing takes.
     static constexpr std::size_t no_row = ~std::size_t{0};
 
-    ShaderDraw(DrawContext context, const Geometry& geometry, int owner, const ShaderPass& pass,
-               std::vector<Output> outputs, bool on_pages = false);
+    ShaderDraw(DrawContext context, const Draw& draw, const ShaderPass& pass, std::vector<Output> outputs,
+               bool on_pages = false);
 
     const VertexStage& vertices() const { return vertices_; }
     bool may_discard() const { return discards_.has_value(); }

@@ -25,18 +25,11 @@ VertexValue between(double low, double high) {
                                      : VertexValue{0, 1e100};
 }
 
-/// The first or second ground axis, laid in the surface.
-Vec3<double, Ground> along_surface(const Vec3<double, Ground>& normal, int axis) {
-    Vec3<double, Ground> along = normal * -normal[axis];
-    along[axis] += 1;
-    return normalize(along);
-}
-
 }  // namespace
 
-VertexStage::VertexStage(const DrawContext& context, const Geometry& geometry, int owner,
-                         const ShaderPass& pass, const Bindings& bindings)
-    : context_(context), geometry_(geometry), owner_(owner), pass_(pass) {
+VertexStage::VertexStage(const DrawContext& context, const Draw& draw, const ShaderPass& pass,
+                         const Bindings& bindings)
+    : context_(context), draw_(draw), pass_(pass) {
     std::vector<Wanted> fed;
     for (const VaryingDeclaration& input : pass.pixel->inputs) {
         first_columns_.push_back(columns_);
@@ -62,42 +55,6 @@ const InputBinding& VertexStage::binding_of(const VaryingDeclaration& input) con
     return found == pass_.inputs.end() ? unbound : found->second;
 }
 
-std::array<double, 4> VertexStage::attribute(const InputBinding& binding, std::uint32_t vertex) const {
-    const Scene& scene = *context_.scene;
-    const Heightfield& ground = scene.terrain.ground;
-    const InputSource source = binding.source;
-    if (source == InputSource::recorded) return scene.meshes[owner_].draw->pick(vertex, binding.swizzle);
-    MeshVertex at;
-    if (owner_ != Geometry::terrain) {
-        at = scene.meshes[owner_].geometry->vertices[vertex];
-    } else {
-        const int i = static_cast<int>(vertex) % ground.columns;
-        const int j = static_cast<int>(vertex) / ground.columns;
-        at.position = geometry_.terrain_vertex(i, j);
-        at.uv = {i / (ground.columns - 1.0), j / (ground.rows - 1.0)};
-        if (source >= InputSource::normal && source <= InputSource::bitangent) {
-            const Vec3<double, Ground> normal = ground.vertex_normal(i, j);
-            at.normal = to_world(scene.space, normal);
-            if (source != InputSource::normal)
-                at.tangent = at.bitangent =
-                    to_world(scene.space, along_surface(normal, source == InputSource::tangent ? 0 : 1));
-        }
-    }
-
-    std::array<double, 4> whole = binding.constant;
-    const auto put = [&](const Vec3d& v) { whole = {v.x, v.y, v.z, whole[3]}; };
-    if (source == InputSource::position) put(at.position);
-    if (source == InputSource::normal) put(at.normal);
-    if (source == InputSource::tangent) put(at.tangent);
-    if (source == InputSource::bitangent) put(at.bitangent);
-    if (source == InputSource::uv) put({at.uv.x, at.uv.y, whole[2]});
-    if (source == InputSource::view)
-        put(scene.camera.orthographic ? -scene.camera.forward
-                                      : normalize(scene.camera.position - at.position));
-    const std::array<int, 4>& pick = binding.swizzle;
-    return {whole[pick[0]], whole[pick[1]], whole[pick[2]], whole[pick[3]]};
-}
-
 Stage::Worker& VertexStage::load(const Stage& stage, std::span<const std::uint32_t> vertices) const {
     Stage::Worker& worker = stage.worker();
     worker.work.pixels = worker.work.lanes = whole_groups(vertices.size());
@@ -109,7 +66,8 @@ Stage::Worker& VertexStage::load(const Stage& stage, std::span<const std::uint32
         const InputBinding* binding = declared != nullptr ? &binding_of(*declared) : nullptr;
         for (std::size_t lane = 0; lane < worker.work.lanes; ++lane) {
             const std::uint32_t vertex = vertices[std::min(lane, vertices.size() - 1)];
-            const double value = binding != nullptr ? attribute(*binding, vertex)[input.component % 4]
+            const double value = binding != nullptr
+                                     ? draw_.input(*context_.scene, *binding, vertex)[input.component % 4]
                                  : input.kind == shader::Input::Kind::vertex_index ? vertex
                                                                                    : 0;
             const bool exact = binding == nullptr || declared->type != ScalarType::real ||
@@ -140,7 +98,7 @@ void VertexStage::fill_table(std::span<const std::uint32_t> vertices, std::vecto
             const std::size_t fed = output != nullptr ? output->span.count : 0;
             const InputBinding binding = varyings_ ? InputBinding{} : binding_of(input);
             for (std::size_t lane = 0; lane < batch.size(); ++lane) {
-                const std::array<double, 4> given = attribute(binding, batch[lane]);
+                const std::array<double, 4> given = draw_.input(*context_.scene, binding, batch[lane]);
                 VertexValue* const row = &table[(first + lane) * columns_ + first_columns_[d]];
                 for (std::size_t c = 0; c < input.span.count; ++c) {
                     row[c] = c >= fed          ? VertexValue{given[c % 4],
@@ -179,11 +137,11 @@ ClipVertex VertexStage::to_clip_vertex(const Projection& projection,
 }
 
 std::shared_ptr<const PlacedVertices> VertexStage::place(const Projection& projection, bool& lost) const {
-    if (owner_ != Geometry::terrain && context_.scene->meshes[owner_].draw)
+    if (draw_.clip != nullptr)
         return std::make_shared<PlacedVertices>(
-            place_recorded(*context_.scene->meshes[owner_].draw, projection));
+            place_recorded(*draw_.clip, *context_.scene->target, projection));
     if (!position_) return nullptr;
-    auto placed = std::make_shared<PlacedVertices>(geometry_.vertex_count(owner_));
+    auto placed = std::make_shared<PlacedVertices>(draw_.vertex_count());
     constexpr std::size_t most = shader::most_pixels(true);
     std::atomic<std::size_t> far_reaching = 0;
     for_each_index(static_cast<int>((placed->size() + most - 1) / most), [&](int job) {

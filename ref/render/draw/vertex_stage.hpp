@@ -17,12 +17,14 @@ struct VertexValue {
 /// straight from the scene.
 class VertexStage {
 public:
-    /// The geometry must outlive this.
-    VertexStage(const DrawContext& context, const Geometry& geometry, int owner, const ShaderPass& pass,
+    /// The draw must outlive this.
+    VertexStage(const DrawContext& context, const Draw& draw, const ShaderPass& pass,
                 const Bindings& bindings);
 
     /// Null if the camera places the vertices. Sets `lost` if the stage's bounds cannot say where they are.
     std::shared_ptr<const PlacedVertices> place(const Projection& projection, bool& lost) const;
+
+    const Draw& draw() const { return draw_; }
 
     /// Of an orthographic camera.
     double depth_range() const { return depth_range_; }
@@ -35,14 +37,12 @@ public:
     void fill_table(std::span<const std::uint32_t> vertices, std::vector<VertexValue>& table) const;
 
 private:
-    std::array<double, 4> attribute(const InputBinding& binding, std::uint32_t vertex) const;
     const InputBinding& binding_of(const VaryingDeclaration& input) const;
     Stage::Worker& load(const Stage& stage, std::span<const std::uint32_t> vertices) const;
     ClipVertex to_clip_vertex(const Projection& projection, const std::array<VertexValue, 4>& position) const;
 
     const DrawContext& context_;
-    const Geometry& geometry_;
-    int owner_;
+    const Draw& draw_;
     const ShaderPass& pass_;
     std::vector<std::size_t> first_columns_;
     std::size_t columns_ = 0;

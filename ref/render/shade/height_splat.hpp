@@ -51,6 +51,8 @@ PerLayer<Real> raised_weights(const PerLayer<Real>& heights, const PerLayer<Real
         const Real factor = max(lead, Real(0.0)) + settings.floor;
         raised.push_back(settings.multiply_by_weight ? factor * weights[j] : factor);
     }
+    probe("transition", settings.transition);
+    probe("weight_floor", settings.floor);
     probe("height", heights);
     probe("score", scores);
     probe("raised_weight", raised);

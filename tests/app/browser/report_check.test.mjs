@@ -283,3 +283,14 @@ test('the address opens on the same layer, view and pixel', async () => {
   assert.deepEqual(await browser.texts('.tools .views [aria-pressed=true]'), ['Difference']);
   assert.deepEqual(await panel.readout(), before);
 });
+
+test('after check --shader, the report names the line that was changed', async (t) => {
+  write(place.path('ramp.toml'), shaderScene);
+  write(place.path('ramp.frag'), rampShader());
+  write(place.path('bent.frag'), rampShader('float across = world.x * world.y / 6000.0;'));
+  const words = ['check', 'ramp.toml', '--shader', 'bent.frag', '--report', 'bent'];
+  const { status, stderr } = spawnSync(program, words, { cwd: place.path(), encoding: 'utf8' });
+  if (status === 3) return t.skip(stderr); // There is no device.
+  await openReport('bent');
+  assert.match(await browser.text('#answer'), /bent\.frag:7/);
+});

@@ -12,7 +12,7 @@
 #include "app/cli/bench_slots.hpp"
 #include "app/cli/bench_variants.hpp"
 #include "app/cli/command.hpp"
-#include "app/cli/endless_loops.hpp"
+#include "app/cli/device_input.hpp"
 #include "app/report/bench_report.hpp"
 #include "app/report/withdraw.hpp"
 #include "core/error.hpp"
@@ -20,7 +20,6 @@
 #include "image/picture.hpp"
 #include "judge/check_scene.hpp"
 #include "judge/compare/flip.hpp"
-#include "scene/frame_layout.hpp"
 
 namespace gt::cli {
 namespace {
@@ -111,18 +110,14 @@ public:
                                        .file = to_utf8(variant.file),
                                        .defines = variant.defines,
                                        .slots = most_slots(variant.scene)});
-            if (variant.options.shaders.empty()) {
-                count(variant, {}, result_.entries.back(), context.simd);
-            } else if (counts_only_) {
-                throw InputError(variant.name +
-                                 ": only a device draws a replaced pass; leave out --counts-only");
-            }
+            user_passes_[variant.name] = variant.replaced;
+            refuse_endless_loops(variant.scene);
+            count(variant, result_.entries.back(), context.simd);
         }
-        if (std::ranges::any_of(variants, [](const Variant& variant) { return !has_shader(variant.scene); }))
+        if (std::ranges::any_of(variants, [](const Variant& variant) { return variant.formula.has_value(); }))
             result_.notes.emplace_back(
                 "a built-in material's counts leave out its lighting, pages and meshes");
-        compare(variants, counts_only_ ? std::vector<Image>{} : time_and_capture(variants, context.simd),
-                context.simd);
+        compare(variants, counts_only_ ? std::vector<Image>{} : time_and_capture(variants), context.simd);
 
         for (BenchEntry& entry : result_.entries) apply_limits(entry);
         context.say(bench_text(result_));
@@ -134,25 +129,22 @@ public:
     }
 
 private:
-    void count(const Variant& variant, const ShaderPasses& user_passes, BenchEntry& entry, bool simd) const {
-        entry.cost = cost_of(variant.scene, user_passes, simd);
+    void count(const Variant& variant, BenchEntry& entry, bool simd) const {
+        entry.cost = cost_of(variant, simd);
         if ((max_reads_ || max_operations_ || counts_only_) && !entry.cost)
             throw InputError(variant.name + ": there is nothing to count, since it draws no pixel");
     }
 
-    std::vector<Image> time_and_capture(const std::vector<Variant>& variants, bool simd) {
+    std::vector<Image> time_and_capture(const std::vector<Variant>& variants) {
         Gpu gpu(Llvmpipe::as_it_comes);
         result_.device = gpu.name();
         std::vector<PreparedScene> prepared;
         std::vector<std::function<double()>> runners;
         for (const Variant& variant : variants) {
-            runners.emplace_back([scene = prepared.emplace_back(gpu.prepare(
-                                      variant.scene, variant.options))]() mutable { return scene.time(); });
-            refuse_endless_loops(variant.scene, prepared.back().user_passes());
-            for (const ShaderPass& pass : prepared.back().user_passes())
-                user_passes_[variant.name].push_back(pass.name);
-            if (!variant.options.shaders.empty())
-                count(variant, prepared.back().user_passes(), result_.entries[prepared.size() - 1], simd);
+            runners.emplace_back([scene = prepared.emplace_back(gpu.prepare(variant.scene))]() mutable {
+                return scene.time();
+            });
+
             for (const std::string& text : prepared.back().notes()) result_.notes.push_back(text);
         }
         progress("timing")(0);
@@ -178,8 +170,8 @@ private:
     /// Each frame against the first's bounds, and its picture against the first's. With no captures, the
     /// exact ones.
     void compare(const std::vector<Variant>& variants, std::vector<Image> frames, bool simd) {
-        const Scene& first = variants[0].scene;
-        if (!variants[0].options.shaders.empty())
+        const Scene& first = variants[0].formula ? *variants[0].formula : variants[0].scene;
+        if (variants[0].formula && !variants[0].file.empty())
             result_.notes.emplace_back("the bounds are those of the built-in material");
         for (std::size_t i = frames.size(); i < variants.size(); ++i)
             frames.push_back(render(variants[i].scene, {.simd = simd}).frame);

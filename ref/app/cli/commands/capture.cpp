@@ -22,7 +22,7 @@ public:
         arguments.add("--fault", faults_, "Plant a known fault in the shaders; may be repeated")
             .value_name("NAME");
         arguments
-            .add("--shader", options_.shaders,
+            .add("--shader", shaders_,
                  "Run your GLSL or HLSL in place of ours or the scene's; may be repeated")
             .value_name("FILE");
     }
@@ -30,7 +30,7 @@ public:
     Status run(Context& context) override {
         for (const std::string& name : faults_) parse_fault(name);
         const std::vector<SceneFile> files = find_scenes(scenes_);
-        if (!faults_.empty() && !options_.shaders.empty())
+        if (!faults_.empty() && !shaders_.empty())
             note("a fault shows only in passes that --shader leaves to us");
         Gpu gpu;
         context.say(fmt::format("device: {}", gpu.name()));
@@ -38,13 +38,14 @@ public:
         Json captures = Json::array();
         for (const SceneFile& file : files) {
             progress(file.name, captures.size(), files.size())(0);
-            Scene scene = context.load(file.path).scene;
-            const std::vector<std::string_view> planted = plant_faults(scene, file.name);
+            LoadedScene loaded = context.load(file.path);
+            const std::vector<std::string_view> planted = plant_faults(loaded.scene, file.name);
             const std::filesystem::path path = out_ / path_from_utf8(file.name + ".exr");
-            PreparedScene prepared = prepare_with_shaders(gpu, context, file.path, scene, options_.shaders);
-            prepared.draw();
-            for (const std::string& text : prepared.notes()) note(text);
-            write_exr(path, prepared.read());
+            std::vector<std::string> notes;
+            const Image capture =
+                capture_shaders(gpu, context.with_shaders(std::move(loaded), shaders_), notes);
+            for (const std::string& text : notes) note(text);
+            write_exr(path, capture);
             context.say(to_utf8(path));
             captures.push_back({{"name", file.name}, {"file", to_utf8(path)}, {"faults", planted}});
         }
@@ -71,7 +72,7 @@ private:
     std::vector<std::filesystem::path> scenes_;
     std::filesystem::path out_;
     std::vector<std::string> faults_;
-    CaptureOptions options_;
+    std::vector<std::filesystem::path> shaders_;
 };
 
 }  // namespace

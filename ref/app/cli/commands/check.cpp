@@ -16,6 +16,7 @@
 #include "exchange/capture/capture.hpp"
 #include "judge/check_scene.hpp"
 #include "judge/suite_files.hpp"
+#include "load/with_shaders.hpp"
 
 namespace gt::cli {
 namespace {
@@ -138,15 +139,17 @@ private:
             check_golden(checked, scene, request_.golden / path_from_utf8(result.name), options.simd);
         }
         if (gpu_) {
-            PreparedScene prepared =
-                prepare_with_shaders(*gpu_, context, path_from_utf8(result.file), scene, request_.shaders);
-            for (const ShaderPass& pass : prepared.user_passes()) options.user_passes.push_back(pass.name);
-            prepared.draw();
-            checked.capture = prepared.read();
-            for (const std::string& text : prepared.notes()) result.notes.push_back(text);
-            // A misspelt function would otherwise pass unseen, on the strength of our shader.
-            for (const std::string& pass : prepared.built_in_passes())
-                result.notes.push_back(fmt::format("no --shader defines {}, so ours drew that pass", pass));
+            LoadedScene tested = with_shaders(loaded, request_.shaders, context.load_options());
+            if (fit_reference(loaded, tested)) {
+                checked.reference = {};
+                result.notes = loaded.notes;
+            }
+            for (const std::string& text : tested.notes) {
+                if (std::ranges::count(result.notes, text) == 0) result.notes.push_back(text);
+            }
+            options.user_passes = tested.replaced;
+            checked.capture = capture_shaders(*gpu_, tested, result.notes);
+            checked.rewritten = std::move(tested.scene);
             result.device = gpu_->name();
             note_own_reference(context, loaded, result);
         } else if (!capture_path.empty()) {

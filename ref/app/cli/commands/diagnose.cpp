@@ -7,7 +7,6 @@
 
 #include "app/cli/capture_request.hpp"
 #include "app/cli/device_input.hpp"
-#include "app/cli/pass_scene.hpp"
 #include "app/report/diagnosis_entry.hpp"
 #include "app/report/withdraw.hpp"
 #include "core/error.hpp"
@@ -16,7 +15,7 @@
 #include "explain/diagnose/diagnose_gbuffer.hpp"
 #include "judge/check_scene.hpp"
 #include "load/load_scene.hpp"
-#include "scene/frame_layout.hpp"
+#include "load/with_shaders.hpp"
 
 namespace gt::cli {
 namespace {
@@ -72,14 +71,11 @@ public:
         if (scene_.empty() && !shader_.empty())
             throw InputError("--shader needs a scene, to compare it with");
         if (!scene_.empty()) loaded_ = context.load(scene_);
-        if (!shader_.empty() && has_shader(loaded_.scene)) {
-            LoadOptions options = context.load_options();
-            options.swap = ShaderSwap{shader_};
-            rewritten_ = load_scene(scene_, options).scene;
-        }
+        if (!shader_.empty())
+            fit_reference(loaded_, rewritten_.emplace(context.with_shaders(loaded_, {shader_})));
         Capture capture =
             capture_.path.empty()
-                ? draw(context)
+                ? draw()
                 : read_capture(capture_.path, {.layer_table = capture_.layer_table,
                                                .scene = scene_.empty() ? nullptr : &loaded_.scene});
         Diagnosis diagnosis = scene_.empty() ? without_scene(context, capture) : with_scene(context, capture);
@@ -95,26 +91,21 @@ public:
     void withdraw_results() const override { withdraw_report(report_); }
 
 private:
-    Capture draw(const Context& context) {
+    Capture draw() const {
         Gpu gpu;
-        PreparedScene prepared = prepare_with_shaders(gpu, context, scene_, loaded_.scene, {shader_});
-        for (const ShaderPass& pass : prepared.user_passes())
-            replaced_.push_back(with_pass_as_shader(loaded_.scene, pass));
-        prepared.draw();
-        return {prepared.read(), gpu.name()};
+        Capture capture{.device = gpu.name()};
+        capture.image = capture_shaders(gpu, rewritten_.value(), capture.assumptions);
+        return capture;
     }
 
     Diagnosis with_scene(const Context& context, Capture& capture) {
         refuse_stand_ins(loaded_);
         adopt_capture_camera(loaded_.scene, capture);
         tolerances_ = capture_.tolerances_for(capture);
-        if (rewritten_) rewritten_->camera = loaded_.scene.camera;
-        if (!shader_.empty() && !rewritten_)
-            capture.assumptions.emplace_back(
-                "the scene's material is built in, so --shader is not traced against it.");
-        return diagnose(
-            loaded_.scene, capture.image, tolerances_,
-            {.simd = context.simd, .rewritten = rewritten_ ? &*rewritten_ : nullptr, .replaced = replaced_});
+        if (rewritten_) rewritten_->scene.camera = loaded_.scene.camera;
+
+        return diagnose(loaded_.scene, capture.image, tolerances_,
+                        {.simd = context.simd, .rewritten = rewritten_ ? &rewritten_->scene : nullptr});
     }
 
     Diagnosis without_scene(const Context& context, const Capture& capture) const {
@@ -133,8 +124,7 @@ private:
     std::string command_line(const Context& context, const std::string& command) const {
         std::vector<std::string> words = capture_.words();
         if (capture_.path.empty()) words.erase(words.begin(), words.begin() + 2);
-        if (!shader_.empty() && command == "diagnose")
-            words.insert(words.end(), {"--shader", to_utf8(shader_)});
+        if (!shader_.empty()) words.insert(words.end(), {"--shader", to_utf8(shader_)});
         if (!scene_.empty()) words.insert(words.begin(), to_utf8(scene_));
         if (!blend_off_.empty()) words.insert(words.end(), {"--blend-off", to_utf8(blend_off_)});
         words.insert(words.begin(), command);
@@ -158,8 +148,7 @@ private:
     }
 
     std::filesystem::path scene_, blend_off_, report_, shader_;
-    std::optional<Scene> rewritten_;
-    std::vector<Scene> replaced_;
+    std::optional<LoadedScene> rewritten_;
     CaptureRequest capture_;
     LoadedScene loaded_;
     Tolerances tolerances_;

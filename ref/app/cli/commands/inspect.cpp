@@ -20,6 +20,9 @@ public:
         arguments.example("inspect Content/Rocks/M_Cliff.uasset");
         arguments.add("SCENE", scene_, "A scene file, a map or a .uasset").required();
         arguments.add("--pixel", pixel_, "Column and row, from 0,0 at the top left; a scene needs it");
+        arguments
+            .add("--shader", shaders_, "Trace this file in place of the program of its name; may be repeated")
+            .value_name("FILE");
         capture_.declare(arguments);
     }
 
@@ -36,7 +39,7 @@ public:
         if (capture_.path.empty() && !(capture_.profile.empty() && capture_.layer_table.empty())) {
             throw InputError("--profile and --layers describe a capture; give --capture too");
         }
-        LoadedScene loaded = context.load(scene_);
+        LoadedScene loaded = context.with_shaders(context.load(scene_), shaders_);
         if (!capture_.path.empty()) refuse_stand_ins(loaded);
         Scene& scene = loaded.scene;
         const PixelStory story = capture_.path.empty() ? inspect_pixel(scene, pixel_) : compare(scene);
@@ -57,6 +60,7 @@ private:
     std::filesystem::path scene_;
     static constexpr int no_column = std::numeric_limits<int>::min();
     Pixel pixel_{no_column, 0};
+    std::vector<std::filesystem::path> shaders_;
     CaptureRequest capture_;
 };
 

@@ -15,6 +15,7 @@
 #include "image/write.hpp"
 #include "judge/suite.hpp"
 #include "load/shader/whole_file.hpp"
+#include "load/with_shaders.hpp"
 
 namespace gt::cli {
 namespace {
@@ -45,6 +46,9 @@ public:
             .value_name("NAME[=VALUE]");
         arguments.add("--writer", assets_.writer, "The Unreal material that fills the RVTs, if several might")
             .value_name("ASSET");
+        arguments
+            .add("--shader", shaders_, "Lint this file in place of the program of its name; may be repeated")
+            .value_name("FILE");
         arguments
             .add("--out", out_, "Write the findings' pictures here, and a map's masks if they were converted")
             .value_name("DIR");
@@ -111,7 +115,8 @@ private:
     }
 
     Json lint_scene(const Context& context, const SceneFile& file) {
-        const LoadedScene loaded = load_scene(file.path, context.load_options());
+        const LoadedScene loaded =
+            with_shaders(load_scene(file.path, context.load_options()), shaders_, context.load_options());
         Json entry{{"name", file.name}};
         if (const auto& map = loaded.map) {  // Its notes would repeat the findings.
             entry["map"] = map_json(*map);
@@ -173,6 +178,7 @@ private:
 
     std::vector<std::filesystem::path> scenes_;
     AssetRequest assets_;
+    std::vector<std::filesystem::path> shaders_;
     std::filesystem::path out_;
     ShaderHints hints_;
     Json files_ = Json::array();

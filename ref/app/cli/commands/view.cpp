@@ -12,6 +12,9 @@ public:
         arguments.summary("Explore a scene in the browser: layers, traces and faults");
         arguments.example("view scenes/cliffs.toml --capture captures/cliffs.exr");
         arguments.add("SCENE", scene_, "A scene file; the page follows edits to it").required();
+        arguments
+            .add("--shader", shaders_, "Trace this file in place of the program of its name; may be repeated")
+            .value_name("FILE");
         capture_.declare(arguments);
         arguments.add("--port", port_, "The port on 127.0.0.1 (default: any that is free)").range(0, 65535);
     }
@@ -22,7 +25,8 @@ public:
                              .capture = capture_.path,
                              .layer_table = capture_.layer_table,
                              .profile = capture_.profile,
-                             .simd = context.simd});
+                             .simd = context.simd,
+                             .shaders = shaders_});
         serve_viewer(session, port_, [&](int port) {
             const std::string url = fmt::format("http://127.0.0.1:{}/", port);
             context.say(fmt::format("Open {} in a browser. Ctrl-C stops the viewer.", url));
@@ -35,6 +39,7 @@ public:
 
 private:
     std::filesystem::path scene_;
+    std::vector<std::filesystem::path> shaders_;
     CaptureRequest capture_;
     int port_ = 0;
 };

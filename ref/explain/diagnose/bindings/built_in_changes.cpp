@@ -5,6 +5,7 @@
 
 #include "explain/diagnose/advice.hpp"
 #include "explain/diagnose/bindings/changes.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -135,8 +136,9 @@ void add_mesh_greens(const Scene& scene, const Slots& slots, std::vector<Change>
         changes.push_back(std::move(change));
     };
     std::vector<std::string> all;
-    for (const Mesh& mesh : scene.meshes) {
-        if (!mesh.shader.empty() || std::ranges::count(all, mesh.name) > 0) continue;
+    for (const std::size_t index : kernel_meshes(scene)) {
+        const Mesh& mesh = scene.meshes[index];
+        if (std::ranges::count(all, mesh.name) > 0) continue;
         all.push_back(mesh.name);
         add({mesh.name});
     }
@@ -148,7 +150,7 @@ void add_mesh_greens(const Scene& scene, const Slots& slots, std::vector<Change>
 std::vector<Change> built_in_changes(const Scene& scene, const Slots& slots, bool thorough) {
     std::vector<Change> changes;
     add_mesh_greens(scene, slots, changes);
-    if (!scene.terrain.shader.empty()) return changes;
+    if (kernel_layers(scene).empty()) return changes;
     add_layer_changes(scene, slots, thorough, changes);
     if (scene.terrain.technique.family != Family::landscape)
         add_technique_changes(scene.terrain.technique, changes);

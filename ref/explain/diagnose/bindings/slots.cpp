@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "scene/built_in_bindings.hpp"
+#include "scene/draw.hpp"
 #include "scene/scene_values.hpp"
 
 namespace gt {
@@ -16,14 +17,13 @@ namespace {
 template <class AnyScene, class Visit>
 void for_each_pass(AnyScene& scene, const Visit& visit) {
     int number = 0;
-    const auto visit_all = [&](auto& passes) {
+    for (const Draw& draw : draws_of(scene)) {
+        auto& passes = passes_of(scene, draw.owner);
         for (auto& pass : passes) {
             const std::vector<SourceFile>& sources = passes.back().pixel->sources;
             visit(pass, number++, sources.empty() ? "" : sources[0].name);
         }
-    };
-    visit_all(scene.terrain.shader);
-    for (auto& mesh : scene.meshes) visit_all(mesh.shader);
+    }
 }
 
 void set_texels(ShaderPass& pass, const std::string& name, const TextureBinding& value) {
@@ -266,10 +266,8 @@ Slots slots_of(const Scene& scene) {
     for_each_pass(scene, [&](const ShaderPass& pass, int number, const std::string& file) {
         of_shaders.add(scene, pass, number, file);
     });
-    if (scene.terrain.shader.empty()) add_terrain_slots(scene, slots);
-    for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
-        if (scene.meshes[i].shader.empty()) add_mesh_slots(scene, i, slots);
-    }
+    if (!kernel_layers(scene).empty()) add_terrain_slots(scene, slots);
+    for (const std::size_t i : kernel_meshes(scene)) add_mesh_slots(scene, i, slots);
     return slots;
 }
 

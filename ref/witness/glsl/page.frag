@@ -1,10 +1,7 @@
-// The terrain, drawn from above into one page of a runtime virtual texture.
+// Stores what the terrain's pass drew from above in one page of a runtime virtual texture.
 
 #include "common.glsl"
 #include "position.glsl"
-#if !SHADER_PAGE
-#include "terrain.glsl"
-#endif
 #include "page_content.glsl"
 
 uniform float volume_floor;
@@ -12,8 +9,8 @@ uniform float volume_height;
 uniform bool clamp_height;
 uniform float tile_size;
 uniform float page_border;
-uniform sampler2D user_page[2];
-uniform sampler2D shader_albedo, shader_normal, shader_roughness, shader_depth;
+uniform sampler2D drawn_albedo, drawn_normal, drawn_roughness, drawn_page_height, drawn_depth;
+uniform int roughness_channel, page_height_channel;
 
 layout(location = 0) out vec4 page_colour;  // The target encodes sRGB, unless it holds YCoCg.
 layout(location = 1) out vec4 page_normal;
@@ -22,24 +19,11 @@ layout(location = 3) out vec4 page_specular;
 
 void main() {
     float ground = ground_position().z;
-#if SHADER_PAGE || USER_PAGE
     ivec2 texel = ivec2(gl_FragCoord.xy) % int(tile_size + 2.0 * page_border);  // Slots may be stacked.
-#endif
-#if SHADER_PAGE
-    if (texelFetch(shader_depth, texel, 0).r == 0.0) discard;
-    vec4 albedo = vec4(texelFetch(shader_albedo, texel, 0).rgb, texelFetch(shader_roughness, texel, 0).r);
-    vec3 normal = to_ground(texelFetch(shader_normal, texel, 0).xyz);
-    float height = ground;
-#elif USER_PAGE
-    vec4 albedo = texelFetch(user_page[0], texel, 0);
-    vec3 normal = to_ground(texelFetch(user_page[1], texel, 0).xyz);
-    float height = texelFetch(user_page[1], texel, 0).w;
-#else
-    vec4 albedo = surface_albedo();
-    vec3 normal = tangent_to_ground(surface_normal());
-    FAULT_LANDSCAPE_NORMAL_TANGENT(normal = surface_normal());
-    float height = ground;
-#endif
+    if (texelFetch(drawn_depth, texel, 0).r == 0.0) discard;
+    vec4 albedo = vec4(texelFetch(drawn_albedo, texel, 0).rgb, texelFetch(drawn_roughness, texel, 0)[roughness_channel]);
+    vec3 normal = to_ground(texelFetch(drawn_normal, texel, 0).xyz);
+    float height = WRITES_HEIGHT != 0 ? texelFetch(drawn_page_height, texel, 0)[page_height_channel] : ground;
 
     vec3 colour = saturate(albedo.rgb);
     vec2 xy = saturate((normal_zero * normal.xy + normal_zero) / 255.0);
@@ -56,9 +40,9 @@ void main() {
         page_normal = vec4(page_specular.g, xy.y, 0.0, xy.x);
     }
     page_height = vec4(saturate((height - volume_floor) / volume_height), 0.0, 0.0, 0.0);
-#if USER_PAGE
+#if WRITES_HEIGHT
     // Devices differ in what they store for NaN, and most would hide it as 0. So it is marked, and handed on.
-    if (any(isnan(albedo)) || any(isnan(texelFetch(user_page[1], texel, 0)))) page_height = vec4(0.0, 1.0, 0.0, 0.0);
+    if (any(isnan(albedo)) || any(isnan(vec4(normal, height)))) page_height = vec4(0.0, 1.0, 0.0, 0.0);
 #endif
     FAULT_COLOUR_PAGES_EMPTY(page_colour *= vec4(0.0, 0.0, 0.0, page_content == content_specular));
     FAULT_NORMAL_PAGES_EMPTY(page_normal = page_specular = vec4(0.0); if (page_content == content_specular) page_colour.a = 0.0);

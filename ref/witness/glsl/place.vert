@@ -1,4 +1,4 @@
-// Draws the triangles of a user's shader once more, to find where its pixels are.
+// Places a draw's triangles as its own passes do, for ours that come before or after them.
 
 uniform vec3 origin;
 uniform mat4 offset_to_clip;

@@ -57,7 +57,7 @@ Ground sample_ground() {
     if (third.b < 0.5) normal.z = -normal.z;
     vec2 stored = textureLod(height_pool, at, 0.0).rg;
     float height = volume_floor + volume_height * stored.r;
-#if USER_PAGE
+#if WRITES_HEIGHT
     if (stored.g > 0.0) colour = normal = vec3(uintBitsToFloat(0x7fc00000u | uint(level)));
 #endif
     return Ground(colour, third.g, to_world(normal), height);

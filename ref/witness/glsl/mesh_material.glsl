@@ -30,9 +30,7 @@ Surface pure_mesh() {
 }
 
 #if BLEND
-#include "volume.glsl"
-#include "sample_ground.glsl"
-#include "noise.glsl"
+uniform sampler2D ground_albedo, ground_normal, ground_state;  // From ground.frag.
 
 uniform float fade_start;
 uniform float fade_range;
@@ -47,27 +45,26 @@ float height_fade(float above_ground) {
     if (fade_smoothstep) mask = smoothstep(0.0, 1.0, mask);
     float gate = 4.0 * mask * (1.0 - mask);
     FAULT_NOISE_UNGATED(gate = 1.0);
-    float dithered = mask + noise_strength * blend_noise() * gate;
+    float dithered = mask + noise_strength * earlier(ground_state).y * gate;
     FAULT_FADE_NOT_SATURATED(return dithered);
     return saturate(dithered);
 }
 
-Surface fade_into(Surface mesh, Ground ground) {
-    float a = height_fade(ground_position().z - ground.height);
-    vec3 colour = mix(tint_ground_only ? mesh.colour : tint * mesh.colour, tint * ground.colour, a);
-    vec3 mixed = mix(mesh.normal, ground.normal, a);
-    vec3 normal = length(mixed) < 1e-6 ? ground.normal : normalize(mixed);
+// `ground` is a colour and a roughness, and `lie` a normal and a height.
+Surface fade_into(Surface mesh, vec4 ground, vec4 lie) {
+    float a = height_fade(ground_position().z - lie.w);
+    vec3 colour = mix(tint_ground_only ? mesh.colour : tint * mesh.colour, tint * ground.rgb, a);
+    vec3 mixed = mix(mesh.normal, lie.xyz, a);
+    vec3 normal = length(mixed) < 1e-6 ? lie.xyz : normalize(mixed);
     FAULT_NORMAL_NOT_RENORMALISED(normal = mixed);
-    return Surface(colour, mix(mesh.roughness, ground.roughness, a), normal, mesh.occlusion, a);
+    return Surface(colour, mix(mesh.roughness, ground.a, a), normal, mesh.occlusion, a);
 }
 #endif
 
 Surface mesh_material() {
     Surface s = pure_mesh();
 #if BLEND
-    Ground ground = sample_ground();  // Outside the branch, since it takes derivatives.
-    if (first_volume() >= 0) s = fade_into(s, ground);
-    keep_bound_volume();
+    if (earlier(ground_state).x > 0.0) s = fade_into(s, earlier(ground_albedo), earlier(ground_normal));
 #endif
     FAULT_OUTPUT_NORMAL_TANGENT(s.normal = tangent_to_world(to_ground(s.normal)));
     return s;

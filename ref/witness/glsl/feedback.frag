@@ -7,7 +7,6 @@ const uint no_request = 0xffffffffu;
 
 out uint request;
 
-#if BLEND
 #include "volume.glsl"
 
 void main() {
@@ -17,6 +16,3 @@ void main() {
     if (first_volume() < 0) request = no_request;
     keep_bound_volume();
 }
-#else
-void main() { request = no_request; }
-#endif

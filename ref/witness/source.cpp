@@ -1,4 +1,4 @@
-#include "device/shader_source.hpp"
+#include "witness/source.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@ namespace gt {
 const EmbeddedFiles& embedded_shaders();
 }
 
-namespace gt::gl {
+namespace gt::witness {
 namespace {
 
 std::string expand_includes(std::string_view name) {
@@ -36,7 +36,27 @@ std::vector<Define> fault_defines(Faults planted) {
     return defines;
 }
 
-ShaderText embedded_shader(std::string_view name, const std::vector<Define>& defines) {
+std::vector<Define> scene_defines(const Scene& scene) {
+    std::vector<Define> defines = fault_defines(applied_faults(scene));
+    const auto define = [&](const char* name, auto value) {
+        defines.push_back({name, std::to_string(static_cast<int>(value))});
+    };
+    const Terrain& terrain = scene.terrain;
+    define("TERRAIN400", Family::terrain400);
+    define("LANDSCAPE", Family::landscape);
+    define("FAMILY", terrain.technique.family);
+    define("PROJECTED", terrain.technique.projected);
+    define("LAYERS", terrain.layers.size());
+    define("WATER", terrain.water.has_value());
+    define("ABSORBING_WATER", scene.light.intensity > 2.1);  // Decided here, where 2.1 is not rounded.
+    define("VOLUMES", scene.volumes.size());
+    std::string each_layer;
+    for (std::size_t j = 0; j < terrain.layers.size(); ++j) each_layer += fmt::format("M({}) ", j);
+    defines.push_back({"EACH_LAYER(M)", each_layer});
+    return defines;
+}
+
+std::string text_of(std::string_view name, const std::vector<Define>& defines) {
     const std::string body = expand_includes(name);
     std::string head = "#version 330 core\n";
     for (const Define& define : defines) {
@@ -44,7 +64,7 @@ ShaderText embedded_shader(std::string_view name, const std::vector<Define>& def
             head += fmt::format("#define {} {}\n", define.name, define.value);
         }
     }
-    return {std::string(name), head + body};
+    return head + body;
 }
 
-}  // namespace gt::gl
+}  // namespace gt::witness
