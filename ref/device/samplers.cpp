@@ -116,6 +116,10 @@ Object make_sampler(const TextureBinding& binding, SamplerType type) {
     glSamplerParameterf(sampler.id(), GL_TEXTURE_LOD_BIAS, static_cast<float>(state.lod_bias));
     glSamplerParameterf(sampler.id(), GL_TEXTURE_MIN_LOD, static_cast<float>(state.min_lod));
     glSamplerParameterf(sampler.id(), GL_TEXTURE_MAX_LOD, static_cast<float>(state.max_lod));
+    if (unfiltered && !state.mips) {  // llvmpipe reads an integer texture's levels whatever its filter.
+        glSamplerParameterf(sampler.id(), GL_TEXTURE_MIN_LOD, 0);
+        glSamplerParameterf(sampler.id(), GL_TEXTURE_MAX_LOD, 0);
+    }
     if (type.reads == SamplerType::Reads::depth) {
         set(GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
         set(GL_TEXTURE_COMPARE_FUNC, GL_NEVER + static_cast<GLenum>(state.comparison));  // The orders agree.

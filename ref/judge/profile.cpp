@@ -57,7 +57,16 @@ constexpr std::array<ProfileNumber<FunctionTolerances>, 5> function_numbers{{
     {"sin_cos_error", &FunctionTolerances::sin_cos_error, 1},
     {"inverse_trig_error", &FunctionTolerances::inverse_trig_error, 1},
 }};
-constexpr std::string_view half_precision_key = "half_precision";
+
+// Each is false in a profile that lacks it.
+constexpr std::array<std::pair<std::string_view, bool FunctionTolerances::*>, 6> function_flags{{
+    {"half_precision", &FunctionTolerances::half_precision},
+    {"half_precision_only_es", &FunctionTolerances::half_precision_only_es},
+    {"halves_round_to_nearest", &FunctionTolerances::halves_round_to_nearest},
+    {"reversed_smoothstep", &FunctionTolerances::reversed_smoothstep},
+    {"reversed_clamp", &FunctionTolerances::reversed_clamp},
+    {"keeps_denormal_texels", &FunctionTolerances::keeps_denormal_texels},
+}};
 
 constexpr std::array<ProfileNumber<AnisotropyTolerances>, 3> anisotropy_numbers{{
     {"anisotropy_lod", &AnisotropyTolerances::lod_levels, 1},
@@ -90,14 +99,16 @@ void read_numbers(const Setting& root, const std::array<ProfileNumber<Owner>, co
 
 void read_functions(const Setting& root, int format, Profile& profile) {
     FunctionTolerances& functions = profile.tolerances.functions;
+    for (const auto& [key, member] : function_flags) {
+        profile.sources[std::string(key)] = "Not measured.";
+        if (root[key]) functions.*member = sourced_value(root, key, profile).flag(false);
+    }
     if (format == 1) {
         for (const auto& number : function_numbers)
             profile.sources[std::string(number.key)] = "Not measured: what Vulkan or Direct3D allows.";
-        profile.sources[std::string(half_precision_key)] = "Not measured.";
         return;
     }
     read_numbers(root, function_numbers, functions, profile);
-    functions.half_precision = sourced_value(root, half_precision_key, profile).flag(false);
 }
 
 void read_anisotropy(const Setting& root, int format, Profile& profile) {
@@ -157,7 +168,8 @@ Profile parse_profile(std::string_view toml, const std::string& file) {
     if (format >= 2) {
         for (const auto& number : function_numbers) keys.push_back(number.key);
         for (const auto& number : anisotropy_numbers) keys.push_back(number.key);
-        keys.insert(keys.end(), {half_precision_key, filter_key, gradients_key});
+        for (const auto& flag : function_flags) keys.push_back(flag.first);
+        keys.insert(keys.end(), {filter_key, gradients_key});
     }
     root.allow(keys);
 
@@ -189,7 +201,7 @@ std::string profile_text(const Profile& profile) {
     for (const auto& number : profile_numbers) append(number.key, profile.tolerances.*number.member);
     for (const auto& number : function_numbers)
         append(number.key, profile.tolerances.functions.*number.member);
-    append(half_precision_key, profile.tolerances.functions.half_precision);
+    for (const auto& [key, member] : function_flags) append(key, profile.tolerances.functions.*member);
     const AnisotropyTolerances& anisotropy = profile.tolerances.anisotropy;
     append(filter_key, toml_string(filter_names.at(std::size_t(anisotropy.filter))));
     for (const auto& number : anisotropy_numbers) append(number.key, anisotropy.*number.member);

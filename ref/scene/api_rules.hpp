@@ -20,6 +20,8 @@ struct ApiRules {
     bool discard_keeps_helpers = false;  // Its neighbours keep their derivatives (D3D11.3 22.7.23).
     bool statics_start_at_zero = false;
     bool ends_in_any_order = false;  // clamp and smoothstep are defined with their ends reversed.
+    bool has_es = false;             // GLSL ES goes to the driver as that.
+    bool halves_are_a_hint = false;  // No device of today computes them in 16 bits.
 
     constexpr bool clip_y_runs_down() const { return rows_run_up == clip_y_against_rows; }
 };
@@ -27,7 +29,10 @@ struct ApiRules {
 constexpr ApiRules rules_of(Api api) {
     switch (api) {
         case Api::opengl:
-            return {.rows_run_up = true, .clip_z_from_minus_w = true, .last_vertex_provokes = true};
+            return {.rows_run_up = true,
+                    .clip_z_from_minus_w = true,
+                    .last_vertex_provokes = true,
+                    .has_es = true};
         case Api::vulkan:
             return {};
         case Api::direct3d9:
@@ -39,7 +44,8 @@ constexpr ApiRules rules_of(Api api) {
                     .samplers_in_variables = true,
                     .discard_keeps_helpers = true,
                     .statics_start_at_zero = true,
-                    .ends_in_any_order = true};
+                    .ends_in_any_order = true,
+                    .halves_are_a_hint = api == Api::direct3d9};
     }
     return {};
 }

@@ -110,6 +110,14 @@ private:
         if constexpr (is_interval<Real>) {
             const auto narrow = [&](std::size_t k) { return place[k].hi - place[k].lo < widest_filter_box; };
             if (linear && narrow(0) && narrow(1) && narrow(2)) return through_slices(level, place);
+            // With one filter of each kind, llvmpipe mixes a cube's corner even for the nearest texel.
+            const bool mixed = state.magnify_linear == (state.filter == Filter::point);
+            const auto at_edge = [&](std::size_t k) {
+                return place[k].lo < 0.5 || place[k].hi >= grid.size(level)[k] - 1.0;
+            };
+            if (!linear && mixed && grid.is_seamless_cube() && at_edge(0) && at_edge(1))
+                return anywhere_in(
+                    texel(level, {first[0] + Range(-1, 1), first[1] + Range(-1, 1), first[2]}));
             const Range next(0, linear ? 1 : 0);
             return anywhere_in(texel(
                 level, {first[0] + next, first[1] + next, grid.is_volume() ? first[2] + next : first[2]}));

@@ -238,6 +238,11 @@ private:
                                ? with_device_errors(channel, colour && grid_.is_wide(),
                                                     colour && grid_.is_srgb() && swizzle_[c] < 3, device())
                                : Range(-infinite, infinite);
+                // Weights at a cube's edges and corners need not add up to 1: as many roundings as any
+                // filter's.
+                if (grid_.is_cube() &&
+                    (state_.filter != Filter::point || state_.magnify_linear.value_or(false)))
+                    value[c] = give_or_take(value[c], 8 * float_unit * abs(channel.texels).hi);
             } else {
                 value[c] = channel;
             }
@@ -322,6 +327,14 @@ private:
     /// The four texels that a bilinear read of level 0 would mix, anticlockwise from (x, y + 1).
     template <class Real>
     Value<Real> gather(const GridFilter<Real>& filter, const Landing<Real>& landing, int component) const {
+        if constexpr (is_interval<Real>) {
+            // Such a device filters even a gather, and so gives other channels.
+            if (filters_named_levels()) {
+                const Value<Range> any = as_read(filter, filter.compared(grid_.limits()));
+                const Range all = hull(hull(any[0], any[1]), hull(any[2], any[3]));
+                return {all, all, all, all};
+            }
+        }
         const std::array<Real, 3> place = filter.position(0, landing.at, true);
         constexpr std::array<Vec2d, 4> corners{{{0, 1}, {1, 1}, {1, 0}, {0, 0}}};
         Value<Real> value;

@@ -157,13 +157,21 @@ std::array<Real, 4> TexelGrid::texel(int level, const std::array<double, 3>& at)
         return cube_texel<Real>(level, static_cast<int>(clamp(at[0], -1, extent[0])),
                                 static_cast<int>(clamp(at[1], -1, extent[1])), static_cast<int>(at[2]));
     }
-    std::array<int, 3> inside{};
-    for (std::size_t k = 0; k < 3; ++k) {
-        const bool outside = at[k] < 0 || at[k] >= extent[k];
-        if (outside && address_[k] == Address::border) return texel_as<Real>(border_);
-        inside[k] = static_cast<int>(outside ? address_pair(at[k], extent[k], address_[k])[0] : at[k]);
+    const auto addressed = [&](const std::array<Address, 3>& address) {
+        std::array<int, 3> inside{};
+        for (std::size_t k = 0; k < 3; ++k) {
+            const bool outside = at[k] < 0 || at[k] >= extent[k];
+            if (outside && address[k] == Address::border) return texel_as<Real>(border_);
+            inside[k] = static_cast<int>(outside ? address_pair(at[k], extent[k], address[k])[0] : at[k]);
+        }
+        return stored<Real>(level, inside[0], inside[1], inside[2]);
+    };
+    if constexpr (is_interval<Real>) {
+        // llvmpipe clamps a face, whatever the sampler says.
+        if (cube_)
+            return hull(addressed(address_), addressed({Address::clamp, Address::clamp, Address::clamp}));
     }
-    return stored<Real>(level, inside[0], inside[1], inside[2]);
+    return addressed(address_);
 }
 
 template Texel TexelGrid::texel<double>(int, const std::array<double, 3>&) const;
@@ -185,7 +193,7 @@ TexelRange TexelGrid::limits(int level, const std::array<Interval<double>, 3>& b
     const std::array<int, 3> extent = size(level);
     const auto leaves = [&](std::size_t k) { return box[k].lo < 0 || box[k].hi >= extent[k]; };
     const bool everything = count(0) >= extent[0] && count(1) >= extent[1] && extent[2] == 1;
-    if (pyramids_.empty() || count(2) > 1 || everything || (is_seamless_cube() && (leaves(0) || leaves(1))))
+    if (pyramids_.empty() || count(2) > 1 || everything || (cube_ && (leaves(0) || leaves(1))))
         return limits_;
 
     for (std::size_t k = 0; k < 2; ++k) {

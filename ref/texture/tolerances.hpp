@@ -13,12 +13,19 @@ enum class LodFormula {
 /// Vulkan's
 /// ("Precision and Operation of SPIR-V Instructions") and Direct3D's (D3D11.3 22.10).
 struct FunctionTolerances {
-    double divide_steps = 4;            // Division and the inverse square root; twice this for sqrt.
-    double exp2_steps = 4;              // And 2 more for each unit of the argument.
-    double log2_error = 0x1p-21;        // Times the greater of 1 and the result's size.
-    double sin_cos_error = 0.0008;      // Within 100 pi of 0, and in proportion beyond.
-    double inverse_trig_error = 0.001;  // In radians: 4,096 steps at pi / 2, rounded up.
-    bool half_precision = false;        // mediump, half and min16float may be computed in 16 bits.
+    double divide_steps = 4;               // Division and the inverse square root; twice this for sqrt.
+    double exp2_steps = 4;                 // And 2 more for each unit of the argument.
+    double log2_error = 0x1p-21;           // Times the greater of 1 and the result's size.
+    double sin_cos_error = 0.0008;         // Within 100 pi of 0, and in proportion beyond.
+    double inverse_trig_error = 0.001;     // In radians: 4,096 steps at pi / 2, rounded up.
+    bool half_precision = false;           // mediump, half and min16float may be computed in 16 bits.
+    bool half_precision_only_es = false;   // But not outside OpenGL ES's language.
+    bool halves_round_to_nearest = false;  // Each step once, and denormals are kept.
+
+    // What a specification leaves open, and the device does as everyone expects.
+    bool reversed_smoothstep = false;  // It follows the formula.
+    bool reversed_clamp = false;
+    bool keeps_denormal_texels = false;  // For a shader that takes their bits.
 };
 
 /// How a device filters a footprint that is longer than it is wide.

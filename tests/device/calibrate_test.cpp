@@ -24,6 +24,13 @@ void expect_covers(const Tolerances& wide, const Tolerances& narrow) {
         ++index;
     }
     EXPECT_GE(wide.functions.half_precision, narrow.functions.half_precision);
+    for (const auto promise :
+         {&FunctionTolerances::half_precision_only_es, &FunctionTolerances::halves_round_to_nearest,
+          &FunctionTolerances::reversed_smoothstep, &FunctionTolerances::reversed_clamp,
+          &FunctionTolerances::keeps_denormal_texels}) {
+        EXPECT_LE(wide.functions.*promise, narrow.functions.*promise) << "member " << index;
+        ++index;
+    }
 }
 
 using Calibrate = OnGpu;

@@ -192,7 +192,12 @@ private:
         widen("sin_cos_error", &FunctionTolerances::sin_cos_error, "angles of up to 65,536 radians");
         widen("inverse_trig_error", &FunctionTolerances::inverse_trig_error,
               "asin, acos, and atan of one and two arguments");
-        result_.sources["half_precision"] = "Measured: mediump squares in a shader of OpenGL ES.";
+        result_.sources["half_precision"] = "Measured: a mediump cubic in a shader of OpenGL ES.";
+        result_.sources["half_precision_only_es"] = "Measured: the same cubic in desktop GLSL.";
+        result_.sources["halves_round_to_nearest"] = "Measured: mediump products, logarithms and sines.";
+        result_.sources["reversed_smoothstep"] = result_.sources["reversed_clamp"] =
+            "Measured: random and constant ends.";
+        result_.sources["keeps_denormal_texels"] = "Measured: each bit of a denormal in a texture of floats.";
     }
 
     Bench bench_;

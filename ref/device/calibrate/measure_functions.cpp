@@ -1,7 +1,11 @@
+#include <fmt/core.h>
+
+#include <bit>
 #include <cmath>
 #include <numbers>
 
 #include "core/error.hpp"
+#include "core/math/functions.hpp"
 #include "device/calibrate/measure.hpp"
 
 namespace gt::gl {
@@ -47,25 +51,86 @@ double measure_inverse_trig(Bench& bench) {
     return max(of_sines, of_tangents);
 }
 
-/// Only OpenGL ES's language gives mediump a meaning. A square is then off by up to 2^-10, and not 2^-23.
-bool computes_in_half(Context& context) {
-    if (!epoxy_has_gl_extension("GL_ARB_ES3_compatibility")) return true;
-    constexpr int count = 256;
-    const Target target(count, 1, GL_RGBA32F);
+/// The expression of a mediump x, at each of `half_argument`'s values.
+constexpr int half_probes = 1024;
+double half_argument(std::size_t n) { return 1 + static_cast<double>(n) / half_probes; }
+
+std::vector<Float4> in_mediump(Context& context, std::string_view version, std::string_view expression) {
+    const Target target(half_probes, 1, GL_RGBA32F);
     target.bind();
-    const ShaderText vertex{"mediump.vert", R"(#version 300 es
-        void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); })"};
-    const ShaderText fragment{"mediump.frag", R"(#version 300 es
+    const ShaderText vertex{"mediump.vert", fmt::format(R"(#version {}
+        void main() {{ gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }})",
+                                                        version)};
+    const ShaderText fragment{"mediump.frag", fmt::format(R"(#version {}
         out highp vec4 result;
-        void main() { mediump float x = 1.0 + gl_FragCoord.x / 256.0; result = vec4(x * x); })"};
+        void main() {{ mediump float x = 1.0 + floor(gl_FragCoord.x) / {}.0; result = {}; }})",
+                                                          version, half_probes, expression)};
     context.program(vertex, fragment).use({});
     context.draw_fullscreen();
-    const std::vector<Float4> squares = target.read();
-    for (std::size_t n = 0; n < squares.size(); ++n) {
-        const double x = 1 + (static_cast<double>(n) + 0.5) / count;
-        if (float_steps(squares[n][0], x * x) > 16) return true;
+    return target.read();
+}
+
+/// A compiler may keep a lone product in 32 bits, so this takes several steps.
+bool computes_in_half(Context& context, std::string_view version) {
+    const std::vector<Float4> results = in_mediump(context, version, "vec4(x * x * x + x)");
+    for (std::size_t n = 0; n < results.size(); ++n) {
+        const double x = half_argument(n);
+        if (float_steps(results[n][0], x * x * x + x) > 16) return true;
     }
     return false;
+}
+
+/// Products, a denormal one too, and functions, each of which must be the nearest half to the exact result. A
+/// maximum keeps each step from being the only one.
+bool rounds_halves_to_nearest(Context& context) {
+    const std::vector<Float4> results =
+        in_mediump(context, "300 es",
+                   "max(vec4(x * max(x, 1.5), (x - 1.0) * 0.00390625 * (x - 1.0), log2(x), sin(x)), -x)");
+    for (std::size_t n = 0; n < results.size(); ++n) {
+        const double x = half_argument(n);
+        const std::array exact{x * max(x, 1.5), (x - 1) * (x - 1) / 256, std::log2(x), std::sin(x)};
+        for (std::size_t i = 0; i < exact.size(); ++i) {
+            // The denormal product may be rounded twice, in whichever order.
+            const double allowed = i == 1 ? 0x1p-24 + 0x1p-11 * exact[i]
+                                          : std::ldexp(0.501, std::ilogb(max(exact[i], 0x1p-14)) - 10);
+            if (!(abs(results[n][i] - exact[i]) <= allowed)) return false;
+        }
+    }
+    return true;
+}
+
+void measure_halves(Context& context, FunctionTolerances& device) {
+    const bool has_es = epoxy_has_gl_extension("GL_ARB_ES3_compatibility");
+    const bool on_desktop = computes_in_half(context, "330");
+    device.half_precision = !has_es || on_desktop || computes_in_half(context, "300 es");
+    device.half_precision_only_es = device.half_precision && !on_desktop;
+    device.halves_round_to_nearest = has_es && device.half_precision && rounds_halves_to_nearest(context);
+}
+
+void measure_undefined(Bench& bench, FunctionTolerances& device) {
+    // The edges are p.y + 1 and p.y. Each formula is good to a few roundings of numbers under 2.
+    const auto follows = [&](const char* expression, const auto& formula) {
+        return worst_error(
+                   bench, expression, [&] { return bench.random(-1, 1); },
+                   [&](double x, double y, const Float4& r) {
+                       return abs(r[0] - formula(x, y)) < 0x1p-19 ? 0.0 : 1.0;
+                   }) == 0;
+    };
+    const auto falling = [](double x, double y) { return smoothstep(saturate(y + 1 - x)); };
+    device.reversed_smoothstep =
+        follows("vec4(smoothstep(p.y + 1.0, p.y, p.x))", falling) &&
+        follows("vec4(smoothstep(1.0, 0.0, p.x))", [&](double x, double) { return falling(x, 0); });
+    device.reversed_clamp = follows("vec4(clamp(p.x, p.y + 1.0, p.y))", [](double, double y) { return y; }) &&
+                            follows("vec4(clamp(p.x, 0.5, 0.25))", [](double, double) { return 0.25; });
+
+    // Arguments come from a texture of floats.
+    std::vector<Float4> texels(23);
+    for (std::size_t bit = 0; bit < texels.size(); ++bit) texels[bit][0] = std::bit_cast<float>(1U << bit);
+    const std::vector<Float4> words = bench.compute(texels, "vec4(floatBitsToUint(p.x))");
+    device.keeps_denormal_texels = true;
+    for (std::size_t bit = 0; bit < texels.size(); ++bit)
+        device.keeps_denormal_texels =
+            device.keeps_denormal_texels && words[bit][0] == static_cast<float>(1U << bit);
 }
 
 }  // namespace
@@ -95,7 +160,8 @@ FunctionTolerances measure_functions(Bench& bench) {
                    max(abs(x) / (100 * std::numbers::pi), 1.0);
         });
     worst.inverse_trig_error = measure_inverse_trig(bench);
-    worst.half_precision = computes_in_half(bench.context());
+    measure_halves(bench.context(), worst);
+    measure_undefined(bench, worst);
     return worst;
 }
 

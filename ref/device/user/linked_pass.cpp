@@ -143,7 +143,7 @@ void LinkedPass::use(const Uniforms& placing) {
             glUniform1iv(location, static_cast<GLsizei>(units.size()), units.data());
     }
     for (const auto& [name, slot] : placing_) set_uniform(slot.first, slot.second, placing.at(name).numbers);
-    for (const auto& [target, binding, buffer] : buffers_) glBindBufferBase(target, binding, buffer.id());
+    for (const BoundBuffer& buffer : buffers_) buffer.bind();
     for (GLuint i = 0; i < units_.size(); ++i) bind_unit(i, units_[i].bound);
 }
 

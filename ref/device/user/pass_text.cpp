@@ -88,7 +88,7 @@ public:
             if (pass_.pixel->inputs[i].used) link_input(i);
         }
         for (std::size_t i = 0; i < pass_.pixel->outputs.size(); ++i) write_output(i);
-        if (rules_of(pass_.pixel->api).discard_keeps_helpers) pixel_.after += "if (gt_discarded) discard;\n";
+        if (text_.pixel.defers_discard) pixel_.after += "if (gt_discarded) discard;\n";
         apply_state();
         if (!pass_.vertex) place_vertices();
         if (place_location) write_place(*place_location);

@@ -136,7 +136,40 @@ void fill_blocks(GLuint program, GLenum members, const NumberTable& table,
     }
 }
 
+/// They take the last texture units, since other textures take the first.
+void fill_texel_buffers(GLuint program, const NumberTable& table, std::vector<BoundBuffer>& buffers) {
+    constexpr std::array<GLint, 3> types{GL_SAMPLER_BUFFER, GL_INT_SAMPLER_BUFFER,
+                                         GL_UNSIGNED_INT_SAMPLER_BUFFER};
+    constexpr std::array<GLenum, 3> formats{GL_RGBA32F, GL_RGBA32I, GL_RGBA32UI};  // Both by ScalarType.
+    int unit = device_limit(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
+    for (const Resource& uniform : resources_of(program, GL_UNIFORM)) {
+        const auto kind =
+            static_cast<std::size_t>(std::ranges::find(types, uniform[GL_TYPE]) - types.begin());
+        if (kind == types.size()) continue;
+        const auto texels = table.find(uniform.name);
+        if (texels == table.end()) throw InputError(fmt::format("the driver asks for \"{}\"", uniform.name));
+        std::vector<GLuint> words = words_of(texels->second.values, static_cast<ScalarType>(kind));
+        words.resize(std::max<std::size_t>(words.size(), 4));
+        glUniform1i(uniform[GL_LOCATION], --unit);
+        buffers.push_back({.target = GL_TEXTURE_BUFFER,
+                           .binding = static_cast<GLuint>(unit),
+                           .texture = Object(Kind::texture)});
+        glBindBuffer(GL_TEXTURE_BUFFER, buffers.back().buffer.id());
+        glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(4 * words.size()), words.data(),
+                     GL_STATIC_DRAW);
+        buffers.back().bind();
+        glTexBuffer(GL_TEXTURE_BUFFER, formats.at(kind), buffers.back().buffer.id());
+        glActiveTexture(GL_TEXTURE0);
+    }
+}
+
 }  // namespace
+
+void BoundBuffer::bind() const {
+    if (!texture) return glBindBufferBase(target, binding, buffer.id());
+    glActiveTexture(GL_TEXTURE0 + binding);
+    glBindTexture(target, texture->id());
+}
 
 GLint Resource::operator[](GLenum property) const {
     GLint value = 0;
@@ -169,6 +202,7 @@ std::vector<BoundBuffer> set_numbers(GLuint program, const NumberTable& table) {
     std::vector<BoundBuffer> buffers;
     fill_blocks(program, GL_UNIFORM, table, buffers);
     if (epoxy_gl_version() >= 43) fill_blocks(program, GL_BUFFER_VARIABLE, table, buffers);
+    fill_texel_buffers(program, table, buffers);
     return buffers;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,9 @@ struct BoundBuffer {
     GLenum target;
     GLuint binding;
     Object buffer{Kind::buffer};
+    std::optional<Object> texture;  // Of a texel buffer, whose binding is a texture unit.
+
+    void bind() const;
 };
 
 /// Sets every uniform but the samplers, and fills a buffer for each block in the driver's layout.

@@ -7,10 +7,10 @@
 #include <functional>
 #include <optional>
 #include <spirv-tools/optimizer.hpp>
-#include <spirv_cross/spirv_glsl.hpp>
 
 #include "core/error.hpp"
 #include "device/uniforms.hpp"
+#include "device/user/plain_glsl.hpp"
 #include "scene/api_rules.hpp"
 
 namespace gt::gl {
@@ -40,11 +40,18 @@ std::uint32_t constant_bits(ScalarType type, double value) {
     return static_cast<std::uint32_t>(static_cast<std::int64_t>(value));
 }
 
-class StageCompiler : public spirv_cross::CompilerGLSL {
+bool is_texel_buffer(const SPIRType& type) {
+    return (type.basetype == SPIRType::Image || type.basetype == SPIRType::SampledImage) &&
+           type.image.dim == spv::DimBuffer;
+}
+
+class StageCompiler : public PlainGlsl {
 public:
     StageCompiler(std::vector<std::uint32_t> words, const ShaderModule& module, const Bindings& bindings)
-        : CompilerGLSL(std::move(words)), module_(module), bindings_(bindings) {
+        : PlainGlsl(std::move(words)), module_(module), bindings_(bindings) {
         update_active_builtins();
+        if (!get_shader_resources(get_active_interface_variables()).storage_images.empty())
+            throw spirv_cross::CompilerError("we give a device no storage images");
         text_.reads_window_position = has_active_builtin(spv::BuiltInFragCoord, spv::StorageClassInput);
         text_.writes_depth = has_active_builtin(spv::BuiltInFragDepth, spv::StorageClassOutput);
     }
@@ -65,8 +72,10 @@ public:
         options.vertex.support_nonzero_base_instance = false;
         add_header_line("#define main gt_main");
         // Direct3D's discard lets the pixel run on, for its neighbours' derivatives. OpenGL's need not.
-        if (rules_of(module_.api).discard_keeps_helpers)
-            add_header_line("bool gt_discarded = false;\n#define discard gt_discarded = true");
+        const bool runs_on = rules_of(module_.api).discard_keeps_helpers;
+        text_.defers_discard = runs_on || declares(spv::CapabilityDemoteToHelperInvocation);
+        if (text_.defers_discard) add_header_line("bool gt_discarded = false;");
+        if (runs_on) add_header_line("#define discard gt_discarded = true");
         if (rules_of(module_.api).whole_pixel_centres && module_.stage == ShaderStage::pixel)
             add_header_line("layout(pixel_center_integer) in vec4 gl_FragCoord;");
 
@@ -78,7 +87,11 @@ public:
         for (const VaryingDeclaration& input : module_.inputs) make_global(input.span.variable);
         for (const VaryingDeclaration& output : module_.outputs) make_global(output.span.variable);
 
-        text_.glsl = compile() + "#undef main\n#undef discard\n";
+        std::map<std::string, int> arrays;
+        for (const auto& [name, read] : text_.textures) {
+            if (read.texture != nullptr && read.texture->elements > 0) arrays[name] = read.texture->elements;
+        }
+        text_.glsl = plain_text(arrays) + "#undef main\n#undef discard\n";
         name_numbers();
         for (const VaryingDeclaration& input : module_.inputs) text_.inputs.push_back(scalars_of(input.span));
         for (const VaryingDeclaration& output : module_.outputs)
@@ -178,7 +191,7 @@ private:
                      (name.empty() ? "" : name + '.') + to_member_name(type, i), visit, more,
                      in_buffer && is_block, outer);
             }
-        } else if (type.basetype != SPIRType::SampledImage) {
+        } else if (type.basetype != SPIRType::SampledImage || is_texel_buffer(type)) {
             visit(name, type, outer);
         }
     }
@@ -228,7 +241,7 @@ private:
 
         std::size_t next = 0;
         const auto add = [&](const std::string& name, const SPIRType& type, std::size_t outer) {
-            std::size_t count = elements_of(type) * type.columns * type.vecsize;
+            std::size_t count = is_texel_buffer(type) ? 0 : elements_of(type) * type.columns * type.vecsize;
             if (count == 0 && next < scalars.size()) count = scalars.size() - next;
             NamedNumbers numbers{.outer = outer};
             for (std::size_t i = 0; i < count && next + i < scalars.size(); ++i) {

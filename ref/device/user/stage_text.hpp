@@ -32,6 +32,7 @@ struct StageText {
     std::map<std::string, TextureRead, std::less<>> textures;
     bool reads_window_position = false;
     bool writes_depth = false;
+    bool defers_discard = false;  // It only sets `gt_discarded`.
 
     // Of a translation, in the order of the module's.
     std::vector<Scalars> inputs;
@@ -42,7 +43,7 @@ struct StageText {
 StageText as_written(const ShaderModule& module, const Bindings& bindings);
 
 /// GLSL 4.30 by SPIRV-Cross. Its entry point is `gt_main`, and its inputs and outputs are plain globals, for
-/// a `main` of ours to fill and to pass on. A Direct3D shader's discard only sets `gt_discarded`.
+/// a `main` of ours to fill and to pass on.
 /// Throws InputError if there is no such form.
 StageText translated(const ShaderModule& module, const Bindings& bindings);
 

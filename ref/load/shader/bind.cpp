@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "core/text.hpp"
 #include "load/shader/effect_pass_state.hpp"
@@ -13,13 +14,23 @@
 namespace gt {
 namespace {
 
-/// Any other value is refused when it is bound.
-std::optional<int> whole_uniform(const Setting& settings, const std::string& name) {
+/// A whole uniform, or the number of an array's textures. Any other value is refused when it is bound.
+std::optional<int> length_given(const Setting& settings, const std::string& name) {
     for (const Setting& entry : named_entries(settings["uniforms"])) {
         if (entry.name() == name && entry.is(DocumentNode::Kind::number))
             return static_cast<int>(std::clamp(entry.number(0, -0x1p32, 0x1p32), -0x1p31, 0x1p31 - 1));
     }
-    return std::nullopt;
+    std::optional<int> textures;
+    for (const Setting& entry : named_entries(settings["textures"])) {
+        int last = -1;
+        const std::string& key = entry.name();
+        if (key == name) last = static_cast<int>(entry.entries().size()) - 1;
+        if (key.starts_with(name + '['))
+            std::from_chars(&key[name.size() + 1], key.data() + key.size(), last);
+        if (last >= 0)
+            textures = std::max(textures.value_or(0), std::min(last, int{limits::shader_declarations}) + 1);
+    }
+    return textures;
 }
 
 void check_unbound(const Binder& binder) {
@@ -76,7 +87,7 @@ void bind_state(const Binder& binder) {
 ShaderPass bound_pass(const Setting& settings, const CompiledShader& compiled, ShaderPass pass, bool lenient,
                       TextureReader& textures) {
     const CompiledShader shader = with_specialised_arrays(
-        compiled, [&](const std::string& name) { return whole_uniform(settings, name); });
+        compiled, [&](const std::string& name) { return length_given(settings, name); });
     pass.vertex = shader.vertex;
     pass.pixel = shader.pixel;
     if (settings["name"]) pass.name = settings["name"].text();

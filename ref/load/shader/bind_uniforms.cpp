@@ -5,9 +5,11 @@
 #include <cmath>
 #include <limits>
 
+#include "core/files.hpp"
 #include "core/text.hpp"
 #include "load/shader/bind.hpp"
 #include "scene/api_rules.hpp"
+#include "shader/compile/block_bytes.hpp"
 
 namespace gt {
 namespace {
@@ -16,6 +18,12 @@ using SettingKind = DocumentNode::Kind;
 
 double read_scalar(const Setting& entry, ScalarType type) {
     if (entry.is(SettingKind::boolean)) return entry.flag(false) ? 1 : 0;
+    if (type == ScalarType::real && entry.is(SettingKind::number)) {
+        // As an engine's buffer may hold them.
+        const std::string word = entry.spelling();
+        if (word.ends_with("nan")) return std::numeric_limits<double>::quiet_NaN();
+        if (word.ends_with("inf")) return (word[0] == '-' ? -1 : 1) * std::numeric_limits<double>::infinity();
+    }
     if (type == ScalarType::real)
         return entry.number(0, -std::numeric_limits<float>::max(), std::numeric_limits<float>::max());
     const double value =
@@ -181,6 +189,19 @@ private:
     std::set<std::string> given_;
 };
 
+void bind_buffer(const Binder& binder, const Setting& entry) {
+    const Bytes bytes = read_file(binder.textures.assets().locate(entry));
+    bool known = false;
+    for (const ShaderModulePtr& stage : {binder.shader.vertex, binder.shader.pixel}) {
+        auto uniforms = stage ? numbers_in_block(*stage, entry.name(), bytes) : std::nullopt;
+        if (!uniforms) continue;
+        known = true;
+        for (auto& [name, numbers] : *uniforms) binder.pass.bindings.numbers[name] = std::move(numbers);
+    }
+    if (!known)
+        binder.refuse_unknown(entry, "block", {binder.shader.blocks.begin(), binder.shader.blocks.end()});
+}
+
 }  // namespace
 
 void bind_uniforms(const Binder& binder) {
@@ -191,6 +212,7 @@ void bind_uniforms(const Binder& binder) {
             binder.settings.fail(fmt::format("has two uniforms named {}, of different types", uniform->name));
         }
     }
+    for (const Setting& entry : named_entries(binder.settings["buffers"])) bind_buffer(binder, entry);
     UniformBinder uniforms(binder);
     for (const Setting& entry : named_entries(binder.settings["uniforms"]))
         uniforms.bind(entry, entry.name());

@@ -190,7 +190,7 @@ void read_draws(const Setting& root, const LoadOptions& options, Assets& assets,
         table["shader"]
             .required("a [draw.shader] table with a file")
             .allow({"file", "language", "entry", "defines", "include", "prelude", "outputs", "uniforms",
-                    "textures", "samplers", "unbound"});
+                    "textures", "samplers", "buffers", "unbound"});
         sources.push_back(read_source(table["shader"], assets));
     }
     const std::vector<bool> swapped =
@@ -203,10 +203,10 @@ void read_draws(const Setting& root, const LoadOptions& options, Assets& assets,
     std::size_t triangles = 0;
     for (std::size_t i = 0; i < tables.size(); ++i) {
         const Setting& table = tables[i];
-        const std::string key =
-            table["shader"]
-                .without(std::to_array<std::string_view>({"outputs", "uniforms", "textures", "samplers"}))
-                .spelling();
+        const std::string key = table["shader"]
+                                    .without(std::to_array<std::string_view>(
+                                        {"outputs", "uniforms", "textures", "samplers", "buffers"}))
+                                    .spelling();
         if (!compiled.contains(key)) compiled[key] = compile_recorded(sources[i], assets);
         const CompiledShader& shader = compiled[key];
         if (shader.vertex)

@@ -108,11 +108,11 @@ void read_shaders(const Setting& root, const LoadOptions& options, TextureReader
             owner["shader"].refuse(fmt::format("a table, or a list of 1 to {} passes", most_passes));
         for (const Setting& entry : entries) {
             if (!is_material_table(entry)) {
-                entry.allow({"file",     "language",     "entry",   "technique",      "technique_pass",
-                             "vertex",   "vertex_entry", "defines", "vertex_defines", "include",
-                             "prelude",  "inputs",       "outputs", "uniforms",       "textures",
-                             "samplers", "unbound",      "name",    "storage",        "interface",
-                             "basis",    "state",        "front"});
+                entry.allow({"file",      "language",     "entry",   "technique",      "technique_pass",
+                             "vertex",    "vertex_entry", "defines", "vertex_defines", "include",
+                             "prelude",   "inputs",       "outputs", "uniforms",       "textures",
+                             "samplers",  "buffers",      "unbound", "name",           "storage",
+                             "interface", "basis",        "state",   "front"});
             }
             const bool faf = entry["interface"] && entry["interface"].choice({"faf"}, 0) == 0;
             if (faf && (entries.size() > 1 || &owner != &owners.back()))

@@ -75,12 +75,13 @@ SamplerState read_sampler_state(const Setting& table, SamplerState state) {
     const std::vector<Setting> axes = table["address"].entries();
     if (axes.size() > 3) table["address"].refuse("one mode, or one for each axis");
     for (std::size_t axis = 0; axis < 3 && !axes.empty(); ++axis) {
-        state.address[axis] = axes[std::min(axis, axes.size() - 1)].choice(
-            {"wrap", "clamp", "mirror", "border"}, Address::wrap);
+        state.address[axis] =
+            static_cast<Address>(axes[std::min(axis, axes.size() - 1)].choice(address_words, 0));
     }
     if (table["filter"]) state.magnify_linear.reset();
-    state.filter = table["filter"].choice({"point", "bilinear", "trilinear"}, state.filter);
-    if (table["magnify"]) state.magnify_linear = table["magnify"].choice({"point", "linear"}, true);
+    state.filter =
+        static_cast<Filter>(table["filter"].choice(filter_words, static_cast<std::size_t>(state.filter)));
+    if (table["magnify"]) state.magnify_linear = table["magnify"].choice(magnify_words, 1) == 1;
     state.min_lod = table["min_lod"].number(state.min_lod, 0, 1000);
     state.max_lod = table["max_lod"].number(state.max_lod, state.min_lod, 1000);
     state.anisotropy = table["anisotropy"].whole(state.anisotropy, 1, 16);
@@ -89,9 +90,8 @@ SamplerState read_sampler_state(const Setting& table, SamplerState state) {
     state.seamless = table["seamless"].flag(state.seamless);
     state.lod_bias = table["bias"].number(state.lod_bias, -16, 16);
     std::ranges::copy(table["border"].numbers(4, 4), state.border.begin());
-    state.comparison = table["compare"].choice(
-        {"never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always"},
-        state.comparison);
+    state.comparison = static_cast<Comparison>(
+        table["compare"].choice(comparison_words, static_cast<std::size_t>(state.comparison)));
     return state;
 }
 

@@ -11,7 +11,8 @@ struct Stage::Workers : tbb::enumerable_thread_specific<Worker> {};
 Stage::Stage(const DrawContext& context, const ShaderModule& module, const Bindings& bindings,
              shader::LowerOptions options)
     : isa_(context.isa), workers_(std::make_unique<Workers>()) {
-    options.half_precision = options.for_bounds && context.device.functions.half_precision;
+    options.device = context.device.functions;
+    options.portable = options.for_bounds && context.arithmetic_only && context.survey != nullptr;
     options.unknowns = options.for_bounds && !context.arithmetic_only;
     options.frame_size = {context.scene->camera.width, context.scene->camera.height};
     program_ = shader::lower(module, bindings, options);
@@ -25,6 +26,7 @@ Stage::Stage(const DrawContext& context, const ShaderModule& module, const Bindi
                    .bounds = options.for_bounds,
                    .functions = context.device.functions,
                    .either_line = !context.arithmetic_only,
+                   .half_range_only = options.portable,
                    .counts = context.survey != nullptr && !context.bounds,
                    .causes = context.survey != nullptr && context.bounds};
 }

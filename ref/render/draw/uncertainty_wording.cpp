@@ -26,6 +26,16 @@ Words of_hazard(shader::Hazard hazard) {
             return {"% may have a negative operand", "add a multiple of the divisor first, or mask with &"};
         case shader::Hazard::zero_length:
             return {"normalize may be given a zero vector", "add a small vector first, or test the length"};
+        case shader::Hazard::short_integer:
+            return {"a mediump integer may need more than 16 bits", "declare it highp"};
+        case shader::Hazard::low_precision:
+            return {"a lowp value leaves -2 to 2, which is all that the language promises",
+                    "declare it mediump"};
+        case shader::Hazard::index_not_uniform:
+            return {
+                "an array of textures has an index that differs between pixels, and some GPUs give them all "
+                "one texture",
+                "wrap the index in nonuniformEXT or NonUniformResourceIndex, or use an array texture"};
         default:
             return {"a loop may or may not have ended after hundreds of iterations",
                     "give it a fixed number of iterations"};
@@ -67,8 +77,11 @@ Words of_undefined(const shader::Program& program, const shader::Instruction& in
             return {"asin or acos may be given a number beyond 1", "clamp it to -1 and 1"};
         case Op::atan2:
             return {"atan may be given two zeros", "add a small number to one"};
-        case Op::round_half:
-            return {"a half-precision value may pass 65,504", "use full precision here"};
+        case Op::constant:
+            return {"a constant is NaN or infinite", "use a large finite number"};
+        case Op::stranger:
+            return {"a result depends on which pixels share a subgroup, which each device decides",
+                    "let each pixel skip the work that is not its own"};
         case Op::discrete:
             return of_discrete(static_cast<shader::Discrete>(instruction.index));
         case Op::look_up:
@@ -89,6 +102,8 @@ Words of_undefined(const shader::Program& program, const shader::Instruction& in
         case Op::input:
             return {"an input that the vertex stage leaves undefined is used", "write it there"};
         default:
+            if (instruction.precision != shader::Precision::single)
+                return {"a half-precision value may pass 65,504", "use full precision here"};
             return {"a value may overflow float32", "scale it down or clamp it"};
     }
 }
@@ -103,6 +118,11 @@ Words of_wide(const shader::Instruction& instruction, const std::string& texture
         case Op::unknown:
             return {"a value that only Unreal knows is used",
                     "supply it as HLSL in a `prelude`, or narrow it under `ranges`"};
+        case Op::read:
+            return {fmt::format("float32 loses precision far from the origin, so the coordinate of {} moves "
+                                "in visible steps",
+                                texture),
+                    "subtract a nearby origin, or a whole number of tiles, before the sum"};
         case Op::derivative:
             return {"a derivative differs between devices, which may take either row of a quad",
                     "use dFdxFine and dFdyFine, or derive it by hand"};
@@ -130,9 +150,20 @@ Words of_wide(const shader::Instruction& instruction, const std::string& texture
             return {"a trigonometric function's error is magnified",
                     "keep its argument small, or calibrate a profile for your device"};
         default:
+            if (instruction.precision != shader::Precision::single)
+                return {"half precision's rounding is magnified here", "use full precision here"};
             return {"small errors are magnified here",
                     "soften the transition, or keep the divisor further from 0"};
     }
+}
+
+/// Where digits were lost, if the value is a sum or a multiple of one.
+std::optional<shader::Place> last_sum(const shader::Program& program, shader::Register value) {
+    const std::vector<shader::Instruction>& code = program.instructions;
+    while (code[value].op == Op::multiply)
+        value = code[value].operands[code[code[value].operands[0]].op == Op::constant ? 1 : 0];
+    return code[value].op == Op::add || code[value].op == Op::subtract ? std::optional(code[value].place)
+                                                                       : std::nullopt;
 }
 
 }  // namespace
@@ -140,16 +171,22 @@ Words of_wide(const shader::Instruction& instruction, const std::string& texture
 Uncertainty describe_uncertainty(const shader::Program& program, shader::Register cause, bool undefined) {
     const shader::Instruction& instruction = program.instructions[cause];
     std::string texture;
-    if (instruction.op == Op::channel)
-        texture =
-            program.textures[program.reads[program.instructions[instruction.operands[0]].index].texture].name;
+    shader::Place place = instruction.place;
+    if (instruction.op == Op::channel || instruction.op == Op::read) {
+        const shader::Read& read =
+            program.reads[(instruction.op == Op::read ? instruction
+                                                      : program.instructions[instruction.operands[0]])
+                              .index];
+        texture = program.textures[read.texture].name;
+        if (instruction.op == Op::read)
+            place = last_sum(program, read.operands[shader::Read::at]).value_or(place);
+    }
     Words words = undefined ? of_undefined(program, instruction, texture) : of_wide(instruction, texture);
     const Uncertainty::Kind kind = !undefined                         ? Uncertainty::Kind::wide
                                    : instruction.op == Op::derivative ? Uncertainty::Kind::divergent
                                                                       : Uncertainty::Kind::undefined;
-    return {
-        kind,    program.files[instruction.place.file],           static_cast<int>(instruction.place.line),
-        texture, program.in_node(instruction.place) + words.what, std::move(words.advice)};
+    return {kind,    program.files[place.file],           static_cast<int>(place.line),
+            texture, program.in_node(place) + words.what, std::move(words.advice)};
 }
 
 }  // namespace gt

@@ -6,9 +6,10 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "shader/compile/folding.hpp"
+#include "shader/compile/glsl_constants.hpp"
 #include "shader/compile/glslang.hpp"
 #include "shader/compile/languages.hpp"
+#include "shader/compile/low_precision.hpp"
 
 namespace gt::compile {
 namespace {
@@ -44,34 +45,44 @@ void name_fixed_varyings(ShaderModule& module) {
     }
 }
 
-/// Empty if it would be the same source.
-std::string unfolded_source(const std::string& root, Language language, ShaderStage stage, Sources& sources) {
-    const Tokens tokens = preprocess(root, language, stage, sources);
-    Tokens unfolded = with_inexact_folds_prevented(tokens);
-    if (unfolded.size() == tokens.size()) return {};
-    const std::string& version = tokens[0].text;
-    if (numbers_its_own_line(version)) {
-        for (Token& token : unfolded) --token.line;
+/// Nothing if the shader needs a constant that this takes away.
+std::optional<SpirvCode> translate_loosened(TokenSpan tokens, Language language, ShaderStage stage,
+                                            Sources& sources) {
+    for (const bool cautious : {false, true}) {
+        Tokens loosened = with_constants_loosened(tokens, cautious);
+        const std::string& version = tokens[0].text;
+        for (Token& token : loosened) token.line -= numbers_its_own_line(version) ? 1 : 0;
+        try {
+            // The second token is the extension that lets #line name a file.
+            return translate(
+                fmt::format("{}\n{}{}", version, tokens[1].text, text_of(TokenSpan(loosened).subspan(2))),
+                language, stage, "main", sources);
+        } catch (const InputError&) {
+            continue;
+        }
     }
-    // The second token is the extension that lets #line name a file.
-    return fmt::format("{}\n{}{}", version, tokens[1].text, text_of(TokenSpan(unfolded).subspan(2)));
+    return std::nullopt;
 }
 
-/// glslang cannot work out some functions of constants, such as transpose, which the language lets a constant
-/// hold.
+/// As written, unless glslang would fold arithmetic. It also cannot work out some functions of constants,
+/// such as transpose, which the language lets a constant hold.
 SpirvCode translate_glsl(const std::string& root, Language language, ShaderStage stage, Sources& sources) {
+    const Tokens tokens = preprocess(root, language, stage, sources);
+    std::optional<SpirvCode> code;
     try {
-        SpirvCode code = translate(root, language, stage, "main", sources);
-        const std::string unfolded = unfolded_source(root, language, stage, sources);
-        return unfolded.empty() ? code : translate(unfolded, language, stage, "main", sources);
+        code = translate(root, language, stage, "main", sources);
+        std::optional<SpirvCode> loosened = translate_loosened(tokens, language, stage, sources);
+        if (loosened && arithmetic_in(*loosened) > arithmetic_in(*code)) code = std::move(loosened);
     } catch (const InputError& error) {
         const std::string_view message = error.what();
-        if (message.find("non-constant") == std::string_view::npos &&
-            message.find("const initializers") == std::string_view::npos)
-            throw;
+        if (message.find("non-constant") != std::string_view::npos ||
+            message.find("const initializers") != std::string_view::npos)
+            code = translate_loosened(tokens, language, stage, sources);
+        if (!code) throw;
     }
-    sources.drop_float_consts();
-    return translate(root, language, stage, "main", sources);
+    if (language == Language::vulkan || tokens[0].text.ends_with("es") || tokens[0] == "#version 100")
+        remark_on_lowp(tokens, *code);
+    return std::move(*code);
 }
 
 /// The names of EXT_gpu_shader4 and EXT_texture_array, which glslang lacks, as those of GLSL 1.30.

@@ -215,7 +215,12 @@ private:
         const spv::Op element = without_arrays(part.type).op;
         const bool opaque = element == spv::OpTypeImage || element == spv::OpTypeSampledImage ||
                             element == spv::OpTypeSampler;
-        if (opaque) {
+        const Instruction& image = type.op == spv::OpTypeSampledImage ? index_[type.operands[0]] : type;
+        if (image.op == spv::OpTypeImage && image.operands[1] == spv::DimBuffer) {
+            // A texel buffer is a list of texels, as long as what is bound.
+            module_.uniforms.push_back(
+                {part.name, {part.variable, 0, 0}, scalar_type(image.operands[0]), 1, 4, 0, is_used(part)});
+        } else if (opaque) {
             add_texture(part);
         } else if (element == spv::OpTypeStruct && type.op != spv::OpTypeRuntimeArray) {
             for (const Part& inner : parts_of(part)) {
@@ -253,11 +258,11 @@ private:
         const Instruction& type = index_[part.type];
         if (type.op == spv::OpTypeArray)
             texture.elements = static_cast<int>(std::min(index_.length(type), limits::shader_declarations));
+        if (type.op == spv::OpTypeRuntimeArray) texture.elements = 1;  // Until a scene gives it a length.
         const Instruction& element = without_arrays(part.type);
         if (texture.used && &element != &type &&
             (texture.elements == 0 || type.operands[0] != element.result)) {
-            throw InputError(
-                fmt::format("{}: {} must be an array of one dimension and a stated size", file_, part.name));
+            throw InputError(fmt::format("{}: {} must be an array of one dimension", file_, part.name));
         }
         if (element.op == spv::OpTypeSampler) {
             module_.samplers.push_back(std::move(texture));

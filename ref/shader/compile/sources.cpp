@@ -185,22 +185,6 @@ std::string Sources::with_includes(std::string_view text) const {
     return out;
 }
 
-void Sources::drop_float_consts() {
-    constexpr std::string_view word = "const";
-    for (File& file : files_) {
-        const std::string_view code = file.code;
-        for (auto at = code.find(word); at != std::string_view::npos; at = code.find(word, at + 1)) {
-            const Tokens next = tokens_of(code.substr(at, 40));
-            if ((at > 0 && Token{std::string(1, code[at - 1])}.is_name()) || next.size() < 3 ||
-                next[0] != word)
-                continue;
-            const std::string& type = next[next[1].text.ends_with('p') ? 2 : 1].text;  // After any precision.
-            if (type == "float" || type.starts_with("vec") || type.starts_with("mat"))
-                std::fill_n(&file.code[at], word.size(), ' ');
-        }
-    }
-}
-
 std::vector<std::string> Sources::switches() const {
     std::vector<std::string> tested;
     std::set<std::string> known{"def", "ndef", "defined"};

@@ -38,9 +38,6 @@ public:
     /// `text` with each file that `find` gave in place of its `#include`.
     std::string with_includes(std::string_view text) const;
 
-    /// Makes variables of the floating-point constants in every file read so far.
-    void drop_float_consts();
-
     /// The macros that the conditions of the files read so far test, and that none of them defines.
     std::vector<std::string> switches() const;
 

@@ -16,11 +16,14 @@ using compile::Id;
 /// Without taking the module apart, since few have one.
 bool has_specialised_array(std::span<const std::uint32_t> words) {
     std::set<Id> special;
+    std::set<Id> opaque;
     for (std::size_t at = 5; at < words.size(); at += words[at] >> spv::WordCountShift) {
         const std::uint32_t op = words[at] & spv::OpCodeMask;
         if (op == spv::OpFunction) break;
         if (op == spv::OpSpecConstant || op == spv::OpSpecConstantOp) special.insert(words[at + 2]);
         if (op == spv::OpTypeArray && special.contains(words[at + 3])) return true;
+        if (op >= spv::OpTypeImage && op <= spv::OpTypeSampledImage) opaque.insert(words[at + 1]);
+        if (op == spv::OpTypeRuntimeArray && opaque.contains(words[at + 2])) return true;
     }
     return false;
 }
@@ -62,6 +65,26 @@ std::map<Id, std::int32_t> whole_constants(const ShaderModule& module, const com
     return values;
 }
 
+/// Each gets types of its own, since two may share one and differ in length.
+void size_texture_array(const ShaderModule& module, const ConstantValue& value_of,
+                        const compile::SpirvIndex& index, compile::Instruction& variable,
+                        compile::SpirvCode& code) {
+    constexpr int usual_samplers = 16;  // A scene gives all of an array's samplers one state.
+    const compile::Instruction& array = index.pointee(variable);
+    if (array.op != spv::OpTypeRuntimeArray || variable.operands[0] != spv::StorageClassUniformConstant)
+        return;
+    const auto texture = std::ranges::find(module.textures, variable.result, &TextureDeclaration::variable);
+    const int length =
+        texture == module.textures.end() ? usual_samplers : std::max(value_of(texture->name).value_or(1), 1);
+    const auto add = [&](spv::Op op, Id type, const compile::Words& operands) {
+        return code.globals.emplace_back(compile::Instruction{op, type, code.new_id(), operands}).result;
+    };
+    const Id count =
+        add(spv::OpConstant, code.declare(spv::OpTypeInt, 0, {32, 0}), {static_cast<std::uint32_t>(length)});
+    variable.type = add(spv::OpTypePointer, 0,
+                        {variable.operands[0], add(spv::OpTypeArray, 0, {array.operands[0], count})});
+}
+
 ShaderModulePtr specialised_stage(const ShaderModulePtr& module, const ConstantValue& value_of) {
     if (!module || !has_specialised_array(module->spirv)) return module;
     const std::string& file = module->sources.at(0).name;
@@ -69,6 +92,18 @@ ShaderModulePtr specialised_stage(const ShaderModulePtr& module, const ConstantV
     const compile::SpirvIndex index(code);
     const std::map<Id, std::int32_t> values = whole_constants(*module, code, value_of);
 
+    // The type of an array's length must come before it.
+    if (const auto natural =
+            std::ranges::find_if(code.globals,
+                                 [](const compile::Instruction& in) {
+                                     return in.op == spv::OpTypeInt && in.operands == compile::Words{32, 0};
+                                 });
+        natural != code.globals.end()) {
+        const auto types = std::ranges::find_if(code.globals, [](const compile::Instruction& in) {
+            return in.op >= spv::OpTypeVoid && in.op <= spv::OpTypeForwardPointer;
+        });
+        std::rotate(types, natural, natural + 1);
+    }
     const std::size_t count = code.globals.size();
     for (compile::Instruction& in : std::exchange(code.globals, {})) {
         if (in.op == spv::OpTypeArray && index[in.operands[1]].op != spv::OpConstant) {
@@ -87,6 +122,7 @@ ShaderModulePtr specialised_stage(const ShaderModulePtr& module, const ConstantV
                 in.operands[1] = code.globals.back().result;
             }
         }
+        if (in.op == spv::OpVariable) size_texture_array(*module, value_of, index, in, code);
         code.globals.push_back(std::move(in));
     }
     if (code.globals.size() == count) return module;

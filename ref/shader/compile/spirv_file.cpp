@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "shader/compile/languages.hpp"
+#include "shader/compile/newer_spirv.hpp"
 
 namespace gt::compile {
 namespace {
@@ -24,8 +25,16 @@ Words read_words(const StageRequest& request) {
         throw InputError(fmt::format(
             "{}: this is not SPIR-V, which is whole little-endian words that start with 0x07230203", file));
     }
+    words = without_newer_remarks(words);
     if (const std::string fault = fault_in(words); !fault.empty()) {
-        throw InputError(fmt::format("{}: invalid SPIR-V: {}", file, fault));
+        const std::string extensions = extensions_of(words);
+        throw InputError(fmt::format(
+            "{}: invalid SPIR-V{}: {}", file,
+            extensions.empty()
+                ? ""
+                : fmt::format(", unless it needs an extension that is newer than we read (it has {:.300})",
+                              extensions),
+            fault));
     }
     return words;
 }

@@ -3,12 +3,9 @@
 #include <limits>
 
 #include "core/math/affine.hpp"
-#include "shader/program/operations.hpp"
+#include "shader/evaluate/number_format.hpp"
 
 namespace gt::shader {
-
-/// The most that one float32 operation changes its result, whichever way the device rounds.
-inline constexpr double float_step = 0x1p-23;
 
 /// Every value that a device may have in a register.
 template <class P>
@@ -43,6 +40,7 @@ template <class P>
 struct Step {
     Symbol symbol = 0;  // Later than any before it.
     double blame = 1;
+    const NumberFormat* format = nullptr;
 
     /// Past this many terms the oldest are merged, or a long loop's time would grow with its square.
     static constexpr std::size_t most_terms = 192;
@@ -53,7 +51,7 @@ struct Step {
                                                 ConditionOf<P> undefined) const {
         const P total = out.radius + out.loose + fresh;
         range = narrowed(range, out.centre, total);
-        undefined = undefined || !(abs(range.lo) < largest) || !(abs(range.hi) < largest);
+        undefined = undefined || !(abs(range.lo) < format->overflow) || !(abs(range.hi) < format->overflow);
         out.blame = select(undefined && !(out.blame > 0.0), P(blame), out.blame);
         const auto lost = out.blame > 0.0;
         out.range = {select(lost, P(0.0), range.lo), select(lost, P(0.0), range.hi)};
@@ -73,7 +71,7 @@ struct Step {
         // An error gets a symbol once it is large enough to be worth cancelling. A compiler may fuse a
         // value's last rounding into one of its users and not another, so that much stays loose.
         const auto named = error > 0x1p-17 * out.magnitude;
-        out.loose = select(named, min(error, float_step * out.magnitude), error);
+        out.loose = select(named, min(error, format->step * out.magnitude), error);
         out.append(symbol, error - out.loose);
     }
 
@@ -89,13 +87,43 @@ struct Step {
         finish(out, range, 0.5 * (range.hi - range.lo), undefined);
     }
 
+    /// Widens a range by a share of each end and by `more`. A device may flush a denormal to 0.
+    /// `once` says that the share is that of one correct rounding.
+    Interval<P> rounded(const Interval<P>& x, const P& share, const P& more = 0.0, bool once = true) const {
+        if (format->half) {
+            return {x.lo - half_error(abs(x.lo), abs(x.lo), share, once) - more,
+                    x.hi + half_error(abs(x.hi), abs(x.hi), share, once) + more};
+        }
+        constexpr double smallest = 0x1p-126;
+        const P lo = x.lo - share * abs(x.lo) - more;
+        const P hi = x.hi + share * abs(x.hi) + more;
+        // A device that keeps a denormal rounds it, to less than twice its size.
+        return {select(abs(lo) < smallest, min(lo + lo, P(0.0)), lo),
+                select(abs(hi) < smallest, max(hi + hi, P(0.0)), hi)};
+    }
+
+    /// The error of rounding any value of a range, as `rounded` allows it.
+    P rounding(const Interval<P>& x, const P& share, bool once = true) const {
+        const P size = size_of(x);
+        return format->half ? half_error(size, abs(x).lo, share, once)
+                            : share * size + min(size, P(0x1p-126));
+    }
+
+    /// One rounding's share, unless the result is `exact`.
+    P share(const ConditionOf<P>& exact) const { return select(exact, P(0.0), P(format->step)); }
+    ConditionOf<P> fits(const P& x) const { return fits_float(x, format->splitter); }
+
     static ConditionOf<P> never() { return P(1.0) < P(0.0); }
 
     /// A symbol's low bits are the index of the instruction that made it.
     static constexpr unsigned index_bits = 20;
 
 private:
-    static constexpr double largest = 0x1p128;
+    /// A half's rounding is by its binade, which is up to twice as narrow as by its size.
+    [[gnu::noinline]] P half_error(const P& size, const P& least, const P& share, bool once) const {
+        return share * (once ? first_place(size) : size) +
+               select(least < 0x1p-14, min(size, P(format->underflow)), P(0.0));
+    }
 
     [[gnu::noinline]] static P drop_terms(Bounded<P>& out, const ConditionOf<P>& all) {
         const std::size_t size = out.size;
@@ -108,21 +136,6 @@ private:
         return merged;
     }
 };
-
-/// Widens a range by a share of each end and by `more`. A device may flush a denormal to 0 (D3D11.3 3.1.3.2).
-template <class P>
-Interval<P> rounded(const Interval<P>& x, const P& share, const P& more = 0.0) {
-    constexpr double smallest = 0x1p-126;
-    const P lo = x.lo - share * abs(x.lo) - more;
-    const P hi = x.hi + share * abs(x.hi) + more;
-    return {select(lo < smallest, min(lo, P(0.0)), lo), select(hi > -smallest, max(hi, P(0.0)), hi)};
-}
-
-/// The error of rounding a value of this size, as `rounded` allows it.
-template <class P>
-P rounding(const P& size, const P& share) {
-    return share * size + min(size, P(0x1p-126));
-}
 
 /// Rounding cannot carry a result across 0 where its operands' signs fix its own.
 template <class P>

@@ -22,18 +22,19 @@ void add(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, double sign,
     // In any order, n additions err by at most n steps of the total size (Higham 2002, 4.2). The operands
     // carry their own part of that already.
     const P reordered =
-        chain ? float_step * ((b.additions + 1.0) * a.magnitude + (a.additions + 1.0) * b.magnitude) : P(0.0);
+        chain ? step.format->step * ((b.additions + 1.0) * a.magnitude + (a.additions + 1.0) * b.magnitude)
+              : P(0.0);
     const auto exact =
-        a.is_point() && b.is_point() && fits_float(sum.lo) && fits_float(chain ? magnitude : sum.lo);
-    const P share = select(exact, P(0.0), P(float_step));
+        a.is_point() && b.is_point() && step.fits(sum.lo) && step.fits(chain ? magnitude : sum.lo);
+    const P share = step.share(exact);
     const P more = select(exact, P(0.0), reordered);
-    out.loose = out.loose + rounding(size_of(sum), share) + more;
-    step.finish(out, with_sign(rounded(sum, share, more), !(a.range.lo < 0.0 || second.lo < 0.0),
+    out.loose = out.loose + step.rounding(sum, share) + more;
+    step.finish(out, with_sign(step.rounded(sum, share, more), !(a.range.lo < 0.0 || second.lo < 0.0),
                                !(a.range.hi > 0.0 || second.hi > 0.0)));
     out.additions = a.additions + b.additions + 1;
     out.magnitude = max(out.magnitude, magnitude);
     if (a.gapped || b.gapped)
-        carry_gap(out, a, b, magnitude, [sign](const auto& x, const auto& y) { return x + y * sign; });
+        carry_gap(step, out, a, b, magnitude, [sign](const auto& x, const auto& y) { return x + y * sign; });
 }
 
 /// `product` is the range of the exact product. A compiler may multiply out a sum, and so round at the size
@@ -41,11 +42,11 @@ void add(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, double sign,
 template <class P>
 void finish_product(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
                     const Interval<P>& product, const P& fresh) {
-    const auto exact = a.is_point() && b.is_point() && fits_float(product.lo);
-    const P share = select(exact, P(0.0), P(float_step));
+    const auto exact = a.is_point() && b.is_point() && step.fits(product.lo);
+    const P share = step.share(exact);
     const P more = a.additions + b.additions > 0 ? share * a.magnitude * b.magnitude : P(0.0);
-    out.loose = out.loose + rounding(size_of(product), share) + more;
-    step.finish(out, with_sign(rounded(product, share, more), !(product.lo < 0.0), !(product.hi > 0.0)),
+    out.loose = out.loose + step.rounding(product, share) + more;
+    step.finish(out, with_sign(step.rounded(product, share, more), !(product.lo < 0.0), !(product.hi > 0.0)),
                 fresh);
 }
 
@@ -56,7 +57,7 @@ void multiply(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, const B
         combine(out, b.centre, a, a.centre, b, select(a.radius * b.radius > 0.0, least_term * whole, P(0.0)));
     out.centre = a.centre * b.centre;
     finish_product(step, out, a, b, a.range * b.range, dropped + a.reach() * b.reach());
-    if (a.gapped || b.gapped) carry_gap(out, a, b, a.magnitude * b.magnitude, std::multiplies{});
+    if (a.gapped || b.gapped) carry_gap(step, out, a, b, a.magnitude * b.magnitude, std::multiplies{});
 }
 
 template <class P>
@@ -82,17 +83,23 @@ void mix(const Step<P>& step, Bounded<P>& out, Bounded<P>& scratch, const Bounde
     const P at_most = size_of(t.range);
     const auto exact =
         !(at_most > 0.0) ||
-        (a.is_point() && b.is_point() && t.is_point() && fits_float(range.lo) && fits_float(slope) &&
-         fits_float(slope * t.centre) && fits_float(1.0 - t.centre) && fits_float(b.centre * t.centre) &&
-         fits_float(a.centre * t.centre) && fits_float(a.centre * (1.0 - t.centre)));
-    const P error =
-        select(exact, P(0.0), 3 * float_step * (a.magnitude * (1.0 + at_most) + b.magnitude * at_most));
-    out.loose = out.loose + rounding(size_of(range), P(0.0)) + error;
+        (a.is_point() && b.is_point() && t.is_point() && step.fits(range.lo) && step.fits(slope) &&
+         !(abs(a.centre + slope - b.centre) > 0.0) && !(abs(b.centre - slope - a.centre) > 0.0) &&
+         step.fits(slope * t.centre) && step.fits(1.0 - t.centre) && step.fits(b.centre * t.centre) &&
+         step.fits(a.centre * t.centre) && step.fits(a.centre * (1.0 - t.centre)));
+    const P parts = a.magnitude * (1.0 + at_most) + b.magnitude * at_most;
+    const P error = select(exact, P(0.0), 3 * step.format->step * parts);
+    // Each of its products may underflow.
+    const P lost =
+        step.format->half ? select(exact, P(0.0), step.format->underflow * (2.0 + at_most)) : P(0.0);
+    out.loose = out.loose + step.rounding(range, P(0.0)) + error + lost;
     const auto between = !(t.range.lo < 0.0 || t.range.hi > 1.0);
     step.finish(out,
-                with_sign(rounded(range, P(0.0), error), between && !(a.range.lo < 0.0 || b.range.lo < 0.0),
+                with_sign(step.rounded(range, P(0.0), error + lost),
+                          between && !(a.range.lo < 0.0 || b.range.lo < 0.0),
                           between && !(a.range.hi > 0.0 || b.range.hi > 0.0)),
-                dropped + t.reach() * (a.reach() + b.reach()));
+                dropped + t.reach() * (a.reach() + b.reach()),
+                !(parts < step.format->overflow) && at_most > 0.0);
 }
 
 /// max(d, 0) is slope * d + lift, give or take lift: the chord of its range, with the error centred.
@@ -178,26 +185,27 @@ void fract(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a) {
     combine(out, flag<P>(!wraps), a, P(0.0), a);
     out.centre = select(wraps, P(0.5), out.centre - whole);
     const P error =
-        select(whole < 0.0 && !(a.is_point() && fits_float(a.range.lo - whole)), P(float_step), P(0.0));
+        select(whole < 0.0 && !(a.is_point() && step.fits(a.range.lo - whole)), P(step.format->step), P(0.0));
     out.loose = out.loose + error;
     step.finish(out, saturate(give_or_take(fraction(a.range), error)), select(wraps, P(0.5), P(0.0)));
     if (any(wraps))
         set_gap(out, {select(wraps, a.range.hi - whole - 1.0, P(1.0)), a.range.lo - whole}, error);
 }
 
-/// The value as a float or a half holds it. `digits` is 24 or 11.
+/// The value as the step's format holds it, or as it was.
 template <class P>
-void round_to(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, int digits) {
-    const bool half = digits < 24;
-    const P size = size_of(a.range);
-    const auto exact = a.is_point() && fits_float(half ? size * (0x1p13 + 1) : size);
-    const P share = select(exact, P(0.0), P(half ? 0x1p-10 : float_step));
-    // A half may be truncated, and flushed below 2^-14 (D3D11.3 7.20.2.2.1).
-    const P flushed = half ? select(abs(a.range).lo < 0x1p-14, min(size, P(0x1p-14)), P(0.0)) : P(0.0);
+void round_to(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a) {
+    const P share = step.share(a.is_point() && step.fits(a.range.lo));
+    Interval<P> range = step.rounded(a.range, share);
+    // Rounding passes no number that the format holds, so what was clamped to 1 stays so.
+    const auto is_held = [&](const P& end) { return step.fits(end) && !(abs(end) < 0x1p-14); };
+    range = {select(is_held(a.range.lo), a.range.lo, range.lo),
+             select(is_held(a.range.hi), a.range.hi, range.hi)};
     combine(out, P(1.0), a, P(0.0), a);
-    out.loose = out.loose + rounding(size, share) + flushed;
-    step.finish(out, with_sign(rounded(a.range, share, flushed), !(a.range.lo < 0.0), !(a.range.hi > 0.0)),
-                P(0.0), half ? size > 65504.0 : Step<P>::never());
+    const P error = step.rounding(a.range, share);
+    out.loose = out.loose + error;
+    step.finish(out, with_sign(range, !(a.range.lo < 0.0), !(a.range.hi > 0.0)));
+    if (a.gapped) set_gap(out, a.gap, error);
 }
 
 }  // namespace gt::shader

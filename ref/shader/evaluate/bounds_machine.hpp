@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "shader/evaluate/bounded_functions.hpp"
+#include "shader/evaluate/bounded_means.hpp"
 #include "shader/evaluate/machine.hpp"
 
 namespace gt::shader {
@@ -17,6 +19,9 @@ class BoundsMachine final : public Machine<Interval<P>> {
 
 public:
     explicit BoundsMachine(const Evaluation& evaluation) : Base(evaluation), slots_(program_.slots * stride) {
+        for (std::size_t i = 0; i < formats_.size(); ++i)
+            formats_[i] =
+                format_of(static_cast<Precision>(i), evaluation.functions, evaluation.half_range_only);
         for (Register r = 0; r < code_.size(); ++r) {
             if (code_[r].op != Op::constant) continue;
             const Step<P> step = next_step(r);
@@ -44,7 +49,8 @@ private:
         const std::span<const Register> known = evaluation_.known_causes;
         // The greatest blame wins, so a known cause gets one under 1.
         const double blame = std::ranges::count(known, r) > 0 ? (r + 1.0) * known_scale : r + 2.0;
-        return {++steps_ << Step<P>::index_bits | r, blame};
+        return {++steps_ << Step<P>::index_bits | r, blame,
+                &formats_[static_cast<std::size_t>(code_[r].precision)]};
     }
     static constexpr double known_scale = 0x1p-21;
     static Register blamed(double blame) {
@@ -71,7 +77,6 @@ private:
                                     Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b,
                                     const Bounded<P>& c) {
         const Op op = instruction.op;
-        const FunctionTolerances& device = evaluation_.functions;
         const Range& x = a.range;
         // clang-format off
         switch (op) {
@@ -79,17 +84,17 @@ private:
             case Op::subtract:     add(step, out, a, -1, b); break;
             case Op::multiply:     multiply(step, out, a, b); break;
             case Op::square:       square(step, out, a); break;
-            case Op::divide:       divide(step, out, scratch_, a, b, c, device); break;
-            case Op::reciprocal:   reciprocal(step, out, a, device); break;
-            case Op::sqrt:         root(step, out, a, false, device); break;
-            case Op::inverse_sqrt: root(step, out, a, true, device); break;
-            case Op::exp2:         exponential(step, out, a, device); break;
-            case Op::log2:         logarithm(step, out, a, device); break;
-            case Op::power:        power(step, out, a, b, device); break;
-            case Op::sin:          wave(step, out, a, false, device); break;
-            case Op::cos:          wave(step, out, a, true, device); break;
-            case Op::asin:         arc_sine(step, out, a, device); break;
-            case Op::atan2:        arc_tangent(step, out, a, b, device); break;
+            case Op::divide:       divide(step, out, scratch_, a, b, c); break;
+            case Op::reciprocal:   reciprocal(step, out, a); break;
+            case Op::sqrt:         root(step, out, a, false); break;
+            case Op::inverse_sqrt: root(step, out, a, true); break;
+            case Op::exp2:         exponential(step, out, a); break;
+            case Op::log2:         logarithm(step, out, a); break;
+            case Op::power:        power(step, out, a, b); break;
+            case Op::sin:          wave(step, out, a, false); break;
+            case Op::cos:          wave(step, out, a, true); break;
+            case Op::asin:         arc_sine(step, out, a); break;
+            case Op::atan2:        arc_tangent(step, out, a, b); break;
             case Op::mix:          mix(step, out, scratch_, a, b, c); break;
             case Op::smooth:       smooth(step, out, a); break;
             case Op::abs:          absolute(step, out, a); break;
@@ -105,8 +110,11 @@ private:
             case Op::less_equal:
             case Op::equal:        compare(step, out, op, a, b); break;
             case Op::select:       choose(step, out, a, b, c); break;
-            case Op::round_float:  round_to(step, out, a, 24); break;
-            case Op::round_half:   round_to(step, out, a, 11); break;
+            case Op::round_float:  round_to(step, out, a); break;
+            case Op::share:        share(step, out, a, b); break;
+            case Op::weigh:        weigh(step, out, a, b, c); break;
+            case Op::mean:         within_mean(step, out, a, b, c, instruction.index); break;
+            case Op::stranger:     copy(step, out, a, 1, x); break;
             case Op::require:      copy(step, out, a, 1, x, !(b.range.lo > 0.0)); break;
             case Op::possibly:     step.set(out, Range(flag<P>(!(x.hi < 1.0)))); break;
             case Op::unknown:      step.set(out, hull(x, b.range)); break;
@@ -122,7 +130,7 @@ private:
             case Op::input:        input(step, work_->inputs[instruction.index], pack, out); break;
             case Op::read:         read(instruction, pack); break;
             case Op::channel:      channel(step, instruction, pack, out); break;
-            case Op::unit_range:   unit_range(step, instruction, out, a); break;
+            case Op::unit_range:   unit_range(step, out, a); break;
             case Op::look_up:
             case Op::discrete:     whole_function(step, instruction, out, a, b); break;
             case Op::guard:
@@ -137,20 +145,26 @@ private:
 
     [[gnu::noinline]] void channel(const Step<P>& step, const Instruction& instruction, std::size_t pack,
                                    Bounded<P>& out) const {
-        const Range& range = texels_[pack].channels[instruction.index];
+        const Range& range = texels_[pack].channels[instruction.index % 4];
         const bool whole =
             program_.textures[program_.reads[code_[instruction.operands[0]].index].texture].integer;
         const auto exact = whole ? !Step<P>::never() : !(range.lo < range.hi) && fits_float(range.lo);
         out.blame = texels_[pack].blame;
-        step.set(out, rounded(range, select(exact, P(0.0), P(float_step))));
+        const Range flushed = instruction.index < 4
+                                  ? hull(range, Range(select(abs(range.lo) < 0x1p-126, P(0.0), range.lo)))
+                                  : range;
+        const Range held = select({exact, !exact}, flushed, step.rounded(range, P(float_step)));
+        step.set(out, held);
+        // A denormal is kept or flushed, and nothing between.
+        const auto parted = exact && held.lo < held.hi;
+        if (any(parted)) set_gap(out, {held.lo, select(parted, held.hi, held.lo)}, P(0.0));
     }
 
-    /// A square, two sums, the inverse root and a product; in 16 bits if its operand was.
-    [[gnu::noinline]] void unit_range(const Step<P>& step, const Instruction& instruction, Bounded<P>& out,
-                                      const Bounded<P>& a) const {
-        const bool halved = code_[instruction.operands[0]].op == Op::round_half;
-        const double most =
-            1 + (halved ? 8 * 0x1p-10 : (4 + evaluation_.functions.divide_steps) * float_step);
+    /// A square, two sums, the inverse root and a product.
+    [[gnu::noinline]] static void unit_range(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a) {
+        const NumberFormat& format = *step.format;
+        // Halves lose more of a short vector, whose squares are denormal.
+        const double most = format.half ? 2 : 1 + (4 + format.functions.divide_steps) * format.step;
         copy(step, out, a, 1, clamp(a.range, -most, most));
     }
 
@@ -188,6 +202,7 @@ private:
         std::optional<Interval<double>> all;
         for (auto i = static_cast<std::size_t>(first); i <= static_cast<std::size_t>(last); ++i) {
             const double element = program_.tables[elements.table][elements.first + i * elements.stride];
+            if (!std::isfinite(element)) return std::nullopt;
             all = hull(all.value_or(element), element);
         }
         return all;
@@ -215,6 +230,8 @@ private:
         const Bounded<P>& guard = lanes(instruction.in_all_lanes ? always : instruction.guard)[pack];
         const auto needed = (guard.range.hi > 0.0 || guard.blame > 0.0) && !(texels.blame > 0.0);
 
+        if (evaluation_.causes) find_coarse(instruction, pack);
+
         // A coordinate that has a gap is read on each side of it.
         const std::array at{&lanes(what.operands[Read::at])[pack], &lanes(what.operands[Read::at + 1])[pack]};
         for (unsigned sides = 0; sides < 4; ++sides) {
@@ -234,6 +251,23 @@ private:
                     sides == 0 ? read[c]
                                : select({here, !here}, hull(texels.channels[c], read[c]), texels.channels[c]);
         }
+    }
+
+    /// Where a float's steps are over 1/32 texel, they are the cause of what the read adds.
+    void find_coarse(const Instruction& instruction, std::size_t pack) {
+        const Read& what = program_.reads[instruction.index];
+        const std::array<int, 4> texels = evaluation_.samplers[what.texture].size(0);
+        P steps = 0.0;
+        for (std::size_t axis = 0; what.kind != Read::Kind::fetch && axis < 2; ++axis)
+            steps = max(steps,
+                        lanes(what.operands[Read::at + axis])[pack].magnitude * (float_step * texels[axis]));
+        store(&coarse_[static_cast<Register>(&instruction - code_.data())][pack * width],
+              flag<P>(steps > 1.0 / 32));
+    }
+
+    Register widening(Register maker, std::size_t lane) {
+        const Register read = code_[maker].operands[0];
+        return code_[maker].op == Op::channel && coarse_[read][lane] > 0 ? read : maker;
     }
 
     /// A device may take either row or column of the quad (D3D11.3 22.5.2), and under a branch all four
@@ -287,7 +321,7 @@ private:
             const auto exact = !(difference.lo < difference.hi) && fits_float(difference.lo);
             const auto parts = !(join<P>(together) > 0.0);
             out[i].blame = select(parts, P(0.0), join<P>(inherited));
-            step.set(out[i], rounded(difference, select(exact, P(0.0), P(float_step))), parts);
+            step.set(out[i], step.rounded(difference, step.share(exact)), parts);
         }
     }
 
@@ -329,16 +363,19 @@ private:
             const Lanes<P> widest = split(cause);
             const Lanes<P> blame = split(x.blame);
             for (std::size_t k = 0; k < width; ++k)
-                rows.cause[i * width + k] =
-                    blame[k] > 0 ? blamed(blame[k]) : static_cast<Register>(widest[k]);
+                rows.cause[i * width + k] = blame[k] > 0
+                                                ? blamed(blame[k])
+                                                : widening(static_cast<Register>(widest[k]), i * width + k);
         }
     }
 
     Symbol steps_ = 0;
+    std::array<NumberFormat, 3> formats_;  // By Precision.
     std::vector<Bounded<P>> slots_;
     Bounded<P> scratch_;
     std::array<Texels, stride> texels_;
     std::map<Register, Row> unsure_iterations_;  // For each loop.
+    std::map<Register, Row> coarse_;             // For each read.
 };
 
 }  // namespace gt::shader

@@ -49,6 +49,7 @@ struct ResultRows {
     Row high;  // Both bounds are infinite where the result may be undefined.
 
     /// If asked for: the instruction that makes the result undefined, or else that adds most to its width.
+    /// A `read` stands for the rounding of its coordinate.
     std::array<Register, most_lanes> cause;
 };
 
@@ -64,12 +65,19 @@ struct Evaluation {
     FunctionTolerances functions;
     bool either_line = true;  // Of a quad, for a derivative's bounds; else the first, as for its exact value.
 
+    bool half_range_only = false;  // A half may overflow and underflow, but has a float's digits.
+    int strangers =
+        0;  // For exact values: how far the subgroup's other pixels lie from each; 0 if there are none.
+
     bool counts = false;
     bool causes = false;
     std::span<const Register> known_causes;  // Of an undefined result: named only where there is no other.
 
     /// Is given the notes that the first lane passes.
     std::function<void(const Note&, Place, std::span<const double>)> trace;
+
+    /// Is given the place of each line that some wanted pixel runs.
+    std::function<void(Place)> line_ran;
 };
 
 /// For one thread at a time. A lane's result depends on its quad alone, whatever the instruction set.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "shader/evaluate/machine.hpp"
 
 namespace gt::shader {
@@ -25,6 +27,7 @@ private:
     P* lanes(Register r) { return &slots_[code_[r].slot * stride]; }
 
     void start() override {
+        meetings_.clear();
         if (!evaluation_.counts) return;
         outcome_.reads.fill(0);
         outcome_.operations.fill(0);
@@ -61,6 +64,9 @@ private:
             case Op::note:
                 note(instruction);
                 break;
+            case Op::stranger:
+                stranger(r, packs);
+                break;
             case Op::channel:  // Its read has filled it.
             case Op::constant:
             case Op::loop:
@@ -72,8 +78,9 @@ private:
             case Op::cos: case Op::asin: case Op::atan2: case Op::mix: case Op::smooth: case Op::negate: case Op::abs:
             case Op::min: case Op::max: case Op::floor: case Op::truncate: case Op::round_even: case Op::fract:
             case Op::less: case Op::less_equal: case Op::equal: case Op::select: case Op::discrete:
-            case Op::round_float: case Op::round_half: case Op::round_tie: case Op::round_code: case Op::unit_range:
-            case Op::require: case Op::possibly: case Op::unknown: case Op::guard: case Op::carry:
+            case Op::round_float: case Op::round_tie: case Op::round_code: case Op::unit_range:
+            case Op::require: case Op::possibly: case Op::guard: case Op::carry: case Op::share: case Op::weigh:
+            case Op::mean: case Op::unknown:
                 // clang-format on
                 with_operation<P>(instruction.op, instruction.index, [=](const auto& operation) {
                     for (std::size_t i = 0; i < packs; ++i) out[i] = operation(a[i], b[i], c[i]);
@@ -130,13 +137,40 @@ private:
             const std::array<P, 4> texel = Base::sample(
                 what, lane_bits(guard[i] > 0.0), [&](std::size_t k) { return lanes(what.operands[k])[i]; });
             for (Register c = r + 1; c < code_.size() && code_[c].op == Op::channel; ++c)
-                lanes(c)[i] = texel[code_[c].index];
+                lanes(c)[i] = texel[code_[c].index % 4];
+        }
+    }
+
+    /// Strangers leave in the end, or a loop that waits for them would have none.
+    [[gnu::noinline]] void stranger(Register r, std::size_t packs) {
+        constexpr double most_meetings = 64;
+        const auto kind = static_cast<Stranger>(code_[r].index);
+        const double distance = evaluation_.strangers;
+        const auto other = [&](double x, double) {
+            if (kind == Stranger::opposite) return 1 - x;
+            if (kind == Stranger::lower_real) return x - 0.25 * distance * (1 + abs(x));
+            if (kind == Stranger::higher_real) return x + 0.25 * distance * (1 + abs(x));
+            if (kind == Stranger::other_bits)
+                return discrete(Discrete::bit_xor, x, distance == 1 ? -1 : distance).value_or(0);
+            return discrete(Discrete::add, x, kind == Stranger::lower ? -distance : distance).value_or(0);
+        };
+        Row& met = meetings_[r];
+        for (std::size_t i = 0; i < packs; ++i) {
+            const P own = lanes(code_[r].operands[0])[i];
+            const P count = Base::load(met, i);
+            lanes(r)[i] = distance > 0 ? select(count < most_meetings, each_lane(own, own, other), own) : own;
+            store(&met[i * width], count + lanes(code_[r].guard)[i]);
         }
     }
 
     void note(const Instruction& instruction) {
-        if (!evaluation_.trace || !(split(*lanes(instruction.guard))[0] > 0)) return;
         const Note& noted = program_.notes[instruction.index];
+        if (noted.kind == Note::Kind::line) {
+            if (evaluation_.line_ran && may_hold(instruction.guard, work_->pixels / width))
+                evaluation_.line_ran(instruction.place);
+            return;
+        }
+        if (!evaluation_.trace || !(split(*lanes(instruction.guard))[0] > 0)) return;
         std::vector<double> values;
         for (const Register r : noted.values) {
             const double value = split(*lanes(r))[0];
@@ -155,6 +189,7 @@ private:
     }
 
     std::vector<P> slots_;
+    std::map<Register, Row> meetings_;  // How often each lane has met each stranger.
 };
 
 }  // namespace gt::shader

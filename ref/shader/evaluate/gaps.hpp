@@ -65,12 +65,12 @@ Interval<P> widest_gaps(const std::array<Pieces, lane_count<P>>& pieces) {
 
 /// For a finished sum or product, which `f` gives on ranges. `size` is what its rounding is relative to.
 template <class P, class Function>
-[[gnu::noinline]] void carry_gap(Bounded<P>& out, const Bounded<P>& a, const Bounded<P>& b, const P& size,
-                                 const Function& f) {
+[[gnu::noinline]] void carry_gap(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a,
+                                 const Bounded<P>& b, const P& size, const Function& f) {
     std::array<Pieces, lane_count<P>> pieces;
     for_each_pair(a, b, f,
                   [&](std::size_t lane, const Interval<double>& piece) { pieces[lane].push_back(piece); });
-    set_gap(out, widest_gaps<P>(pieces), (a.additions + b.additions + 2.0) * float_step * size);
+    set_gap(out, widest_gaps<P>(pieces), (a.additions + b.additions + 2.0) * step.format->step * size);
 }
 
 /// For a finished choice, in which `a` and `b` may each be taken in the lanes whose bits are set.

@@ -10,7 +10,9 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "shader/program/bit_casts.hpp"
+#include "shader/program/kept_bits.hpp"
 #include "shader/program/limits.hpp"
+#include "shader/program/means.hpp"
 #include "shader/program/operations.hpp"
 
 namespace gt::shader {
@@ -25,10 +27,16 @@ constexpr bool is_correctly_rounded(Op op) {
 
 bool is_float(double x) { return fits_float(x) && abs(x) < 0x1p127 && (x == 0 || abs(x) > 0x1p-126); }
 
+bool is_half(double x) {
+    return fits_float(x, half_splitter) && abs(x) <= 65504 && (x == 0 || abs(x) >= 0x1p-14);
+}
+
+bool fits(double x, Precision precision) { return precision == Precision::single ? is_float(x) : is_half(x); }
+
 bool is_power_of_two(double x) { return is_float(x) && x != 0 && abs(x) == std::ldexp(1.0, std::ilogb(x)); }
 
 bool same_content(const Instruction& a, const Instruction& b) {
-    return a.op == b.op && a.operands == b.operands && a.index == b.index &&
+    return a.op == b.op && a.precision == b.precision && a.operands == b.operands && a.index == b.index &&
            std::bit_cast<std::uint64_t>(a.value) == std::bit_cast<std::uint64_t>(b.value);
 }
 
@@ -47,8 +55,62 @@ Register Builder::push(const Instruction& instruction) {
         fail(fmt::format("with its calls inlined, the shader grows past the limit of {} operations here",
                          grouped(limits::shader_operations)));
     }
+    for (const Register operand : instruction.operands) {
+        if (is_arithmetic(instruction.op) && instruction.op != Op::select) locate(operand);
+    }
+    facts_.push_back(facts_of(instruction));
     program_.instructions.push_back(instruction);
     return size() - 1;
+}
+
+void Builder::roll_back(Register size) {
+    program_.instructions.resize(size);
+    facts_.resize(size);
+}
+
+Builder::Facts Builder::facts_of(const Instruction& instruction) const {
+    const Op op = instruction.op;
+    const OpKind kind = operation(op).kind;
+    Facts facts{.bits = possible_bits(*this, instruction)};
+    if (op == Op::undefined || !std::isfinite(instruction.value)) facts.unlocated = size();
+    if (op == Op::constant) {
+        facts.half = is_half(instruction.value);
+        facts.uniform = true;
+        return facts;
+    }
+    const auto [a, b, c] = instruction.operands;
+    const auto [x, y, z] = std::tie(facts_[a], facts_[b], facts_[c]);
+    if (op == Op::guard) {
+        // Myers's skew-binary jumps (1983).
+        const Register far = x.far_outer;
+        facts.far_outer =
+            depth(a) - depth(far) == depth(far) - depth(facts_[far].far_outer) ? facts_[far].far_outer : a;
+    }
+    if (op == Op::select || op == Op::carry)
+        facts.unlocated = std::max({x.unlocated, y.unlocated, z.unlocated});
+    if (op == Op::select) {
+        facts.half = y.half && z.half;
+    } else if (op == Op::require || op == Op::unit_range || op == Op::mean) {
+        facts.half = x.half;
+    } else {
+        facts.half = instruction.precision != Precision::single ||
+                     (kind == OpKind::exact && op != Op::discrete && op != Op::fract && x.half && y.half);
+    }
+    facts.uniform =
+        (is_arithmetic(op) || op == Op::look_up || (kind == OpKind::for_bounds && op != Op::stranger)) &&
+        x.uniform && y.uniform && z.uniform;
+    facts.per_pixel = x.per_pixel || y.per_pixel || z.per_pixel;
+    if (op == Op::input) facts.per_pixel = !program_.inputs[instruction.index].flat;
+    if (op == Op::read) {
+        facts.per_pixel = std::ranges::any_of(program_.reads[instruction.index].operands,
+                                              [&](Register r) { return is_per_pixel(r); });
+    }
+    return facts;
+}
+
+void Builder::locate(Register r) {
+    Place& known = program_.instructions[facts_[r].unlocated].place;
+    if (facts_[r].unlocated != always && known.line == 0) known = place;
 }
 
 Register Builder::reuse(const Instruction& instruction) {
@@ -56,14 +118,19 @@ Register Builder::reuse(const Instruction& instruction) {
     hash.add_word(static_cast<std::uint64_t>(instruction.op) << 32U | instruction.index);
     for (const Register operand : instruction.operands) hash.add_word(operand);
     hash.add_word(std::bit_cast<std::uint64_t>(instruction.value));
+    // A derivative under a branch is undefined where the same one before the branch is not.
+    const bool tied = for_bounds_ && instruction.op == Op::derivative;
+    hash.add_word(static_cast<std::uint64_t>(instruction.precision) << 32U | (tied ? guard : always));
     Register& known = by_content_.try_emplace(hash.value(), ~Register{0}).first->second;
     if (known >= size() || !same_content((*this)[known], instruction) ||
-        !encloses((*this)[known].guard, guard))
+        !(tied ? (*this)[known].guard == guard : encloses((*this)[known].guard, guard)))
         known = push(instruction);
     return known;
 }
 
-Register Builder::constant(double value) { return reuse({.value = value, .place = place}); }
+Register Builder::constant(double value) {
+    return reuse({.value = value, .place = std::isfinite(value) ? place : Place{}});
+}
 
 std::optional<double> Builder::constant_of(Register r) const {
     return (*this)[r].op == Op::constant ? std::optional((*this)[r].value) : std::nullopt;
@@ -77,12 +144,45 @@ Register Builder::make(Op op, Register a, Register b, Register c, std::uint32_t 
     if (operation(op).kind == OpKind::for_bounds && !for_bounds_)
         return op == Op::round_tie || op == Op::round_code ? make(Op::round_even, a) : a;
     Instruction instruction{.op = op, .operands = {a, b, c}, .index = index, .guard = guard, .place = place};
+    if (relaxed) take_halves(instruction);
     if (const std::optional<Register> simpler = simplify(instruction)) return *simpler;
-    const bool halved = relaxed && is_rounded(op);
-    for (Register& operand : instruction.operands) operand = halved ? make(Op::round_half, operand) : operand;
     const std::optional<Register> folded = fold(instruction);
-    const Register result = folded ? *folded : reuse(instruction);
-    return halved ? make(Op::round_half, result) : result;
+    return folded ? *folded : reuse(instruction);
+}
+
+void Builder::take_halves(Instruction& instruction) {
+    const Op op = instruction.op;
+    if (is_rounded(op) || op == Op::fract || op == Op::round_float || op == Op::unit_range)
+        instruction.precision = Precision::half;
+    if ((!is_arithmetic(op) && op != Op::round_tie) || op == Op::select || op == Op::discrete) return;
+    for (Register& operand : instruction.operands) {
+        // A constant too large for a half becomes infinite, which a comparison takes as it was meant.
+        const Register before =
+            (*this)[operand].op == Op::round_float ? (*this)[operand].operands[0] : operand;
+        const bool compares = op == Op::min || op == Op::max || op == Op::less || op == Op::less_equal;
+        operand = compares && abs(constant_of(before).value_or(0)) > 65504
+                      ? before
+                      : rounded(operand, Precision::half);
+    }
+}
+
+Register Builder::rounded(Register value, Precision precision) {
+    const Instruction rounding{
+        .op = Op::round_float, .precision = precision, .operands = {value}, .guard = guard, .place = place};
+    const std::optional<Register> simpler = for_bounds_ ? simplify(rounding) : value;
+    return simpler ? *simpler : reuse(rounding);
+}
+
+std::optional<Register> Builder::as_mean(Register dividend, Register divisor) {
+    const std::optional<WeightedMean> mean = as_weighted_mean(*this, dividend, divisor);
+    if (!mean) return std::nullopt;
+    const Register quotient = make(Op::divide, dividend, divisor, make(Op::reciprocal, divisor));
+    return reuse({.op = Op::mean,
+                  .precision = relaxed ? Precision::half : Precision::single,
+                  .operands = {quotient, mean->range, divisor},
+                  .index = mean->steps,
+                  .guard = guard,
+                  .place = place});
 }
 
 Register Builder::make(Discrete function, Register a, Register b) {
@@ -106,11 +206,16 @@ std::optional<Register> Builder::simplify(const Instruction& instruction) {
             if (x == 1.0) return b;
             if (y == 1.0) return a;
             if (a == b) return make(Op::square, a);
+            if (!for_bounds_ || x || y) break;
+            if ((*this)[b].op == Op::reciprocal) return as_mean(a, (*this)[b].operands[0]);
+            if ((*this)[a].op == Op::reciprocal) return as_mean(b, (*this)[a].operands[0]);
             break;
         case Op::divide:
-            if (y && is_power_of_two(*y)) return make(Op::multiply, a, constant(1 / *y));
+            if (y && is_power_of_two(*y) && (!relaxed || is_half(1 / *y)))
+                return make(Op::multiply, a, constant(1 / *y));
             if (!for_bounds_ || c != always) break;
-            if (x || y || relaxed) return make(Op::multiply, a, make(Op::reciprocal, b));
+            if (x || y) return make(Op::multiply, a, make(Op::reciprocal, b));
+            if (const std::optional<Register> mean = as_mean(a, b)) return mean;
             return make(Op::divide, a, b, make(Op::reciprocal, b));
         case Op::select:
             if (x) return *x > 0 ? b : c;
@@ -125,12 +230,13 @@ std::optional<Register> Builder::simplify(const Instruction& instruction) {
             if (x && std::isfinite(*x)) return constant(0);
             break;
         case Op::round_float:
-            if (x && is_float(*x)) return a;
-            break;
-        case Op::round_half:  // A half has 13 bits fewer than a float.
-            if ((*this)[a].op == Op::round_half) return a;
-            if (x && (*x == 0 || (fits_float(*x * (0x1p13 + 1)) && abs(*x) > 0x1p-14 && abs(*x) < 0x1p15)))
+            if (x ? fits(*x, instruction.precision)
+                  : instruction.precision == Precision::half && facts_[a].half)
                 return a;
+            break;
+        case Op::discrete:
+            if (for_bounds_ && !x)
+                return as_it_was_packed(*this, static_cast<Discrete>(instruction.index), a, b);
             break;
         case Op::require:
             if (y == 1.0) return a;
@@ -153,9 +259,12 @@ std::optional<Register> Builder::over_one_divisor(Register a, Register b) {
     const auto term_of = [&](Register r) -> std::optional<Term> {
         const auto [x, y, unused] =
             (*this)[r].op == Op::multiply ? (*this)[r].operands : std::array{r, always, always};
-        const Instruction& quotient = (*this)[(*this)[x].op == Op::divide ? x : y];
-        if (quotient.op != Op::divide) return std::nullopt;
-        return Term{quotient.operands[0], quotient.operands[1], (*this)[x].op == Op::divide ? y : x};
+        for (const auto& [side, factor] : {std::pair(x, y), std::pair(y, x)}) {
+            const Instruction& quotient =
+                (*this)[(*this)[side].op == Op::mean ? (*this)[side].operands[0] : side];
+            if (quotient.op == Op::divide) return Term{quotient.operands[0], quotient.operands[1], factor};
+        }
+        return std::nullopt;
     };
     const std::optional<Term> first = term_of(a);
     const std::optional<Term> second = term_of(b);
@@ -182,8 +291,8 @@ std::optional<Register> Builder::fold(const Instruction& instruction) {
         const auto range = discrete(static_cast<Discrete>(instruction.index), Interval(a), Interval(b));
         return range && range->lo == range->hi ? std::optional(constant(result)) : std::nullopt;
     }
-    const bool exact = op == Op::fract ? fits_float(result)
-                                       : !is_rounded(op) || (is_correctly_rounded(op) && is_float(result));
+    const bool exact =
+        op == Op::fract || is_correctly_rounded(op) ? fits(result, instruction.precision) : !is_rounded(op);
     return exact ? std::optional(constant(result)) : std::nullopt;
 }
 
@@ -215,7 +324,10 @@ Register Builder::narrowed(Register outer_guard, Register condition) {
 
 bool Builder::encloses(Register outer_guard, Register inner) const {
     if (outer_guard == always) return true;
-    while (depth(inner) > depth(outer_guard)) inner = outer(inner);
+    while (depth(inner) > depth(outer_guard)) {
+        const Register far = facts_[inner].far_outer;
+        inner = depth(far) >= depth(outer_guard) ? far : outer(inner);
+    }
     return inner == outer_guard;
 }
 

@@ -21,7 +21,7 @@ public:
 
     const Instruction& operator[](Register r) const { return program_.instructions[r]; }
     Register size() const { return static_cast<Register>(program_.instructions.size()); }
-    void roll_back(Register size) { program_.instructions.resize(size); }
+    void roll_back(Register size);
 
     Register constant(double value);
     std::optional<double> constant_of(Register r) const;
@@ -29,6 +29,8 @@ public:
     Register make(Op op, Register a = always, Register b = always, Register c = always,
                   std::uint32_t index = 0);
     Register make(Discrete function, Register a, Register b = always);
+
+    Register rounded(Register value, Precision precision);
 
     /// Always a new instruction.
     Register append(Op op, Register a = always, Register b = always, std::uint32_t index = 0);
@@ -45,10 +47,32 @@ public:
     std::uint32_t depth(Register of) const { return of == always ? 0 : (*this)[of].index; }
     bool encloses(Register outer_guard, Register inner) const;
 
+    // What is known of a value in every pixel.
+    std::uint32_t bits(Register r) const { return facts_[r].bits; }  // Those that may be set.
+    bool is_uniform(Register r) const { return facts_[r].uniform; }  // Within a subgroup.
+    bool is_per_pixel(Register r) const { return facts_[r].per_pixel; }
+    void mark_uniform(Register r) { facts_[r].uniform = true; }
+
+    /// SPIR-V gives no line to a constant or to a variable's first, undefined value. This gives the current
+    /// one to any that may be in the register and would be blamed.
+    void locate(Register r);
+
     /// Throws InputError at the current place.
     [[noreturn]] void fail(std::string_view cause) const;
 
 private:
+    struct Facts {
+        Register far_outer = always;  // Of a guard: one that encloses it, to cross many in few steps.
+        Register unlocated = always;
+        std::uint32_t bits = ~0U;
+        bool half = false;  // It has been rounded to 16 bits, as far as it will be.
+        bool uniform = false;
+        bool per_pixel = false;  // It follows from an input that differs within a triangle.
+    };
+
+    Facts facts_of(const Instruction& instruction) const;
+    void take_halves(Instruction& instruction);
+    std::optional<Register> as_mean(Register dividend, Register divisor);
     bool negates(Register a, Register of) const;
     std::optional<Register> simplify(const Instruction& instruction);
     std::optional<Register> over_one_divisor(Register a, Register b);
@@ -58,6 +82,7 @@ private:
 
     Program& program_;
     bool for_bounds_;
+    std::vector<Facts> facts_;
     std::size_t added_ = 0;                                   // What was rolled back too.
     std::unordered_map<std::uint64_t, Register> by_content_;  // May be out of date, so a hit is checked.
 };

@@ -50,7 +50,7 @@ std::optional<Range> range_of_real(Discrete function, const Range& x) {
         if (x.lo == x.hi && imath_half_to_float(static_cast<std::uint16_t>(*first)) == x.lo) return ends;
         // A device may round either way, and flush a denormal.
         const bool normal = one_sign && min(abs(x.lo), abs(x.hi)) > 0x1p-14;
-        return normal ? Range(ends.lo - 1, ends.hi + 1) : Range(0, 65535);
+        return normal ? Range(ends.lo - 1, ends.hi + 1) : Range(0, x.lo >= 0 ? ends.hi + 1 : 65535);
     }
     return one_sign ? ends : Range(-sign_bit, sign_bit - 1);
 }
@@ -68,6 +68,13 @@ std::optional<Range> wide_range(Discrete function, const Range& a, const Range& 
             return unless_it_wraps(a * b);
         case Discrete::bit_and:
             return b.lo >= 0 ? Range(0, b.hi) : a.lo >= 0 ? Range(0, a.hi) : any;
+        case Discrete::bit_or:
+        case Discrete::bit_xor:
+            return a.lo >= 0 && b.lo >= 0 ? unless_it_wraps(Range(0, a.hi + b.hi)) : any;
+        case Discrete::bit_count:
+        case Discrete::lowest_bit:
+        case Discrete::highest_bit:
+            return Range(function == Discrete::bit_count ? 0 : -1, 32);
         case Discrete::as_unsigned:
             return a.lo >= 0 ? a : a.hi < 0 ? a + 2 * sign_bit : Range(0, 2 * sign_bit - 1);
         case Discrete::shift_left:
@@ -87,11 +94,13 @@ std::optional<Range> wide_range(Discrete function, const Range& a, const Range& 
             if (function == Discrete::remainder_unsigned) return Range(0, b.hi - 1);
             return a.lo < 0 ? any : Range(floor(a.lo / b.hi), floor(a.hi / b.lo));
         case Discrete::from_float_bits:
-            if (a.lo < 0 || a.hi >= 0x7F800000) return std::nullopt;
-            return Range(*discrete(function, a.lo, 0), *discrete(function, a.hi, 0));
-        case Discrete::from_half_bits:
-            if (a.lo < 0 || a.hi >= 0x7C00) return std::nullopt;
-            return Range(*discrete(function, a.lo, 0), *discrete(function, a.hi, 0));
+        case Discrete::from_half_bits: {
+            // The patterns of one sign run from 0 to infinity.
+            const bool half = function == Discrete::from_half_bits;
+            const double zero = half ? (a.lo >= 0x8000 ? 0x8000 : 0) : (a.lo < 0 ? -sign_bit : 0);
+            if (a.lo < zero || a.hi - zero >= (half ? 0x7C00 : 0x7F800000)) return std::nullopt;
+            return hull(Range(*discrete(function, a.lo, 0)), Range(*discrete(function, a.hi, 0)));
+        }
         default:
             return any;
     }

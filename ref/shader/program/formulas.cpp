@@ -32,7 +32,8 @@ Scalar hyperbolic_arc_sine(Scalar x) {
     return select(x < 0, -size, size);
 }
 
-std::optional<Scalar> of_each_component(std::uint32_t function, Scalar x, Scalar y, Scalar z, bool strict) {
+std::optional<Scalar> of_each_component(std::uint32_t function, Scalar x, Scalar y, Scalar z,
+                                        AnyOrder any_order) {
     // clang-format off
     switch (function) {
         case GLSLstd450Round:       return x.apply(Op::round_tie);
@@ -77,11 +78,11 @@ std::optional<Scalar> of_each_component(std::uint32_t function, Scalar x, Scalar
         case GLSLstd450UMax:        return unsigned_max(x, y);
         case GLSLstd450FClamp:
         case GLSLstd450NClamp:
-        case GLSLstd450SClamp:      return strict ? between(x, y, z).require(y <= z, Hazard::clamp_order) : between(x, y, z);
+        case GLSLstd450SClamp:      return any_order.clamp ? between(x, y, z) : between(x, y, z).require(y <= z, Hazard::clamp_order);
         case GLSLstd450UClamp:      return unsigned_min(unsigned_max(x, y), z);
         case GLSLstd450FMix:        return Scalar{x.builder, x.builder->make(Op::mix, x.r, y.r, z.r)};
         case GLSLstd450Step:        return !(y < x);
-        case GLSLstd450SmoothStep:  return smooth_step(x, y, z, strict);
+        case GLSLstd450SmoothStep:  return smooth_step(x, y, z, !any_order.smoothstep);
         case GLSLstd450Fma:         return x * y + z;
         case GLSLstd450Ldexp:       return x * y.apply(Op::exp2);
         case GLSLstd450FindILsb:    return x.apply(Discrete::lowest_bit);
@@ -235,7 +236,7 @@ Scalar unsigned_less(Scalar a, Scalar b) {
 }
 
 std::optional<Scalars> library_function(std::uint32_t function, std::span<const Scalars> arguments,
-                                        bool strict) {
+                                        AnyOrder any_order) {
     const auto argument = [&](std::size_t i) -> const Scalars& {
         return arguments[std::min(i, arguments.size() - 1)];
     };
@@ -244,7 +245,7 @@ std::optional<Scalars> library_function(std::uint32_t function, std::span<const 
     Scalars result;
     for (std::size_t i = 0; i < arguments[0].size(); ++i) {
         const auto at = [&](std::size_t k) { return argument(k)[i % argument(k).size()]; };
-        const std::optional<Scalar> component = of_each_component(function, at(0), at(1), at(2), strict);
+        const std::optional<Scalar> component = of_each_component(function, at(0), at(1), at(2), any_order);
         if (!component) return std::nullopt;
         result.push_back(*component);
     }

@@ -17,9 +17,14 @@ Scalar dot(const Scalars& a, const Scalars& b);
 Scalar is_nan(Scalar x);
 Scalar unsigned_less(Scalar a, Scalar b);
 
-/// `strict` is false for HLSL, which defines clamp and smoothstep with their ends in any order.
+/// Which functions are defined with their two ends in either order.
+struct AnyOrder {
+    bool clamp = false;
+    bool smoothstep = false;
+};
+
 /// Nothing if we do not evaluate the function.
 std::optional<Scalars> library_function(std::uint32_t function, std::span<const Scalars> arguments,
-                                        bool strict);
+                                        AnyOrder any_order);
 
 }  // namespace gt::shader

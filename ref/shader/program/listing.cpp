@@ -87,10 +87,11 @@ std::string listing(const Program& program, bool with_places) {
     for (Register r = 0; r < program.instructions.size(); ++r) {
         const Instruction& instruction = program.instructions[r];
         if (instruction.op == Op::constant) continue;
-        text += fmt::format("r{} = {}{}{}{}\n", r, label_of(program, instruction),
-                            values(operands_of(program, instruction)),
-                            instruction.guard == always ? "" : " if" + values({instruction.guard}),
-                            with_places ? "  ; " + program.where(instruction.place) : "");
+        text +=
+            fmt::format("r{} = {}{}{}{}{}\n", r, instruction.precision == Precision::single ? "" : "half ",
+                        label_of(program, instruction), values(operands_of(program, instruction)),
+                        instruction.guard == always ? "" : " if" + values({instruction.guard}),
+                        with_places ? "  ; " + program.where(instruction.place) : "");
     }
     for (const std::vector<Register>& result : program.results) text += "result" + values(result) + '\n';
     return text;

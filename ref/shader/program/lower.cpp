@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
+#include "core/text.hpp"
 #include "shader/program/limits.hpp"
 #include "shader/program/lowering.hpp"
 #include "shader/program/schedule.hpp"
@@ -18,8 +20,14 @@ Lowering::Lowering(const ShaderModule& module, const Bindings& bindings, const L
       bindings_(bindings),
       options_(options),
       program_(program),
-      spirv_(module.spirv, module.sources.empty() ? "the shader" : module.sources[0].name),
+      spirv_(compile::SpirvCode(module.spirv),
+             module.sources.empty() ? "the shader" : module.sources[0].name),
       builder_(program, options.for_bounds),
+      relaxes_(options.for_bounds &&
+               (options.portable ? !rules_.halves_are_a_hint
+                                 : options.device.half_precision && (!options.device.half_precision_only_es ||
+                                                                     (spirv_.embedded && rules_.has_es)))),
+      cells_taken_(watched(options.wanted.size())),
       watched_sizes_(options.wanted.size()) {
     program.files = spirv_.files;
     for (const UniformDeclaration& uniform : module.uniforms)
@@ -38,28 +46,27 @@ Lowering::Lowering(const ShaderModule& module, const Bindings& bindings, const L
 
 void Lowering::run() {
     const Register zero = builder_.constant(0);
-    state_.set(discarded, {zero});
-    for (std::size_t i = 0; i < options_.wanted.size(); ++i) {
-        if (options_.wanted[i].kind == Wanted::Kind::variable)
-            state_.set(first_watched - static_cast<Id>(i), Value(most_watched_scalars, zero));
-    }
+    for (Cell cell = 0; cell < cells_taken_; ++cell)
+        state_.cells.set(cell, cell == way_out ? Cells::empty : zero);
     for (const Statement& statement : spirv_.globals) declare(statement);
 
-    open(discarded);
-    run_function(spirv_.entry);
+    open(the_end);
+    if (run_function(spirv_.entry)) arrive(the_end);
     if (!close()) builder_.fail("the shader never ends");
-    program_.may_discard = (*state_.variables.at(discarded))[0] != zero;
-    for (std::size_t i = 0; i < options_.wanted.size(); ++i)
-        program_.results.push_back(result_for(i, state_));
+    builder_.place = last_return_;
+    program_.may_discard = state_.cells[discarded] != zero;
+    for (std::size_t i = 0; i < options_.wanted.size(); ++i) {
+        for (const Register r : program_.results.emplace_back(result_for(i))) builder_.locate(r);
+    }
+    if (options_.lines) program_.lines = spirv_.lines();
 }
 
-Value Lowering::result_for(std::size_t wanted, const State& last) {
+Value Lowering::result_for(std::size_t wanted) {
     const auto part = [&](const ScalarSpan& span) {
-        const auto found = last.variables.find(span.variable);
-        if (found == last.variables.end())
-            return Value(span.count, builder_.constant(0));  // It always discards.
-        const auto first = found->second->begin() + static_cast<std::ptrdiff_t>(span.first);
-        return Value(first, first + static_cast<std::ptrdiff_t>(span.count));
+        Value result = held(
+            {cells_.at(span.variable).first + static_cast<Cell>(span.first), static_cast<Cell>(span.count)});
+        std::ranges::replace(result, Cells::empty, builder_.constant(0));  // It always discards.
+        return result;
     };
     const Wanted& what = options_.wanted[wanted];
     switch (what.kind) {
@@ -69,9 +76,9 @@ Value Lowering::result_for(std::size_t wanted, const State& last) {
             if (!position_) builder_.fail("the vertex stage must write gl_Position, or POSITION in HLSL");
             return part({position_->variable, position_->first, 4});
         case Wanted::Kind::discarded:
-            return part({discarded, 0, 1});
+            return held({discarded, 1});
         default:
-            return part({first_watched - static_cast<Id>(wanted), 0, watched_sizes_[wanted]});
+            return held({watched(wanted), static_cast<Cell>(watched_sizes_[wanted])});
     }
 }
 
@@ -84,30 +91,70 @@ void Lowering::execute(const Statement& s) {
         if (!types_.at(s.type).refused.empty()) refuse(types_.at(s.type).refused);
         value_types_[s.result] = s.type;
     }
-    builder_.relaxed = options_.half_precision && spirv_.relaxed.contains(s.result) &&
-                       types_.at(s.type).scalar == ScalarType::real;
-
-    if (s.op == spv::OpFunctionCall) {
-        call(s);
-    } else if (s.op == spv::OpExtInst) {
+    if (options_.lines && s.runs() && !calls_.empty()) note_line();
+    if (lower_without_arithmetic(s)) return;
+    builder_.relaxed = computes_in_halves(s);
+    if (s.op == spv::OpExtInst) {
         lower_library(s);
-    } else if (s.op == spv::OpDemoteToHelperInvocation) {
-        state_.set(discarded, {always});
-    } else if (s.op != spv::OpPhi && !lower_memory(s) && !lower_composite(s) && !lower_arithmetic(s) &&
-               !lower_matrix(s) && !lower_derivative(s) && !lower_texture(s)) {
+    } else if (!lower_arithmetic(s) && !lower_matrix(s)) {
         refuse("the instruction " + s.name());
     }
     builder_.relaxed = false;
 }
 
+bool Lowering::lower_without_arithmetic(const Statement& s) {
+    switch (s.op) {
+        case spv::OpFunctionCall:
+            call(s);
+            return true;
+        case spv::OpDemoteToHelperInvocation:
+            note(Note::Kind::branch, "discard", {always});
+            state_.cells.set(discarded, always);
+            return true;
+        case spv::OpIsHelperInvocationEXT:
+            define(s.result, held({discarded, 1}));
+            return true;
+        case spv::OpExpectKHR:
+            define(s.result, value(s.operands[0]));
+            return true;
+        case spv::OpPhi:
+        case spv::OpAssumeTrueKHR:
+            return true;
+        default:
+            return lower_memory(s) || lower_composite(s) || lower_derivative(s) || lower_texture(s) ||
+                   lower_conversion(s) || lower_subgroup(s);
+    }
+}
+
+Lowering::Extent Lowering::make_room(Id id, std::size_t scalars) {
+    if (scalars > Cells::count - cells_taken_)
+        builder_.fail(
+            fmt::format("all variables together may hold at most {}", counted(Cells::count, "number")));
+    const Extent cells{cells_taken_, static_cast<Cell>(scalars)};
+    cells_taken_ += cells.count;
+    return cells_[id] = cells;
+}
+
+Value Lowering::held(Extent cells) const {
+    Value result(cells.count);
+    for (Cell i = 0; i < cells.count; ++i) result[i] = state_.cells[cells.first + i];
+    return result;
+}
+
+void Lowering::hold(Id id, const Value& held) {
+    const auto known = cells_.find(id);
+    const Extent cells = known == cells_.end() ? make_room(id, held.size()) : known->second;
+    for (Cell i = 0; i < cells.count; ++i) state_.cells.set(cells.first + i, held.at(i));
+}
+
 /// A value that outlives its block is kept as a variable is, since each way out of a loop may bring another.
-const Value& Lowering::value(Id id) const {
-    if (const auto kept = state_.variables.find(id);
-        kept != state_.variables.end() && !pointers_.contains(id))
-        return *kept->second;
-    const auto found = values_.find(id);
-    if (found == values_.end()) refuse("a pointer that is used as a value");
-    return found->second;
+const Value& Lowering::value(Id id) {
+    if (pointers_.contains(id)) refuse("a pointer that is used as a value");
+    if (const auto kept = cells_.find(id); kept != cells_.end()) {
+        const Value now = held(kept->second);
+        if (std::ranges::count(now, Cells::empty) == 0) values_[id].assign(now.begin(), now.end());
+    }
+    return values_.at(id);
 }
 
 Scalars Lowering::scalars(Id id) {
@@ -117,14 +164,10 @@ Scalars Lowering::scalars(Id id) {
 }
 
 void Lowering::define(Id id, Value result) {
-    if (builder_.relaxed) {
-        for (Register& r : result) r = builder_.make(Op::round_half, r);
-    }
-    if (!calls_.empty() && spirv_.used_in_other_blocks.contains(id)) {
-        state_.set(id, std::move(result));
-    } else {
-        values_[id] = std::move(result);
-    }
+    builder_.relaxed = false;
+    narrow(id, type_of(id), result);
+    if (cells_.contains(id)) hold(id, result);
+    values_[id] = std::move(result);
 }
 
 void Lowering::define(Id id, const Scalars& result) {
@@ -150,9 +193,10 @@ void Lowering::note(Note::Kind kind, const std::string& name, const Value& value
         if (wanted.kind != Wanted::Kind::variable || !is_asked(wanted.name)) continue;
         Value kept = values;
         for (Register& r : kept) r = natural ? builder_.make(Discrete::as_unsigned, r) : r;
-        watched_sizes_[i] = std::min(most_watched_scalars, std::max(watched_sizes_[i], kept.size()));
+        watched_sizes_[i] =
+            std::min<std::size_t>(most_watched_scalars, std::max(watched_sizes_[i], kept.size()));
         kept.resize(most_watched_scalars, builder_.constant(0));
-        state_.set(first_watched - static_cast<Id>(i), std::move(kept));
+        for (Cell k = 0; k < most_watched_scalars; ++k) state_.cells.set(watched(i) + k, kept[k]);
     }
     // HLSL copies a struct at each call, which would show each member again.
     Value& shown = members_shown_[name];
@@ -164,9 +208,26 @@ void Lowering::note(Note::Kind kind, const std::string& name, const Value& value
     builder_.append(Op::note, always, always, static_cast<std::uint32_t>(program_.notes.size() - 1));
 }
 
+void Lowering::note_line() {
+    const bool noted = last_line_ < builder_.size() && builder_[last_line_].op == Op::note &&
+                       program_.notes[builder_[last_line_].index].kind == Note::Kind::line &&
+                       builder_[last_line_].place == builder_.place &&
+                       builder_[last_line_].guard == builder_.guard;
+    if (noted || builder_.place.line == 0) return;
+    program_.notes.push_back({Note::Kind::line});
+    last_line_ =
+        builder_.append(Op::note, always, always, static_cast<std::uint32_t>(program_.notes.size() - 1));
+}
+
 Program lower(const ShaderModule& module, const Bindings& bindings, const LowerOptions& options) {
     Program program;
-    Lowering(module, bindings, options, program).run();
+    Lowering lowering(module, bindings, options, program);
+    try {
+        lowering.run();
+    } catch (const std::out_of_range&) {
+        // Valid SPIR-V may use an id in a way that no table here has.
+        lowering.refuse("this use of a type or a value");
+    }
     schedule(program);
     return program;
 }

@@ -7,6 +7,7 @@
 #include "scene/bindings.hpp"
 #include "scene/shader_module.hpp"
 #include "shader/program/program.hpp"
+#include "texture/tolerances.hpp"
 
 namespace gt::shader {
 
@@ -27,11 +28,17 @@ struct Wanted {
 struct LowerOptions {
     std::vector<Wanted> wanted;
     bool for_bounds = false;
-    bool half_precision = false;  // For bounds: the device honours relaxed precision.
-    bool unknowns = false;        // For bounds: an unknown value has its whole range, not its stand-in.
-    bool traced = false;          // Keeps a Note for each assignment, branch and read.
-    bool rows_run_up = false;     // The shader's y, and so its dFdy, runs up the screen.
-    Pixel frame_size{1, 1};       // That of an earlier pass's target.
+    bool unknowns = false;      // For bounds: an unknown value has its whole range, not its stand-in.
+    FunctionTolerances device;  // For bounds.
+
+    /// For bounds: a result is undefined too where it passes the least range that its language promises, or
+    /// comes from an index that some devices share between pixels.
+    bool portable = false;
+
+    bool lines = false;        // Keeps a Note wherever a line starts to run.
+    bool traced = false;       // Keeps a Note for each assignment, branch and read.
+    bool rows_run_up = false;  // The shader's y, and so its dFdy, runs up the screen.
+    Pixel frame_size{1, 1};    // That of an earlier pass's target.
 
     /// Uniforms and textures' sizes become named symbols. The program can then be listed and compared, not
     /// run.

@@ -8,7 +8,6 @@ namespace {
 /// One component of each operand of an instruction.
 struct Operands {
     Scalar a, b, c, d;
-    bool from_real, to_real;
 };
 
 Scalar unsigned_value(Scalar x) { return x.apply(Discrete::as_unsigned); }
@@ -38,7 +37,7 @@ Scalar signed_modulus(Scalar a, Scalar b) {
 }
 
 std::optional<Scalar> number_operation(spv::Op op, const Operands& o) {
-    const auto [a, b, c, d, from_real, to_real] = o;
+    const auto [a, b, c, d] = o;
     // clang-format off
     switch (op) {
         case spv::OpFNegate:              return -a;
@@ -76,15 +75,13 @@ std::optional<Scalar> number_operation(spv::Op op, const Operands& o) {
         case spv::OpConvertSToF:          return a.apply(Op::round_float);
         case spv::OpConvertUToF:          return unsigned_value(a).apply(Op::round_float);
         case spv::OpQuantizeToF16:        return a.apply(Discrete::to_half_bits).apply(Discrete::from_half_bits);
-        case spv::OpBitcast:
-            return from_real == to_real ? a : a.apply(from_real ? Discrete::to_float_bits : Discrete::from_float_bits);
         default:                          return std::nullopt;
     }
     // clang-format on
 }
 
 std::optional<Scalar> flag_operation(spv::Op op, const Operands& o) {
-    const auto [a, b, c, d, from_real, to_real] = o;
+    const auto [a, b, c, d] = o;
     // clang-format off
     switch (op) {
         case spv::OpSelect:                 return select(a, b, c);
@@ -152,7 +149,8 @@ bool Lowering::lower_arithmetic(const Statement& s) {
                           (s.op >= spv::OpShiftRightLogical && s.op <= spv::OpBitCount);
     if (!in_range) return false;
     std::vector<Scalars> operands;
-    for (std::size_t i = 0; i < 4; ++i) operands.push_back(scalars(s.words[std::min(i, s.words.size() - 1)]));
+    for (std::size_t i = 0; i < 4; ++i)
+        operands.push_back(scalars(s.operands[std::min(i, s.operands.size() - 1)]));
     const Type& type = types_.at(s.type);
     Scalars result;
     if (s.op == spv::OpAny || s.op == spv::OpAll) {
@@ -162,12 +160,7 @@ bool Lowering::lower_arithmetic(const Statement& s) {
     }
     for (std::size_t i = result.size(); i < type.scalars; ++i) {
         const auto at = [&](std::size_t k) { return operands[k][i % operands[k].size()]; };
-        const Operands o{at(0),
-                         at(1),
-                         at(2),
-                         at(3),
-                         type_of(s.words[0]).scalar == ScalarType::real,
-                         type.scalar == ScalarType::real};
+        const Operands o{at(0), at(1), at(2), at(3)};
         std::optional<Scalar> component = number_operation(s.op, o);
         if (!component) component = flag_operation(s.op, o);
         if (const auto words = wide_operation(s.op, o.a, o.b)) component = (*words)[2 * i / type.scalars];
@@ -180,8 +173,8 @@ bool Lowering::lower_arithmetic(const Statement& s) {
 
 bool Lowering::lower_matrix(const Statement& s) {
     if (s.op != spv::OpTranspose && (s.op < spv::OpVectorTimesMatrix || s.op > spv::OpDot)) return false;
-    const Scalars a = scalars(s.words[0]);
-    const Type& left = type_of(s.words[0]);
+    const Scalars a = scalars(s.operands[0]);
+    const Type& left = type_of(s.operands[0]);
     Scalars result;
     if (s.op == spv::OpTranspose) {
         const std::size_t rows = a.size() / left.length;
@@ -189,7 +182,7 @@ bool Lowering::lower_matrix(const Statement& s) {
             result.push_back(a[i % left.length * rows + i / left.length]);
     } else {
         // Each is a product of matrices, in which a vector is a row or a column.
-        const Scalars b = scalars(s.words[1]);
+        const Scalars b = scalars(s.operands[1]);
         const std::size_t inner = s.op == spv::OpOuterProduct ? 1 : left.length;
         const std::size_t rows = a.size() / inner;
         for (std::size_t column = 0; column < b.size() / inner; ++column) {
@@ -207,7 +200,7 @@ bool Lowering::lower_derivative(const Statement& s) {
     const unsigned axis = (s.op - spv::OpDPdx) % 3;
     const unsigned first = 2 * ((s.op - spv::OpDPdx) / 3);
     Scalars result;
-    for (const Register r : value(s.words[0])) {
+    for (const Register r : value(s.operands[0])) {
         const Scalar x = derivative(r, static_cast<Derivative>(first));
         const Scalar y = derivative(r, static_cast<Derivative>(first + 1));
         const Scalar upwards = options_.rows_run_up ? -y : y;

@@ -42,11 +42,12 @@ void Lowering::take_edge(Id from, Id to) {
     std::vector<std::pair<Id, Value>> taken;
     for (const Statement& phi : spirv_.blocks.at(to).body) {
         if (phi.op != spv::OpPhi) break;
-        for (std::size_t i = 0; i < phi.words.size(); i += 2) {
-            if (phi.words[i + 1] == from) taken.emplace_back(phi.result, value(phi.words[i]));
+        value_types_[phi.result] = phi.type;
+        for (std::size_t i = 0; i < phi.operands.size(); i += 2) {
+            if (phi.operands[i + 1] == from) taken.emplace_back(phi.result, value(phi.operands[i]));
         }
     }
-    for (auto& [id, chosen] : taken) state_.set(id, std::move(chosen));
+    for (const auto& [id, chosen] : taken) hold(id, chosen);
 }
 
 /// Follows the current way, and those that part from it, until each reaches a target.
@@ -62,9 +63,10 @@ void Lowering::flow(Id label, bool heads_iteration) {
         for (const Statement& statement : block.body) execute(statement);
         builder_.place = block.exit.place;
         builder_.guard = state_.guard;
+        if (options_.lines && block.exit.runs()) note_line();
         if (block.exit.op == spv::OpBranch) {
-            take_edge(label, block.exit.words[0]);
-            label = block.exit.words[0];
+            take_edge(label, block.exit.operands[0]);
+            label = block.exit.operands[0];
         } else if (block.exit.op == spv::OpBranchConditional || block.exit.op == spv::OpSwitch) {
             if (!branch(label, block)) return;
             label = block.merge;
@@ -76,7 +78,7 @@ void Lowering::flow(Id label, bool heads_iteration) {
 
 /// A switch is a chain of tests. True if some way comes to the block's merge.
 bool Lowering::branch(Id label, const Block& block) {
-    const std::vector<std::uint32_t>& words = block.exit.words;
+    const std::vector<std::uint32_t>& words = block.exit.operands;
     const bool is_switch = block.exit.op == spv::OpSwitch;
     const Register tested = value(words[0])[0];
     note(Note::Kind::branch, is_switch ? "switch" : "branch", {tested});
@@ -115,32 +117,49 @@ bool Lowering::branch(Id label, const Block& block) {
 void Lowering::leave(const Statement& exit) {
     if (exit.op == spv::OpUnreachable) return;
     if (exit.op == spv::OpReturnValue) {
-        const Value returned = value(exit.words[0]);
-        note(Note::Kind::variable, "return", returned, type_of(exit.words[0]).scalar == ScalarType::natural);
-        state_.set(calls_.back(), returned);
+        const Value returned = value(exit.operands[0]);
+        note(Note::Kind::variable, "return", returned,
+             type_of(exit.operands[0]).scalar == ScalarType::natural);
+        hold(calls_.back(), returned);
     }
     if (exit.op == spv::OpReturn || exit.op == spv::OpReturnValue) {
+        last_return_ = exit.place;
         arrive(calls_.back());
         return;
     }
     note(Note::Kind::branch, "discard", {always});
-    state_.set(discarded, {always});
+    state_.cells.set(discarded, always);
     if (rules_.discard_keeps_helpers) {
         const auto merge = std::find_if(targets_.rbegin(), targets_.rend(),
-                                        [](const Target& t) { return t.label != discarded; });
+                                        [](const Target& t) { return t.label != the_end; });
         if (spirv_.blocks.contains(merge->label) && arrive(merge->label)) return;
     }
-    std::erase_if(state_.variables,
-                  [&](const auto& entry) { return entry.first <= first_watched - options_.wanted.size(); });
-    arrive(discarded);
+    state_.cells.clear(watched(options_.wanted.size()), Cells::count);
+    arrive(the_end);
 }
 
-/// The entry point's way goes on to the outermost target; any other's is left in `state_`.
-void Lowering::run_function(Id id) {
+/// Side by side, so that a return forgets them all at once.
+Lowering::Extent Lowering::room_for_locals(Id id) {
+    if (const auto known = locals_.find(id); known != locals_.end()) return known->second;
+    make_room(id, types_.at(spirv_.index[id].type).scalars);
+    const Cell first = cells_taken_;
+    for (const Function::Result& local : spirv_.functions.at(id).results) {
+        if (local.is_variable) {
+            make_room(local.id, types_.at(types_.at(local.type).element).scalars);
+        } else if (spirv_.used_in_other_blocks.contains(local.id)) {
+            make_room(local.id, types_.at(local.type).scalars);
+        }
+    }
+    return locals_[id] = {first, cells_taken_ - first};
+}
+
+/// True if some way returns, which is then left in `state_`.
+bool Lowering::run_function(Id id) {
     if (std::ranges::count(calls_, id) > 0) refuse("a function that calls itself");
     const Function& function = spirv_.functions.at(id);
     if (function.first_block == 0) refuse("a function that has no body");
     const Place place = builder_.place;
+    const Extent locals = room_for_locals(id);
     calls_.push_back(id);
     for (const Id parameter : function.parameters) {
         if (pointers_.contains(parameter)) note_variable(pointers_.at(parameter));
@@ -148,20 +167,17 @@ void Lowering::run_function(Id id) {
     open(id);
     flow(function.first_block);
     calls_.pop_back();
-    for (State& way : targets_.back().arrivals) {
-        for (const Function::Result& local : function.results) way.variables.erase(local.id);
-    }
-    const State unreached{builder_.narrowed(always, builder_.constant(0)), {}};
-    if (!close()) state_ = unreached;
+    for (State& way : targets_.back().arrivals) way.cells.clear(locals.first, locals.first + locals.count);
+    const bool returns = close();
     builder_.place = place;
-    if (calls_.empty() && !state_.variables.empty()) arrive(discarded);
+    return returns;
 }
 
 void Lowering::call(const Statement& s) {
-    const Id id = s.words[0];
+    const Id id = s.operands[0];
     const std::vector<Id>& parameters = spirv_.functions.at(id).parameters;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
-        const Id argument = s.words[i + 1];
+        const Id argument = s.operands[i + 1];
         value_types_[parameters[i]] = value_types_.at(argument);
         if (const auto pointer = pointers_.find(argument); pointer != pointers_.end()) {
             Pointer named = pointer->second;
@@ -171,17 +187,16 @@ void Lowering::call(const Statement& s) {
             values_[parameters[i]] = value(argument);
         }
     }
-    const State before = state_;
-    run_function(id);
-    if (state_.variables.empty())
-        state_.variables = before.variables;  // It always discards; what follows never runs.
-    const auto returned = state_.variables.find(id);
-    Value result =
-        returned == state_.variables.end() ? undefined_value(types_.at(s.type).scalars) : *returned->second;
-    state_.variables.erase(id);
+    const Cells before = state_.cells;
+    // If it always discards, what follows never runs.
+    if (!run_function(id)) state_ = {builder_.narrowed(always, builder_.constant(0)), before};
+    const Extent returned = cells_.at(id);
+    Value result = held(returned);
+    if (std::ranges::count(result, Cells::empty) > 0) result = undefined_value(result.size());
+    state_.cells.clear(returned.first, returned.first + returned.count);
     if (options_.unknowns && result.size() == 3 && spirv_.name_of(id) == unknown_function)
         result[0] = builder_.append(Op::unknown, result[1], result[2]);
-    define(s.result, result);
+    define(s.result, std::move(result));
 }
 
 }  // namespace gt::shader

@@ -1,3 +1,4 @@
+#include <Imath/half.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,15 +13,32 @@ namespace gt::shader {
 namespace {
 
 /// A bound number as a device holds it.
-double as_stored(double number, ScalarType type) {
-    if (type == ScalarType::real) return static_cast<float>(number);
-    if (type == ScalarType::flag) return number != 0 ? 1 : 0;
+double as_stored(double number, const Type& type) {
+    const auto single = static_cast<float>(number);
+    if (type.scalar == ScalarType::real)
+        return type.bits == 16 ? imath_half_to_float(imath_float_to_half(single)) : single;
+    if (type.scalar == ScalarType::flag) return number != 0 ? 1 : 0;
     return discrete(number < 0 ? Discrete::to_integer : Discrete::to_unsigned, number, 0).value_or(0);
+}
+
+double literal(std::uint32_t word, const Type& type) {
+    if (type.scalar != ScalarType::real) return std::bit_cast<std::int32_t>(word);
+    return type.bits == 16 ? imath_half_to_float(static_cast<std::uint16_t>(word))
+                           : std::bit_cast<float>(word);
 }
 
 }  // namespace
 
-Type Lowering::make_type(const Statement& s) const {
+Type Lowering::image_type(const Statement& s) const {
+    Type type{.kind = s.op, .scalars = 2, .scalar = ScalarType::integer, .opaque = true};
+    if (s.op == spv::OpTypeSampler) return type;
+    type.dimensions = static_cast<spv::Dim>(s.operands[1]);
+    type.arrayed = s.operands[3] != 0;
+    if (s.operands[4] != 0) type.refused = "multisampled textures";
+    return type;
+}
+
+Type Lowering::make_type(const Statement& s) {
     Type type{.kind = s.op};
     const auto made_of = [&](Id element, std::size_t length) {
         type = types_.at(element);
@@ -36,48 +54,45 @@ Type Lowering::make_type(const Statement& s) const {
         case spv::OpTypeBool:
             return {.kind = s.op, .scalars = 1, .scalar = ScalarType::flag};
         case spv::OpTypeInt:
-            type.scalar = s.words[1] != 0 ? ScalarType::integer : ScalarType::natural;
+            type.scalar = s.operands[1] != 0 ? ScalarType::integer : ScalarType::natural;
             [[fallthrough]];
         case spv::OpTypeFloat:
             type.scalars = 1;
-            if (s.words[0] != 32) type.refused = fmt::format("{}-bit numbers; only 32-bit ones", s.words[0]);
+            type.bits = s.operands[0];
+            if (type.bits > 32)
+                type.refused = fmt::format("{}-bit numbers; only those of up to 32 bits", type.bits);
             break;
         case spv::OpTypeVector:
         case spv::OpTypeMatrix:
-            made_of(s.words[0], s.words[1]);
+            made_of(s.operands[0], s.operands[1]);
             break;
         case spv::OpTypeArray:
-            made_of(s.words[0], static_cast<std::size_t>(std::clamp(
-                                    builder_.constant_of(value(s.words[1])[0]).value_or(0), 0.0, 0x1p31)));
+            made_of(s.operands[0],
+                    static_cast<std::size_t>(
+                        std::clamp(builder_.constant_of(value(s.operands[1])[0]).value_or(0), 0.0, 0x1p31)));
             break;
         case spv::OpTypeRuntimeArray:
-            made_of(s.words[0], 0);
+            made_of(s.operands[0], 0);
             break;
         case spv::OpTypeSampledImage:
-            made_of(s.words[0], 1);
+            made_of(s.operands[0], 1);
             break;
         case spv::OpTypePointer:
-            type.element = s.words[1];
+            type.element = s.operands[1];
+            if (s.operands[0] == spv::StorageClassPhysicalStorageBuffer) type.refused = "buffer references";
             break;
         case spv::OpTypeStruct:
-            type.members = s.words;
+            type.members = s.operands;
             type.scalar = ScalarType::integer;  // Whatever it holds, it is not to be rounded as a whole.
-            for (const Id member : s.words) {
+            for (const Id member : s.operands) {
+                type.starts.push_back(type.scalars);
                 type.scalars += types_.at(member).scalars;
                 type.opaque = type.opaque || types_.at(member).opaque;
             }
             break;
         case spv::OpTypeImage:
-            type.dimensions = static_cast<spv::Dim>(s.words[1]);
-            type.arrayed = s.words[3] != 0;
-            if (s.words[4] != 0) type.refused = "multisampled textures";
-            if (s.words[5] == 2) type.refused = "storage images and subpass inputs";
-            [[fallthrough]];
         case spv::OpTypeSampler:
-            type.scalars = 2;
-            type.opaque = true;
-            type.scalar = ScalarType::integer;
-            break;
+            return image_type(s);
         default:
             type.refused = "the type " + s.name();
     }
@@ -89,6 +104,7 @@ Type Lowering::make_type(const Statement& s) const {
 
 void Lowering::declare(const Statement& s) {
     builder_.place = s.place;
+    if (s.op == spv::OpTypeForwardPointer) types_[s.operands[0]] = {.refused = "buffer references"};
     if (s.result == 0 || s.op == spv::OpExtInst || s.op == spv::OpDecorationGroup) return;
     if (s.type == 0) {
         types_[s.result] = make_type(s);
@@ -97,9 +113,9 @@ void Lowering::declare(const Statement& s) {
     value_types_[s.result] = s.type;
     const Type& type = types_.at(s.type);
     const bool special = s.op >= spv::OpSpecConstantTrue && s.op <= spv::OpSpecConstant;
-    if (const std::vector<double> bound = special ? bound_numbers(s.result, 0) : std::vector<double>{};
-        !bound.empty())
-        return define(s.result, Value{builder_.constant(bound[0])});
+    if (special && uniforms_.contains(s.result) &&
+        bindings_.numbers.contains(uniforms_.at(s.result)[0]->name))
+        return define(s.result, Value{builder_.constant(bound_numbers(s.result, s.type)[0])});
     switch (s.op) {
         case spv::OpConstantTrue:
         case spv::OpSpecConstantTrue:
@@ -110,29 +126,40 @@ void Lowering::declare(const Statement& s) {
             return define(s.result, Value(type.scalars, builder_.constant(0)));
         case spv::OpConstant:
         case spv::OpSpecConstant:
-            return define(s.result, Value{builder_.constant(type.scalar == ScalarType::real
-                                                                ? double{std::bit_cast<float>(s.words[0])}
-                                                                : std::bit_cast<std::int32_t>(s.words[0]))});
+            return define(s.result, Value{builder_.constant(literal(s.operands[0], type))});
         case spv::OpConstantComposite:
         case spv::OpSpecConstantComposite:
-            lower_composite({spv::OpCompositeConstruct, s.type, s.result, s.words});
+            lower_composite({{spv::OpCompositeConstruct, s.type, s.result, s.operands}});
             return;
         case spv::OpSpecConstantOp:
-            return execute({static_cast<spv::Op>(s.words[0]),
-                            s.type,
-                            s.result,
-                            {s.words.begin() + 1, s.words.end()},
+            return execute({{static_cast<spv::Op>(s.operands[0]),
+                             s.type,
+                             s.result,
+                             {s.operands.begin() + 1, s.operands.end()}},
                             s.place});
         case spv::OpVariable:
             return declare_variable(s);
         default:
-            execute(s);
+            if (type.refused.empty()) execute(s);
     }
 }
 
-/// At least `scalars` numbers, and more if a buffer's last array or a constant is bound.
-std::vector<double> Lowering::bound_numbers(Id variable, std::size_t scalars) const {
-    std::vector<double> table(scalars);
+/// A buffer's last array goes on for as long as is asked.
+const Type& Lowering::type_of_scalar(Id type, std::size_t index) const {
+    const Type& whole = types_.at(type);
+    if (whole.kind == spv::OpTypeStruct && !whole.members.empty()) {
+        const auto member = static_cast<std::size_t>(std::ranges::upper_bound(whole.starts, index) -
+                                                     whole.starts.begin() - 1);
+        return type_of_scalar(whole.members[member], index - whole.starts[member]);
+    }
+    if (whole.kind != spv::OpTypeArray && whole.kind != spv::OpTypeRuntimeArray) return whole;
+    return type_of_scalar(whole.element, index % std::max<std::size_t>(types_.at(whole.element).scalars, 1));
+}
+
+/// As many as the type holds, and more if a buffer's last array or a texel buffer is bound.
+std::vector<double> Lowering::bound_numbers(Id variable, Id type) const {
+    const bool texels = types_.at(type).dimensions == spv::DimBuffer;
+    std::vector<double> table(texels ? 0 : types_.at(type).scalars);
     if (!uniforms_.contains(variable)) return table;
     for (const UniformDeclaration* declared : uniforms_.at(variable)) {
         const UniformDeclaration& uniform = *declared;
@@ -142,42 +169,68 @@ std::vector<double> Lowering::bound_numbers(Id variable, std::size_t scalars) co
         const std::size_t count =
             uniform.span.count == 0 ? numbers.size() : std::min(numbers.size(), uniform.span.count);
         if (count > 0) table.resize(std::max(table.size(), uniform.span.first + count));
-        for (std::size_t i = 0; i < count; ++i)
-            table[uniform.span.first + i] = as_stored(numbers[i], uniform.type);
+        const Type declared_as{.scalar = uniform.type};
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t at = uniform.span.first + i;
+            table[at] =
+                as_stored(numbers[i], types_.at(type).opaque ? declared_as : type_of_scalar(type, at));
+        }
     }
     return table;
 }
 
+/// A compiler copies a constant array to a temporary each time that it is indexed.
+bool Lowering::declare_table(const Statement& s, const Pointer& pointer) {
+    if (tables_.contains(s.result)) return true;
+    const auto written = spirv_.only_value.find(s.result);
+    const Id only = written == spirv_.only_value.end() ? (s.operands.size() > 1 ? s.operands[1] : 0)
+                    : s.operands.size() > 1            ? 0
+                                                       : written->second;
+    if (!pointer.name.empty() || types_.at(pointer.type).kind != spv::OpTypeArray ||
+        spirv_.index[only].op != spv::OpConstantComposite)
+        return false;
+    std::vector<double> table;
+    for (const Register r : value(only)) {
+        if (builder_[r].op != Op::constant) return false;
+        table.push_back(builder_[r].value);
+    }
+    tables_[s.result] = program_.tables.size();
+    program_.tables.push_back(std::move(table));
+    return true;
+}
+
 void Lowering::declare_variable(const Statement& s) {
-    const Id held = types_.at(s.type).element;
-    const Type& type = types_.at(held);
+    const Id pointee = types_.at(s.type).element;
+    const Type& type = types_.at(pointee);
     const std::string name = spirv_.name_of(s.result);
     // glslang names its own temporaries so.
     const bool hidden =
         name == "param" || name == "indexable" || name == "flattenTemp" || name.starts_with('@');
     const Pointer& pointer =
-        pointers_[s.result] = {.variable = s.result, .type = held, .name = hidden ? "" : name};
+        pointers_[s.result] = {.variable = s.result, .type = pointee, .name = hidden ? "" : name};
 
-    const auto storage = static_cast<spv::StorageClass>(s.words[0]);
+    const auto storage = static_cast<spv::StorageClass>(s.operands[0]);
     if (storage == spv::StorageClassUniformConstant && type.opaque) {
-        state_.set(s.result, opaque_value(s.result, held));
+        hold(s.result, opaque_value(s.result, pointee));
     } else if (storage == spv::StorageClassInput) {
         // A built-in one is made, or refused, when it is read.
-        if (spirv_.built_ins.contains(s.result) && !is_declared(module_.inputs, pointer)) return;
-        state_.set(s.result, input_value(s.result, type));
+        if (spirv_.built_in(s.result) && !is_declared(module_.inputs, pointer)) return;
+        hold(s.result, input_value(s.result, type));
         note_variable(pointer);
     } else if (storage != spv::StorageClassFunction && storage != spv::StorageClassPrivate &&
                storage != spv::StorageClassOutput) {
-        if (options_.symbolic && type.scalars > 0)
-            return state_.set(s.result, symbols_of(s.result, type.scalars));
+        if (options_.symbolic && type.scalars > 0) return hold(s.result, symbols_of(s.result, type.scalars));
         tables_[s.result] = program_.tables.size();
-        program_.tables.push_back(bound_numbers(s.result, type.scalars));
-    } else if (s.words.size() > 1) {
-        state_.set(s.result, value(s.words[1]));
+        program_.tables.push_back(bound_numbers(s.result, pointee));
+    } else if (storage == spv::StorageClassFunction && declare_table(s, pointer)) {
+        return;
+    } else if (s.operands.size() > 1) {
+        hold(s.result, value(s.operands[1]));
     } else if (storage == spv::StorageClassPrivate && rules_.statics_start_at_zero) {
-        state_.set(s.result, Value(type.scalars, builder_.constant(0)));
+        hold(s.result, Value(type.scalars, builder_.constant(0)));
     } else {
-        state_.set(s.result, undefined_value(type.scalars, pointer.name));
+        builder_.place = {};  // It is blamed where it is first read.
+        hold(s.result, undefined_value(type.scalars, pointer.name));
     }
 }
 
@@ -223,7 +276,9 @@ Value Lowering::input_value(Id variable, const Type& type) {
         const std::string name = manners.at(static_cast<std::size_t>(varying.interpolation)) +
                                  (varying.semantic.empty() ? varying.name : varying.semantic);
         for (std::size_t c = 0; span.variable == variable && c < span.count; ++c)
-            result[span.first + c] = input({Input::Kind::varying, i, c, name});
+            result[span.first + c] =
+                input({Input::Kind::varying, i, c, name,
+                       varying.interpolation == Interpolation::flat || varying.type != ScalarType::real});
     }
     return result;
 }
@@ -243,21 +298,28 @@ Value Lowering::built_in_input(spv::BuiltIn built_in) {
                     input({inverse_w})};
         }
         case spv::BuiltInFrontFacing:
-            return {input({front_facing})};
+            return {input({.kind = front_facing, .flat = true})};
         case spv::BuiltInVertexId:
         case spv::BuiltInVertexIndex:
             return {input({vertex_index})};
         case spv::BuiltInInstanceId:
         case spv::BuiltInInstanceIndex:
-            return {input({instance_index})};
+            return {input({.kind = instance_index, .flat = true})};
+        case spv::BuiltInHelperInvocation:
+            return held({discarded, 1});
         default:
-            return {};
+            return subgroup_input(built_in);
     }
 }
 
 /// A uniform that is or holds textures or samplers. Their declarations come in the order of its members.
 Value Lowering::opaque_value(Id variable, Id type) {
     std::array<std::deque<std::size_t>, 2> handles;
+    if (types_.at(type).dimensions == spv::DimBuffer && uniforms_.contains(variable)) {
+        handles[0].push_back(handles_.size());
+        handles_.push_back({uniforms_.at(variable)[0]->name, nullptr, program_.tables.size()});
+        program_.tables.push_back(bound_numbers(variable, type));
+    }
     for (const bool sampler : {false, true}) {
         for (const TextureDeclaration& declared : sampler ? module_.samplers : module_.textures) {
             for (int i = 0; declared.variable == variable && i < std::max(declared.elements, 1); ++i) {
@@ -268,7 +330,7 @@ Value Lowering::opaque_value(Id variable, Id type) {
             }
         }
     }
-    const std::vector<double> numbers = bound_numbers(variable, types_.at(type).scalars);
+    const std::vector<double> numbers = bound_numbers(variable, type);
     auto number = numbers.begin();
     Value result;
     const std::function<void(const Type&)> add = [&](const Type& part) {

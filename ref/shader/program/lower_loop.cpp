@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <utility>
 
 #include "shader/program/endless_loop.hpp"
+#include "shader/program/limits.hpp"
 #include "shader/program/lowering.hpp"
 
 // A loop that constants bring to an end is unrolled, so that its indices fold. Any other runs in the
@@ -8,14 +10,16 @@
 namespace gt::shader {
 namespace {
 
-constexpr int most_unrolled_iterations = 256;
-constexpr Register most_unrolled_operations = 100'000;
+constexpr std::size_t most_unrolled_iterations = 256;
+constexpr std::size_t most_unrolled_operations = 100'000;
+
+// An index that is not folded costs the whole array each time, so a walk over a longer one is unrolled too.
+constexpr std::size_t operations_for_each_element = 64;
+constexpr std::size_t most_operations_for_arrays = limits::shader_operations / 2;
 
 }  // namespace
 
 struct Lowering::RunningLoop {
-    using Cell = std::pair<Id, std::size_t>;  // One scalar of a variable.
-
     State entry;
     std::set<Cell> changing;           // From one iteration to the next.
     std::set<Cell> leaving;            // Those that a way out takes from inside the loop.
@@ -48,14 +52,24 @@ bool Lowering::iterate(Id head) {
 /// If the loop does not end in time, everything is put back as it was.
 bool Lowering::unroll(Id head) {
     const State entry = state_;
-    const std::vector<Target> targets = targets_;
+    std::vector<std::pair<std::size_t, bool>> reached;
+    for (const Target& target : targets_) reached.emplace_back(target.arrivals.size(), target.bypassed);
     const Register first = builder_.size();
-    for (int i = 0; i <= most_unrolled_iterations && builder_.size() - first < most_unrolled_operations;
-         ++i) {
-        if (!iterate(head)) return true;
+    const std::size_t outside = std::exchange(longest_indexed_, 0);
+    bool goes_on = true;
+    for (std::size_t i = 0; goes_on && i <= std::max(most_unrolled_iterations, longest_indexed_); ++i) {
+        if (builder_.size() - first >= std::clamp(operations_for_each_element * longest_indexed_,
+                                                  most_unrolled_operations, most_operations_for_arrays))
+            break;
+        goes_on = iterate(head);
     }
+    longest_indexed_ = std::max(longest_indexed_, outside);
+    if (!goes_on) return true;
     state_ = entry;
-    targets_ = targets;
+    for (std::size_t t = 0; t < targets_.size(); ++t) {
+        targets_[t].arrivals.resize(reached[t].first);
+        targets_[t].bypassed = reached[t].second;
+    }
     builder_.roll_back(first);
     return false;
 }
@@ -71,46 +85,41 @@ bool Lowering::try_running_loop(Id head, RunningLoop& loop) {
     state_ = loop.entry;
     builder_.guard = always;
     const Register zero = builder_.constant(0);
-    for (const RunningLoop::Cell& cell : loop.changing) {
-        Value variable = *state_.variables.at(cell.first);
-        variable[cell.second] = loop.current[cell] = builder_.append(Op::carry, variable[cell.second]);
-        state_.set(cell.first, std::move(variable));
-    }
-    for (const RunningLoop::Cell& cell : loop.leaving) loop.kept[cell] = builder_.append(Op::carry, zero);
+    for (const Cell cell : loop.changing)
+        state_.cells.set(cell, loop.current[cell] = builder_.append(Op::carry, state_.cells[cell]));
+    for (const Cell cell : loop.leaving) loop.kept[cell] = builder_.append(Op::carry, zero);
     loop.running = builder_.append(Op::carry, always);
     loop.any_kept = builder_.append(Op::carry, zero);
     loop.head = builder_.append(Op::loop);
     state_.guard = builder_.narrowed(loop.entry.guard, loop.running);
 
     // Ways out are gathered apart from those that reached the same targets before the loop.
-    std::vector<Target> exits = targets_;
-    for (Target& target : exits) target.arrivals.clear();
+    std::vector<Target> exits;
+    for (const Target& target : targets_) exits.push_back({target.label, target.guard});
     std::swap(exits, targets_);
     const std::optional<State> again = iterate(head) ? std::optional(state_) : std::nullopt;
     std::swap(exits, targets_);
     builder_.place = place;
 
     const std::size_t known = loop.changing.size() + loop.leaving.size();
-    for (const auto& [id, before] : loop.entry.variables) {
-        for (std::size_t i = 0; again && i < before->size(); ++i) {
-            if ((*again->variables.at(id))[i] != (*before)[i]) loop.changing.emplace(id, i);
-        }
+    if (again) {
+        loop.entry.cells.compare(again->cells, [&](Cell cell, Register, Register next) {
+            if (next != Cells::empty) loop.changing.insert(cell);
+        });
     }
     std::vector<State> ways_out;
     for (std::size_t t = 0; t < exits.size(); ++t) {
         for (State& way : exits[t].arrivals) {
-            way.set(way_out, {builder_.constant(static_cast<double>(t))});
+            way.cells.set(way_out, builder_.constant(static_cast<double>(t)));
             ways_out.push_back(way);
         }
     }
     if (loop.changing.size() + loop.leaving.size() != known) return false;
     if (ways_out.empty()) throw EndlessLoop(program_.where(place) + ": this loop never ends");
     state_ = join_ways(builder_, std::move(ways_out));
-    for (const auto& [id, after] : state_.variables) {
-        for (std::size_t i = 0; i < after->size(); ++i) {
-            if ((*after)[i] >= loop.first && !builder_.constant_of((*after)[i])) loop.leaving.emplace(id, i);
-        }
-    }
+    state_.cells.compare(loop.entry.cells, [&](Cell cell, Register after, Register) {
+        if (after >= loop.first && !builder_.constant_of(after)) loop.leaving.insert(cell);
+    });
     if (loop.changing.size() + loop.leaving.size() != known) return false;
     finish_running_loop(loop, again, std::move(exits));
     return true;
@@ -124,9 +133,8 @@ void Lowering::finish_running_loop(const RunningLoop& loop, const std::optional<
     builder_.guard = builder_.narrowed(loop.entry.guard, loop.running);
     std::vector<std::pair<Register, Register>> assignments;
     for (const auto& [cell, kept] : loop.kept) {
-        const auto found = state_.variables.find(cell.first);
-        if (found == state_.variables.end()) continue;
-        const Register now = (*found->second)[cell.second];
+        const Register now = state_.cells[cell];
+        if (now == Cells::empty) continue;
         assignments.emplace_back(kept,
                                  builder_.select(loop.any_kept, builder_.select(leaves, now, kept), now));
     }
@@ -134,7 +142,8 @@ void Lowering::finish_running_loop(const RunningLoop& loop, const std::optional<
                              builder_.either(loop.any_kept, builder_.make(Op::possibly, leaves)));
     assignments.emplace_back(loop.running, again ? again->guard : builder_.constant(0));
     for (const auto& [cell, current] : loop.current) {
-        if (again) assignments.emplace_back(current, (*again->variables.at(cell.first))[cell.second]);
+        if (again && again->cells[cell] != Cells::empty)
+            assignments.emplace_back(current, again->cells[cell]);
     }
     builder_.guard = always;
     for (auto& [to, from] : assignments) {
@@ -148,18 +157,16 @@ void Lowering::finish_running_loop(const RunningLoop& loop, const std::optional<
     builder_.guard = loop.entry.guard;
     for (const auto& [cell, kept] : loop.kept) {
         // A loop whose first test is undefined must not look as if it had ended.
-        if (!rest.variables.contains(cell.first)) continue;
-        Value variable = *rest.variables.at(cell.first);
-        variable[cell.second] = builder_.require(kept, loop.any_kept, Hazard::endless_loop);
-        rest.set(cell.first, std::move(variable));
+        if (rest.cells[cell] != Cells::empty)
+            rest.cells.set(cell, builder_.require(kept, loop.any_kept, Hazard::endless_loop));
     }
-    const Register way = (*rest.variables.at(way_out))[0];
-    rest.variables.erase(way_out);
+    const Register way = rest.cells[way_out];
+    rest.cells.set(way_out, Cells::empty);
     rest.guard = loop.entry.guard;
     std::erase_if(exits, [](const Target& target) { return target.arrivals.empty(); });
     for (const Target& exit : exits) {
         builder_.guard = rest.guard;
-        const Register number = (*exit.arrivals[0].variables.at(way_out))[0];
+        const Register number = exit.arrivals[0].cells[way_out];
         const Register taken = &exit == &exits.back() ? always : builder_.make(Op::equal, way, number);
         const Register otherwise = builder_.negation(taken);
         state_ = rest;

@@ -30,8 +30,7 @@ std::pair<std::size_t, Id> Lowering::part_of(Id type, std::span<const std::uint3
         const Type& whole = types_.at(type);
         const bool is_struct = whole.kind == spv::OpTypeStruct;
         type = is_struct ? whole.members[index] : whole.element;
-        for (std::uint32_t i = 0; is_struct && i < index; ++i) first += types_.at(whole.members[i]).scalars;
-        if (!is_struct) first += index * types_.at(type).scalars;
+        first += is_struct ? whole.starts[index] : index * types_.at(type).scalars;
     }
     return {first, type};
 }
@@ -49,6 +48,8 @@ void Lowering::step_into(Pointer& pointer, Register index) {
             (std::max(table.size(), pointer.first) - pointer.first + stride - 1) / stride, 1);
         table.resize(pointer.first + count * stride);
     }
+    if (whole.kind == spv::OpTypeArray && !tables_.contains(pointer.variable))
+        longest_indexed_ = std::max(longest_indexed_, count);
 
     std::string suffix = fixed ? fmt::format("[{}]", *fixed) : "[]";
     if (whole.kind == spv::OpTypeVector) {
@@ -57,9 +58,9 @@ void Lowering::step_into(Pointer& pointer, Register index) {
     }
     if (fixed && *fixed >= 0 && *fixed < static_cast<double>(count)) {
         const auto literal = static_cast<std::uint32_t>(*fixed);
-        if (const auto name = spirv_.member_names.find({pointer.type, literal});
-            name != spirv_.member_names.end())
-            suffix = '.' + name->second;
+        if (const std::string name = spirv_.index.name(pointer.type, static_cast<int>(literal));
+            !name.empty())
+            suffix = '.' + name;
         const auto [first, type] = part_of(pointer.type, {&literal, 1});
         if (whole.kind == spv::OpTypeVector) pointer.components_before = first;
         pointer.first += first;
@@ -95,8 +96,13 @@ Register Lowering::pick(Register index, std::size_t count,
         return kept;
     };
     const Scalar picked = options_.for_bounds && count <= 4 ? one_by_one() : among(0, count);
-    const Scalar not_negative = constant(0) <= i;
-    return picked.require(not_negative && i < constant(static_cast<double>(count)), Hazard::index_range).r;
+    return in_range(picked.r, index, count);
+}
+
+Register Lowering::in_range(Register value, Register index, std::size_t count) {
+    const Scalar not_negative = constant(0) <= scalar(index);
+    return builder_.require(value, (not_negative && scalar(index) < constant(static_cast<double>(count))).r,
+                            Hazard::index_range);
 }
 
 Register Lowering::look_up(Register index, const LookUp& elements) {
@@ -114,33 +120,42 @@ Register Lowering::load_scalar(Id variable, std::size_t at, std::span<const Poin
     const auto table = tables_.find(variable);
     if (indices.empty()) {
         if (table != tables_.end()) return builder_.constant(program_.tables[table->second][at]);
-        return (*state_.variables.at(variable))[at];
+        return state_.cells[cells_.at(variable).first + static_cast<Cell>(at)];
     }
     const Pointer::Index& index = indices[0];
     if (table != tables_.end() && indices.size() == 1)
         return look_up(index.value, {table->second, at, index.stride, index.count});
+    constexpr std::size_t most_picked = 16;
+    if (table != tables_.end() && index.count > most_picked) {
+        Scalar flat = constant(0);
+        for (const Pointer::Index& step : indices) {
+            const Scalar checked = scalar(in_range(step.value, step.value, step.count));
+            flat = flat.apply(Discrete::add,
+                              checked.apply(Discrete::multiply, static_cast<double>(step.stride)));
+        }
+        return look_up(flat.r, {table->second, at, 1, program_.tables[table->second].size() - at});
+    }
     return pick(index.value, index.count, [&](std::size_t i) {
         return load_scalar(variable, at + i * index.stride, indices.subspan(1));
     });
 }
 
 Value Lowering::load(const Pointer& pointer) {
-    const bool made_now = !tables_.contains(pointer.variable) && !state_.variables.contains(pointer.variable);
+    const std::optional<spv::BuiltIn> built_in = spirv_.built_in(pointer.variable);
+    const bool made_now = built_in && (!cells_.contains(pointer.variable) ||
+                                       state_.cells[cells_.at(pointer.variable).first] == Cells::empty);
     if (made_now) {
-        const auto built_in = spirv_.built_ins.find(pointer.variable);
-        const Value whole = built_in == spirv_.built_ins.end() ? Value{} : built_in_input(built_in->second);
+        const Value whole = built_in_input(*built_in);
         if (whole.empty()) refuse("the built-in input " + spirv_.name_of(pointer.variable));
-        state_.set(pointer.variable, whole);
+        hold(pointer.variable, whole);
     }
     Value result(types_.at(pointer.type).scalars);
     for (std::size_t i = 0; i < result.size(); ++i)
         result[i] = load_scalar(pointer.variable, pointer.first + i, pointer.indices);
-    for (Register& r : result) {
-        // A variable's declaration has no line, so it is blamed where it is first read.
-        if (builder_[r].op == Op::undefined)
-            r = builder_.make(Op::undefined, always, always, always, builder_[r].index);
+    if (made_now) {
+        const Extent cells = cells_.at(pointer.variable);
+        state_.cells.clear(cells.first, cells.first + cells.count);
     }
-    if (made_now) state_.variables.erase(pointer.variable);
     return result;
 }
 
@@ -153,30 +168,38 @@ void Lowering::guard_built_in(const Pointer& pointer) {
             refuse("the built-in output " + name);
         }
     };
-    if (const auto whole = spirv_.built_ins.find(pointer.variable); whole != spirv_.built_ins.end())
-        written(whole->second, 0, spirv_.name_of(pointer.variable));
+    if (spirv_.index[pointer.variable].operands[0] != spv::StorageClassOutput) return;
+    if (const auto whole = spirv_.built_in(pointer.variable))
+        written(*whole, 0, spirv_.name_of(pointer.variable));
     const Id block = pointers_.at(pointer.variable).type;
-    for (auto member = spirv_.member_built_ins.lower_bound({block, 0});
-         member != spirv_.member_built_ins.end() && member->first.first == block; ++member) {
-        const auto [first, type] = part_of(block, {&member->first.second, 1});
-        if (pointer.first >= first && pointer.first < first + types_.at(type).scalars)
-            written(member->second, first, spirv_.member_names[member->first]);
+    const Type& type = types_.at(block);
+    for (std::size_t i = 0; i < type.members.size(); ++i) {
+        const auto member = spirv_.built_in(block, static_cast<int>(i));
+        if (member && pointer.first >= type.starts[i] &&
+            pointer.first < type.starts[i] + types_.at(type.members[i]).scalars)
+            written(*member, type.starts[i], spirv_.index.name(block, static_cast<int>(i)));
     }
 }
 
-void Lowering::store(const Pointer& pointer, const Value& stored) {
+void Lowering::store(const Pointer& pointer, Value stored) {
     if (tables_.contains(pointer.variable)) refuse("a write to a buffer; buffers are read-only");
     guard_built_in(pointer);
-    Value variable = *state_.variables.at(pointer.variable);
+    for (const Register r : stored) builder_.locate(r);
+    require_low_range(pointer.variable, types_.at(pointer.type), stored);
+    narrow(pointer.variable, types_.at(pointer.type), stored);
+    const Cell first = cells_.at(pointer.variable).first;
     const std::function<void(std::size_t, std::size_t, Register)> write =
         [&](std::size_t depth, std::size_t at, Register chosen) {
             if (depth == pointer.indices.size()) {
-                for (std::size_t i = 0; i < stored.size(); ++i)
-                    variable[at + i] = builder_.select(chosen, stored[i], variable[at + i]);
+                auto cell = static_cast<Cell>(first + at);
+                for (const Register r : stored) {
+                    state_.cells.set(cell, builder_.select(chosen, r, state_.cells[cell]));
+                    ++cell;
+                }
                 return;
             }
             const Pointer::Index& index = pointer.indices[depth];
-            const Register checked = pick(index.value, index.count, [&](std::size_t) { return index.value; });
+            const Register checked = in_range(index.value, index.value, index.count);
             for (std::size_t i = 0; i < index.count; ++i) {
                 const Register here =
                     builder_.make(Op::equal, checked, builder_.constant(static_cast<double>(i)));
@@ -184,7 +207,6 @@ void Lowering::store(const Pointer& pointer, const Value& stored) {
             }
         };
     write(0, pointer.first, always);
-    state_.set(pointer.variable, std::move(variable));
     note_variable(pointer);
 }
 
@@ -208,9 +230,21 @@ void Lowering::note_variable(const Pointer& pointer) {
     note(Note::Kind::variable, shown.name, load(shown), type.scalar == ScalarType::natural);
 }
 
+/// Vulkan and OpenGL let a device give one texture to all pixels of a draw, unless the shader says otherwise.
+void Lowering::lower_access_chain(const Statement& s, Pointer pointer) {
+    for (const Id step : std::span(s.operands).subspan(1)) {
+        Register index = value(step)[0];
+        if (options_.portable && types_.at(pointer.type).opaque && builder_.is_per_pixel(index) &&
+            !spirv_.has(step, spv::DecorationNonUniform) && !spirv_.has(s.result, spv::DecorationNonUniform))
+            index = builder_.require(index, builder_.constant(0), Hazard::index_not_uniform);
+        step_into(pointer, index);
+    }
+    pointers_[s.result] = std::move(pointer);
+}
+
 bool Lowering::lower_memory(const Statement& s) {
     const auto pointer_at = [&](std::size_t word) {
-        const auto found = pointers_.find(s.words[word]);
+        const auto found = pointers_.find(s.operands[word]);
         if (found == pointers_.end()) refuse("a pointer that is chosen while the shader runs");
         return found->second;
     };
@@ -218,25 +252,30 @@ bool Lowering::lower_memory(const Statement& s) {
         case spv::OpVariable:
             declare_variable(s);
             return true;
-        case spv::OpLoad:
-            define(s.result, load(pointer_at(0)));
+        case spv::OpLoad: {
+            const Pointer pointer = pointer_at(0);
+            Value loaded = load(pointer);
+            for (const Register r : loaded) builder_.locate(r);
+            require_low_range(pointer.variable, types_.at(s.type), loaded);
+            define(s.result, std::move(loaded));
             return true;
+        }
         case spv::OpStore:
-            store(pointer_at(0), Value(value(s.words[1])));
+            // A constant array's table has its value already.
+            if (!tables_.contains(s.operands[0]) ||
+                spirv_.index[s.operands[0]].operands[0] != spv::StorageClassFunction)
+                store(pointer_at(0), value(s.operands[1]));
             return true;
         case spv::OpCopyMemory:
             store(pointer_at(0), load(pointer_at(1)));
             return true;
         case spv::OpAccessChain:
-        case spv::OpInBoundsAccessChain: {
-            Pointer pointer = pointer_at(0);
-            for (std::size_t i = 1; i < s.words.size(); ++i) step_into(pointer, value(s.words[i])[0]);
-            pointers_[s.result] = std::move(pointer);
+        case spv::OpInBoundsAccessChain:
+            lower_access_chain(s, pointer_at(0));
             return true;
-        }
         case spv::OpArrayLength: {
             Pointer pointer = pointer_at(0);
-            step_into(pointer, builder_.constant(s.words[1]));
+            step_into(pointer, builder_.constant(s.operands[1]));
             step_into(pointer, builder_.constant(-1));
             define(s.result, Value{builder_.constant(static_cast<double>(pointer.indices.back().count))});
             return true;
@@ -247,7 +286,7 @@ bool Lowering::lower_memory(const Statement& s) {
 }
 
 bool Lowering::lower_composite(const Statement& s) {
-    const std::span<const std::uint32_t> words = s.words;
+    const std::span<const std::uint32_t> words = s.operands;
     Value result;
     const auto append = [&](Id id) { result.insert(result.end(), value(id).begin(), value(id).end()); };
     switch (s.op) {
@@ -255,6 +294,11 @@ bool Lowering::lower_composite(const Statement& s) {
             result = undefined_value(types_.at(s.type).scalars);
             break;
         case spv::OpCopyObject:
+            if (pointers_.contains(words[0])) {
+                pointers_[s.result] = Pointer(pointers_.at(words[0]));
+                return true;
+            }
+            [[fallthrough]];
         case spv::OpCopyLogical:
         case spv::OpCompositeConstruct:
             for (const Id id : words) append(id);

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "shader/program/lowering.hpp"
@@ -21,7 +20,7 @@ constexpr bool compares_depth(spv::Op op) {
 }
 
 Read::Kind read_kind(spv::Op op) {
-    if (op == spv::OpImageFetch) return Read::Kind::fetch;
+    if (op == spv::OpImageFetch || op == spv::OpImageRead) return Read::Kind::fetch;
     if (op == spv::OpImageQueryLod) return Read::Kind::query_lod;
     return op == spv::OpImageGather || op == spv::OpImageDrefGather ? Read::Kind::gather
                                                                     : Read::Kind::gradients;
@@ -37,7 +36,7 @@ std::size_t axes_of(const Type& image) {
 std::uint32_t Lowering::sampled_texture(int texture, int sampler) {
     const auto [entry, added] = sampled_textures_.try_emplace({texture, sampler}, program_.textures.size());
     if (!added) return entry->second;
-    const auto& [name, declaration] = handles_[texture];
+    const auto& [name, declaration, table] = handles_.at(texture);
     SampledTexture sampled{name,
                            {.shape = declaration->shape},
                            declaration->type != ScalarType::real,
@@ -90,18 +89,57 @@ Value Lowering::emit_read(const Read& read) {
     Value channels;
     for (std::uint32_t c = 0; c < 4; ++c)
         channels.push_back(builder_.make(Op::channel, made, always, always, c));
+    for (std::uint32_t c = 4; options_.for_bounds && c < 8; ++c)
+        builder_.make(Op::channel, made, always, always, c);
     return channels;
+}
+
+/// The same value, from texels that no arithmetic has touched.
+Register Lowering::unflushed(Register value, int depth) {
+    const Instruction made = builder_[value];
+    if (!options_.for_bounds || !options_.device.keeps_denormal_texels) return value;
+    if (made.op == Op::channel && made.index < 4) return value + 4;
+    if (made.op != Op::select || depth > 3) return value;
+    const Register if_so = unflushed(made.operands[1], depth + 1);
+    return builder_.select(made.operands[0], if_so, unflushed(made.operands[2], depth + 1));
+}
+
+/// A texel buffer is a table of four numbers for each texel.
+Value Lowering::read_buffer(const Statement& s) {
+    const std::optional<double> handle = builder_.constant_of(value(s.operands[0])[0]);
+    if (!(handle >= 0.0) || handles_.at(static_cast<std::size_t>(*handle)).declaration != nullptr)
+        refuse("an array of texel buffers, or one that is chosen while the shader runs");
+    const NamedTexture& buffer = handles_.at(static_cast<std::size_t>(*handle));
+    if (program_.tables[buffer.table].size() < 4) program_.tables[buffer.table].resize(4);
+    const std::size_t texels = program_.tables[buffer.table].size() / 4;
+    if (s.op == spv::OpImageQuerySize)
+        return {options_.symbolic ? symbol(buffer.name + ".size")
+                                  : builder_.constant(static_cast<double>(texels))};
+    const Register index = value(s.operands[1])[0];
+    Value texel;
+    for (std::size_t c = 0; c < types_.at(s.type).scalars; ++c) {
+        // To compare two programs, any function of the buffer's name and the index will do.
+        texel.push_back(options_.symbolic ? builder_.make(Discrete::bit_xor,
+                                                          symbol(fmt::format("{}.{}", buffer.name, c)), index)
+                                          : look_up(index, {buffer.table, c, 4, texels}));
+    }
+    note(Note::Kind::texture, buffer.name, texel);
+    return texel;
 }
 
 /// Also takes the implicit gradients, under the instruction's own guard and not that of a choice of texture.
 void Lowering::set_coordinate(Read& read, const Statement& s, const Type& image) {
-    const Scalars given = scalars(s.words[1]);
+    const Scalars given = scalars(s.operands[1]);
     const std::size_t axes = axes_of(image);
     const auto projected = [&](Scalar x) { return is_projective(s.op) ? x / given[axes] : x; };
     if (axes == 1 && read.kind != Read::Kind::fetch) read.operands[Read::at + 1] = builder_.constant(0.5);
     for (std::size_t i = 0; i < axes; ++i) read.operands[Read::at + i] = projected(given[i]).r;
+    for (std::size_t i = 0; image.dimensions == spv::DimSubpassData && i < 2; ++i) {
+        const Scalar pixel = scalar(built_in_input(spv::BuiltInFragCoord)[i]).apply(Op::floor);
+        read.operands[Read::at + i] = (pixel + given[i]).r;
+    }
     if (image.arrayed && given.size() > axes) read.operands[Read::at + 3] = given[axes].r;
-    if (read.compares) read.operands[Read::reference] = projected(scalars(s.words[2])[0]).r;
+    if (read.compares) read.operands[Read::reference] = projected(scalars(s.operands[2])[0]).r;
 
     // SPIR-V lists each sampling instruction with an implicit level, and then with an explicit one.
     const bool implicit =
@@ -122,7 +160,11 @@ Value Lowering::set_image_operands(Read& read, std::span<const std::uint32_t> wo
         words = words.subspan(1);
         std::ranges::copy(value(words[0]), std::span(read.operands).subspan(first).begin());
     };
-    if (has(spv::ImageOperandsBiasMask)) take(Read::lod);
+    if (has(spv::ImageOperandsBiasMask)) {
+        take(Read::lod);
+        // llvmpipe's anisotropic filter goes astray under a bias as it does under such gradients.
+        read.explicit_gradients = options_.for_bounds;
+    }
     if (has(spv::ImageOperandsLodMask)) {
         take(Read::lod);
         if (read.kind == Read::Kind::gradients) read.kind = Read::Kind::level;
@@ -197,9 +239,7 @@ Value Lowering::texture_size(const Type& image, std::uint32_t texture, Register 
                                         : 1,
                            slices};
     sides.resize(image.dimensions == spv::DimCube ? 2 : axes_of(image));
-    const std::size_t levels = screen_sized || !binding.sampler.mips
-                                   ? 1
-                                   : std::bit_width(static_cast<unsigned>(std::ranges::max(sides)));
+    const auto levels = static_cast<std::size_t>(level_count(binding));
 
     Value size;
     for (const int side : sides) {
@@ -219,16 +259,19 @@ Value Lowering::texture_size(const Type& image, std::uint32_t texture, Register 
 
 bool Lowering::lower_texture(const Statement& s) {
     if (s.op == spv::OpSampledImage || s.op == spv::OpImage) {
-        define(s.result, Value{value(s.words[0])[0], value(s.words.back())[1]});
+        define(s.result, Value{value(s.operands[0])[0], value(s.operands.back())[1]});
         return true;
     }
-    const bool reads = (s.op >= spv::OpImageSampleImplicitLod && s.op <= spv::OpImageDrefGather) ||
-                       s.op == spv::OpImageQueryLod;
+    const bool reads =
+        (s.op >= spv::OpImageSampleImplicitLod && s.op <= spv::OpImageRead) || s.op == spv::OpImageQueryLod;
     if (!reads && s.op != spv::OpImageQuerySizeLod && s.op != spv::OpImageQuerySize &&
         s.op != spv::OpImageQueryLevels)
         return false;
-    const Type& image = type_of(s.words[0]);
-    if (image.dimensions > spv::DimRect) refuse("buffer textures");
+    const Type& image = type_of(s.operands[0]);
+    if (image.dimensions == spv::DimBuffer) {
+        define(s.result, read_buffer(s));
+        return true;
+    }
 
     Read read{.kind = read_kind(s.op), .compares = compares_depth(s.op)};
     Value four_offsets;
@@ -236,23 +279,28 @@ bool Lowering::lower_texture(const Statement& s) {
         read.operands.fill(builder_.constant(0));
         set_coordinate(read, s, image);
         if (s.op == spv::OpImageGather) {
-            const std::optional<double> component = builder_.constant_of(value(s.words[2])[0]);
+            const std::optional<double> component = builder_.constant_of(value(s.operands[2])[0]);
             if (!(component >= 0.0 && component <= 3.0))
                 refuse("a gather whose component is not a constant from 0 to 3");
             read.component = static_cast<int>(*component);
         }
         four_offsets = set_image_operands(
-            read, std::span(s.words).subspan(read.compares || s.op == spv::OpImageGather ? 3 : 2));
+            read, std::span(s.operands).subspan(read.compares || s.op == spv::OpImageGather ? 3 : 2));
     }
-    const Value handles = value(s.words[0]);
+    const Value handles = value(s.operands[0]);
     Value result = for_each_texture(handles[0], handles[1], [&](std::uint32_t texture) {
         read.texture = texture;
         if (reads) return lower_read(read, four_offsets, image);
-        const Value size =
-            texture_size(image, texture, s.words.size() > 1 ? value(s.words[1])[0] : builder_.constant(0));
+        const Value size = texture_size(
+            image, texture, s.operands.size() > 1 ? value(s.operands[1])[0] : builder_.constant(0));
         return s.op == spv::OpImageQueryLevels ? Value{size.back()} : size;
     });
-    result.resize(types_.at(s.type).scalars);
+    const Type& type = types_.at(s.type);
+    result.resize(type.scalars);
+    for (Register& r : result) {
+        if (type.scalar == ScalarType::real && is_short(s.result, type))
+            r = builder_.rounded(r, Precision::converted_half);
+    }
     define(s.result, std::move(result));
     return true;
 }

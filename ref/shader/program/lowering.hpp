@@ -8,6 +8,7 @@
 #include "scene/api_rules.hpp"
 #include "shader/program/formulas.hpp"
 #include "shader/program/lower.hpp"
+#include "shader/program/spirv.hpp"
 #include "shader/program/state.hpp"
 
 /// Runs a module's SPIR-V on registers in place of numbers, and so writes its flat program.
@@ -20,6 +21,8 @@ struct Type {
     Id element = 0;           // Of a vector, matrix, array or pointer; the image of a sampled image.
     std::size_t length = 0;
     std::vector<Id> members;
+    std::vector<std::size_t> starts;  // Of each member.
+    unsigned bits = 32;               // Of each number.
     ScalarType scalar = ScalarType::real;
     spv::Dim dimensions = spv::Dim2D;
     bool arrayed = false;
@@ -49,11 +52,16 @@ public:
     Lowering(const ShaderModule& module, const Bindings& bindings, const LowerOptions& options,
              Program& program);
     void run();
+    [[noreturn]] void refuse(std::string_view what) const;
 
 private:
-    // Variables that SPIR-V does not have. Those of the wanted variables count down from the last.
-    static constexpr Id discarded = ~0U, way_out = ~1U, first_watched = ~2U;
-    static constexpr std::size_t most_watched_scalars = 16;
+    // The cells of variables that SPIR-V does not have. The wanted variables' come last.
+    static constexpr Cell discarded = 0, way_out = 1, first_watched = 2, most_watched_scalars = 16;
+    static constexpr Id the_end = ~0U;  // The outermost target.
+
+    struct Extent {
+        Cell first = 0, count = 0;
+    };
 
     /// A label that ways may reach while the construct that leads to it is still being lowered.
     struct Target {
@@ -65,22 +73,43 @@ private:
 
     // lower.cpp
     void execute(const Statement& s);
-    const Value& value(Id id) const;
+    bool lower_without_arithmetic(const Statement& s);
+    const Value& value(Id id);
+    Extent make_room(Id id, std::size_t scalars);
+    Value held(Extent cells) const;
+    void hold(Id id, const Value& held);
+    static Cell watched(std::size_t wanted) {
+        return first_watched + static_cast<Cell>(wanted) * most_watched_scalars;
+    }
     Scalars scalars(Id id);
     Scalar scalar(Register r) { return {&builder_, r}; }
     Scalar constant(double x) { return scalar(builder_.constant(x)); }
     const Type& type_of(Id value_id) const { return types_.at(value_types_.at(value_id)); }
     void define(Id id, Value result);
     void define(Id id, const Scalars& result);
-    [[noreturn]] void refuse(std::string_view what) const;
     void note(Note::Kind kind, const std::string& name, const Value& values, bool natural = false);
-    Value result_for(std::size_t wanted, const State& last);
+    void note_line();
+    Value result_for(std::size_t wanted);
+
+    // lower_precision.cpp
+    bool is_short(Id id, const Type& type) const;
+    bool computes_in_halves(const Statement& s);
+    void narrow(Id id, const Type& type, Value& numbers);
+    void require_low_range(Id variable, const Type& type, Value& numbers);
+    bool lower_conversion(const Statement& s);
+
+    // lower_subgroup.cpp
+    bool lower_subgroup(const Statement& s);
+    Value subgroup_input(spv::BuiltIn built_in);
 
     // lower_globals.cpp
     void declare(const Statement& s);
-    Type make_type(const Statement& s) const;
+    Type make_type(const Statement& s);
+    Type image_type(const Statement& s) const;
     void declare_variable(const Statement& s);
-    std::vector<double> bound_numbers(Id variable, std::size_t scalars) const;
+    bool declare_table(const Statement& s, const Pointer& pointer);
+    const Type& type_of_scalar(Id type, std::size_t index) const;
+    std::vector<double> bound_numbers(Id variable, Id type) const;
     Value input_value(Id variable, const Type& type);
     Value built_in_input(spv::BuiltIn built_in);
     Value opaque_value(Id variable, Id type);
@@ -96,7 +125,8 @@ private:
     bool branch(Id label, const Block& block);
     void leave(const Statement& exit);
     void call(const Statement& s);
-    void run_function(Id id);
+    Extent room_for_locals(Id id);
+    bool run_function(Id id);
     void open(Id label);
     bool close();
 
@@ -118,8 +148,10 @@ private:
     Value load(const Pointer& pointer);
     Register load_scalar(Id variable, std::size_t at, std::span<const Pointer::Index> indices);
     Register pick(Register index, std::size_t count, const std::function<Register(std::size_t)>& element);
+    Register in_range(Register value, Register index, std::size_t count);
     Register look_up(Register index, const LookUp& elements);
-    void store(const Pointer& pointer, const Value& stored);
+    void store(const Pointer& pointer, Value stored);
+    void lower_access_chain(const Statement& s, Pointer pointer);
     void note_variable(const Pointer& pointer);
     void guard_built_in(const Pointer& pointer);
 
@@ -138,6 +170,8 @@ private:
     Value lower_read(Read read, const Value& four_offsets, const Type& image);
     Value emit_read(const Read& read);
     void set_coordinate(Read& read, const Statement& s, const Type& image);
+    Value read_buffer(const Statement& s);
+    Register unflushed(Register value, int depth = 0);
     Value texture_size(const Type& image, std::uint32_t texture, Register level);
 
     const ShaderModule& module_;
@@ -148,17 +182,26 @@ private:
     Spirv spirv_;
     Builder builder_;
 
+    const bool relaxes_;  // Its relaxed precision may mean 16 bits.
+
     State state_;
+    std::unordered_map<Id, Extent>
+        cells_;  // Of variables, functions' results, and values that outlive a block.
+    std::unordered_map<Id, Extent> locals_;  // By function.
+    Cell cells_taken_;
     std::vector<Target> targets_;
     std::vector<Id> calls_;
     std::set<Id> running_loops_;  // Those that could not be unrolled.
     std::size_t statements_run_ = 0;
+    std::size_t longest_indexed_ = 0;  // Of the arrays that the loop being unrolled has reached into.
+    Place last_return_;
+    Register last_line_ = always;  // Its note.
 
     std::unordered_map<Id, Type> types_;
     std::unordered_map<Id, Id> value_types_;
     std::unordered_map<Id, Value> values_;
     std::unordered_map<Id, Pointer> pointers_;
-    std::map<Id, std::size_t> tables_;  // A uniform variable's, in Program::tables.
+    std::map<Id, std::size_t> tables_;  // A uniform's or a constant array's, in Program::tables.
     std::unordered_map<Id, std::vector<const UniformDeclaration*>> uniforms_;  // By their variable.
     std::map<std::string, std::uint32_t> symbols_;
     std::vector<std::size_t> watched_sizes_;
@@ -168,9 +211,11 @@ private:
 
     struct NamedTexture {
         std::string name;
-        const TextureDeclaration* declaration;
+        const TextureDeclaration* declaration = nullptr;
+        std::size_t table = 0;  // Of a texel buffer, which has no declaration.
     };
-    std::vector<NamedTexture> handles_;  // Textures and samplers, by their numbers.
+    // Textures and samplers, by their numbers. None is 0 or 1, a choice between which would pass for a flag.
+    std::vector<NamedTexture> handles_{2};
     std::map<std::pair<int, int>, std::uint32_t> sampled_textures_;
     std::map<Read, std::uint32_t> reads_;
 };

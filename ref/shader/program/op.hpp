@@ -46,19 +46,22 @@ enum class Op : std::uint8_t {
     select,
     discrete,  // The Discrete function numbered `index`.
 
-    round_float,
-    round_half,
-    round_tie,   // round_even, but a device may break a tie either way.
-    round_code,  // The same, but a device may give any code within 0.6 (D3D11.3 3.2.3.6), as NVIDIA's do.
-    unit_range,  // The value is known to be a component of a unit vector.
-    require,     // The first operand, undefined for the Hazard `index` unless the second holds.
-    possibly,    // 1 if the flag may hold.
-    unknown,     // Anything from the first operand to the second. No two are the same value.
+    round_float,  // To the instruction's Precision.
+    round_tie,    // round_even, but a device may break a tie either way.
+    round_code,   // The same, but a device may give any code within 0.6 (D3D11.3 3.2.3.6), as NVIDIA's do.
+    unit_range,   // The value is known to be a component of a unit vector.
+    require,      // The first operand, undefined for the Hazard `index` unless the second holds.
+    possibly,     // 1 if the flag may hold.
+    unknown,      // Anything from the first operand to the second. No two are the same value.
+    stranger,     // What another pixel of the subgroup has in place of the operand: the Stranger `index`.
+    share,        // a / (a + b) of two weights, with no rounding.
+    weigh,        // mix, as a range alone and with no rounding.
+    mean,  // The quotient a, which is known to be the WeightedMean b of `index` steps, with the divisor c.
 
     look_up,     // Program::look_ups[index], at a whole number.
     derivative,  // The Derivative numbered `index`. y runs down the screen.
     read,        // Program::reads[index]. Its channels follow at once.
-    channel,
+    channel,     // `index` is 0 to 3, or 4 more for one whose denormals are not flushed.
 
     guard,   // Holds where the first operand, an outer guard, and the second both do. `index` is its depth.
     carry,   // A copy, which `assign` may change.
@@ -122,13 +125,16 @@ inline constexpr auto operations = std::to_array<Operation>({
     {Op::select,       "select",       3, OpKind::exact},
     {Op::discrete,     "discrete",     2, OpKind::exact},
     {Op::round_float,  "round_float",  1, OpKind::for_bounds},
-    {Op::round_half,   "round_half",   1, OpKind::for_bounds},
     {Op::round_tie,    "round_tie",    1, OpKind::for_bounds},
     {Op::round_code,   "round_code",   1, OpKind::for_bounds},
     {Op::unit_range,   "unit_range",   1, OpKind::for_bounds},
     {Op::require,      "require",      2, OpKind::for_bounds},
     {Op::possibly,     "possibly",     1, OpKind::for_bounds},
     {Op::unknown,      "unknown",      2, OpKind::for_bounds},
+    {Op::stranger,     "stranger",     1, OpKind::for_bounds},
+    {Op::share,        "share",        2, OpKind::for_bounds},
+    {Op::weigh,        "weigh",        3, OpKind::for_bounds},
+    {Op::mean,         "mean",         3, OpKind::for_bounds},
     {Op::look_up,      "look_up",      1, OpKind::fetch},
     {Op::derivative,   "derivative",   1, OpKind::fetch},
     {Op::read,         "read",         0, OpKind::fetch},

@@ -29,10 +29,12 @@ P flag(const ConditionOf<P>& condition) {
     return select(condition, P(1.0), P(0.0));
 }
 
-/// Whether float32 has enough digits for it. Veltkamp's splitting keeps the first 24 bits.
+inline constexpr double float_splitter = 0x1p29 + 1, half_splitter = 0x1p42 + 1;
+
+/// Whether float32, or a half, has enough digits for it. Veltkamp's splitting keeps the first 24 or 11 bits.
 template <class P>
-auto fits_float(const P& x) {
-    const P scaled = x * (0x1p29 + 1);
+auto fits_float(const P& x, double splitter = float_splitter) {
+    const P scaled = x * splitter;
     return !(abs(scaled - (scaled - x) - x) > 0.0);
 }
 
@@ -78,6 +80,8 @@ void with_operation(Op op, std::uint32_t index, const Use& use) {
         case Op::cos:          return by_lane([](double a, double) { return cosine(a); });
         case Op::asin:         return by_lane([](double a, double) { return arc_sine(a); });
         case Op::atan2:        return by_lane([](double a, double b) { return arc_tangent(a, b); });
+        case Op::share:        return binary([](P a, P b) { return a / (a + b); });
+        case Op::weigh:
         case Op::mix:          return use([](P a, P b, P t) { return mix(a, b, t); });
         case Op::smooth:       return unary([](P t) { return t * t * (3.0 - 2.0 * t); });
         case Op::negate:       return unary([](P a) { return -a; });
@@ -98,12 +102,12 @@ void with_operation(Op op, std::uint32_t index, const Use& use) {
             return by_lane([index](double a, double b) { return discrete(static_cast<Discrete>(index), a, b).value_or(0); });
         case Op::round_tie:
         case Op::round_code:   return unary([](P a) { return round_even(a); });
-        case Op::round_float: case Op::round_half: case Op::unit_range: case Op::require: case Op::possibly:
+        case Op::round_float: case Op::unit_range: case Op::require: case Op::possibly: case Op::mean:
         case Op::unknown:
         case Op::carry:        return unary([](P a) { return a; });
         // These need more than their operands.
         case Op::constant: case Op::undefined: case Op::input: case Op::symbol: case Op::look_up: case Op::derivative:
-        case Op::read: case Op::channel: case Op::assign: case Op::loop: case Op::repeat: case Op::note:
+        case Op::read: case Op::channel: case Op::assign: case Op::loop: case Op::repeat: case Op::note: case Op::stranger:
             return;
     }
     // clang-format on

@@ -31,17 +31,29 @@ enum class Hazard : std::uint8_t {
     smoothstep_order,
     negative_remainder,
     zero_length,
-    endless_loop
+    endless_loop,
+    short_integer,
+    low_precision,
+    index_not_uniform
 };
+
+/// How another pixel's value differs from this one's.
+enum class Stranger : std::uint8_t { opposite, lower, higher, lower_real, higher_real, other_bits };
+
+/// What a device may round a result to. It may convert to a half, as in packing or a read, less well than it
+/// computes in them.
+enum class Precision : std::uint8_t { single, half, converted_half };
 
 struct Place {
     std::uint32_t file = 0;  // In Program::files.
     std::uint32_t line = 0;
+
     auto operator<=>(const Place&) const = default;
 };
 
 struct Instruction {
     Op op = Op::constant;
+    Precision precision = Precision::single;
     std::array<Register, 3> operands{};
     std::uint32_t index = 0;
     double value = 0;  // Of a constant.
@@ -71,7 +83,8 @@ struct Input {
     Kind kind = Kind::varying;
     std::size_t declaration = 0;  // In ShaderModule::inputs.
     std::size_t component = 0;
-    std::string name;  // A varying's semantic if it has one, and how it is interpolated if that is unusual.
+    std::string name;   // A varying's semantic if it has one, and how it is interpolated if that is unusual.
+    bool flat = false;  // The same over a triangle.
     bool in_helpers = false;
 };
 
@@ -108,7 +121,7 @@ struct LookUp {
 
 /// What a trace shows when execution comes here.
 struct Note {
-    enum class Kind : std::uint8_t { variable, texture, branch };
+    enum class Kind : std::uint8_t { variable, texture, branch, line };
     Kind kind = Kind::variable;
     std::string function;
     std::string name;
@@ -132,7 +145,8 @@ struct Program {
     std::vector<std::string> symbols;
     std::vector<std::string> files;
     std::map<Place, std::string>
-        nodes;  // In a material graph's translation: the node that a line stands for.
+        nodes;                 // In a material graph's translation: the node that a line stands for.
+    std::vector<Place> lines;  // If asked for: each that holds code, in order, whether or not it was reached.
 
     /// "FILE:LINE"
     std::string where(Place place) const { return files[place.file] + ':' + std::to_string(place.line); }

@@ -97,15 +97,20 @@ void mark_for_derivatives(Program& program) {
 std::vector<std::size_t> last_uses(Program& program) {
     const std::size_t size = program.instructions.size();
     std::vector<std::size_t> last(size);
+    std::vector<std::size_t> ends(size);  // Of each loop.
+    for (std::size_t r = 0; r < size; ++r) {
+        if (program.instructions[r].op == Op::repeat) ends[program.instructions[r].operands[0]] = r;
+    }
+    std::vector<std::size_t> loops;  // Those that are open, the outermost first.
     for (std::size_t r = 0; r < size; ++r) {
         Instruction& instruction = program.instructions[r];
         last[r] = instruction.op == Op::constant ? size : r;
-        for_each_operand(program, instruction,
-                         [&](Register operand) { last[operand] = std::max(last[operand], r); });
-        for (Register before = 0; instruction.op == Op::repeat && before < instruction.operands[0];
-             ++before) {
-            if (last[before] > instruction.operands[0]) last[before] = std::max(last[before], r);
-        }
+        for_each_operand(program, instruction, [&](Register operand) {
+            const auto later = std::ranges::upper_bound(loops, operand);
+            last[operand] = std::max(last[operand], later == loops.end() ? r : ends[*later]);
+        });
+        if (instruction.op == Op::loop) loops.push_back(r);
+        if (instruction.op == Op::repeat) loops.pop_back();
     }
     for (const std::vector<Register>& result : program.results) {
         for (const Register r : result) last[r] = size;

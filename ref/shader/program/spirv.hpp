@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <map>
 #include <set>
-#include <span>
 #include <string>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "shader/compile/spirv_code.hpp"
@@ -15,14 +16,13 @@ namespace gt::shader {
 
 using compile::Id;
 
-struct Statement {
-    spv::Op op = spv::OpNop;
-    Id type = 0;
-    Id result = 0;
-    std::vector<std::uint32_t> words;  // What follows those two.
+struct Statement : compile::Instruction {
     Place place;
 
     std::string name() const;
+
+    /// It does something, on the line that it is given.
+    bool runs() const;
 };
 
 struct Block {
@@ -45,9 +45,16 @@ struct Function {
 };
 
 struct Spirv {
-    Spirv(std::span<const std::uint32_t> words, const std::string& main_file);
+    Spirv(compile::SpirvCode code, const std::string& main_file);
 
     std::string name_of(Id id) const;
+    bool has(Id id, spv::Decoration decoration) const { return index.decoration(id, decoration).has_value(); }
+    std::optional<spv::BuiltIn> built_in(Id id, int member = compile::SpirvIndex::whole) const;
+
+    /// Those that have a statement that runs, in order.
+    std::vector<Place> lines() const;
+
+    compile::SpirvIndex index;
 
     std::vector<Statement> globals;  // Types, constants and variables, in order.
     std::map<Id, Function> functions;
@@ -55,14 +62,10 @@ struct Spirv {
     Id entry = 0;
     bool embedded = false;  // Its source is GLSL ES.
     std::set<spv::ExecutionMode> modes;
-    std::map<Id, std::string> libraries;
+    std::set<std::string, std::less<>> low_precision;  // The names of GLSL's lowp variables.
 
-    std::set<Id> used_in_other_blocks;
-    std::set<Id> relaxed;
-    std::map<Id, std::string> names;
-    std::map<std::pair<Id, std::uint32_t>, std::string> member_names;
-    std::map<Id, spv::BuiltIn> built_ins;
-    std::map<std::pair<Id, std::uint32_t>, spv::BuiltIn> member_built_ins;
+    std::unordered_set<Id> used_in_other_blocks;
+    std::unordered_map<Id, Id> only_value;  // Of a variable, if just one statement may write to it; else 0.
     std::vector<std::string> files;
 };
 

@@ -45,6 +45,41 @@ TEST(ShaderRules, AHashOfASineIsUnstableAndOneOfIntegersIsNot) {
                 ElementsAre());
 }
 
+TEST(ShaderRules, ADerivativeUnderABranchIsNotTheSameOneBeforeIt) {
+    EXPECT_THAT(shader_findings("o = vec4(dFdx(p.x));\nif (p.x < 5.0) o.x += dFdx(p.x);"),
+                ElementsAre("divergent-derivative 5 8"));
+}
+
+TEST(ShaderRules, ConstantsAndUnsetVariablesAreBlamedOnALine) {
+    EXPECT_THAT(shader_findings("const float width = 0.0;\no = vec4(width / (width + width));"),
+                ElementsAre("not-finite 5 128"));
+    EXPECT_THAT(shader_findings("float wet;\nif (p.x > 4.0) wet = 1.0;\no = vec4(wet);"),
+                ElementsAre("undefined-result 6 32"));
+}
+
+TEST(ShaderRules, WhatOnlySomeDevicesGetWrongIsFoundOnAny) {
+    const auto lines = [](const std::string& body, const std::string& keys = "") {
+        std::vector<int> found;
+        const std::string head =
+            "#extension GL_EXT_nonuniform_qualifier : require\nin vec3 p; out vec4 o; uniform sampler2D "
+            "maps[];\n";
+        const FlatShaderScene scene;
+        scene.write("a.frag", head + "void main() {\n" + body + "\n}");
+        for (const LintFinding& finding : lint(scene.load(
+                 "[terrain.shader]\nfile = 'a.frag'\nlanguage = 'vulkan'\ninputs = { p = 'position' }\n" +
+                 keys)))
+            found.push_back(finding.line);
+        return found;
+    };
+    EXPECT_THAT(lines("mediump float x = p.x * 30.0;\no = vec4(x * x);"), ElementsAre(6));
+    EXPECT_THAT(lines("mediump float x = p.x * 10.0;\no = vec4(x * x);"), ElementsAre());
+    EXPECT_THAT(lines("lowp float x = p.x * 0.2;\no = vec4(x);"), ElementsAre(5));
+    EXPECT_THAT(lines("lowp float x = p.x * 0.1;\no = vec4(x);"), ElementsAre());
+    const std::string maps = "textures.maps = [[1, 0, 0], [0, 1, 0]]";
+    EXPECT_THAT(lines("o = textureLod(maps[int(p.x) / 8], p.xz, 0.0);", maps), ElementsAre(5));
+    EXPECT_THAT(lines("o = textureLod(maps[nonuniformEXT(int(p.x) / 8)], p.xz, 0.0);", maps), ElementsAre());
+}
+
 TEST(ShaderRules, WhatABranchGuardsIsClean) {
     EXPECT_THAT(shader_findings("o = vec4(p.x > 2.0 ? sqrt(p.x - 2.0) : 0.0);"), ElementsAre());
 }

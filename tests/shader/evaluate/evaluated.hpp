@@ -21,7 +21,7 @@ public:
     explicit Evaluated(const std::string& body, bool bounds = false, std::string_view isa = "scalar",
                        const std::string& before = "") {
         const ShaderModulePtr module =
-            compile_text(fmt::format("#version 450\nin vec3 v; out float o; int exponent; {}\nfloat f(float "
+            compile_text(fmt::format("#version 450\n{} in vec3 v; out float o; int exponent;\nfloat f(float "
                                      "x, float y, float z) {{ {} }}\nvoid main() {{ o = f(v.x, v.y, v.z); }}",
                                      before, body),
                          "t.frag");

@@ -10,10 +10,7 @@
 namespace gt::trials {
 namespace {
 
-enum class Dialect { opengl, vulkan, hlsl };
-
-constexpr std::string_view glsl_head = R"(#version 450
-#define READ texture
+constexpr std::string_view glsl_head = R"(#define READ texture
 #define BIAS texture
 #define LEVEL textureLod
 #define GRAD textureGrad
@@ -21,6 +18,8 @@ constexpr std::string_view glsl_head = R"(#version 450
 #define ATAN2 atan
 #define MUL(a, b) ((a) * (b))
 #define FRAG gl_FragCoord
+#define LIST(type, a, b, c, d) type(a, b, c, d)
+#define PAIR Pair
 layout(binding = 0, std140) uniform Values { float gain; int count; bool flag; mat3 turn; vec4 table[4]; };
 layout(binding = 1) uniform sampler2D map0;
 layout(binding = 2) uniform sampler2D map1;
@@ -55,6 +54,8 @@ constexpr std::string_view hlsl_head = R"(#define vec2 float2
 #define FETCH(map, at, level) map.Load(int3(at, level))
 #define ATAN2 atan2
 #define MUL mul
+#define LIST(type, a, b, c, d) {a, b, c, d}
+#define PAIR(a, b) {a, b}
 cbuffer Values { float gain; int count; bool flag; float3x3 turn; float4 table[4]; };
 Texture2D map0;
 Texture2D map1;
@@ -82,11 +83,11 @@ mat3 m = turn;
 int i0 = int(FRAG.x) / 4, i1 = int(FRAG.y) / 3;
 uint u0 = uint(FRAG.x) + 64u * uint(FRAG.y);
 bool b0 = n.x > 0.0;
-float a[4] = {uv.y, gain, n.z, 0.5};
-Pair s = {uv, 0.75};
+float a[4] = LIST(float[4], uv.y, gain, n.z, 0.5);
+Pair s = PAIR(uv, 0.75);
 )";
 
-constexpr std::string_view glsl_vertex = R"(#version 450
+constexpr std::string_view glsl_vertex = R"(
 layout(binding = 6, std140) uniform Camera { mat4 to_clip; float swell; };
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -141,7 +142,19 @@ std::string random_textures(Dice& dice) {
     return text;
 }
 
-std::string random_scene(Dice& dice, const RandomProgram& program, Dialect dialect) {
+/// The first lines of a pixel stage in OpenGL ES's language, with any precisions.
+std::string random_es_version(Dice& dice) {
+    std::string text = "#version 320 es\n#define dFdxFine dFdx\n#define dFdyCoarse dFdy\n";
+    text += fmt::format("precision {} float;\n", dice.one_of({"mediump", "mediump", "highp"}));
+    text += fmt::format("precision {} int;\n", dice.one_of({"mediump", "highp", "highp", "highp"}));
+    for (const char* sampler : {"2D", "2DArray", "3D", "Cube"})
+        text += fmt::format("precision {} sampler{};\n", dice.one_of({"lowp", "mediump", "highp"}), sampler);
+    return text;
+}
+
+}  // namespace
+
+std::string random_view(Dice& dice, const RandomProgram& program, Dialect dialect) {
     const std::vector<int> size{32 + dice.below(2), 24 + dice.below(2)};
     const std::vector<double> eye{dice.between(0, 16), dice.between(7, 14), dice.between(14, 20)};
     std::string text = fmt::format(
@@ -151,8 +164,15 @@ std::string random_scene(Dice& dice, const RandomProgram& program, Dialect diale
     text += fmt::format(
         "\n[terrain]\nheightmap = {{ generate = \"hills\", seed = {}, size = 9, features = 1 }}\n"
         "extent = 16\nheight_range = [0, 3]\n\n[terrain.shader]\nfile = \"{}\"\n",
-        1 + dice.below(99), program.file);
+        1 + dice.below(99), program.name + program.extension);
     if (dialect == Dialect::vulkan) text += "language = \"vulkan\"\n";
+    return text;
+}
+
+namespace {
+
+std::string random_scene(Dice& dice, const RandomProgram& program, Dialect dialect) {
+    std::string text = random_view(dice, program, dialect);
     if (program.vertex.empty()) {
         text += "inputs = { p = \"position\", n = \"normal\", uv = \"uv\" }\n\n[terrain.shader.uniforms]\n";
     } else {
@@ -160,7 +180,7 @@ std::string random_scene(Dice& dice, const RandomProgram& program, Dialect diale
             "vertex = \"vertex-{}\"\n"
             "inputs = {{ position = \"position\", normal = \"normal\", place = \"uv\" }}\n\n"
             "[terrain.shader.uniforms]\nto_clip = \"$view_projection\"\nswell = {:.2f}\n",
-            program.file, dice.between(0, 0.5));
+            program.name + program.extension, dice.between(0, 0.5));
     }
     text += fmt::format("gain = {:.3f}\n", dice.between(-1, 1));
     text += fmt::format("count = {}\n", dice.below(9) - 2);
@@ -173,20 +193,26 @@ std::string random_scene(Dice& dice, const RandomProgram& program, Dialect diale
 }  // namespace
 
 std::filesystem::path RandomProgram::write(const std::filesystem::path& folder) const {
-    write_text(folder / file, fmt::format("{}{}\n{}", head, fmt::join(lines, "\n"), tail));
-    if (!vertex.empty()) write_text(folder / ("vertex-" + file), vertex);
-    write_text(folder / "random.toml", scene);
-    return folder / "random.toml";
+    write_text(folder / (name + extension), fmt::format("{}{}\n{}", head, fmt::join(lines, "\n"), tail));
+    if (!vertex.empty()) write_text(folder / ("vertex-" + name + extension), vertex);
+    if (!texture.empty()) write_file(folder / (name + ".dds"), texture);
+    write_text(folder / (name + ".toml"), scene);
+    return folder / (name + ".toml");
 }
 
 RandomProgram random_program(unsigned seed) {
     Dice dice(seed, 0);
-    const Dialect dialect = dice.one_of({Dialect::opengl, Dialect::opengl, Dialect::vulkan, Dialect::hlsl});
+    const Dialect dialect = dice.one_of({Dialect::opengl, Dialect::es, Dialect::vulkan, Dialect::hlsl});
     const bool hlsl = dialect == Dialect::hlsl;
-    RandomProgram program{.file = hlsl ? "random.hlsl" : "random.glsl",
-                          .head = fmt::format("{}{}", hlsl ? hlsl_head : glsl_head, common_head),
+    const bool es = dialect == Dialect::es;
+    const std::string version = hlsl ? "" : es ? random_es_version(dice) : "#version 450\n";
+    RandomProgram program{.name = fmt::format("program{}", seed),
+                          .extension = hlsl ? ".hlsl" : ".glsl",
+                          .head = fmt::format("{}{}{}", version, hlsl ? hlsl_head : glsl_head, common_head),
                           .tail = "FINISH\n}\n"};
-    if (dice.chance(0.2)) program.vertex = hlsl ? hlsl_vertex : glsl_vertex;
+    if (dice.chance(0.2))
+        program.vertex = hlsl ? std::string(hlsl_vertex)
+                              : fmt::format("#version {}{}", es ? "320 es" : "450", glsl_vertex);
     program.lines = random_statements(dice, hlsl);
     program.scene = random_scene(dice, program, dialect);
     return program;

@@ -96,6 +96,11 @@ const Forms inner_forms{
       "$4.z",
       "@unpackHalf2x16(packHalf2x16($2)).y",
       "@uintBitsToFloat(($u >> 9u) | 0x3f800000u)",
+      "($c * $c / $c)",
+      "(float(int($c * 100.0)) / 128.0)",
+      "((f0 * pow(abs(f1), 8.0) + f2 * pow(abs(v2.x), 8.0)) / max(pow(abs(f1), 8.0) + pow(abs(v2.x), 8.0), "
+      "0.001))",
+      "smoothstep($c + 1.5, -$c, $f)",
       "shaped($f, $f)",
       "~(dFdx($f) * 4.0)",
       "~(dFdy($f) * 4.0)",
@@ -191,7 +196,10 @@ const std::vector<std::string_view>& assignments() {
                                                      "s.v = $2;",
                                                      "s.w *= $f;",
                                                      "trade(f0, f1, $f);",
-                                                     "@f1 = modf($f, f2);"};
+                                                     "@f1 = modf($f, f2);",
+                                                     "@f1 = frexp($f, i1);",
+                                                     "@u0 = packHalf2x16($2);",
+                                                     "@v2 = unpackHalf2x16($u & 0x3bff3bffu);"};
     return forms;
 }
 

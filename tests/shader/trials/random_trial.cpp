@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,10 @@
 #include "load/load_scene.hpp"
 #include "random_program.hpp"
 #include "render/render.hpp"
+#include "shader/compile/compile.hpp"
+#include "shader/program/discrete.hpp"
+#include "shader/program/listing.hpp"
+#include "shader/program/lower.hpp"
 #include "support/folders.hpp"
 #include "trials.hpp"
 
@@ -47,7 +52,30 @@ std::size_t end_of_block(const std::vector<std::string>& lines, std::size_t firs
 
 }  // namespace
 
-bool try_random_programs(Device& device, unsigned first_seed, unsigned count) {
+bool programs_use_every_operation(unsigned count) {
+    std::set<std::string> unused;
+    for (const shader::Operation& row : shader::operations) {
+        if (is_arithmetic(row.op) && row.op != shader::Op::discrete) unused.emplace(row.name);
+    }
+    for (const shader::DiscreteFunction& row : shader::discrete_functions)
+        unused.insert(fmt::format("integer_{}", row.name));
+    // Mesa 22's llvmpipe gets imulExtended wrong, and may crash on it.
+    std::erase_if(unused, [](const std::string& name) { return name.starts_with("integer_high_product"); });
+    for (unsigned seed = 1; seed <= count && !unused.empty(); ++seed) {
+        const RandomProgram random = random_program(seed);
+        const ShaderModulePtr module =
+            compile_text(fmt::format("{}{}\n{}", random.head, fmt::join(random.lines, "\n"), random.tail),
+                         "random" + random.extension);
+        const shader::Program program = lower(
+            *module, {}, shader::LowerOptions{.wanted = {{.index = 0}, {.index = 1}}, .for_bounds = true});
+        for (const shader::Instruction& instruction : program.instructions)
+            unused.erase(label_of(program, instruction));
+    }
+    if (!unused.empty()) fmt::print("no program uses {}\n", fmt::join(unused, ", "));
+    return unused.empty();
+}
+
+bool try_random_programs(Device& device, Generator generator, unsigned first_seed, unsigned count) {
     const test::TempFolder folder;
     unsigned failing = 0;
     unsigned refused = 0;
@@ -56,10 +84,9 @@ bool try_random_programs(Device& device, unsigned first_seed, unsigned count) {
     std::vector<double> errors;
     for (unsigned seed = first_seed; seed < first_seed + count; ++seed) {
         try {
-            const CaptureVerdict verdict = judged(device, random_program(seed), folder.path());
+            const CaptureVerdict verdict = judged(device, generator(seed), folder.path());
             undecided.push_back(verdict.undecided);
-            errors.push_back(
-                std::max(verdict.layers.back().error.median, verdict.layers.rbegin()[1].error.median));
+            errors.push_back(verdict.layers.back().error.median);
             outside += verdict.outside;
             if (verdict.outside == 0) continue;
             ++failing;
@@ -78,7 +105,8 @@ bool try_random_programs(Device& device, unsigned first_seed, unsigned count) {
         "undecided share: median {:.3g}, ninth decile {:.3g}; median error: median {:.3g}, ninth decile "
         "{:.3g}\n",
         quantile(undecided, 0.5), quantile(undecided, 0.9), quantile(errors, 0.5), quantile(errors, 0.9));
-    return failing == 0 && refused == 0;
+    // Bounds that decide nothing would hold anything.
+    return failing == 0 && refused == 0 && 2 * conclusive >= count;
 }
 
 void write_reduced(Device& device, unsigned seed, const std::filesystem::path& folder) {
@@ -100,7 +128,8 @@ void write_reduced(Device& device, unsigned seed, const std::filesystem::path& f
     for (std::size_t i = 0; i < program.lines.size();) {
         if (!still_fails_without(i, end_of_block(program.lines, i))) ++i;
     }
-    fmt::print("{}{}: {}\n{}\n", program.file, program.vertex.empty() ? "" : " with a vertex stage",
+    fmt::print("{}{}: {}\n{}\n", program.name + program.extension,
+               program.vertex.empty() ? "" : " with a vertex stage",
                failure_text(judged(device, program, folder)), fmt::join(program.lines, "\n"));
 }
 

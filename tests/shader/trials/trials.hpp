@@ -8,16 +8,22 @@
 
 namespace gt::trials {
 
+struct RandomProgram;
+using Generator = RandomProgram (*)(unsigned seed);
+
 struct Device {
     Gpu gpu;
     Profile profile = profile_for_device(gpu.name());
 };
 
 /// True if every program is drawn by both sides and none has a pixel outside its bounds.
-bool try_random_programs(Device& device, unsigned first_seed, unsigned count);
+bool try_random_programs(Device& device, Generator generator, unsigned first_seed, unsigned count);
 
 /// Writes the seed's scene to `folder`. If it fails, its shader is first cut down to what still does.
 void write_reduced(Device& device, unsigned seed, const std::filesystem::path& folder);
+
+/// Whether that many programs, between them, use each arithmetic row of the tables of operations.
+bool programs_use_every_operation(unsigned count);
 
 /// Up to `count` mutants of each scene's shader, against the bounds and against thresholds. True if the
 /// correct captures pass, and 95 % of the mutants that plainly change the picture fail.
