@@ -14,6 +14,8 @@
 #include "load/scene/read_volume.hpp"
 #include "load/shader/read_draws.hpp"
 #include "load/shader/read_shader.hpp"
+#include "load/shader/starter_scene.hpp"
+#include "unreal/asset.hpp"
 
 namespace gt {
 namespace {
@@ -112,7 +114,11 @@ LoadedScene load_document(DocumentNode document, const std::filesystem::path& fi
 
 LoadedScene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
     if (is_map_file(file)) return load_document({}, file, options);
-    return parse_scene(read_text(file), file, options);
+    if (!unreal::is_asset_path(file)) return parse_scene(read_text(file), file, options);
+    LoadedScene loaded = parse_scene(starter_scene({.file = file}, file.parent_path() / "."), file, options);
+    loaded.notes.emplace_back(
+        "the slope and the textures are stand-ins; `init --shader` writes this scene, to edit");
+    return loaded;
 }
 
 LoadedScene parse_scene(std::string_view toml, const std::filesystem::path& file,

@@ -32,7 +32,12 @@ void speak_in_nodes(const ShaderPasses& passes, std::vector<TraceValue>& trace) 
     const SourceFile& source = passes.back().pixel->sources[0];
     if (source.nodes.empty()) return;
     std::erase_if(trace, [&](const TraceValue& value) {
-        return value.file == source.name && !source.nodes.contains(value.line);
+        if (value.file != source.name) return false;
+        const auto line = source.nodes.find(value.line);
+        if (line == source.nodes.end()) return true;
+        // The arguments of a call are variables of that line too.
+        return value.kind != "texture" && !line->second.variable.empty() &&
+               line->second.variable != value.name;
     });
     for (TraceValue& value : trace) {
         if (value.file != source.name) continue;

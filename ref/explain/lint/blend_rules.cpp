@@ -175,6 +175,7 @@ void streaking_faces(const BlendingSurface& mesh, Findings& findings) {
 void lint_blends(const Scene& scene, Findings& findings) {
     for (const BlendingSurface& mesh : BlendingSurface::blending_in(scene)) {
         volume_coverage(scene, mesh, findings);
+        if (!mesh.has_our_fade()) continue;
         height_precision(scene, mesh, findings);
         noise_clipping(mesh, findings);
         tinted_seam(mesh, findings);

@@ -25,6 +25,9 @@ public:
     const Blend& blend() const { return parts_.front()->blend; }
     std::string place() const;
 
+    /// A shader has its own, of which `blend` says nothing.
+    bool has_our_fade() const { return parts_.front()->shader.empty(); }
+
     void visit(const std::function<void(const SurfacePatch&)>& visitor) const;
 
     /// From above, over the ground and the volumes, red where `marked`.

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/toml/toml_string.hpp"
+#include "load/material/material_library.hpp"
 #include "load/material/material_shader.hpp"
 #include "load/material/stand_in_textures.hpp"
 #include "load/shader/guess.hpp"
@@ -26,12 +27,12 @@ space = "unreal"  # z is up; centimetres.
 
 [camera]
 size = [640, 360]
-position = [1200, 2500, 1000]
-look_at = [1500, 1500, 760]
+position = [820, 3050, 1330]
+look_at = [1450, 1500, 620]
 fov_horizontal = 55
 
 [sun]
-direction = [-0.65, 0.45, 0.6]  # Towards the sun.
+direction = [-0.85, 0.3, 0.33]  # Towards the sun.
 
 [terrain]
 heightmap = { generate = "slope", size = 33, features = 1, bumps = 0.06, tilt = [0, -0.5] }
@@ -117,7 +118,7 @@ public:
     }
 
     std::string scene() {
-        const unreal::Material material = resolve_material(project_, project_.open(source_.file));
+        const unreal::Material material = library_.open(source_.file);
         const Role role = role_of(project_, material);
         std::string toml(sloping_ground);
         if (role.is_landscape()) {
@@ -163,7 +164,7 @@ private:
         }
         for (const auto& [name, value] : source_.defines)
             toml += fmt::format("defines.{} = {}\n", toml_key(name), toml_string(value));
-        toml += switch_lines(material, table);
+        toml += switch_lines(material);
 
         unreal::Setup setup = material_setup(source_);
         setup.landscape = landscape;
@@ -178,7 +179,7 @@ private:
     }
 
     /// The static switches as they stand, as comments. A master material may have hundreds.
-    std::string switch_lines(const unreal::Material& material, std::string_view table) {
+    std::string switch_lines(const unreal::Material& material) {
         constexpr std::size_t most_switches = 12;
         std::map<std::string, bool> switches;
         for (const auto& [owner, node] : all_nodes(project_, material)) {
@@ -186,16 +187,17 @@ private:
                 switches.emplace(node->properties.text("ParameterName"),
                                  material.value_of(*node) == unreal::Value(true));
         }
-        std::string toml =
-            fmt::format("\n[{}.uniforms]  # Any parameter or switch, by its name in Unreal.\n", table);
+        std::string toml = "# uniforms.NAME = VALUE sets any parameter or switch, by its name in Unreal.\n";
         if (switches.size() > most_switches) return toml;
-        for (const auto& [name, on] : switches) toml += fmt::format("# {} = {}\n", toml_key(name), on);
+        for (const auto& [name, on] : switches)
+            toml += fmt::format("# uniforms.{} = {}\n", toml_key(name), on);
         return toml;
     }
 
     fs::path folder_;
     ShaderSource source_;
-    unreal::Project project_;
+    MaterialLibrary library_;
+    unreal::Project& project_ = library_.project;
 };
 
 }  // namespace

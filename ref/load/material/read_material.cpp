@@ -3,10 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "image/frame.hpp"
 #include "load/material/material_notes.hpp"
 #include "load/material/material_settings.hpp"
@@ -38,6 +36,10 @@ void bind_scene(const Setting& owner, int object, const Scene& scene, ShaderPass
                {"scene_fog_color", listed(fog.colour)},
                {"scene_fog_range", {fog.start, fog.end}},
                {"scene_quad_size", {quad.x, quad.y}}};
+
+    const Volume volume =
+        scene.volumes.empty() ? Volume{.size = {ground.extent.x, ground.extent.y, 1}} : scene.volumes[0];
+    numbers["scene_page_texel"] = {max(volume.size.x, volume.size.y) / volume.tile_count / volume.tile_size};
 
     // A landscape's own unit is a quad. A model's is a metre, with y up, where Unreal's is a centimetre.
     const Transform placed = object == terrain_object
@@ -74,27 +76,7 @@ void drop_unused_numbers(ShaderPass& pass) {
     std::erase_if(pass.bindings.numbers, is_unused);
 }
 
-bool is_in_content_folder(const std::filesystem::path& file) {
-    return std::ranges::any_of(absolute(file),
-                               [](const auto& part) { return lower_case(to_utf8(part)) == "content"; });
-}
-
 }  // namespace
-
-struct MaterialReader::Library {
-    /// A file from outside any project, such as git's copy of an old version, stands where the table's does.
-    const unreal::Asset& open(const Setting& entry, const std::filesystem::path& file, bool swapped,
-                              Assets& assets) {
-        if (!swapped || !is_material_table(entry) || is_in_content_folder(file)) return project.open(file);
-        assets.record(file);
-        unreal::Asset& asset = strays.emplace_back(unreal::read_asset(file));
-        asset.file = assets.locate(entry["file"]);
-        return asset;
-    }
-
-    unreal::Project project;
-    std::deque<unreal::Asset> strays;
-};
 
 ShaderPass MaterialReader::pass_of(const unreal::Translation& translation, const unreal::Material& material,
                                    const ShaderSource& source) {
@@ -125,7 +107,7 @@ bool is_material_table(const Setting& entry) {
 }
 
 void MaterialReader::read(const Setting& owner, int object, const ShaderSource& source, bool swapped) {
-    if (!library_) library_ = std::make_shared<Library>();
+    if (!library_) library_ = std::make_shared<MaterialLibrary>();
     Scene& scene = loaded_.scene;
     Assets& assets = textures_.assets();
     unreal::Project& project = library_->project;
@@ -136,7 +118,7 @@ void MaterialReader::read(const Setting& owner, int object, const ShaderSource& 
         entry["file"].fail("is an Unreal material, which needs z up and centimetres; set space = \"unreal\"");
 
     unreal::Material material =
-        unreal::resolve_material(project, library_->open(entry, source.file, swapped, assets));
+        library_->open(source.file, swapped && is_material_table(entry) ? assets.locate(entry["file"]) : "");
     override_parameters(entry["uniforms"], project, swapped, material);
     const MaterialTextures textures(entry, project, material, swapped);
     unreal::Setup setup = material_setup(source);
@@ -182,7 +164,7 @@ void MaterialReader::read(const Setting& owner, int object, const ShaderSource& 
     for (Mesh& mesh : scene.meshes) {
         if (mesh.object != object) continue;
         mesh.shader = passes;
-        mesh.blend.enabled = reads;
+        mesh.blend = {.enabled = reads, .noise_unknown = true};  // The graph has its own.
         mesh.two_sided = owner["two_sided"].flag(translations.back().two_sided);
     }
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "load/material/material_library.hpp"
 #include "load/scene/read_texture.hpp"
 #include "shader/compile/compile.hpp"
 #include "unreal/translate/translate.hpp"
@@ -22,14 +23,12 @@ public:
     void read(const Setting& owner, int object, const ShaderSource& source, bool swapped);
 
 private:
-    struct Library;
-
     ShaderPass pass_of(const unreal::Translation& translation, const unreal::Material& material,
                        const ShaderSource& source);
 
     TextureReader& textures_;
     LoadedScene& loaded_;
-    std::shared_ptr<Library> library_;
+    std::shared_ptr<MaterialLibrary> library_;
     std::map<std::string, ShaderModulePtr> modules_;  // Many meshes may have one material.
 };
 

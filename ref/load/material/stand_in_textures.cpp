@@ -35,25 +35,37 @@ std::string stand_in(const unreal::TextureSlot& slot, bool landscape) {
     if (asset == "whitesquaretexture" || asset == "white" || asset == "t_white") return "1";
     if (asset == "black" || asset == "t_black") return "0";
 
-    constexpr auto kinds = std::to_array<std::pair<std::string_view, std::string_view>>({
-        {"noise", "clouds"},
-        {"variation", "clouds"},
-        {"rock", "rock"},
-        {"cliff", "rock"},
-        {"stone", "rock"},
-        {"grass", "grass"},
-        {"sand", "sand"},
-        {"dirt", "dirt"},
-        {"gravel", "gravel"},
-        {"mud", "mud"},
-        {"snow", "snow"},
-    });
+    if (slot.pins == std::set<std::string>{"OpacityMask"} ||
+        slot.pins == std::set<std::string>{"AmbientOcclusion"})
+        return "1";
+    if (slot.pins == std::set<std::string>{"Metallic"}) return "0";
+
+    // In this order, so that "ground_with_rocks" does not look like the rock that stands on it.
+    constexpr auto kinds =
+        std::to_array<std::pair<std::string_view, std::string_view>>({{"noise", "clouds"},
+                                                                      {"variation", "clouds"},
+                                                                      {"grass", "grass"},
+                                                                      {"sand", "sand"},
+                                                                      {"dirt", "dirt"},
+                                                                      {"mud", "mud"},
+                                                                      {"snow", "snow"},
+                                                                      {"ground", "sand"},
+                                                                      {"gravel", "gravel"},
+                                                                      {"rock", "rock"},
+                                                                      {"cliff", "rock"}});
     const auto* const named = std::ranges::find_if(kinds, [&](const auto& kind) { return has(kind.first); });
     const std::string_view kind = named != kinds.end() ? named->second : landscape ? "sand" : "rock";
-    const bool is_packed = slot.use == Use::masks && kind != "clouds" && !has("color") && !has("albedo");
-    const std::string_view part = slot.use == Use::normal ? ", part = \"normal\""
-                                  : is_packed             ? ", part = \"orm\""
-                                                          : "";
+    const bool is_data = slot.pins.empty()
+                             ? slot.use == Use::masks && !has("color") && !has("albedo")
+                             : !slot.pins.contains("BaseColor") && slot.pins.contains("Roughness");
+    std::string_view part;
+    if (slot.use == Use::normal) {
+        part = R"(, part = "normal")";
+    } else if (is_data && kind != "clouds") {
+        // Which channel is the roughness is not known, so all are but that of a metal.
+        part = slot.pins.contains("Metallic") ? R"(, part = "orm", srgb = false)"
+                                              : R"(, part = "orm", swizzle = "gggg", srgb = false)";
+    }
     return fmt::format("{{ generate = \"{}\", size = 128{} }}", kind, part);
 }
 

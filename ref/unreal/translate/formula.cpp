@@ -91,7 +91,7 @@ Term apply_formula(Site& site, const Formula& formula) {
         };
         const bool is_part = site.node.type == "MaterialFunctionCall" && !formula.variant.empty();
         site.assume(fmt::format("{}{}{}", formula.name, is_part ? "." : "", is_part ? formula.variant : ""),
-                    filled_in(formula.code, name));
+                    formula.words.empty() ? filled_in(formula.code, name) : std::string(formula.words));
     }
     return value;
 }

@@ -36,6 +36,7 @@ struct Formula {
     int width = shared_width;
     Standing standing = Standing::documented;
     Range range = {};
+    std::string_view words = {};  // For a user, where the code of an assumed one would not do.
 };
 
 std::span<const Formula> class_formulas();

@@ -72,7 +72,7 @@ Term layer_blend(Site& site) {
             const Term height =
                 site.input(key("HeightInput")).value_or(literal(own.number(key("ConstHeightInput"))));
             factor = fmt::format("clamp(2.0 * {} - 1.0 + {}, 1e-4, 1.0)", factor, cast(height, 1).code);
-            site.assume("A height layer's factor", "clamp(2 * weight - 1 + height, 1e-4, 1)");
+            site.assume("a height layer's factor", "clamp(2 * weight - 1 + height, 1e-4, 1)");
             has_heights = true;
         }
         sum += fmt::format(" + {} * {}", factor, value);

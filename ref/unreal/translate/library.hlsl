@@ -5,6 +5,7 @@ float4x4 scene_view;
 float2 scene_size;
 float2 scene_extent;
 float2 scene_quad_size;
+float scene_page_texel;
 float3 scene_sun_direction;
 float3 scene_sun_irradiance;
 float3 scene_ambient;
@@ -45,6 +46,8 @@ float3 groundtruth_unknown(float3 shown_and_range) { return shown_and_range; }
 #define CAMERA_SIZE scene_size
 
 #define GROUND(buffer) buffer.Load(int3(pixel.screen.xy, 0))
+#define TEXEL_SIZE max(length(ddx(world_position.xy)), length(ddy(world_position.xy)))
+#define PAGE_LEVEL max(floor(log2(TEXEL_SIZE / scene_page_texel) + 0.5), 0.0)
 #define ANGLE(x, period) ((x) * ((period) > 0.0 ? 6.28318530718 / max(period, 1e-30) : 1.0))
 #define UNIT_OR(v, other) (length(v) > 1e-6 ? normalize(v) : (other))
 #define NORMAL_OF(v) float3(v, sqrt(saturate(1.0 - dot(v, v))))

@@ -44,7 +44,7 @@ Term from_volumes(Script& script, const PageChannel& channel) {
 std::optional<Term> read_back(Site& site, const PageChannel& channel) {
     const std::optional<Term> written = site.walk.pages().written(channel.output);
     if (!written) return std::nullopt;
-    site.assume("A landscape's own pages", "what it writes at that pixel, with no blur or rounding");
+    site.assume("a landscape's own pages", "what it writes at that pixel, with no blur or rounding");
     const std::string value = cast(site.depend(*written), channel.width).code;
     if (channel.output == "WorldHeight") return Term{value};
     if (channel.output != "Normal") return Term{fmt::format("saturate({})", value), channel.width};
@@ -70,6 +70,11 @@ std::string doubt_of(Site& site) {
 }  // namespace
 
 std::optional<Term> page_value(Site& site) {
+    if (site.own.text("Property") == "MEVP_RuntimeVirtualTextureOutputLevel" && site.step.output == 0 &&
+        site.walk.drawing() == Drawing::pages) {
+        site.assume("the RVT's output level", "that of the first volume's page");
+        return Term{"PAGE_LEVEL"};
+    }
     if (!site.node.type.starts_with("RuntimeVirtualTextureSample")) return std::nullopt;
     const auto* const channel = std::ranges::find(page_channels, site.output(), &PageChannel::output);
     if (channel == page_channels.end()) return std::nullopt;

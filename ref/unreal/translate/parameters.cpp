@@ -33,8 +33,10 @@ Term number_parameter(Site& site, ParameterKind kind) {
     const Parameter parameter{kind, site.own.text("ParameterName"), site.script.material.value_of(site.node)};
     const auto range = site.script.disagreement(kind, parameter.name);
     if (!range) return uniform_for(site.script, parameter);
-    return site.unknown(literal(numbers_of(parameter.value), kind == ParameterKind::scalar ? 1 : 4), *range,
-                        fmt::format("the nodes named \"{}\" have different defaults", parameter.name));
+    return site.unknown(
+        literal(numbers_of(parameter.value), kind == ParameterKind::scalar ? 1 : 4), *range,
+        fmt::format("the nodes named \"{}\" have different defaults, so set it under `uniforms`",
+                    parameter.name));
 }
 
 }  // namespace

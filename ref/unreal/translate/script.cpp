@@ -64,6 +64,7 @@ int Script::remark(Remark remark) {
 
 void Script::reaches(const Term& value, const std::string& pin) {
     for (const int index : value.remarks) out.remarks[index].pins.insert(pin);
+    for (const int index : value.textures) out.textures[index].pins.insert(pin);
 }
 
 bool Script::is_painted(std::string_view layer) const {

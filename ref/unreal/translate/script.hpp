@@ -26,7 +26,7 @@ public:
     /// Its index, which an equal one shares.
     int remark(Remark remark);
 
-    /// Tells each remark that the value depends on which result it reaches.
+    /// Tells each remark and texture that the value depends on which result it reaches.
     void reaches(const Term& value, const std::string& pin);
 
     bool is_painted(std::string_view layer) const;

@@ -56,6 +56,7 @@ Site::Site(Walk& its_walk, const Step& its_step)
 
 Term Site::depend(Term value) {
     remarks.insert(value.remarks.begin(), value.remarks.end());
+    textures.insert(value.textures.begin(), value.textures.end());
     if (fade.empty()) fade = value.fade;
     return value;
 }
@@ -63,13 +64,14 @@ Term Site::depend(Term value) {
 Term Site::take(const Link& link) { return depend(walk.value_of(link)); }
 
 std::optional<Term> Site::input(std::string_view pin) {
-    if (const Link* link = step.input(pin)) return take(*link);
+    const Link* found = step.input(pin);
     const std::string wanted = plain_name(pin);
     for (const Link& link : step.inputs) {
-        if (!wanted.empty() && link.pin != nullptr && plain_name(link.pin->label) == wanted)
-            return take(link);
+        if (found == nullptr && !wanted.empty() && link.pin != nullptr &&
+            plain_name(link.pin->label) == wanted)
+            found = &link;
     }
-    return std::nullopt;
+    return found == nullptr || walk.dangles(*found) ? std::nullopt : std::optional(take(*found));
 }
 
 Term Site::helper(const std::string& name, Term value) {
@@ -92,11 +94,12 @@ Term Site::unknown(const Term& shown, Range range, const std::string& why) {
             stated != script.setup.ranges.end())
             range = stated->second;
     }
-    remarks.insert(script.remark({.kind = Remark::Kind::unknown,
-                                  .name = name,
-                                  .text = why,
-                                  .range = range,
-                                  .signature = signature_for(*this, shown.width)}));
+    remarks.insert(script.remark(
+        {.kind = Remark::Kind::unknown,
+         .name = name,
+         .text = why,
+         .range = range,
+         .signature = why.empty() || node.type == "Custom" ? signature_for(*this, shown.width) : ""}));
     Term value = helper("stand_in", shown);
     value.code = fmt::format("UNKNOWN{}({}, {}, {})", shown.components(), value.code, literal(range.low).code,
                              literal(range.high).code);

@@ -37,7 +37,7 @@ public:
     const Step& step;
     const Node& node;
     const Properties& own;
-    std::set<int> remarks;
+    std::set<int> remarks, textures;
     std::string fade;  // Of the first input that has one.
 };
 

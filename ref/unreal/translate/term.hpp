@@ -20,8 +20,8 @@ struct Term {
     int texture = -1;  // If it is a texture object: in Translation::textures.
     std::string sampler_type;
 
-    std::set<int> remarks;  // Those that it depends on, in Translation::remarks.
-    std::string fade;       // If it holds the pages' colour: their share of it.
+    std::set<int> remarks, textures;  // Those of the Translation that it depends on.
+    std::string fade;                 // If it holds the pages' colour: their share of it.
 
     int components() const { return width == open_width ? 4 : width; }
     bool is_texture() const { return texture >= 0; }

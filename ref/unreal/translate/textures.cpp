@@ -39,6 +39,7 @@ Term texture_object_of(Site& site) {
         script.remark(
             {.kind = Remark::Kind::left_out, .name = "the colour adjustments of " + slot.asset->name});
     const int index = script.texture("texture " + slot.name, slot);
+    site.textures.insert(index);
     return {.code = script.out.textures[index].variable,
             .texture = index,
             .sampler_type = site.own.text("SamplerType")};
@@ -131,7 +132,7 @@ std::vector<TextureSlot> all_textures(Project& project, const Material& material
 Term texture_coordinates(Site& site, double index) {
     Term first{"uv", 2};
     if (site.script.setup.landscape)
-        site.assume("A landscape's TexCoord[0]", "its position in heightmap cells");
+        site.assume("a landscape's TexCoord[0]", "its position in heightmap cells");
     if (index == 0) return first;
     return site.unknown(first, {},
                         fmt::format("it uses TexCoord[{}], and scenes have only the first", index));

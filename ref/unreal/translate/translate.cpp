@@ -53,7 +53,7 @@ public:
             if (parameter_kind(*node) == ParameterKind::static_switch &&
                 script_.disagreement(ParameterKind::static_switch, name))
                 script_.remark(
-                    {.name = fmt::format("Each switch named \"{}\"", name), .text = "its own default"});
+                    {.name = fmt::format("each switch named \"{}\"", name), .text = "its own default"});
         }
         return finish();
     }
@@ -103,6 +103,14 @@ private:
         const Term normal = walk_.world_normal();
         script_.reaches(normal, "Normal");
         const Term roughness = pin("Roughness");
+        give("lit", {write_light(colour.code, normal.code, roughness.code), 3});
+        give("albedo", colour);
+        give("normal", normal);
+        give("roughness", roughness);
+        if (!script_.setup.landscape)
+            give("fade", {define("fade", colour.fade.empty() ? "0.0" : colour.fade, 1, "surface")});
+
+        // Last, so that no texture is read after it.
         const std::string& mode = settings_.text("BlendMode");
         if (mode == "BLEND_Masked") {
             const std::string mask = pin("OpacityMask").code;
@@ -111,12 +119,6 @@ private:
         } else if (!mode.empty() && mode != "BLEND_Opaque") {
             leave_out("translucency");
         }
-        give("lit", {write_light(colour.code, normal.code, roughness.code), 3});
-        give("albedo", colour);
-        give("normal", normal);
-        give("roughness", roughness);
-        if (!script_.setup.landscape)
-            give("fade", {define("fade", colour.fade.empty() ? "0.0" : colour.fade, 1, "surface")});
 
         Circuit& circuit = walk_.circuit();
         for (const std::string moves :
@@ -198,12 +200,12 @@ private:
         };
         if (!output)
             script_.remark(
-                {.name = "With no Runtime Virtual Texture Output, each channel of a page", .text = "0"});
+                {.name = "with no Runtime Virtual Texture Output, each channel of a page", .text = "0"});
         give("albedo", written("BaseColor", attribute_default("BaseColor")));
         give("normal", written("Normal", output ? attribute_default("Normal") : literal({-1, -1, -1}, 3)));
         give("roughness", written("Roughness", literal(output ? 0.5 : 0)));
         const auto height = output ? walk_.circuit().follow(*output, "WorldHeight") : std::nullopt;
-        if (output && !height) script_.remark({.name = "An unwired World Height", .text = "0"});
+        if (output && !height) script_.remark({.name = "an unwired World Height", .text = "0"});
         // The rasterizer has the landscape's own height already.
         if (!height || !walk_.is_position(*height, "b"))
             give("page_height", written("WorldHeight", literal(output ? 0 : Range{}.low)));

@@ -57,6 +57,7 @@ struct TextureSlot {
     const Asset* asset = nullptr;  // If the project has it.
     Use use = Use::colour;
     bool srgb = false;
+    std::set<std::string> pins;  // The results that it reaches.
 };
 
 /// Something that the result rests on, and that a user must be told.
@@ -70,7 +71,7 @@ struct Remark {
     std::string name;
     std::string text;
     Range range;
-    std::string signature;       // Of the HLSL function that would supply an unknown.
+    std::string signature;  // Of the HLSL function that would supply it, where a formula is what we lack.
     std::set<std::string> pins;  // The results that it reaches, such as "BaseColor".
 };
 

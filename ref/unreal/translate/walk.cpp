@@ -28,7 +28,7 @@ Term unwired(Site& site) {
         const Term usual = attribute_default(site.step.attribute);
         if (type == "GetMaterialAttributes" || type == "BreakMaterialAttributes")
             return site.unknown(usual, {}, "it has no input");
-        site.assume("An unset " + site.step.attribute, usual.code);
+        site.assume("an attribute that nothing sets", "as an unwired pin of the material");
         return usual;
     }
     if (type == "FunctionInput")
@@ -43,7 +43,8 @@ Walk::Walk(Script& script, Drawing drawing)
 
 Term Walk::result(const std::string& attribute) {
     const Term usual = attribute_default(attribute);
-    if (const auto link = circuit_.result(attribute)) return cast(follow(*link), usual.width);
+    if (const auto link = circuit_.result(attribute); link && !dangles(*link))
+        return cast(follow(*link), usual.width);
     const Properties& own = script_.material.base->graph.result()->properties;
     const auto constant = own.values.find(attribute + ".Constant");
     return constant == own.values.end() || own.flag("bUseMaterialAttributes")
@@ -78,12 +79,21 @@ const std::optional<Place>& Walk::page_output() {
 std::optional<Term> Walk::written(std::string_view pin) {
     const std::optional<Place>& output = page_output();
     const auto link = output ? circuit_.follow(*output, pin) : std::nullopt;
-    return link ? std::optional(follow(*link)) : std::nullopt;
+    return link && !dangles(*link) ? std::optional(follow(*link)) : std::nullopt;
 }
 
 Walk& Walk::pages() {
     if (!pages_) pages_ = std::make_unique<Walk>(script_, Drawing::pages);
     return *pages_;
+}
+
+bool Walk::dangles(const Link& link) {
+    const Step* step = &circuit_.steps()[link.step];
+    const auto is_reroute = [&] { return step->node->type.find("Reroute") != std::string::npos; };
+    while (is_reroute() && step->kind == StepKind::pass) step = &circuit_.steps()[step->inputs[0].step];
+    if (!is_reroute()) return false;
+    script_.remark({.name = "a pin wired to an empty reroute", .text = "unwired"});
+    return true;
 }
 
 bool Walk::is_position(Link link, std::string_view mask) const {
@@ -155,6 +165,7 @@ void Walk::write(int index) {
                                                 : computed(site);
     if (!step.attribute.empty()) value = cast(value, attribute_default(step.attribute).width);
     value.remarks.insert(site.remarks.begin(), site.remarks.end());
+    value.textures.insert(site.textures.begin(), site.textures.end());
     if (value.fade.empty()) value.fade = site.fade;
     if (!value.is_texture()) value = script_.assign(value, line_of({step.scope, step.node}, site.part()));
     values_[index] = std::move(value);

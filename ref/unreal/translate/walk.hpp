@@ -24,6 +24,9 @@ public:
     /// The walk that draws the pages, beside that of a landscape which reads them back.
     Walk& pages();
 
+    /// Whether it leads only to a reroute with no input, which leaves its pin unwired.
+    bool dangles(const Link& link);
+
     /// Whether it is the pixel's own absolute position, or the channels `mask` of that.
     bool is_position(Link link, std::string_view mask) const;
 

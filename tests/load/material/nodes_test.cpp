@@ -17,6 +17,7 @@ TEST_F(Nodes, AnUnwiredPinTakesItsClassesConstant) {
     expect(m.add("Clamp", {{"Input", six}}), {1});
     expect(m.add("Clamp", {{"Input", six}, {"ClampMode", "CMODE_ClampMin"}}), {6});
     expect(m.add("Max", {{"A", number(-2)}}), {1});
+    expect(m.add("Add", {{"A", six}, {"B", m.add("Reroute")}}), {7});
     check_expected();
 }
 
@@ -150,6 +151,20 @@ TEST_F(Nodes, AFunctionCastsItsArgumentsAndIsTracedByItsCall) {
     const Image frame = render(scene, {.probes = {inner, value->name}}).frame;
     EXPECT_EQ(frame.find(inner + ".0")->values[0], 0.5);
     EXPECT_EQ(frame.find(value->name + ".0")->values[0], 0.5);
+}
+
+TEST_F(Nodes, AFunctionAloneIsShownWithItsInputsAsParameters) {
+    m.class_name = "MaterialFunction";
+    const Out grey = m.add("AppendVector", {{"A", m.input("Pair", "Vector2")}, {"B", number(0.75)}});
+    m.output("Tinted Color", grey);
+    m.output("Roughness", m.input("Wet", "Scalar"));
+    const Scene scene = load("uniforms.Wet = 0.25").scene;
+    EXPECT_EQ(drawn(scene, "albedo.B"), 0.75);
+    EXPECT_EQ(drawn(scene, "roughness"), 0.25);
+
+    m.nodes.clear();
+    m.output("Result", m.set_attributes(m.input("In", "MaterialAttributes"), {{"Roughness", number(0.125)}}));
+    EXPECT_EQ(drawn(load().scene, "roughness"), 0.125);
 }
 
 TEST_F(Nodes, AttributesMixOneByOne) {

@@ -150,14 +150,34 @@ TEST_F(RecipeScene, InitPutsAReaderOnTheProjectsLandscapeAndAWriterAlone) {
     const Plane fade = render(reader.scene).frame.find("fade")->values;
     EXPECT_GT(std::ranges::count_if(fade, [](float share) { return share > 0.5; }), 5);
 
+    EXPECT_EQ(load_scene(folder / "Content/MI_Cliff.uasset").materials.size(), 2);
+
     const LoadedScene writer = start("M_Landscape.uasset");
     EXPECT_TRUE(writer.scene.meshes.empty());
     EXPECT_GT(render(writer.scene).frame.find("albedo.R")->values.back(), 0.05);
 
     std::filesystem::remove(folder / "Content/M_Landscape.uasset");
     EXPECT_TRUE(start("MI_Cliff.uasset").scene.terrain.shader.empty());
-    EXPECT_THAT([&] { start("MF_HeightFade.uasset"); },
-                refuses("a material or a material instance is needed"));
+    EXPECT_THAT([&] { start("RVT_Height.uasset"); }, refuses("a material or a material instance is needed"));
+}
+
+TEST_F(RecipeScene, TheLevelOfAPageIsThatWhichTheMeshReads) {
+    Recipe recipe;
+    Draft& m = recipe.landscape;
+    const Out level = m.add("ViewProperty", {{"Property", "MEVP_RuntimeVirtualTextureOutputLevel"}});
+    const Out eighths = m.add("Divide", {{"A", level}, {"ConstB", 8.0}});
+    std::ranges::find(m.nodes, "RuntimeVirtualTextureOutput", &Draft::Expression::type)->fields["Roughness"] =
+        eighths;
+    recipe.save(folder / "Content");
+    const Image drawn =
+        frame(graph_terrain, built_in_mesh, {"volume.0.tile_count=16"}, {"page_lod", "ground_roughness"});
+    std::set<double> levels;
+    for (std::size_t i = 0; i < drawn.pixels(); ++i) {
+        const double wanted = std::clamp(std::floor(drawn.find("page_lod.0")->values[i] + 0.5), 0.0, 4.0);
+        EXPECT_NEAR(8 * drawn.find("ground_roughness.0")->values[i], wanted, 1e-5);
+        levels.insert(wanted);
+    }
+    EXPECT_GT(levels.size(), 2);
 }
 
 using OwnPages = MaterialScene;

@@ -16,10 +16,12 @@ TEST_F(Unknown, SpansItsRangeAndLeavesOtherPinsAlone) {
     const LoadedScene loaded = load();
     EXPECT_THAT(bounds(loaded.scene, "roughness"), is_range(0, 0.5));
     EXPECT_THAT(bounds(loaded.scene, "albedo.R"), is_range(0.25, 0.25));
-    EXPECT_THAT(loaded.notes, has_note("SlopeMask is unknown (0 to 1), and reaches Roughness."));
+    EXPECT_THAT(loaded.notes, has_note("SlopeMask is unknown (0 to 1), and reaches Roughness. Frames"));
     EXPECT_THAT(loaded.notes, has_note("float SlopeMask(float FalloffPower)"));
     EXPECT_THAT(bounds(load("ranges.SlopeMask = [0.25, 0.5]").scene, "roughness"), is_range(0.125, 0.25));
     EXPECT_THAT([&] { load("ranges.SlopMask = [0, 1]"); }, refuses("did you mean SlopeMask?"));
+
+    for (const TraceValue& value : trace_pixel(loaded.scene, pixel)) EXPECT_NE(value.name, "shown_and_range");
 
     const std::vector<Uncertainty> causes = find_uncertainties(loaded.scene, {}, widest_colour);
     ASSERT_FALSE(causes.empty());
