@@ -16,7 +16,7 @@
 namespace gt {
 namespace {
 
-/// From "FILE:LINE: cause".
+/// From "FILE:LINE: cause" or "FILE:LINE:COLUMN: cause". The lines that quote the source are left out.
 LintFinding compile_finding(const std::string& error, const std::string& file) {
     LintFinding finding{
         .rule = "does-not-compile",
@@ -29,11 +29,14 @@ LintFinding compile_finding(const std::string& error, const std::string& file) {
     const std::size_t end = error.find(": ");
     if (end == std::string::npos) return finding;
     finding.file = finding.place = error.substr(0, end);
-    finding.message = error.substr(end + 2);
-    const std::size_t colon = finding.place.rfind(':');
-    if (colon != std::string::npos &&
-        std::from_chars(&error[colon + 1], &error[end], finding.line).ptr == &error[end])
+    finding.message = error.substr(end + 2, error.find('\n', end) - end - 2);
+    for (int field = 0; field < 2; ++field) {
+        const std::size_t colon = finding.file.find_last_not_of("0123456789");
+        if (colon == std::string::npos || finding.file[colon] != ':') break;
+        finding.place = finding.file;
+        std::from_chars(&error[colon + 1], &error[finding.file.size()], finding.line);
         finding.file.resize(colon);
+    }
     return finding;
 }
 

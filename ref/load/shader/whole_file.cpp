@@ -102,7 +102,7 @@ CompiledShader compile_vertex_stage(ShaderSource source, const std::string& entr
     source.vertex_entry = entry;
     source.entry.clear();
     source.file = hlsl ? "empty.hlsl" : "empty.frag";
-    source.texts[source.file] = hlsl ? "float4 main() : SV_Target { return 0; }" : "void main() {}";
+    source.texts[source.file] = hlsl ? "float4 main() : COLOR { return 0; }" : "void main() {}";
     CompiledShader shader = compile_shader(source);
     shader.pixel = nullptr;
     return shader;
@@ -141,6 +141,7 @@ bool is_shader_file(const std::filesystem::path& file) {
 }
 
 bool is_our_limit(std::string_view error) {
+    error = error.substr(0, error.find('\n'));
     return error.find(": we do not ") != std::string_view::npos ||
            error.find(": we cannot ") != std::string_view::npos ||
            error.find("vkd3d-compiler") != std::string_view::npos;
@@ -182,6 +183,8 @@ WholeFile compile_whole_file(const ShaderHints& hints) {
             add_techniques(effect, jobs);
         } else {
             std::vector<std::string> entries = effect.pixel_functions();
+            for (const std::string& entry : effect.vertex_functions())
+                jobs.add_entry(entry, [&source, entry] { return compile_vertex_stage(source, entry); });
             if (jobs.file.techniques.empty() && entries.empty()) entries.emplace_back();
             add_entries(source, entries, jobs);
         }

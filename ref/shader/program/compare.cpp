@@ -42,6 +42,30 @@ struct Expressions {
 
 }  // namespace
 
+std::vector<Register> first_novelties(const Program& program, const Program& other) {
+    const Expressions own(program);
+    const std::vector<std::uint64_t> shapes = Expressions(other).shapes;
+    const std::set<std::uint64_t> known(shapes.begin(), shapes.end());
+    const auto is_new = [&](Register r) {
+        return operation(program.instructions[r].op).kind != OpKind::source && !known.contains(own.shapes[r]);
+    };
+    std::set<Register> needed;
+    std::vector<Register> open;
+    for (const std::vector<Register>& result : program.results)
+        open.insert(open.end(), result.begin(), result.end());
+    while (!open.empty()) {
+        const Register r = open.back();
+        open.pop_back();
+        if (needed.insert(r).second) open.insert(open.end(), own.operands[r].begin(), own.operands[r].end());
+    }
+    std::vector<Register> first;
+    std::ranges::copy_if(needed, std::back_inserter(first), [&](Register r) {
+        return is_new(r) &&
+               std::ranges::none_of(own.operands[r], [&](Register from) { return from < r && is_new(from); });
+    });
+    return first;
+}
+
 std::optional<ProgramDifference> first_difference(const Program& first, const Program& second) {
     const Expressions a(first);
     const Expressions b(second);

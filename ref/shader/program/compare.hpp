@@ -18,4 +18,8 @@ struct ProgramDifference {
 /// Otherwise, where they part, nearest to a result. Programs that differ may still compute one function.
 std::optional<ProgramDifference> first_difference(const Program& first, const Program& second);
 
+/// Where `program` starts to compute what `other` does not: the instructions that its results need, which
+/// have no like there though their operands do. In the order that they run.
+std::vector<Register> first_novelties(const Program& program, const Program& other);
+
 }  // namespace gt::shader

@@ -70,6 +70,24 @@ TEST_F(EffectFiles, NameWhatDiffersInEachTechniqueThatItReaches) {
     EXPECT_EQ(told("technique Ground", "technique Soil"), "Soil added:Ground removed:");
 }
 
+TEST_F(EffectFiles, NameTheLineThatWasEditedAndNotThoseThatItFeeds) {
+    const auto write = [&](const char* name, const char* floor) {
+        write_text(path(name),
+                   fmt::format(R"(float4 main(float4 w : TEXCOORD0, float4 h : TEXCOORD1) : COLOR {{
+            w *= h + {};
+            w /= dot(w, 1);
+            return w.x * w.y + w.z * w.w; }})",
+                               floor));
+    };
+    write("a.hlsl", "0.01 * h.x");
+    write("b.hlsl", "1e-6");
+    const Json changes =
+        Json::parse(run({"diff", "a.hlsl", "b.hlsl", "--json"}).out).at("parts").at(0).at("changes");
+    ASSERT_EQ(changes.size(), 1U);
+    EXPECT_EQ(changes[0].at("subject"), "main, b.hlsl:2");
+    EXPECT_EQ(changes[0].at("new"), "w *= h + 1e-6;");
+}
+
 TEST_F(EffectFiles, AreBrokenByAnErrorOrByLeavingTheProfile) {
     EXPECT_EQ(told("\\* fade\\(uv\\)", "* missing(uv)"), "Decals broken:");
     EXPECT_THAT(run({"lint", "new.fx"}), exits_with(1, "does-not-compile: new.fx:12"));
