@@ -153,7 +153,12 @@ Json camera_json(const Scene& scene) {
     if (!scene.has_camera()) return nullptr;
     const Camera& camera = scene.camera;
     const Pixel middle{camera.width / 2, camera.height / 2};
-    double distance = render(scene, {.pixels = {&middle, 1}}).frame.find("depth")->values[0];
+    double distance = 0;
+    try {
+        distance = render(scene, {.pixels = {&middle, 1}}).frame.find("depth")->values[0];
+    } catch (const InputError&) {
+        distance = 0;  // The request for the frame gives this error, and the page needs the source to show it on.
+    }
     if (distance <= 0) distance = std::max(scene.terrain.ground.extent.x, scene.terrain.ground.extent.y) / 2;
     const Vec3d target = camera.position + camera.forward * distance;
     Json json{{"size", {camera.width, camera.height}},

@@ -138,7 +138,8 @@ class ViewPage {
       if (watched) watched.name = `variable ${variable}`; // It may be named as a layer is.
       const clicked = this.#wantsVariable && variable === this.#variable;
       if (clicked) this.#wantsVariable = false;
-      if (clicked && watched) place.layer = watched.name;
+      const moved = watched && place.layer?.startsWith('variable '); // Its line, and so its name, may have changed.
+      if ((clicked && watched) || moved) place.layer = watched.name;
       this.#shown = { variant, frame };
       this.#showVerdict(frame, variant, plain);
       this.#showFindings();
