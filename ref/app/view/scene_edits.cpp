@@ -157,7 +157,8 @@ Json camera_json(const Scene& scene) {
     try {
         distance = render(scene, {.pixels = {&middle, 1}}).frame.find("depth")->values[0];
     } catch (const InputError&) {
-        distance = 0;  // The request for the frame gives this error, and the page needs the source to show it on.
+        distance =
+            0;  // The request for the frame gives this error, and the page needs the source to show it on.
     }
     if (distance <= 0) distance = std::max(scene.terrain.ground.extent.x, scene.terrain.ground.extent.y) / 2;
     const Vec3d target = camera.position + camera.forward * distance;
