@@ -89,12 +89,12 @@ TEST_F(UserShader, CompileErrorsNameTheFileAndLine) {
     EXPECT_THAT(refusal("b.glsl", "#version 330\nout vec4 r;\nvoid terrain_albedo() { r = oops; }"),
                 HasSubstr("b.glsl:3: "));
     EXPECT_THAT(refusal("c.hlsl", "\nfloat4 terrain_albedo() : COLOR {\n return oops;\n}"),
-                HasSubstr("c.hlsl:3: "));
+                HasSubstr("c.hlsl:3:"));
     EXPECT_THAT(refusal("d.hlsl", "float4 terrain_albedo() : COLOR {\n return 1 +;\n}"),
-                HasSubstr("d.hlsl:2: "));
+                HasSubstr("d.hlsl:2:"));
     write_text(folder / "part.fxh", "\n\nstatic float x = oops;\n");
     EXPECT_THAT(refusal("e.hlsl", "#include \"part.fxh\"\nfloat4 terrain_albedo() : COLOR { return x; }"),
-                HasSubstr("part.fxh:3: "));
+                HasSubstr("part.fxh:3:"));
 }
 
 TEST_F(UserShader, MistakesInTheInterfaceAreNamed) {

@@ -19,23 +19,23 @@ using MistakeForms = std::vector<LayerMistakes> (*)(LayerMistakes known, std::si
 
 /// A capture may be a folder of files saved in different ways, so each layer is tried alone.
 Suspect layer_suspect(Slip slip, MistakeForms forms) {
-    return [=](const Hypothesis& base, const Witness& witness,
+    return [=](const Hypothesis& base, const HypothesisTester& tester,
                const Sample& all) -> std::optional<Hypothesis> {
         const Sample sample = all.thinned(form_pixels);
-        const Bounds bounds = witness.bounds(base, sample.pixels);
+        const Bounds bounds = tester.bounds(base, sample.pixels);
         Hypothesis hypothesis = base;
         std::vector<std::string> layers;
-        for (std::size_t layer = 0; layer < witness.layers().size(); ++layer) {
-            double least = clear_gain * layer_misfit(witness, base.mistakes(layer), layer, sample, bounds);
+        for (std::size_t layer = 0; layer < tester.layers().size(); ++layer) {
+            double least = clear_gain * layer_misfit(tester, base.mistakes(layer), layer, sample, bounds);
             bool taken = false;
             for (const LayerMistakes& form : forms(base.mistakes(layer), layer)) {
-                const double misfit = layer_misfit(witness, form, layer, sample, bounds);
+                const double misfit = layer_misfit(tester, form, layer, sample, bounds);
                 if (misfit >= least) continue;
                 least = misfit;
                 hypothesis.layers[layer] = form;
                 taken = true;
             }
-            if (taken) layers.emplace_back(witness.layers()[layer].name);
+            if (taken) layers.emplace_back(tester.layers()[layer].name);
         }
         if (layers.empty()) return std::nullopt;
         hypothesis.causes.push_back(cause_of(slip));
@@ -71,7 +71,7 @@ std::string shift_text(const Hypothesis& hypothesis) {
     return word_list(ways) + (hypothesis.resampled ? ", blurred by a filtered copy" : "");
 }
 
-std::optional<Hypothesis> half_pixel_suspect(const Hypothesis& base, const Witness& witness,
+std::optional<Hypothesis> half_pixel_suspect(const Hypothesis& base, const HypothesisTester& tester,
                                              const Sample& all) {
     // A shift cannot spare the terrain, where there is any.
     const auto on_terrain = [](const SamplePoint& point) { return point.object == terrain_object; };
@@ -91,14 +91,14 @@ std::optional<Hypothesis> half_pixel_suspect(const Hypothesis& base, const Witne
             Hypothesis hypothesis = base;
             hypothesis.shift = shift;
             hypothesis.resampled = resampled;
-            shifted.emplace_back(mean_distance(witness, hypothesis, sample), hypothesis);
+            shifted.emplace_back(mean_distance(tester, hypothesis, sample), hypothesis);
         }
     }
     std::ranges::stable_sort(shifted, {}, &std::pair<double, Hypothesis>::first);
     std::optional<Hypothesis> best;
-    double least = clear_gain * score_hypothesis(witness, base, sample).misfit;
+    double least = clear_gain * score_hypothesis(tester, base, sample).misfit;
     for (const auto& [distance, hypothesis] : std::span(shifted).first(2)) {
-        const double misfit = score_hypothesis(witness, hypothesis, sample).misfit;
+        const double misfit = score_hypothesis(tester, hypothesis, sample).misfit;
         if (misfit >= least) continue;
         least = misfit;
         best = hypothesis;

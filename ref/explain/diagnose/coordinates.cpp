@@ -82,13 +82,13 @@ double rounding_match(const Inquiry& inquiry, const Coordinates& coordinates, do
         const Vec2d shift{(moved.x * dy.y - moved.y * dy.x) / area, (dx.x * moved.y - dx.y * moved.x) / area};
         if (!(abs(shift.x) < 2 && abs(shift.y) < 2)) continue;
         ++counted;
-        for (std::size_t c = geometry_channels; c < inquiry.witness.channel_count(); ++c) {
-            if (!inquiry.witness.has(c)) continue;
+        for (std::size_t c = geometry_channels; c < inquiry.tester.channel_count(); ++c) {
+            if (!inquiry.tester.has(c)) continue;
             const double value = frames[0].channels[c].values[i];
             const double predicted =
                 2 * abs(shift.x) * (frames[shift.x > 0 ? 1 : 2].channels[c].values[i] - value) +
                 2 * abs(shift.y) * (frames[shift.y > 0 ? 3 : 4].channels[c].values[i] - value);
-            const double error = inquiry.witness.captured_value({}, c, pixels[i]) - value;
+            const double error = inquiry.tester.captured_value({}, c, pixels[i]) - value;
             if (!std::isfinite(predicted + error)) continue;
             correlation.add(softened(predicted), softened(error));
             moves += abs(predicted);
@@ -123,7 +123,7 @@ std::optional<Cause> find_half_coordinates(const Inquiry& inquiry) {
     constexpr std::array<Pixel, 5> shifts{{{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
     ShiftedFrames frames;
     for (std::size_t k = 0; k < frames.size(); ++k)
-        frames[k] = inquiry.witness.expected({.scene = scene, .shift = shifts[k]}, pixels, probes);
+        frames[k] = inquiry.tester.expected({.scene = scene, .shift = shifts[k]}, pixels, probes);
 
     // The nearest half lies to either side as if by chance, so no other cause follows it. The half towards 0
     // is on average a plain shift, which many do, so that must match more closely, and about its mean too.
@@ -170,7 +170,7 @@ std::optional<Cause> find_mip_seams(const Inquiry& inquiry) {
     }
     const Variables variables(inquiry);
     const std::vector<std::string> probes = variables.probes(is_read_coordinate);
-    const Image frame = inquiry.witness.expected({.scene = scene}, around, probes);
+    const Image frame = inquiry.tester.expected({.scene = scene}, around, probes);
     std::vector<Coordinates> all = of_layers(scene);
     for (const std::string& probe : probes) all.push_back(of_probe(variables.by_probe.at(probe).name, probe));
 

@@ -109,40 +109,41 @@ MeshBase find_base(const Scene& scene, const Image& reference) {
     return base;
 }
 
-std::optional<Darkness> darkness_of_capture(const Witness& witness, const Scene& scene,
+std::optional<Darkness> darkness_of_capture(const HypothesisTester& tester, const Scene& scene,
                                             const Hypothesis& cause, const MeshBase& base) {
     if (base.pixels.empty()) return std::nullopt;
-    Image actual = witness.expected(cause, base.pixels, {"occlusion"});
+    Image actual = tester.expected(cause, base.pixels, {"occlusion"});
     for (std::size_t channel = first_channel("albedo"); channel < built_in_channels.size(); ++channel) {
-        for (std::size_t i = 0; witness.has(channel) && i < base.pixels.size(); ++i) {
+        for (std::size_t i = 0; tester.has(channel) && i < base.pixels.size(); ++i) {
             actual.channels[channel].values[i] = static_cast<float>(
-                witness.captured_value(cause.mistakes(witness.layer_of(channel)), channel, base.pixels[i]));
+                tester.captured_value(cause.mistakes(tester.layer_of(channel)), channel, base.pixels[i]));
         }
     }
     std::optional<double> seen;
-    for (std::size_t i = 0; witness.has(first_channel("lit")) && i < base.pixels.size(); ++i) {
+    for (std::size_t i = 0; tester.has(first_channel("lit")) && i < base.pixels.size(); ++i) {
         seen = seen.value_or(0) + relative_luminance(vector_at<Colour>(actual, first_channel("lit"), i));
     }
-    const Image usual = witness.expected({.scene = scene}, base.pixels, {"occlusion"});
+    const Image usual = tester.expected({.scene = scene}, base.pixels, {"occlusion"});
     std::optional<Darkness> darkness = split_darkness(scene, lit_points(usual), lit_points(actual), seen);
     if (darkness) darkness->against = "the reference";
     return darkness;
 }
 
-std::optional<Darkness> darkness_of_blend(const Witness& witness, const Scene& scene, const MeshBase& base) {
+std::optional<Darkness> darkness_of_blend(const HypothesisTester& tester, const Scene& scene,
+                                          const MeshBase& base) {
     if (base.pixels.empty()) return std::nullopt;
     Hypothesis plain{.scene = scene};
     for (Mesh& mesh : plain.scene.meshes) mesh.blend.enabled = mesh.occlusion = false;
     std::optional<Darkness> darkness = split_darkness(
-        scene, lit_points(witness.expected(plain, base.pixels, {"occlusion"})),
-        lit_points(witness.expected({.scene = scene}, base.pixels, {"occlusion"})), std::nullopt);
+        scene, lit_points(tester.expected(plain, base.pixels, {"occlusion"})),
+        lit_points(tester.expected({.scene = scene}, base.pixels, {"occlusion"})), std::nullopt);
     if (darkness) darkness->against = "the same meshes with the blend off";
     return darkness;
 }
 
-double undrawn_share(const Witness& witness, const Scene& scene, const MeshBase& base) {
+double undrawn_share(const HypothesisTester& tester, const Scene& scene, const MeshBase& base) {
     if (base.pixels.empty()) return 0;
-    const Image frame = witness.expected({.scene = scene}, base.pixels, {"ground_colour"});
+    const Image frame = tester.expected({.scene = scene}, base.pixels, {"ground_colour"});
     double undrawn = 0;
     for (std::size_t i = 0; i < base.pixels.size(); ++i) {
         undrawn += length(vector_at(frame, built_in_channels.size(), i)) == 0 ? 1 : 0;

@@ -19,13 +19,14 @@ MeshBase find_base(const Scene& scene, const Image& reference);
 
 /// The capture's base against the reference's. What the capture does not hold, `cause` supplies.
 /// Empty if no input changes the brightness much.
-std::optional<Darkness> darkness_of_capture(const Witness& witness, const Scene& scene,
+std::optional<Darkness> darkness_of_capture(const HypothesisTester& tester, const Scene& scene,
                                             const Hypothesis& cause, const MeshBase& base);
 
 /// The reference's base against the same pixels with the blend and baked occlusion off.
-std::optional<Darkness> darkness_of_blend(const Witness& witness, const Scene& scene, const MeshBase& base);
+std::optional<Darkness> darkness_of_blend(const HypothesisTester& tester, const Scene& scene,
+                                          const MeshBase& base);
 
 /// The share of the base under which the scene's own volumes have drawn nothing.
-double undrawn_share(const Witness& witness, const Scene& scene, const MeshBase& base);
+double undrawn_share(const HypothesisTester& tester, const Scene& scene, const MeshBase& base);
 
 }  // namespace gt

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "explain/diagnose/advice.hpp"
 #include "explain/diagnose/explain.hpp"
 #include "explain/diagnose/screenshot.hpp"
@@ -57,7 +58,14 @@ void allow_for_misreading(const Inquiry& inquiry, Diagnosis& diagnosis) {
 /// The rewrite is the cause if the capture is what it draws. If not, something else is wrong besides. Against
 /// a kernel the line is only a near match, so a known cause comes first, and takes the line.
 Diagnosis explain_rewrite(const Inquiry& inquiry, const Scene& rewritten) {
-    const std::optional<Cause> parting = find_parting_line(inquiry, rewritten);
+    std::optional<Cause> parting;
+    try {
+        parting = find_parting_line(inquiry, rewritten);
+    } catch (const InputError& error) {  // A device draws some shaders that we cannot evaluate.
+        Diagnosis diagnosis = explain_failure(inquiry);
+        diagnosis.warnings.push_back(std::string("the new shader cannot be traced: ") + error.what());
+        return diagnosis;
+    }
     const bool drawn_by_it =
         judge(rewritten, render(rewritten, {.simd = inquiry.simd}).frame, inquiry.capture, inquiry.tolerances,
               {.simd = inquiry.simd, .allows_undefined_nan = true})
@@ -120,11 +128,11 @@ Diagnosis diagnose(const Scene& scene, const Image& capture, const Tolerances& t
     // No change to the scene cures a NaN that its shader may make, so that is left to name_not_finite.
     const Judgement judgement =
         judge(correct, reference, capture, tolerances, {.simd = options.simd, .allows_undefined_nan = true});
-    const Witness witness(correct, capture, tolerances, options.simd);
+    const HypothesisTester tester(correct, capture, tolerances, options.simd);
     const PixelGroups groups(reference, judgement);
     const bool built_in = user_passes(scene).empty();
     const MeshBase base = built_in ? find_base(correct, reference) : MeshBase{};
-    const Inquiry inquiry{correct,   witness, judgement.verdict, groups,     base,
+    const Inquiry inquiry{correct,   tester,  judgement.verdict, groups,     base,
                           reference, capture, judgement,         tolerances, options.simd};
 
     Diagnosis diagnosis;

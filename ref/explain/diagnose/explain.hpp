@@ -9,7 +9,7 @@ namespace gt {
 /// A capture, judged against its scene.
 struct Inquiry {
     const Scene& scene;
-    const Witness& witness;
+    const HypothesisTester& tester;
     const CaptureVerdict& verdict;
     const PixelGroups& groups;
     MeshBase base;  // Empty in a scene with a user's shader.

@@ -120,7 +120,7 @@ std::string deciding_capture(const Inquiry& inquiry, const std::vector<Cause>& c
         return "capture from closer, with more of the shader's values as outputs";
     std::vector<std::string> missing;
     for (const char* layer : {"fade", "albedo", "normal", "roughness"}) {
-        if (!inquiry.witness.has(first_channel(layer))) missing.emplace_back(layer);
+        if (!inquiry.tester.has(first_channel(layer))) missing.emplace_back(layer);
     }
     if (!missing.empty()) return fmt::format("capture {} too", word_list(missing));
     const bool of_terrain = inquiry.groups.failing(Zone::terrain) > 0;
@@ -226,7 +226,7 @@ void add_page_height_rival(const Inquiry& inquiry, SearchResult& result) {
     const double offset = start->fitted[0].in_capture[0] - start->fitted[0].in_scene[0];
     for (std::size_t i = 0; i < inquiry.scene.meshes.size(); ++i)
         rival.hypothesis.scene.meshes[i].blend.fade_start = inquiry.scene.meshes[i].blend.fade_start + offset;
-    const Score score = score_hypothesis(inquiry.witness, rival.hypothesis, result.proof);
+    const Score score = score_hypothesis(inquiry.tester, rival.hypothesis, result.proof);
     if (score.explained < min(rival.score.explained, 0.99)) return;
     *start = cause_of(Slip::page_height_offset);
     start->symptom = fmt::format("the height in the RVT's pages is {:.4g} too {}", abs(offset),
@@ -269,7 +269,7 @@ bool answer_by_pattern(const Inquiry& inquiry, Diagnosis& diagnosis) {
 }  // namespace
 
 Diagnosis explain_failure(const Inquiry& inquiry) {
-    SearchResult result = search_causes(inquiry.witness, inquiry.scene, inquiry.groups);
+    SearchResult result = search_causes(inquiry.tester, inquiry.scene, inquiry.groups);
     add_page_height_rival(inquiry, result);
     Diagnosis diagnosis{.evidence = {where_it_fails(inquiry), which_layers_fail(inquiry.verdict)}};
     list_fitting(inquiry, result.fitting, diagnosis);
@@ -289,7 +289,7 @@ Diagnosis explain_failure(const Inquiry& inquiry) {
 
     const Hypothesis cause =
         result.fitting.empty() ? Hypothesis{.scene = inquiry.scene} : result.fitting[0].hypothesis;
-    diagnosis.darkness = darkness_of_capture(inquiry.witness, inquiry.scene, cause, inquiry.base);
+    diagnosis.darkness = darkness_of_capture(inquiry.tester, inquiry.scene, cause, inquiry.base);
     return diagnosis;
 }
 

@@ -46,7 +46,7 @@ void warn_of_hidden_faults(const Inquiry& inquiry, Diagnosis& diagnosis) {
     constexpr double flat_degrees = 2;
     const Sample sample = inquiry.groups.draw(pixels_of_each_zone, 1);
     std::vector<std::string> names;
-    for (const Fault fault : hidden_faults(inquiry.witness, inquiry.scene, sample)) {
+    for (const Fault fault : hidden_faults(inquiry.tester, inquiry.scene, sample)) {
         if (fault == Fault::landscape_normal_tangent && !inquiry.base.pixels.empty() &&
             inquiry.base.slope_degrees < flat_degrees) {
             diagnosis.warnings.emplace_back(
@@ -69,8 +69,8 @@ Diagnosis explain_pass(const Inquiry& inquiry) {
     constexpr double looks_dark = 0.15;
     Diagnosis diagnosis{.finding = Finding::no_fault,
                         .answer = "The capture is what a correct shader draws of this scene.",
-                        .darkness = darkness_of_blend(inquiry.witness, inquiry.scene, inquiry.base)};
-    const double undrawn = undrawn_share(inquiry.witness, inquiry.scene, inquiry.base);
+                        .darkness = darkness_of_blend(inquiry.tester, inquiry.scene, inquiry.base)};
+    const double undrawn = undrawn_share(inquiry.tester, inquiry.scene, inquiry.base);
     if (diagnosis.darkness &&
         darkest_share(*diagnosis.darkness) * (1 - diagnosis.darkness->brightness) > looks_dark) {
         diagnosis.answer = fmt::format("The blend is correct; if the base looks dark, that is because {}.",

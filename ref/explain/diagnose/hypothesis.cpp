@@ -88,7 +88,8 @@ ValueRange undo_curve(Transfer gamma, bool normal, ValueRange range) {
 
 }  // namespace
 
-Witness::Witness(const Scene& scene, const Image& capture, const Tolerances& tolerances, bool simd)
+HypothesisTester::HypothesisTester(const Scene& scene, const Image& capture, const Tolerances& tolerances,
+                                   bool simd)
     : capture_(&capture), tolerances_(tolerances), simd_(simd), layout_(frame_layout(scene)) {
     for (const std::string& name : layout_.channels()) channels_.push_back(capture.find(name));
     layer_of_.resize(channels_.size());
@@ -97,19 +98,19 @@ Witness::Witness(const Scene& scene, const Image& capture, const Tolerances& tol
 }
 
 /// Alpha carries no curve.
-Transfer Witness::curve_on(const LayerMistakes& mistakes, std::size_t channel) const {
+Transfer HypothesisTester::curve_on(const LayerMistakes& mistakes, std::size_t channel) const {
     return channel - layers()[layer_of(channel)].first < 3 ? mistakes.gamma : Transfer::linear;
 }
 
-Image Witness::expected(const Hypothesis& hypothesis, std::span<const Pixel> pixels,
-                        const std::vector<std::string>& probes) const {
+Image HypothesisTester::expected(const Hypothesis& hypothesis, std::span<const Pixel> pixels,
+                                 const std::vector<std::string>& probes) const {
     const ShiftedView view = shifted_view(hypothesis, pixels);
     Image frame = render(view.scene, {.simd = simd_, .pixels = view.pixels, .probes = probes}).frame;
     if (hypothesis.resampled) average_fours(frame);
     return frame;
 }
 
-Bounds Witness::bounds(const Hypothesis& hypothesis, std::span<const Pixel> pixels) const {
+Bounds HypothesisTester::bounds(const Hypothesis& hypothesis, std::span<const Pixel> pixels) const {
     const ShiftedView view = shifted_view(hypothesis, pixels);
     Bounds bounds = render_bounds(view.scene, tolerances_, {.simd = simd_, .pixels = view.pixels});
     if (view.scene.faults.has(Fault::transition_not_clamped) && view.scene.terrain.transition <= 0)
@@ -121,8 +122,8 @@ Bounds Witness::bounds(const Hypothesis& hypothesis, std::span<const Pixel> pixe
     return bounds;
 }
 
-std::pair<const Channel*, std::size_t> Witness::locate(const LayerMistakes& mistakes, std::size_t channel,
-                                                       Pixel pixel) const {
+std::pair<const Channel*, std::size_t> HypothesisTester::locate(const LayerMistakes& mistakes,
+                                                                std::size_t channel, Pixel pixel) const {
     const FrameLayer& layer = layers()[layer_of(channel)];
     const bool in_triple = layer.channels.size() >= 3 && channel < layer.first + 3;
     const std::size_t opposite = in_triple ? 2 * layer.first + 2 - channel : channel;
@@ -130,7 +131,7 @@ std::pair<const Channel*, std::size_t> Witness::locate(const LayerMistakes& mist
             capture_->index(pixel.x, mistakes.flipped ? capture_->height - 1 - pixel.y : pixel.y)};
 }
 
-ValueRange Witness::captured(const LayerMistakes& mistakes, std::size_t channel, Pixel pixel) const {
+ValueRange HypothesisTester::captured(const LayerMistakes& mistakes, std::size_t channel, Pixel pixel) const {
     const auto [stored, index] = locate(mistakes, channel, pixel);
     if (!std::isfinite(stored->values[index])) return {NAN, NAN};
     const ValueRange range = true_range(*stored, index);
@@ -138,7 +139,8 @@ ValueRange Witness::captured(const LayerMistakes& mistakes, std::size_t channel,
     return curve == Transfer::linear ? range : undo_curve(curve, is_normal(channel), range);
 }
 
-double Witness::captured_value(const LayerMistakes& mistakes, std::size_t channel, Pixel pixel) const {
+double HypothesisTester::captured_value(const LayerMistakes& mistakes, std::size_t channel,
+                                        Pixel pixel) const {
     const auto [stored, index] = locate(mistakes, channel, pixel);
     const double value = stored->values[index];
     return std::isfinite(value) ? undo_curve(curve_on(mistakes, channel), is_normal(channel), value) : NAN;

@@ -25,7 +25,7 @@ struct LayerMistakes {
 /// One account of how a capture came about.
 struct Hypothesis {
     Scene scene;
-    std::map<std::size_t, LayerMistakes> layers;  // By index in Witness::layers.
+    std::map<std::size_t, LayerMistakes> layers;  // By index in HypothesisTester::layers.
     Pixel shift;                                  // Of the picture, in half pixels: -1, 0 or 1.
     bool resampled = false;  // The shift came from copying the frame through a bilinear filter.
     std::vector<Cause> causes;
@@ -37,9 +37,9 @@ struct Hypothesis {
 };
 
 /// A capture, and the means to hold a hypothesis against some of its pixels. Images are pixels.size() x 1.
-class Witness {
+class HypothesisTester {
 public:
-    Witness(const Scene& scene, const Image& capture, const Tolerances& tolerances, bool simd);
+    HypothesisTester(const Scene& scene, const Image& capture, const Tolerances& tolerances, bool simd);
 
     Image expected(const Hypothesis& hypothesis, std::span<const Pixel> pixels,
                    const std::vector<std::string>& probes = {}) const;

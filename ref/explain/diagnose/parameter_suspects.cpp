@@ -60,7 +60,7 @@ Cause mistyped_cause(Slip slip, const std::vector<FittedValue>& fitted) {
     return cause;
 }
 
-std::optional<Hypothesis> transition_suspect(const Hypothesis& base, const Witness& witness,
+std::optional<Hypothesis> transition_suspect(const Hypothesis& base, const HypothesisTester& tester,
                                              const Sample& sample) {
     const double given = base.scene.terrain.transition;
     const SceneNumbers numbers{
@@ -68,7 +68,7 @@ std::optional<Hypothesis> transition_suspect(const Hypothesis& base, const Witne
         .given = {{max(given, transition_floor)}},
         .assign = [](const GroupValues& values, Scene& scene) { scene.terrain.transition = values[0][0]; },
         .group_of = [](const SamplePoint&) { return std::size_t{0}; }};
-    const SceneFit fit(base, witness, sample, numbers);
+    const SceneFit fit(base, tester, sample, numbers);
     const GroupValues found{{max(fit.solve()[0][0], transition_floor)}};
     if (found == numbers.given) return std::nullopt;
     Hypothesis hypothesis = fit.with(found);
@@ -121,7 +121,8 @@ SceneNumbers blend_numbers_of(const Scene& scene, const MeshGroups& groups) {
             [&groups](const SamplePoint& point) { return groups.of_object.at(point.object); }};
 }
 
-std::optional<Hypothesis> blend_suspect(const Hypothesis& base, const Witness& witness, const Sample& all) {
+std::optional<Hypothesis> blend_suspect(const Hypothesis& base, const HypothesisTester& tester,
+                                        const Sample& all) {
     const MeshGroups groups = failing_meshes(base.scene, all);
     if (groups.values.empty()) return std::nullopt;
     Sample on_meshes;
@@ -129,7 +130,7 @@ std::optional<Hypothesis> blend_suspect(const Hypothesis& base, const Witness& w
         if (groups.of_object.contains(all.points[i].object)) on_meshes.add(all.pixels[i], all.points[i]);
     }
     const SceneNumbers numbers = blend_numbers_of(base.scene, groups);
-    const SceneFit fit(base, witness, on_meshes, numbers);
+    const SceneFit fit(base, tester, on_meshes, numbers);
     const GroupValues found = fit.solve();
 
     Hypothesis hypothesis = fit.with(found);

@@ -77,11 +77,15 @@ bool line_names(const Scene& scene, const TraceValue& step, const std::string& n
 }
 
 /// A kernel has no lines, and other names. But its values show in the shader up to the fault, and after it
-/// only values that are near them. So this is the first step that is the shader's nearest to a value which it
-/// never has.
-std::optional<TraceDifference> first_near_miss(const Scene& scene, const Scene& rewritten,
-                                               std::span<const Pixel> pixels) {
-    const std::vector<Series> formula = series_of(scene, pixels);
+/// only values that are near them. So this is the step that comes nearest to the first value that the
+/// shader lacks.
+std::optional<std::pair<TraceDifference, Pixel>> first_near_miss(const Scene& scene, const Scene& rewritten,
+                                                                 std::span<const Pixel> pixels) {
+    std::vector<Series> formula = series_of(scene, pixels);
+    // A shader shows a level only once it is clamped, and may be given its position in any form.
+    std::erase_if(formula, [](const Series& series) {
+        return series.step.name.ends_with("lod") || series.step.stage == "geometry";
+    });
     std::vector<Series> shader = series_of(rewritten, pixels);
     std::erase_if(shader, [](const Series& series) { return series.step.line == 0; });
     const auto is_right = [&](const Series& series) {
@@ -93,24 +97,30 @@ std::optional<TraceDifference> first_near_miss(const Scene& scene, const Scene& 
     for (const Series& known : formula) {
         const auto nearest =
             std::ranges::min_element(shader, {}, [&](const Series& s) { return s.distance_to(known); });
-        if (known.variation() == 0 || nearest >= first || !(nearest->distance_to(known) < akin_within) ||
-            is_right(*nearest))
+        if (known.variation() == 0 || nearest == shader.end() ||
+            !(nearest->distance_to(known) < akin_within) || is_right(*nearest))
             continue;
         first = nearest;
         missed = &known;
+        break;
     }
     if (missed == nullptr) return std::nullopt;
 
+    std::size_t widest = 0;
+    const auto gap_at = [&](std::size_t i) { return abs(first->values[i] - missed->values[i]); };
+    for (std::size_t i = 0; i < pixels.size(); ++i) widest = gap_at(i) > gap_at(widest) ? i : widest;
+    TraceDifference difference{missed->step, first->step};
+    difference.before.values = {missed->values[widest]};
+    difference.after.values = {first->values[widest]};
     // A constant of that line which the formula lacks may have been worked out on another. Counters are
     // whole.
-    TraceDifference difference{missed->step, first->step};
     for (const Series& earlier : std::span(shader.begin(), first)) {
         if (earlier.variation() == 0 && earlier.values[0] != std::floor(earlier.values[0]) &&
             earlier.step.stage == first->step.stage && !is_right(earlier) &&
             line_names(rewritten, first->step, earlier.step.name))
             difference = {{}, earlier.step};
     }
-    return difference;
+    return std::pair(difference, pixels[widest]);
 }
 
 Cause changed_at(const TraceValue& step, const std::string& otherwise, Pixel pixel, double explained) {
@@ -138,12 +148,12 @@ std::optional<Cause> find_parting_line(const Inquiry& inquiry, const Scene& rewr
         std::erase_if(pixels, [&](Pixel pixel) { return object_at(pixel) != object_at(worst); });
         if (const auto miss =
                 pixels.size() > 4 ? first_near_miss(inquiry.scene, rewritten, pixels) : std::nullopt) {
-            return changed_at(miss->after,
-                              miss->before.name.empty()
-                                  ? ", which the formula has nowhere"
-                                  : fmt::format(" and the formula's {} is {}", miss->before.name,
-                                                number_list(miss->before.values, 6)),
-                              pixels[0], 0.99);
+            const auto& [before, after] = miss->first;
+            return changed_at(after,
+                              before.name.empty() ? ", which the formula has nowhere"
+                                                  : fmt::format(" and the formula's {} is {}", before.name,
+                                                                number_list(before.values, 6)),
+                              miss->second, 0.99);
         }
         if (user_passes(inquiry.scene).empty()) return std::nullopt;
     }

@@ -6,16 +6,16 @@
 
 namespace gt {
 
-SceneFit::SceneFit(const Hypothesis& base, const Witness& witness, const Sample& sample,
+SceneFit::SceneFit(const Hypothesis& base, const HypothesisTester& tester, const Sample& sample,
                    const SceneNumbers& numbers)
-    : base_(&base), witness_(&witness), sample_(&sample), numbers_(&numbers), few_(sample.thinned(600)) {
+    : base_(&base), tester_(&tester), sample_(&sample), numbers_(&numbers), few_(sample.thinned(600)) {
     constexpr double finest = 0.5 / 255;
-    const Bounds bounds = witness.bounds(base, few_.pixels);
+    const Bounds bounds = tester.bounds(base, few_.pixels);
     for (std::size_t channel = first_channel("fade"); channel < built_in_channels.size(); ++channel) {
-        if (!witness.has(channel)) continue;
+        if (!tester.has(channel)) continue;
         for (std::size_t i = 0; i < few_.pixels.size(); ++i) {
             const double value =
-                witness.captured_value(base.mistakes(witness.layer_of(channel)), channel, few_.pixels[i]);
+                tester.captured_value(base.mistakes(tester.layer_of(channel)), channel, few_.pixels[i]);
             const double width =
                 bounds.high.channels[channel].values[i] - bounds.low.channels[channel].values[i];
             if (!std::isfinite(value + width)) continue;
@@ -52,7 +52,7 @@ Hypothesis SceneFit::with(const GroupValues& values) const {
 }
 
 GroupValues SceneFit::residuals(const GroupValues& values) const {
-    const Image expected = witness_->expected(with(values), few_.pixels);
+    const Image expected = tester_->expected(with(values), few_.pixels);
     GroupValues residuals(values.size());
     for (const Term& term : terms_) {
         const double error = expected.channels[term.channel].values[term.point] - term.captured;
@@ -62,7 +62,7 @@ GroupValues SceneFit::residuals(const GroupValues& values) const {
 }
 
 std::vector<double> SceneFit::misfit(const GroupValues& values) const {
-    const std::vector<double> misfits = point_misfits(*witness_, with(values), *sample_);
+    const std::vector<double> misfits = point_misfits(*tester_, with(values), *sample_);
     std::vector<double> sums(values.size());
     for (std::size_t i = 0; i < misfits.size(); ++i)
         sums[numbers_->group_of(sample_->points[i])] += misfits[i];

@@ -17,7 +17,7 @@ struct SceneNumbers {
 /// Fits a scene's numbers to a capture. All four arguments must outlive it.
 class SceneFit {
 public:
-    SceneFit(const Hypothesis& base, const Witness& witness, const Sample& sample,
+    SceneFit(const Hypothesis& base, const HypothesisTester& tester, const Sample& sample,
              const SceneNumbers& numbers);
 
     GroupValues solve() const;
@@ -39,7 +39,7 @@ private:
     std::vector<double> misfit(const GroupValues& values) const;
 
     const Hypothesis* base_;
-    const Witness* witness_;
+    const HypothesisTester* tester_;
     const Sample* sample_;
     const SceneNumbers* numbers_;
     Sample few_;

@@ -13,13 +13,13 @@ double soft_error(double error) {
 
 /// 0 if the layer is inside its bounds. NaN is inside only where the hypothesis expects it or can say
 /// nothing.
-double point_misfit(const Witness& witness, const LayerMistakes& mistakes, std::size_t layer, Pixel pixel,
-                    const Bounds& bounds, std::size_t point) {
+double point_misfit(const HypothesisTester& tester, const LayerMistakes& mistakes, std::size_t layer,
+                    Pixel pixel, const Bounds& bounds, std::size_t point) {
     double worst = 0;
-    for (std::size_t k = 0; k < witness.layers()[layer].channels.size(); ++k) {
-        const std::size_t channel = witness.layers()[layer].first + k;
-        if (!witness.has(channel)) continue;
-        const ValueRange captured = witness.captured(mistakes, channel, pixel);
+    for (std::size_t k = 0; k < tester.layers()[layer].channels.size(); ++k) {
+        const std::size_t channel = tester.layers()[layer].first + k;
+        if (!tester.has(channel)) continue;
+        const ValueRange captured = tester.captured(mistakes, channel, pixel);
         const double low = bounds.low.channels[channel].values[point];
         const double high = bounds.high.channels[channel].values[point];
         if (std::isnan(captured.low)) {
@@ -35,21 +35,21 @@ double point_misfit(const Witness& witness, const LayerMistakes& mistakes, std::
 
 }  // namespace
 
-std::vector<double> point_misfits(const Witness& witness, const Hypothesis& hypothesis,
+std::vector<double> point_misfits(const HypothesisTester& tester, const Hypothesis& hypothesis,
                                   const Sample& sample) {
-    const Bounds bounds = witness.bounds(hypothesis, sample.pixels);
+    const Bounds bounds = tester.bounds(hypothesis, sample.pixels);
     std::vector<double> misfits(sample.pixels.size());
     for (std::size_t i = 0; i < misfits.size(); ++i) {
-        for (std::size_t layer = 0; layer < witness.layers().size(); ++layer) {
+        for (std::size_t layer = 0; layer < tester.layers().size(); ++layer) {
             misfits[i] +=
-                point_misfit(witness, hypothesis.mistakes(layer), layer, sample.pixels[i], bounds, i);
+                point_misfit(tester, hypothesis.mistakes(layer), layer, sample.pixels[i], bounds, i);
         }
     }
     return misfits;
 }
 
-Score score_hypothesis(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample) {
-    const std::vector<double> misfits = point_misfits(witness, hypothesis, sample);
+Score score_hypothesis(const HypothesisTester& tester, const Hypothesis& hypothesis, const Sample& sample) {
+    const std::vector<double> misfits = point_misfits(tester, hypothesis, sample);
     Score score;
     double failed = 0;
     double left = 0;
@@ -71,26 +71,26 @@ Score score_hypothesis(const Witness& witness, const Hypothesis& hypothesis, con
     return score;
 }
 
-double layer_misfit(const Witness& witness, const LayerMistakes& mistakes, std::size_t layer,
+double layer_misfit(const HypothesisTester& tester, const LayerMistakes& mistakes, std::size_t layer,
                     const Sample& sample, const Bounds& bounds) {
     double misfit = 0;
     for (std::size_t i = 0; i < sample.pixels.size(); ++i) {
-        misfit += point_misfit(witness, mistakes, layer, sample.pixels[i], bounds, i);
+        misfit += point_misfit(tester, mistakes, layer, sample.pixels[i], bounds, i);
     }
     return misfit;
 }
 
-double mean_distance(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample,
+double mean_distance(const HypothesisTester& tester, const Hypothesis& hypothesis, const Sample& sample,
                      std::size_t from_channel) {
-    const Image expected = witness.expected(hypothesis, sample.pixels);
+    const Image expected = tester.expected(hypothesis, sample.pixels);
     double sum = 0;
     double weights = 0;
-    for (std::size_t channel = from_channel; channel < witness.channel_count(); ++channel) {
-        if (!witness.has(channel)) continue;
-        const LayerMistakes mistakes = hypothesis.mistakes(witness.layer_of(channel));
+    for (std::size_t channel = from_channel; channel < tester.channel_count(); ++channel) {
+        if (!tester.has(channel)) continue;
+        const LayerMistakes mistakes = hypothesis.mistakes(tester.layer_of(channel));
         for (std::size_t i = 0; i < sample.pixels.size(); ++i) {
             const double ours = expected.channels[channel].values[i];
-            const double theirs = witness.captured_value(mistakes, channel, sample.pixels[i]);
+            const double theirs = tester.captured_value(mistakes, channel, sample.pixels[i]);
             const bool both_lost = !std::isfinite(ours) && std::isnan(theirs);
             sum += both_lost ? 0 : sample.points[i].weight * soft_error(abs(ours - theirs));
             weights += sample.points[i].weight;

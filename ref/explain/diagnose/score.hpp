@@ -18,17 +18,18 @@ struct Score {
 };
 
 /// Each point's part of Score::misfit; 0 if it is inside its bounds.
-std::vector<double> point_misfits(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample);
+std::vector<double> point_misfits(const HypothesisTester& tester, const Hypothesis& hypothesis,
+                                  const Sample& sample);
 
-Score score_hypothesis(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample);
+Score score_hypothesis(const HypothesisTester& tester, const Hypothesis& hypothesis, const Sample& sample);
 
 /// The part of Score::misfit that is due to one layer.
-double layer_misfit(const Witness& witness, const LayerMistakes& mistakes, std::size_t layer,
+double layer_misfit(const HypothesisTester& tester, const LayerMistakes& mistakes, std::size_t layer,
                     const Sample& sample, const Bounds& bounds);
 
 /// The mean distance of the capture from the hypothesis's own frame, large errors counting as 1. Bounds can
 /// hold a capture by being wide; only the right hypothesis also brings the frame nearer.
-double mean_distance(const Witness& witness, const Hypothesis& hypothesis, const Sample& sample,
+double mean_distance(const HypothesisTester& tester, const Hypothesis& hypothesis, const Sample& sample,
                      std::size_t from_channel = 0);
 
 }  // namespace gt

@@ -119,12 +119,12 @@ std::optional<Diagnosis> hint_from_screenshot(Scene scene, const Image& picture,
     const Sample meshes = pixels_on(frame, true);
     if (std::min(ground.pixels.size(), meshes.pixels.size()) < fewest_pixels) return std::nullopt;
 
-    const Witness witness(scene, picture, {}, simd);
+    const HypothesisTester tester(scene, picture, {}, simd);
     const Hypothesis correct{.scene = scene};
-    const Image lit_ground = witness.expected(correct, ground.pixels);
+    const Image lit_ground = tester.expected(correct, ground.pixels);
     const Tone tone = fit_tone(lit_ground, picture, ground.pixels);
     const auto error_of = [&](const Hypothesis& hypothesis) {
-        return tone.mean_error(witness.expected(hypothesis, meshes.pixels), picture, meshes.pixels);
+        return tone.mean_error(tester.expected(hypothesis, meshes.pixels), picture, meshes.pixels);
     };
     const double as_given = error_of(correct);
     const double on_ground = tone.mean_error(lit_ground, picture, ground.pixels);
@@ -133,7 +133,7 @@ std::optional<Diagnosis> hint_from_screenshot(Scene scene, const Image& picture,
     Diagnosis diagnosis{.finding = Finding::ambiguous, .causes = std::vector<Cause>(suspects.size())};
     for_each_index(static_cast<int>(suspects.size()), [&](int i) {
         run_isolated([&] {
-            const std::optional<Hypothesis> hypothesis = suspects[i](correct, witness, meshes);
+            const std::optional<Hypothesis> hypothesis = suspects[i](correct, tester, meshes);
             if (!hypothesis) return;
             diagnosis.causes[i] = hypothesis->causes[0];
             diagnosis.causes[i].role = Cause::Role::rival;

@@ -54,15 +54,15 @@ Sample off_terrain(const Sample& sample) {
 
 class CauseSearch {
 public:
-    CauseSearch(const Witness& witness, const Scene& scene, const PixelGroups& groups)
-        : witness_(&witness),
+    CauseSearch(const HypothesisTester& tester, const Scene& scene, const PixelGroups& groups)
+        : tester_(&tester),
           groups_(&groups),
           sample_(groups.draw(screening_pixels, 1)),
           proof_(groups.draw(proof_pixels, 2)),
           fixed_(shader_suspects(scene)),
           fits_(parameter_suspects(scene)) {
         for (Suspect& suspect : capture_suspects()) fixed_.push_back(std::move(suspect));
-        misfit_as_given_ = score_hypothesis(witness, {.scene = scene}, sample_).misfit;
+        misfit_as_given_ = score_hypothesis(tester, {.scene = scene}, sample_).misfit;
     }
 
     const Sample& proof() const { return proof_; }
@@ -76,12 +76,12 @@ public:
 
         std::vector<Attempt> attempts(suspects.size());
         in_parallel(suspects.size(), [&](std::size_t i) {
-            std::optional<Hypothesis> hypothesis = (*suspects[i])(base, *witness_, sample_);
+            std::optional<Hypothesis> hypothesis = (*suspects[i])(base, *tester_, sample_);
             const auto repeats = [&](const Cause& old) {
                 return is_same_cause(old, hypothesis->causes.back());
             };
             if (!hypothesis || std::ranges::any_of(base.causes, repeats)) return;
-            attempts[i].score = score_hypothesis(*witness_, *hypothesis, sample_);
+            attempts[i].score = score_hypothesis(*tester_, *hypothesis, sample_);
             attempts[i].hypothesis = std::move(*hypothesis);
             attempts[i].base = &base;
             attempts[i].fitted = i < fit_count;
@@ -101,14 +101,14 @@ public:
         };
         constexpr std::size_t few = 200;  // Each change is drawn on these, however many groups fail.
         const std::size_t each = std::max(few * few / std::max(draw(few).pixels.size(), few), few / 4);
-        std::vector<Hypothesis> leads = binding_leads(*witness_, base.scene, draw(each), thorough);
+        std::vector<Hypothesis> leads = binding_leads(*tester_, base.scene, draw(each), thorough);
         std::vector<Attempt> attempts(leads.size());
         in_parallel(leads.size(), [&](std::size_t i) {
             Cause& cause = leads[i].causes[0];
             if (in_pages && cause.subjects.at(0).starts_with("layer "))
                 cause.symptom += " in the RVT's pages";
             const Score score =
-                score_hypothesis(*witness_, leads[i], in_pages ? off_terrain(sample_) : sample_);
+                score_hypothesis(*tester_, leads[i], in_pages ? off_terrain(sample_) : sample_);
             const bool fitted = !cause.fitted.empty();
             attempts[i] = {{std::move(leads[i]), score}, &base, fitted, true, in_pages};
             if (score.outside.empty()) prove(attempts[i]);
@@ -185,11 +185,11 @@ public:
             for (Attempt& pair : pairs) {
                 if (!pair.nearer || !cause_names(pair.hypothesis).contains(fit.hypothesis.causes[0].name))
                     continue;
-                if (!alone) alone = mean_distance(*witness_, fit.hypothesis, proof_);
+                if (!alone) alone = mean_distance(*tester_, fit.hypothesis, proof_);
                 Hypothesis faultless = pair.hypothesis;
                 faultless.scene.faults = {};
                 const bool needs_fault = pair.hypothesis.scene.faults.empty() ||
-                                         !score_hypothesis(*witness_, faultless, proof_).outside.empty();
+                                         !score_hypothesis(*tester_, faultless, proof_).outside.empty();
                 pair.nearer = needs_fault && pair.distance < 0.99 * *alone;
             }
         }
@@ -198,12 +198,11 @@ public:
 private:
     void prove(Attempt& attempt) const {
         const Sample proof = attempt.in_pages ? off_terrain(proof_) : proof_;
-        attempt.proof = score_hypothesis(*witness_, attempt.hypothesis, proof);
+        attempt.proof = score_hypothesis(*tester_, attempt.hypothesis, proof);
         if (attempt.proof->explained < nearly_all) return;
-        attempt.distance = mean_distance(*witness_, attempt.hypothesis, proof);
-        attempt.nearer = attempt.by_chance
-                             ? attempt.proof->outside.empty() && is_far_nearer(attempt, proof)
-                             : attempt.distance < mean_distance(*witness_, *attempt.base, proof);
+        attempt.distance = mean_distance(*tester_, attempt.hypothesis, proof);
+        attempt.nearer = attempt.by_chance ? attempt.proof->outside.empty() && is_far_nearer(attempt, proof)
+                                           : attempt.distance < mean_distance(*tester_, *attempt.base, proof);
     }
 
     /// Only an anisotropic filter is the device's own, and so never quite ours.
@@ -211,11 +210,11 @@ private:
         const Sample failing = proof.those(&SamplePoint::failed).thinned(2000);
         const double share = attempt.hypothesis.causes[0].name == "anisotropy" ? 0.9 : 0.6;
         return failing.pixels.size() >= fewest_failing &&
-               mean_distance(*witness_, attempt.hypothesis, failing, geometry_channels) <=
-                   share * mean_distance(*witness_, *attempt.base, failing, geometry_channels);
+               mean_distance(*tester_, attempt.hypothesis, failing, geometry_channels) <=
+                   share * mean_distance(*tester_, *attempt.base, failing, geometry_channels);
     }
 
-    const Witness* witness_;
+    const HypothesisTester* tester_;
     const PixelGroups* groups_;
     Sample sample_, proof_;
     std::vector<Suspect> fixed_, fits_;
@@ -255,7 +254,7 @@ std::vector<Candidate> those_that_fit(std::vector<Attempt> attempts, bool exactl
 
 /// An engine's noise is not ours. If the scene does not say so, that may be all that is wrong, or hide what
 /// is.
-void allow_other_noise(const CauseSearch& search, const Witness& witness, const Scene& scene,
+void allow_other_noise(const CauseSearch& search, const HypothesisTester& tester, const Scene& scene,
                        SearchResult& result) {
     Hypothesis loose{.scene = scene, .causes = {cause_of(Slip::other_noise)}};
     bool changed = false;
@@ -264,7 +263,7 @@ void allow_other_noise(const CauseSearch& search, const Witness& witness, const 
                    !std::exchange(mesh.blend.noise_unknown, true);
     }
     if (!changed || scene.volumes.empty()) return;
-    if (const Score alone = score_hypothesis(witness, loose, search.proof()); alone.outside.empty()) {
+    if (const Score alone = score_hypothesis(tester, loose, search.proof()); alone.outside.empty()) {
         result.fitting = {{loose, alone}};
     } else {
         std::vector<Attempt> attempts = search.attempt(loose, true, false);
@@ -277,8 +276,8 @@ void allow_other_noise(const CauseSearch& search, const Witness& witness, const 
 
 }  // namespace
 
-SearchResult search_causes(const Witness& witness, const Scene& scene, const PixelGroups& groups) {
-    CauseSearch search(witness, scene, groups);
+SearchResult search_causes(const HypothesisTester& tester, const Scene& scene, const PixelGroups& groups) {
+    CauseSearch search(tester, scene, groups);
     const Hypothesis correct{.scene = scene};
     std::vector<Attempt> singles = search.attempt(correct, true, true);
     search.prove(singles);
@@ -306,7 +305,7 @@ SearchResult search_causes(const Witness& witness, const Scene& scene, const Pix
         if (result.fitting.empty()) result.fitting = those_that_fit(pairs, false);
     }
     if (result.fitting.empty() && groups.failing(Zone::band) > 0)
-        allow_other_noise(search, witness, scene, result);
+        allow_other_noise(search, tester, scene, result);
 
     for (const Attempt& single : all)
         result.others.push_back({single.hypothesis, single.proof.value_or(single.score)});
@@ -315,12 +314,12 @@ SearchResult search_causes(const Witness& witness, const Scene& scene, const Pix
     return result;
 }
 
-std::vector<Fault> hidden_faults(const Witness& witness, const Scene& scene, const Sample& sample) {
+std::vector<Fault> hidden_faults(const HypothesisTester& tester, const Scene& scene, const Sample& sample) {
     std::vector<Fault> faults(all_faults().begin(), all_faults().end());
     std::erase_if(faults, [&](Fault fault) { return !fault_applies(scene, fault); });
     std::vector<Score> scores(faults.size());
     in_parallel(faults.size(), [&](std::size_t i) {
-        scores[i] = score_hypothesis(witness, with_fault({.scene = scene}, faults[i]), sample);
+        scores[i] = score_hypothesis(tester, with_fault({.scene = scene}, faults[i]), sample);
     });
     std::vector<Fault> hidden;
     for (std::size_t i = 0; i < faults.size(); ++i) {

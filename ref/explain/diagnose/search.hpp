@@ -20,9 +20,9 @@ struct SearchResult {
 };
 
 /// Tries each switch, number and binding of the scene and each mistake of a capture, and then pairs.
-SearchResult search_causes(const Witness& witness, const Scene& scene, const PixelGroups& groups);
+SearchResult search_causes(const HypothesisTester& tester, const Scene& scene, const PixelGroups& groups);
 
 /// The faults whose bounds hold the sample too, so that a capture that passes does not rule them out.
-std::vector<Fault> hidden_faults(const Witness& witness, const Scene& scene, const Sample& sample);
+std::vector<Fault> hidden_faults(const HypothesisTester& tester, const Scene& scene, const Sample& sample);
 
 }  // namespace gt

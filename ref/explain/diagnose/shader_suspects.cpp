@@ -13,7 +13,8 @@ namespace {
 
 /// Throws a switch on the meshes that fail. `flip` returns whether it applies to the mesh.
 Suspect switch_suspect(Slip slip, bool (*flip)(Mesh&)) {
-    return [=](const Hypothesis& base, const Witness&, const Sample& sample) -> std::optional<Hypothesis> {
+    return [=](const Hypothesis& base, const HypothesisTester&,
+               const Sample& sample) -> std::optional<Hypothesis> {
         std::set<int> failing;
         for (const SamplePoint& point : sample.points) {
             if (point.failed) failing.insert(point.object);
@@ -63,7 +64,7 @@ std::vector<Suspect> shader_suspects(const Scene& scene) {
     std::vector<Suspect> suspects;
     for (const Fault fault : all_faults()) {
         if (!fault_applies(scene, fault)) continue;
-        suspects.emplace_back([fault](const Hypothesis& base, const Witness&, const Sample&) {
+        suspects.emplace_back([fault](const Hypothesis& base, const HypothesisTester&, const Sample&) {
             return with_fault(base, fault);
         });
     }

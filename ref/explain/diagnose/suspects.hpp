@@ -10,7 +10,8 @@
 namespace gt {
 
 /// Adds a cause to a hypothesis, in whichever of its forms suits the sample; empty if none does.
-using Suspect = std::function<std::optional<Hypothesis>(const Hypothesis&, const Witness&, const Sample&)>;
+using Suspect =
+    std::function<std::optional<Hypothesis>(const Hypothesis&, const HypothesisTester&, const Sample&)>;
 
 Hypothesis with_fault(Hypothesis hypothesis, Fault fault);
 
@@ -25,7 +26,7 @@ std::vector<Suspect> parameter_suspects(const Scene& scene);
 
 /// The few changes to a texture, sampler, uniform or input that bring the sample nearest, out of hundreds.
 /// Unless `thorough`, the slowest kinds are left out.
-std::vector<Hypothesis> binding_leads(const Witness& witness, const Scene& scene, Sample sample,
+std::vector<Hypothesis> binding_leads(const HypothesisTester& tester, const Scene& scene, Sample sample,
                                       bool thorough);
 
 }  // namespace gt

@@ -61,7 +61,7 @@ TEST_F(Bench, TimesEachFileAndWritesThePageWithNamesAsText) {
     EXPECT_EQ(second["flip"], 0);
     EXPECT_THAT(read_text(path("page/index.html")), HasSubstr("&lt;b&gt;|.frag"));
     EXPECT_THAT(read_text(path("bench.md")), HasSubstr(R"(\<b\>\|.frag)"));
-    EXPECT_EQ(files_in("page").size(), 7U);
+    EXPECT_EQ(files_in("page").size(), 8U);
 }
 
 TEST_F(Bench, CountsBuiltInTechniquesAndWithdrawsAStalePage) {

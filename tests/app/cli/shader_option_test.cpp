@@ -25,8 +25,9 @@ protected:
 
     /// The stand-in for the game's effect, with Terrain400. The weights are on line 5 of blend.fxh.
     void write_effect(const std::string& floor) const {
-        std::filesystem::copy(source_folder() / "tests/fixtures/effects", path(""),
-                              std::filesystem::copy_options::overwrite_existing);
+        std::filesystem::copy(
+            source_folder() / "tests/fixtures/effects", path(""),
+            std::filesystem::copy_options::overwrite_existing | std::filesystem::copy_options::recursive);
         write_text(path("blend.fxh"),
                    "float3 Blend(float mask, float4 lower, float4 upper, float t) {\n"
                    "    float2 w = float2(1 - mask, mask);\n"
@@ -40,8 +41,10 @@ protected:
             #include "blend.fxh"
             float4 SpecularColor;
             SLOT(Stratum0Albedo)
+            sampler Masks = sampler_state { Texture = (UtilityTextureA); AddressU = CLAMP; AddressV = CLAMP;
+                                            MinFilter = LINEAR; MagFilter = LINEAR; MipFilter = LINEAR; };
             float4 BlendPS(Vertex v) : COLOR {
-                return float4(Blend(tex2D(MaskSampler, v.ground).r, tex2D(LowerAlbedoSampler, v.ground),
+                return float4(Blend(tex2D(Masks, v.ground).r, tex2D(LowerAlbedoSampler, v.ground),
                                     tex2D(Stratum0AlbedoSampler, v.ground), SpecularColor.r), 1);
             }
             technique Terrain400 <string normals = "Bumps";> { pass P0 { Writes(0x0F) STAGES(BlendPS()) } })");

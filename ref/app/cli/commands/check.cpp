@@ -141,6 +141,8 @@ private:
         if (gpu_) {
             LoadedScene tested = with_shaders(loaded, request_.shaders, context.load_options());
             if (fit_reference(loaded, tested)) {
+                loaded.files.resize(
+                    1);  // A golden of this scene would not hold the effect, so none is advised.
                 checked.reference = {};
                 result.notes = loaded.notes;
             }

@@ -63,13 +63,13 @@ std::vector<Change> screened_changes(const Screen& screen, const Scene& scene, c
 
 }  // namespace
 
-std::vector<Hypothesis> binding_leads(const Witness& witness, const Scene& scene, Sample sample,
+std::vector<Hypothesis> binding_leads(const HypothesisTester& tester, const Scene& scene, Sample sample,
                                       bool thorough) {
     constexpr std::size_t most_leads = 8;
     constexpr int most_forms = 3;  // Of one cause: exact values cannot tell apart what bounds can.
     const Slots slots = slots_of(scene);
     const std::vector<Change> changes =
-        screened_changes(Screen(witness, scene, std::move(sample)), scene, slots, thorough);
+        screened_changes(Screen(tester, scene, std::move(sample)), scene, slots, thorough);
     std::vector<Hypothesis> leads;
     for (const Change& change : changes) {
         if (leads.size() == most_leads || change.loss > min(0.98, 0.1 + 3 * changes[0].loss)) break;

@@ -8,14 +8,14 @@
 
 namespace gt {
 
-Screen::Screen(const Witness& witness, const Scene& scene, Sample sample)
-    : witness_(&witness), scene_(&scene), sample_(std::move(sample)) {
-    const Bounds bounds = witness.bounds({.scene = scene}, sample_.pixels);
+Screen::Screen(const HypothesisTester& tester, const Scene& scene, Sample sample)
+    : tester_(&tester), scene_(&scene), sample_(std::move(sample)) {
+    const Bounds bounds = tester.bounds({.scene = scene}, sample_.pixels);
     std::vector<double> excesses;
-    for (std::size_t channel = 0; channel < witness.channel_count(); ++channel) {
-        for (std::size_t i = 0; witness.has(channel) && i < sample_.pixels.size(); ++i) {
-            const ValueRange captured = witness.captured({}, channel, sample_.pixels[i]);
-            const double value = witness.captured_value({}, channel, sample_.pixels[i]);
+    for (std::size_t channel = 0; channel < tester.channel_count(); ++channel) {
+        for (std::size_t i = 0; tester.has(channel) && i < sample_.pixels.size(); ++i) {
+            const ValueRange captured = tester.captured({}, channel, sample_.pixels[i]);
+            const double value = tester.captured_value({}, channel, sample_.pixels[i]);
             const double low = bounds.low.channels[channel].values[i];
             const double high = bounds.high.channels[channel].values[i];
             const double excess = std::isnan(value) ? 1 : max(low - captured.high, captured.low - high);
@@ -39,7 +39,7 @@ Screen::Terms Screen::residuals(const SceneEdit& edit) const {
     Image frame;
     try {
         edit(hypothesis.scene);
-        frame = witness_->expected(hypothesis, sample_.pixels);
+        frame = tester_->expected(hypothesis, sample_.pixels);
     } catch (const InputError&) {
         frame = {};  // Such as a loop that a mistyped count makes endless.
     }

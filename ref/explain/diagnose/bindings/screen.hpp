@@ -15,8 +15,8 @@ class Screen {
 public:
     using Terms = std::vector<double>;
 
-    /// `witness` and `scene` must outlive it.
-    Screen(const Witness& witness, const Scene& scene, Sample sample);
+    /// `tester` and `scene` must outlive it.
+    Screen(const HypothesisTester& tester, const Scene& scene, Sample sample);
 
     /// The edited scene's values less the capture's, in units of what each may be off by. A scene that cannot
     /// be drawn is far off everywhere.
@@ -52,7 +52,7 @@ private:
         bool failed;
     };
 
-    const Witness* witness_;
+    const HypothesisTester* tester_;
     const Scene* scene_;
     Sample sample_;
     std::vector<Term> terms_;
