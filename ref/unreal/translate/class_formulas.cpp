@@ -1,21 +1,19 @@
 #include "unreal/translate/formula.hpp"
 
-namespace gt::unreal {
-
 /// From Epic's reference of material expressions. `assumed` marks what that leaves open.
-std::span<const Formula> class_formulas() {
-    constexpr int any = shared_width;
+namespace gt::unreal {
+namespace {
+
+std::vector<Formula> arithmetic_formulas() {
     using enum Standing;
-    static const std::vector<Operand> one{{"Input"}};
-    static const std::vector<Operand> two{{"A"}, {"B"}};
-    static const std::vector<Operand> two_or_constants{{"A", any, ".ConstA"}, {"B", any, ".ConstB"}};
-    static const std::vector<Operand> periodic{{"Input"}, {"", 1, ".Period"}};
-    static const std::vector<Operand> clamped{
-        {"Input"}, {"Min", any, ".MinDefault"}, {"Max", any, ".MaxDefault"}};
-    static const std::vector<Operand> panned{
-        {"Coordinate", 2, "@uv"}, {"Time", 1, "@time"}, {"Speed", 2, ".SpeedX,SpeedY"}};
+    constexpr int any = shared_width;
+    const std::vector<Operand> one{{"Input"}};
+    const std::vector<Operand> two{{"A"}, {"B"}};
+    const std::vector<Operand> two_or_constants{{"A", any, ".ConstA"}, {"B", any, ".ConstB"}};
+    const std::vector<Operand> periodic{{"Input"}, {"", 1, ".Period"}};
+    const std::vector<Operand> clamped{{"Input"}, {"Min", any, ".MinDefault"}, {"Max", any, ".MaxDefault"}};
     // clang-format off
-    static const std::vector<Formula> formulas{
+    return {
         {"Constant", "", {{"", 1, ".R"}}, "$0", 1},
         {"Constant2Vector", "", {{"", 2, ".R,G"}}, "$0", 2},
         {"Constant3Vector", "", {{"", 3, ".Constant"}}, "$0", 3},
@@ -72,7 +70,16 @@ std::span<const Formula> class_formulas() {
          {{"A", 1}, {"B", 1, ".ConstB"}, {"AGreaterThanB"}, {"ALessThanB"}, {"AEqualsB"}, {"", 1, ".EqualsThreshold"}},
          "abs($0 - $1) > $5 ? ($0 >= $1 ? $2 : $3) : $4"},
         {"If", "", {{"A", 1}, {"B", 1, ".ConstB"}, {"AGreaterThanB"}, {"ALessThanB"}}, "$0 >= $1 ? $2 : $3"},
+    };
+    // clang-format on
+}
 
+std::vector<Formula> vector_formulas() {
+    using enum Standing;
+    const std::vector<Operand> one{{"Input"}};
+    const std::vector<Operand> two{{"A"}, {"B"}};
+    // clang-format off
+    return {
         {"DotProduct", "", two, "dot($0, $1)", 1},
         {"CrossProduct", "", {{"A", 3}, {"B", 3}}, "cross($0, $1)", 3},
         {"Distance", "", two, "length($0 - $1)", 1},
@@ -94,7 +101,19 @@ std::span<const Formula> class_formulas() {
          {{"Normal", 3, "@normal"}, {"ExponentIn", 1, ".Exponent"}, {"BaseReflectFractionIn", 1, ".BaseReflectFraction"}},
          "lerp($2, 1.0, POWER(abs(1.0 - max(dot($0, CAMERA_VECTOR), 0.0)), $1))", 1, assumed, {},
          "lerp(BaseReflectFraction, 1, (1 - max(n.v, 0))^Exponent)"},
+    };
+    // clang-format on
+}
 
+/// Of time, place and the camera.
+std::vector<Formula> surroundings_formulas() {
+    using enum Standing;
+    constexpr int any = shared_width;
+    const std::vector<Operand> one{{"Input"}};
+    const std::vector<Operand> panned{
+        {"Coordinate", 2, "@uv"}, {"Time", 1, "@time"}, {"Speed", 2, ".SpeedX,SpeedY"}};
+    // clang-format off
+    return {
         {"Panner", "bFractionalPart=true", panned, "$0 + frac($1 * $2)", 2},
         {"Panner", "", panned, "$0 + $1 * $2", 2},
         {"Rotator", "", {{"Coordinate", 2, "@uv"}, {"Time", 1, "@time"}, {"", 2, ".CenterX,CenterY"}, {"", 1, ".Speed"}},
@@ -141,6 +160,17 @@ std::span<const Formula> class_formulas() {
         {"DepthFade", "", {{"InOpacity", 1, "1.0"}}, "$0", 1, unknown},
     };
     // clang-format on
+}
+
+}  // namespace
+
+std::span<const Formula> class_formulas() {
+    static const std::vector<Formula> formulas = [] {
+        std::vector<Formula> all = arithmetic_formulas();
+        for (const std::vector<Formula>& more : {vector_formulas(), surroundings_formulas()})
+            all.insert(all.end(), more.begin(), more.end());
+        return all;
+    }();
     return formulas;
 }
 

@@ -2,12 +2,7 @@
 
 #include <algorithm>
 
-#include "core/embedded.hpp"
 #include "unreal/translate/site.hpp"
-
-namespace gt {
-const EmbeddedFiles& material_library();
-}  // namespace gt
 
 namespace gt::unreal {
 namespace {

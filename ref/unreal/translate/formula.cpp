@@ -81,8 +81,8 @@ Term apply_formula(Site& site, const Formula& formula) {
         if (width != texture_object) terms[i] = cast(terms[i], width == shared_width ? common : width);
     }
     if (formula.code == "lerp($0, $1, $2)") mix_fades(site, terms);
-    const Term value = expression(filled_in(formula.code, [&](std::size_t i) { return terms[i].code; }),
-                                  formula.width == shared_width ? common : formula.width);
+    Term value = expression(filled_in(formula.code, [&](std::size_t i) { return terms[i].code; }),
+                            formula.width == shared_width ? common : formula.width);
     if (formula.standing == Standing::unknown) return site.unknown(value, formula.range);
     if (formula.standing == Standing::assumed) {
         const auto name = [&](std::size_t i) {

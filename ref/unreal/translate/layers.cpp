@@ -101,15 +101,14 @@ Term layer_coordinates(Site& site) {
     const std::string& plane = own.text("MappingType");
     const std::string& custom = own.text("CustomUVType");
     const double scale = own.number("MappingScale");
-    const Term at =
-        expression(fmt::format("TURNED(world_position.{} / scene_quad_size, {}) / {} + {}",
-                               plane == "TCMT_XZ"   ? "xz"
-                               : plane == "TCMT_YZ" ? "yz"
-                                                    : "xy",
-                               literal(-own.number("MappingRotation") * std::numbers::pi / 180).code,
-                               literal(scale == 0 ? 1 : scale).code,
-                               literal({own.number("MappingPanU"), own.number("MappingPanV")}, 2).code),
-                   2);
+    Term at = expression(fmt::format("TURNED(world_position.{} / scene_quad_size, {}) / {} + {}",
+                                     plane == "TCMT_XZ"   ? "xz"
+                                     : plane == "TCMT_YZ" ? "yz"
+                                                          : "xy",
+                                     literal(-own.number("MappingRotation") * std::numbers::pi / 180).code,
+                                     literal(scale == 0 ? 1 : scale).code,
+                                     literal({own.number("MappingPanU"), own.number("MappingPanV")}, 2).code),
+                         2);
     if (!custom.empty() && custom != "LCCT_None") return site.unknown(at, {}, "it uses a custom UV type");
     site.assume("LandscapeLayerCoords",
                 "the position in heightmap cells, turned, over MappingScale, plus the pan");

@@ -1,9 +1,15 @@
 #pragma once
 
+#include "core/embedded.hpp"
 #include "unreal/translate/listing.hpp"
 #include "unreal/translate/supplied.hpp"
 #include "unreal/translate/term.hpp"
 #include "unreal/translate/translate.hpp"
+
+namespace gt {
+/// library.hlsl and custom.hlsl.
+const EmbeddedFiles& material_library();
+}  // namespace gt
 
 namespace gt::unreal {
 

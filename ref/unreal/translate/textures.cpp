@@ -85,7 +85,7 @@ Term sampled(Site& site) {
 
     const std::optional<Term> given = site.input("Coordinates");
     const Term at = given ? cast(*given, 2) : texture_coordinates(site, site.own.number("ConstCoordinate"));
-    const Term read{fmt::format("{}.{}", texture.code, read_call(site, texture, at.code)), 4};
+    Term read{fmt::format("{}.{}", texture.code, read_call(site, texture, at.code)), 4};
     const bool flipped = asset != nullptr && asset->settings.flag("bFlipGreenChannel");
     const std::string& type = texture.sampler_type;
     const bool is_grey = has_word(type, "Grayscale") || has_word(type, "Alpha");

@@ -4,13 +4,8 @@
 
 #include <algorithm>
 
-#include "core/embedded.hpp"
 #include "unreal/node_classes.hpp"
 #include "unreal/translate/walk.hpp"
-
-namespace gt {
-const EmbeddedFiles& material_library();
-}  // namespace gt
 
 namespace gt::unreal {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "unreal/node_classes.hpp"
 #include "unreal/translate/site.hpp"
 
@@ -16,7 +18,7 @@ int width_of_input(const std::string& type) {
 }
 
 Term passed_on(Site& site) {
-    const Term value = site.take(site.step.inputs[0]);
+    Term value = site.take(site.step.inputs[0]);
     if (site.node.type != "FunctionInput" || value.is_texture()) return value;
     const int width = width_of_input(site.own.text("InputType"));
     return width == open_width ? value : cast(value, width);
@@ -25,7 +27,7 @@ Term passed_on(Site& site) {
 Term unwired(Site& site) {
     const std::string& type = site.node.type;
     if (!site.step.attribute.empty()) {
-        const Term usual = attribute_default(site.step.attribute);
+        Term usual = attribute_default(site.step.attribute);
         if (type == "GetMaterialAttributes" || type == "BreakMaterialAttributes")
             return site.unknown(usual, {}, "it has no input");
         site.assume("an attribute that nothing sets", "as an unwired pin of the material");
@@ -130,7 +132,11 @@ NodeLine Walk::line_of(Place place, const std::string& part) {
                   .node = circuit_.node_path(place),
                   .title = node_title(*place.node) + (part.empty() ? "" : ": " + part),
                   .variable = variable};
-    for (const std::string& probe : {line.node, line.node + "." + part}) {
+    // A function's node also answers to its name alone, unless the material has one of that name.
+    const bool is_taken =
+        place.scope == 0 || std::ranges::count(script_.material.base->graph.nodes, name, &Node::name) > 0;
+    const std::string& brief = is_taken ? line.node : name;
+    for (const std::string& probe : {line.node, line.node + "." + part, brief, brief + "." + part}) {
         if (!probe.ends_with('.') && script_.probes.insert(probe).second) line.probes.push_back(probe);
     }
     return line;

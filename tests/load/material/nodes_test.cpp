@@ -148,7 +148,8 @@ TEST_F(Nodes, AFunctionCastsItsArgumentsAndIsTracedByItsCall) {
     ASSERT_NE(value, trace.end());
     EXPECT_EQ(value->stage, "MF_Twice");
     EXPECT_EQ(value->title, "Multiply");
-    const Image frame = render(scene, {.probes = {inner, value->name}}).frame;
+    const Image frame = render(scene, {.probes = {inner, value->name, "MaterialExpressionAdd_0"}}).frame;
+    EXPECT_EQ(frame.find("MaterialExpressionAdd_0.0")->values[0], 0.375);  // Of the first call drawn.
     EXPECT_EQ(frame.find(inner + ".0")->values[0], 0.5);
     EXPECT_EQ(frame.find(value->name + ".0")->values[0], 0.5);
 }
