@@ -33,7 +33,8 @@ struct GridFilter {
     Filtered filter(const Place& at, const Real& lod) const {
         const bool linear = state.filter != Filter::point;
         const bool magnify_linear = state.magnify_linear.value_or(linear);
-        const auto magnifies = !(limited(lod) > 0.0);
+        // llvmpipe chooses the filter for a whole quad, and a cube's scale differs by up to 3 over a face.
+        const auto magnifies = !(limited(give_or_take(lod, grid.is_cube() ? log2(3.0) : 0)) > 0.0);
         if (linear == magnify_linear || !any(magnifies)) return minified(at, usable(lod));
         Filtered result = on_level(0, at, magnify_linear);
         if constexpr (is_interval<Real>) {

@@ -27,9 +27,7 @@ double literal(std::uint32_t word, const Type& type) {
                            : std::bit_cast<float>(word);
 }
 
-}  // namespace
-
-Type Lowering::image_type(const Statement& s) const {
+Type image_type(const Statement& s) {
     Type type{.kind = s.op, .scalars = 2, .scalar = ScalarType::integer, .opaque = true};
     if (s.op == spv::OpTypeSampler) return type;
     type.dimensions = static_cast<spv::Dim>(s.operands[1]);
@@ -37,6 +35,8 @@ Type Lowering::image_type(const Statement& s) const {
     if (s.operands[4] != 0) type.refused = "multisampled textures";
     return type;
 }
+
+}  // namespace
 
 Type Lowering::make_type(const Statement& s) {
     Type type{.kind = s.op};

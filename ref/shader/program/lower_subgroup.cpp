@@ -80,7 +80,7 @@ bool Lowering::lower_subgroup(const Statement& s) {
     if (s.op < spv::OpGroupNonUniformElect || s.op > spv::OpGroupNonUniformLogicalXor) return false;
     const auto* const reduction = std::ranges::find(reductions, s.op, &Reduction::op);
     const bool scans = s.op >= spv::OpGroupNonUniformIAdd || s.op == spv::OpGroupNonUniformBallotBitCount;
-    const std::uint32_t scan = scans ? s.operands[1] : spv::GroupOperationReduce;
+    const std::uint32_t scan = scans ? s.operands[1] : std::uint32_t{spv::GroupOperationReduce};
     const bool before_it = scan == spv::GroupOperationExclusiveScan;
     const Id operand = s.operands[s.op == spv::OpGroupNonUniformElect ? 0 : scans ? 2 : 1];
     Scalars result = scalars(operand);

@@ -105,7 +105,6 @@ private:
     // lower_globals.cpp
     void declare(const Statement& s);
     Type make_type(const Statement& s);
-    Type image_type(const Statement& s) const;
     void declare_variable(const Statement& s);
     bool declare_table(const Statement& s, const Pointer& pointer);
     const Type& type_of_scalar(Id type, std::size_t index) const;

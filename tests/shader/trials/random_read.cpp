@@ -120,6 +120,7 @@ std::string random_state(Dice& dice, bool integer) {
          [&] {
              return dice.one_of({"true", "false"});
          }},
+        {"fixed_point", [&] { return dice.one_of({"true", "false"}); }},
         {"bias", [&] { return fmt::format("{:.2f}", dice.between(-1.5, 1.5)); }},
         {"min_lod", [&] { return fmt::format("{:.2f}", dice.between(0, 1.2)); }},
         {"max_lod", [&] { return fmt::format("{:.2f}", dice.between(1.2, 4)); }},
@@ -182,7 +183,7 @@ std::string random_shader(Dice& dice, Dialect dialect, const ShapeWords& shape, 
         read = fmt::format("textureGather(map, {}, 1)", shape.at);
     if (!hlsl && shape.shape == TextureShape::flat && format.name.starts_with('D')) {
         sampler += "Shadow";
-        read = "texture(map, vec3(q.xy, uv.y))";
+        read = "texture(map, vec3(q.xy, uv.y * 1.4 - 0.2))";
     }
     const double scale = dice.one_of({0.8, 2.3, 7.1});
     const std::string body =
