@@ -56,7 +56,7 @@ const auto engine_shaders = std::to_array<EngineShader>({
     {"mediump_light", "300 es\nprecision mediump float;",
      "vec3 n = normalize(vec3(uv - 0.5, 1)); c = vec4(0.2 + 0.5 * n.z + 0.1 * pow(n.z, 8.0), asin(uv * 0.2), 1);"},
     {"lowp_sampler", "300 es\nprecision highp float; uniform sampler2D map;", "c = texture(map, uv);",
-     "textures.map = { generate = 'rock', size = 4 }"},
+     "textures.map = { generate = 'rock', size = 8 }"},
     {"reversed_smoothstep", "330", "c = vec4(smoothstep(-80.0, -100.0, -120.0 * uv.y));"},
     {"demote", "450\n#extension GL_EXT_demote_to_helper_invocation : require",
      "if (uv.x > 0.7) demote; c = vec4(uv, dFdx(uv.x), 1);", "language = 'vulkan'"},

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 #include <set>
 
 namespace gt::compile {
@@ -100,17 +99,18 @@ bool is_table(TokenSpan tokens) {
 /// Marks the clauses where the language needs a constant, and those that declare what they use.
 void keep_what_is_needed(std::vector<Clause>& clauses, bool cautious) {
     Names needed;
-    for (auto clause = clauses.rbegin(); clause != clauses.rend(); ++clause) {
-        if (clause->constant != nullptr) {
-            clause->stays = clause->stays || (cautious && clause->whole) || is_table(clause->tokens) ||
-                            std::ranges::any_of(clause->declared, [&](const std::string& name) {
-                                return needed.contains(name);
-                            });
+    for (std::size_t i = clauses.size(); i-- > 0;) {
+        Clause& clause = clauses[i];
+        if (clause.constant != nullptr) {
+            clause.stays = clause.stays || (cautious && clause.whole) || is_table(clause.tokens) ||
+                           std::ranges::any_of(clause.declared, [&](const std::string& name) {
+                               return needed.contains(name);
+                           });
         }
         int brackets = 0;
-        for (const Token& token : clause->tokens) {
+        for (const Token& token : clause.tokens) {
             brackets += token == "[" ? 1 : token == "]" ? -1 : 0;
-            if (token.is_name() && (clause->stays || (cautious && brackets > 0))) needed.insert(token.text);
+            if (token.is_name() && (clause.stays || (cautious && brackets > 0))) needed.insert(token.text);
         }
     }
 }

@@ -152,7 +152,8 @@ void wave(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a, bool is_cos
     const P s = each_lane(at, at, [](double x, double) { return sine(x); });
     const P c = each_lane(at, at, [](double x, double) { return cosine(x); });
     const Line<P> line{is_cosine ? c : s, is_cosine ? -s : c, 0.5 * half * half};
-    const P error = device.sin_cos_error * max(size_of(a.range) / (100 * std::numbers::pi), P(1.0));
+    const P error = device.sin_cos_error * max(size_of(a.range) / (100 * std::numbers::pi), P(1.0)) +
+                    step.format->angle_error * size_of(a.range);
     const Interval<P> range = give_or_take(Interval<P>(line.value), abs(line.slope) * half + line.error);
     finish_function<P>(step, out, a, line, clamp(range, -1, 1), 0.0, error, Step<P>::never());
 }

@@ -14,6 +14,7 @@ struct NumberFormat {
     double underflow = 0x1p-126;  // The most that one changes a denormal (D3D11.3 3.1.3.2, 7.20.2.2.1).
     double overflow = 0x1p128;
     double splitter = float_splitter;
+    double angle_error = 0;  // The share of an angle that is lost in taking whole turns from it.
     bool half = false;
     FunctionTolerances functions;  // Its steps are this format's.
 };
@@ -31,6 +32,7 @@ inline NumberFormat format_of(Precision precision, const FunctionTolerances& dev
     format.step = nearest ? 0x1p-11 : 0x1p-10;
     format.splitter = half_splitter;
     if (nearest) format.underflow = 0x1p-25;
+    if (!nearest) format.angle_error = 2 * format.step;  // A rounded 1 / 2 pi, and its product.
     // An inverse root may be a root and a quotient, and a fourth power three products. Devices that are not
     // known to round each such step once get what Vulkan allows a 16-bit float.
     FunctionTolerances& functions = format.functions;

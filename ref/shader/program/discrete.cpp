@@ -166,8 +166,9 @@ std::optional<double> discrete(Discrete function, double a, double b) {
     }
 }
 
-std::optional<Range> discrete(Discrete function, const Range& a, const Range& b) {
-    if (kind_of(function) == DiscreteKind::of_real) return range_of_real(function, a);
+namespace {
+
+std::optional<Range> range_of_bits(Discrete function, const Range& a, const Range& b) {
     constexpr double most_walked = 16;
     if ((a.hi - a.lo + 1) * (b.hi - b.lo + 1) > most_walked) return wide_range(function, a, b);
     std::optional<Range> all;
@@ -179,6 +180,17 @@ std::optional<Range> discrete(Discrete function, const Range& a, const Range& b)
         }
     }
     return all;
+}
+
+}  // namespace
+
+std::optional<Range> discrete(Discrete function, const Range& a, const Range& b) {
+    if (kind_of(function) == DiscreteKind::of_real) return range_of_real(function, a);
+    const std::optional<Range> range = range_of_bits(function, a, b);
+    // A denormal half may be flushed, as NVIDIA's compiler does to a constant.
+    return range && function == Discrete::from_half_bits && abs(*range).lo < 0x1p-14
+               ? hull(*range, Range(0.0))
+               : range;
 }
 
 }  // namespace gt::shader

@@ -120,7 +120,10 @@ std::string random_state(Dice& dice, bool integer) {
          [&] {
              return dice.one_of({"true", "false"});
          }},
-        {"fixed_point", [&] { return dice.one_of({"true", "false"}); }},
+        {"fixed_point",
+         [&] {
+             return dice.one_of({"true", "false"});
+         }},
         {"bias", [&] { return fmt::format("{:.2f}", dice.between(-1.5, 1.5)); }},
         {"min_lod", [&] { return fmt::format("{:.2f}", dice.between(0, 1.2)); }},
         {"max_lod", [&] { return fmt::format("{:.2f}", dice.between(1.2, 4)); }},
