@@ -44,4 +44,6 @@ await viewerPicture('debugger', ['scenes/height-fade.toml'], async () => {
   await browser.untilText('#lint h3', /Lint/);
   await browser.run(() => document.querySelector('[data-line="105"]').scrollIntoView());
 });
+cpSync(here('../../examples/unreal/dark-base'), place.path('game'), { recursive: true });
+await viewerPicture('graph', ['game/Content/MI_Cliff.uasset'], () => browser.untilText('.node .rule', /page-normal/));
 await place.close();

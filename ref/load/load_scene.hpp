@@ -18,10 +18,16 @@ struct ShaderSwap {
     std::vector<std::string> defines;  // NAME or NAME=VALUE, over the scene's own.
 };
 
+/// Another version of an Unreal asset that a scene uses, be it an instance, a parent or a function.
+struct AssetRevision {
+    std::filesystem::path place, file;
+};
+
 struct LoadOptions {
     std::vector<std::string> overrides;            // KEY=VALUE, as given to --set.
     std::vector<std::filesystem::path> game_data;  // Folders and .scd or .nx2 archives; the first wins.
     std::optional<ShaderSwap> swap;                // No effect on a scene with no shader.
+    std::optional<AssetRevision> revision;
 };
 
 struct SceneMaterial;  // load/material/scene_material.hpp

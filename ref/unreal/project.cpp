@@ -139,10 +139,12 @@ struct Project::State {
     };
 
     const Read& read(const fs::path& file) {
-        return *assets.get(to_utf8(fs::absolute(file).lexically_normal()), [&] {
+        const fs::path place = fs::absolute(file).lexically_normal();
+        return *assets.get(to_utf8(place), [&] {
             auto result = std::make_shared<Read>();
             try {
-                result->asset = read_asset(file);
+                result->asset = read_asset(substitutes.contains(place) ? substitutes.at(place) : file);
+                result->asset.file = file;
             } catch (const InputError& error) {
                 result->error = error.what();
             }
@@ -199,6 +201,7 @@ struct Project::State {
                                        to_utf8(spelt_like(expected, model)))};
     }
 
+    std::map<fs::path, fs::path> substitutes;
     OnceCache<Read> assets;
     OnceCache<Mounts> mounts;
     OnceCache<Found> located;
@@ -208,6 +211,10 @@ struct Project::State {
 
 Project::Project() : state_(std::make_unique<State>()) {}
 Project::~Project() = default;
+
+void Project::substitute(const fs::path& place, const fs::path& file) {
+    state_->substitutes[fs::absolute(place).lexically_normal()] = file;
+}
 
 const Asset& Project::open_as_stored(const fs::path& file) {
     const State::Read& read = state_->read(file);

@@ -24,6 +24,9 @@ public:
     Project();
     ~Project();
 
+    /// Reads `file` wherever `place` is asked for, as if it lay there. Call it before anything is read.
+    void substitute(const std::filesystem::path& place, const std::filesystem::path& file);
+
     /// Follows redirectors. Throws InputError.
     const Asset& open(const std::filesystem::path& file);
 

@@ -7,6 +7,9 @@
 #include "app/report/graph_json.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/text.hpp"
+#include "load/load_scene.hpp"
+#include "render/render.hpp"
 #include "unreal/asset_text.hpp"
 #include "unreal/live_graph.hpp"
 
@@ -61,9 +64,36 @@ Part compare_asset_parts(const unreal::AssetPart& before, const unreal::AssetPar
     return part;
 }
 
+/// Each takes the place of the scene's asset of its name, or failing that, of its only material.
+PictureChange drawn_in_scene(const std::filesystem::path& scene, const unreal::Asset& before,
+                             const unreal::Asset& after, const Context& context) {
+    const std::vector<std::filesystem::path> files = context.load(scene).files;
+    const auto named = [&](const unreal::Asset& asset) {
+        return std::ranges::find_if(files, [&](const std::filesystem::path& file) {
+            return unreal::is_asset_path(file) && lower_case(to_utf8(file.stem())) == lower_case(asset.name);
+        });
+    };
+    const auto place = named(before) != files.end() ? named(before) : named(after);
+    if (place == files.end() &&
+        (std::ranges::none_of(files, unreal::is_asset_path) ||
+         (after.kind != unreal::AssetKind::material && after.kind != unreal::AssetKind::instance))) {
+        throw InputError(
+            fmt::format("{} does not use {}; init --shader writes a scene around a material that does",
+                        to_utf8(scene), after.name));
+    }
+    const auto frame = [&](const unreal::Asset& asset) {
+        LoadOptions options = context.load_options();
+        if (place != files.end()) options.revision = AssetRevision{*place, asset.file};
+        if (place == files.end()) options.swap = ShaderSwap{asset.file};
+        return render(load_scene(scene, options).scene, {.simd = context.simd}).frame;
+    };
+    Image old_frame = frame(before);
+    return picture_change(std::move(old_frame), frame(after));
+}
+
 }  // namespace
 
-PartsDiff diff_assets(const PartsRequest& request, const Context& /*context*/) {
+PartsDiff diff_assets(const PartsRequest& request, const Context& context) {
     if (!request.preludes.empty() || !request.includes.empty() || !request.defines.empty())
         throw InputError("--prelude, --include and --define are for shader text, not for Unreal assets");
     const unreal::Asset old_asset = comparable_asset(request.old_file);
@@ -87,6 +117,7 @@ PartsDiff diff_assets(const PartsRequest& request, const Context& /*context*/) {
         diff.notes.push_back(
             fmt::format("saved by Unreal {}, and then by {}", old_asset.engine(), new_asset.engine()));
     if (!new_asset.graph.nodes.empty()) diff.graph = graph_changes_json(old_asset, new_asset, diff);
+    if (!request.scene.empty()) diff.picture = drawn_in_scene(request.scene, old_asset, new_asset, context);
     return diff;
 }
 

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "app/report/front_end.hpp"
+#include "app/view/viewed_materials.hpp"
 #include "core/error.hpp"
 #include "core/error_message.hpp"
 #include "core/text.hpp"
@@ -60,9 +61,10 @@ bool is_from_another_page(const ViewRequest& request) {
            !lower_case(request.origin + "/").starts_with(lower_case("http://" + request.host + "/"));
 }
 
-ViewReply route(ViewSession& session, std::mutex& turn, const ViewRequest& request) {
+ViewReply route(ViewSession& unswitched, std::mutex& turn, const ViewRequest& request) {
     if (!request.path.starts_with("/api/")) return page_file_reply(request.path);
     std::unique_lock lock(turn);
+    ViewSession& session = unswitched.with_switches(parameter(request, "switches"));
     if (request.path == "/api/findings" || request.path == "/api/preview") {
         const std::shared_ptr<const ViewedInput> input = session.input();
         lock.unlock();  // A slow diagnosis must not hold up a click, nor a slow frame a drag.
@@ -71,6 +73,7 @@ ViewReply route(ViewSession& session, std::mutex& turn, const ViewRequest& reque
     }
     const auto frame = [&]() -> ViewedFrame& { return session.frame(variant_of(request)); };
     if (request.path == "/api/scene") return json_reply(session.scene_json());
+    if (request.path == "/api/materials") return json_reply(materials_json(session.input()->loaded));
     if (request.path == "/api/state") {
         session.refresh();
         return json_reply(session.state_json());

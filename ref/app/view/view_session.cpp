@@ -6,6 +6,7 @@
 #include "app/report/page_json.hpp"
 #include "app/view/scene_edits.hpp"
 #include "app/view/uniform_tables.hpp"
+#include "app/view/viewed_materials.hpp"
 #include "core/error.hpp"
 #include "core/error_message.hpp"
 #include "core/files.hpp"
@@ -15,10 +16,29 @@
 #include "judge/profile.hpp"
 #include "load/with_shaders.hpp"
 #include "scene/frame_layout.hpp"
+#include "unreal/asset.hpp"
 
 namespace gt {
 
-ViewSession::ViewSession(ViewOptions options) : options_(std::move(options)) { read(); }
+ViewSession::ViewSession(ViewOptions options, std::vector<std::string> switches)
+    : options_(std::move(options)), switches_(std::move(switches)) {
+    read();
+}
+
+ViewSession& ViewSession::with_switches(const std::string& switches) {
+    if (switches.empty()) return *this;
+    const auto found =
+        std::ranges::find_if(switched_, [&](const auto& each) { return each.first == switches; });
+    if (found != switched_.end()) {
+        switched_.splice(switched_.begin(), switched_, found);
+    } else {
+        refresh();
+        switched_.emplace_front(
+            switches, std::make_shared<ViewSession>(options_, switch_overrides(input_->loaded, switches)));
+        if (switched_.size() > 2) switched_.pop_back();  // Two tabs.
+    }
+    return *switched_.front().second;
+}
 
 void ViewSession::read() {
     // Stamped before they are read, so that a save in the meantime is not missed.
@@ -28,10 +48,12 @@ void ViewSession::read() {
     for (const std::filesystem::path& file : options_.shaders) watch_.add(file);
     const auto input = std::make_shared<ViewedInput>();
     input->simd = options_.simd;
-    input->loaded = load_scene(options_.scene, options_.load);
+    LoadOptions load = options_.load;
+    load.overrides.insert(load.overrides.end(), switches_.begin(), switches_.end());
+    input->loaded = load_scene(options_.scene, load);
     LoadedScene& loaded = input->loaded;
     if (!options_.shaders.empty()) input->judging = loaded.scene;
-    loaded = with_shaders(std::move(loaded), options_.shaders, options_.load);
+    loaded = with_shaders(std::move(loaded), options_.shaders, load);
     for (const std::filesystem::path& file : loaded.files) watch_.add(file);
     for (const std::string& text : options_.load.overrides)
         loaded.notes.push_back("--set " + text +
@@ -52,7 +74,8 @@ void ViewSession::read() {
         options_.profile.empty() ? profile_for_device(device) : load_profile(options_.profile);
     input->tolerances = profile.tolerances;
 
-    uniform_tables_ = uniform_tables(loaded.files.front()).dump();
+    uniform_tables_ =
+        unreal::is_asset_path(options_.scene) ? "{}" : uniform_tables(loaded.files.front()).dump();
     frames_.clear();
     input_ = input;
     profile_ = profile.name;

@@ -26,7 +26,7 @@ struct ViewOptions {
 class ViewSession {
 public:
     /// Throws InputError if the scene or the capture cannot be read.
-    explicit ViewSession(ViewOptions options);
+    explicit ViewSession(ViewOptions options, std::vector<std::string> switches = {});
 
     /// Reads the files again if any has changed. If that fails, the last good scene stays, and the state
     /// holds the error.
@@ -38,6 +38,10 @@ public:
 
     /// The shaders' text as it was last saved, their uniforms, and the camera.
     std::string scene_json() const;
+
+    /// This one with static switches thrown, as switch_overrides takes them; itself for none. The last few
+    /// asked for are kept. Throws InputError.
+    ViewSession& with_switches(const std::string& switches);
 
     /// It stays whole when the files are read again.
     std::shared_ptr<const ViewedInput> input() const { return input_; }
@@ -51,10 +55,12 @@ private:
     void read();
 
     ViewOptions options_;
+    std::vector<std::string> switches_;  // Overrides from the page.
     FileWatch watch_;
     std::shared_ptr<const ViewedInput> input_;
-    std::list<ViewedFrame> frames_;  // The latest first.
-    std::string uniform_tables_;     // As JSON.
+    std::list<ViewedFrame> frames_;                                             // The latest first.
+    std::string uniform_tables_;                                                // As JSON.
+    std::list<std::pair<std::string, std::shared_ptr<ViewSession>>> switched_;  // The latest first.
     std::string profile_;
     std::string revision_;
     int saves_ = 0;

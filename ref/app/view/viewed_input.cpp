@@ -8,6 +8,7 @@
 #include "explain/diagnose/diagnose.hpp"
 #include "explain/lint/lint.hpp"
 #include "scene/draw.hpp"
+#include "unreal/asset.hpp"
 
 namespace gt {
 namespace {
@@ -19,7 +20,8 @@ void read_again(ViewedSource& source, const LoadedScene& loaded) {
         std::error_code absent;
         return std::filesystem::equivalent(file, path, absent);
     };
-    if (source.text.empty() || std::ranges::none_of(loaded.files, is_it)) return;
+    if (source.text.empty() || unreal::is_asset_path(path) || std::ranges::none_of(loaded.files, is_it))
+        return;
     try {
         std::string text = read_text(path);
         if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
@@ -62,6 +64,7 @@ std::string ViewedInput::findings_json() const {
         Json entry{{"rule", finding.rule}, {"place", finding.place}, {"message", finding.message},
                    {"fix", finding.fix},   {"file", finding.file},   {"line", finding.line}};
         if (finding.pixel) entry["pixel"] = {{"x", finding.pixel->x}, {"y", finding.pixel->y}};
+        entry["paths"] = finding.nodes;
         json["lint"].push_back(entry);
     }
     if (capture)

@@ -1,1 +1,1 @@
-groundtruth_module(lint USES load render judge LINKS TBB::tbb)
+groundtruth_module(lint USES load render wiring judge LINKS TBB::tbb)

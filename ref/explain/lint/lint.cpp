@@ -9,6 +9,7 @@
 #include "explain/lint/rules.hpp"
 #include "load/faf/map_technique.hpp"
 #include "scene/draw.hpp"
+#include "unreal/asset.hpp"
 
 namespace gt {
 
@@ -20,6 +21,9 @@ std::vector<LintFinding> lint(const LoadedScene& loaded) {
     const Scene& scene = loaded.scene;
     const Terrain& terrain = scene.terrain;
     Findings findings;
+    lint_wiring(loaded, findings);
+    // The scene around a lone material is ours, so its faults are not the user's.
+    if (!loaded.files.empty() && unreal::is_asset_path(loaded.files.front())) return findings;
     if (loaded.map) lint_map_file(*loaded.map, terrain, findings);
 
     const Kernel kernel = draws_of(scene).front().kernel;

@@ -25,7 +25,8 @@ struct LintFinding {
     // In a user's shader.
     std::string file;
     int line = 0;
-    std::optional<Pixel> pixel;  // One where it shows.
+    std::optional<Pixel> pixel;      // One where it shows.
+    std::vector<std::string> nodes;  // In an Unreal material: each one's calls and name, joined by "/".
 };
 
 /// Grouped by rule. A map whose own technique has no kernel is judged by what Terrain400 would need of it.

@@ -28,6 +28,7 @@ void lint_landscape_weights(const Terrain& terrain, Findings& findings);
 void lint_volumes(const Scene& scene, Findings& findings);
 void lint_blends(const Scene& scene, Findings& findings);
 void lint_shaders(const Scene& scene, Findings& findings);
+void lint_wiring(const LoadedScene& loaded, Findings& findings);
 
 /// "12.3%", and "under 0.1%" where that would read as nothing.
 std::string percent(double share);

@@ -24,8 +24,9 @@ bool writes(const Member& member, const std::string& output) {
 
 /// A landscape, or a heightfield mesh, has the tangents of the ground that wrote the pages.
 bool is_the_ground(const Member& reader) {
+    const unreal::Node* result = reader.material.base->graph.result();
     return reader.survey->is_landscape ||
-           reader.material.base->graph.result()->properties.flag("bUsedWithVirtualHeightfieldMesh");
+           (result && result->properties.flag("bUsedWithVirtualHeightfieldMesh"));
 }
 
 }  // namespace

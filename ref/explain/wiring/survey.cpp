@@ -69,9 +69,10 @@ void read_steps(const Circuit& circuit, Survey& survey) {
             survey.samples[entry->second].outputs.insert(unreal::output_name(*owner, node, step.output));
         }
         if (survey.samples.empty()) continue;
-        if (node.type == "Divide" && step.inputs.size() == 2 &&
-            flow.at(*step.input("A")).depends(on::page_height)) {
-            const int divisor = circuit.origin(step.input("B")->step);
+        const Link* above = step.input("A");
+        const Link* below = step.input("B");
+        if (node.type == "Divide" && above && below && flow.at(*above).depends(on::page_height)) {
+            const int divisor = circuit.origin(below->step);
             if (const unreal::Node* source = circuit.steps()[divisor].node; source->type == "ScalarParameter")
                 survey.divisions.push_back({Spot(circuit, index), Spot(circuit, divisor), source});
         }

@@ -107,7 +107,11 @@ bool is_material_table(const Setting& entry) {
 }
 
 void MaterialReader::read(const Setting& owner, int object, const ShaderSource& source, bool swapped) {
-    if (!library_) library_ = std::make_shared<MaterialLibrary>();
+    if (!library_) {
+        library_ = std::make_shared<MaterialLibrary>();
+        if (revision_) library_->project.substitute(revision_->place, revision_->file);
+    }
+    const bool lenient = swapped || revision_;
     Scene& scene = loaded_.scene;
     Assets& assets = textures_.assets();
     unreal::Project& project = library_->project;
@@ -119,15 +123,15 @@ void MaterialReader::read(const Setting& owner, int object, const ShaderSource& 
 
     unreal::Material material =
         library_->open(source.file, swapped && is_material_table(entry) ? assets.locate(entry["file"]) : "");
-    override_parameters(entry["uniforms"], project, swapped, material);
-    const MaterialTextures textures(entry, project, material, swapped);
+    override_parameters(entry["uniforms"], project, lenient, material);
+    const MaterialTextures textures(entry, project, material, lenient);
     unreal::Setup setup = material_setup(source);
     setup.landscape = object == terrain_object;
     setup.fog = scene.light.fog.has_value();
     setup.orthographic = scene.camera.orthographic;
     setup.unit_normal = entry["unit_normal"].flag(true);
     setup.painted = textures.painted();
-    setup.ranges = read_ranges(entry["ranges"], project, material, swapped);
+    setup.ranges = read_ranges(entry["ranges"], project, material, lenient);
 
     std::vector drawings{unreal::Drawing::surface};
     const auto reads_pages = [](const Mesh& mesh) { return mesh.blend.enabled; };

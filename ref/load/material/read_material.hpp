@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "load/load_scene.hpp"
 #include "load/material/material_library.hpp"
 #include "load/scene/read_texture.hpp"
 #include "shader/compile/compile.hpp"
@@ -15,7 +16,8 @@ bool is_material_table(const Setting& entry);
 /// Reads the Unreal materials of one scene, each asset once.
 class MaterialReader {
 public:
-    MaterialReader(TextureReader& textures, LoadedScene& loaded) : textures_(textures), loaded_(loaded) {}
+    MaterialReader(TextureReader& textures, LoadedScene& loaded, std::optional<AssetRevision> revision)
+        : textures_(textures), loaded_(loaded), revision_(std::move(revision)) {}
 
     /// Gives the terrain, or the meshes numbered `object`, the material of `owner`'s shader table. Meshes
     /// come first, since the terrain draws pages only if one reads them. If `swapped`, `source` is another
@@ -28,6 +30,7 @@ private:
 
     TextureReader& textures_;
     LoadedScene& loaded_;
+    std::optional<AssetRevision> revision_;
     std::shared_ptr<MaterialLibrary> library_;
     std::map<std::string, ShaderModulePtr> modules_;  // Many meshes may have one material.
 };

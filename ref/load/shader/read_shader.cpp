@@ -126,7 +126,7 @@ void read_shaders(const Setting& root, const LoadOptions& options, TextureReader
         options.swap ? apply_swap(*options.swap, sources) : std::vector(sources.size(), false);
     std::size_t next = 0;
     std::map<std::string, CompiledShader> compiled;  // Many meshes may have one shader.
-    MaterialReader materials(textures, loaded);
+    MaterialReader materials(textures, loaded, options.revision);
     for (std::size_t i = 0; i < owners.size(); ++i) {
         const bool terrain = i + 1 == owners.size();
         const std::vector<Setting> entries = owners[i]["shader"].entries();

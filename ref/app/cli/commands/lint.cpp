@@ -151,6 +151,8 @@ private:
                        {"size", finding.size},   {"unit", finding.unit},
                        {"fix", finding.fix}};
             if (!finding.file.empty()) entry.update({{"file", finding.file}, {"line", finding.line}});
+            for (const std::string& path : finding.nodes)
+                entry["nodes"].push_back(path.substr(path.rfind('/') + 1));
             if (finding.pixel) entry["pixel"] = {finding.pixel->x, finding.pixel->y};
             std::string text = fmt::format("{}{}: {}\n  {}.", like(i - 1) ? "" : "\n", finding.rule,
                                            finding.place, finding.message);

@@ -11,7 +11,10 @@ public:
     void declare(Arguments& arguments) override {
         arguments.summary("Explore a scene in the browser: layers, traces and faults");
         arguments.example("view scenes/cliffs.toml --capture captures/cliffs.exr");
-        arguments.add("SCENE", scene_, "A scene file; the page follows edits to it").required();
+        arguments
+            .add("SCENE", scene_,
+                 "A scene file, or an Unreal material or function; the page follows edits to it")
+            .required();
         arguments
             .add("--shader", shaders_, "Trace this file in place of the program of its name; may be repeated")
             .value_name("FILE");

@@ -22,6 +22,7 @@ function readAddress() {
     pair: fields.get('pair'),
     fault: fields.get('fault') ?? '',
     variable: fields.get('variable') ?? '',
+    switches: fields.get('switches') ?? '',
     edits,
     place: {
       layer: fields.get('layer'),

@@ -1,7 +1,7 @@
 // The image panel of both pages: a choice of layer and of view, the stage, and the readout.
 //
 // It shows "frames": { width, height, labels: { expected, actual }, ranged, layers }. A layer has a name,
-// perhaps a style, a label and a count of `failing` pixels, and any of the sides expected, actual, outside,
+// perhaps a style, a label, a title and a count of `failing` pixels, and any of the sides expected, actual, outside,
 // undecided, low and high. If the frames are `ranged`, low and high are cheap, and the readout always gives them.
 // A side is { channels, planes, srgb, codes }, where planes name the channels' values for `loadPlane`.
 'use strict';
@@ -179,7 +179,7 @@ class Comparer {
     const { layers, labels } = this.#frames;
     refillButtons(this.#layerRow, layers.map((layer) =>
       choice(layer === this.#layer, { 'data-layer': layer.name, onclick: () => this.#chooseLayer(layer) },
-        layer.name,
+        layer.title ?? layer.name,
         layer.failing > 0 && el('b', { class: 'failing', title: 'Failing pixels' }, counted(layer.failing)))));
 
     refillButtons(this.#viewRow, views.filter((view) => layers.some(view.possible)).map((view) =>

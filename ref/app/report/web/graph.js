@@ -2,7 +2,7 @@
 // Wires are placed from the sizes here, so no node has to be measured.
 'use strict';
 
-const nodeSizes = { title: 24, row: 18, letter: 6.6, least: 96, most: 232, reroute: 14 };
+const nodeSizes = { title: 24, row: 18, letter: 7.2, least: 96, most: 248, reroute: 14 };
 
 function svg(tag, attributes) {
   const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
@@ -114,7 +114,14 @@ class GraphCanvas {
     const boxes = names.flatMap((name) => this.#boxes.get(name) ?? []);
     if (boxes.length === 0) return this.look(null);
     const all = this.#around(boxes);
-    this.look(all.zoom >= 0.7 ? { ...all, zoom: Math.min(all.zoom, 0.9) } : { ...this.#around([boxes[0]]), zoom: 0.8 });
+    this.look(all.zoom >= 0.7 ? { ...all, zoom: Math.min(all.zoom, 0.9) } : this.#withInputsOf(boxes[0]));
+  }
+
+  /** Wires come from the left, so that is where the room is. */
+  #withInputsOf({ x, y, width, height }) {
+    const zoom = 0.7;
+    const room = Math.max(this.element.clientWidth / zoom - width, 0);
+    return { x: x + width / 2 - room / 4, y: y + height / 2, zoom };
   }
 
   #node(box, classes) {

@@ -1,5 +1,6 @@
 // Lint's findings and the capture's diagnosis, with links to what they are about.
 // `go` is as in diagnosis.js, and has fault(name) too; its declaration(name) finds a shader's name.
+// If hasGraph(file), node(finding) goes to its node.
 'use strict';
 
 function lineLink({ file, line }, go, text = `${fileName(file)}:${line}`) {
@@ -17,7 +18,8 @@ function lintList(findings, go) {
     findings.map((finding) => el('div', { class: 'finding' },
       el('b', {}, finding.rule),
       el('p', { class: 'links' },
-        finding.line > 0 ? lineLink(finding, go) : el('span', {}, finding.place),
+        go.hasGraph(finding.file) ? link(finding.place, () => go.node(finding))
+          : finding.line > 0 ? lineLink(finding, go) : el('span', {}, finding.place),
         finding.pixel && pixelLink(finding.pixel, go)),
       el('p', {}, finding.message),
       el('p', { class: 'quiet' }, finding.fix))),

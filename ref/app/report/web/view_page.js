@@ -3,12 +3,11 @@
 
 class ViewPage {
   static pollMilliseconds = 400;
-  static tabs = { source: 'Source', pixel: 'Trace' };
 
   #address = readAddress();
   #server = new Server();
   #keepAddress = addressKeeper(() =>
-    this.#shown && { ...this.#variant, variable: this.#variable, place: this.comparer.place });
+    this.#shown && { ...this.#variant, variable: this.#variable, switches: this.#server.switches, place: this.comparer.place });
 
   comparer = new Comparer(() => this.#trace(), () => this.#keepAddress());
   worst = new WorstPixels(this.comparer.stage);
@@ -26,7 +25,14 @@ class ViewPage {
 
   #uniforms = new UniformEditor(this.#address.edits.uniforms, () => this.#render());
   #source = new SourceView((variable) => this.#watch(variable));
+  #graph = new GraphView(() => this.#watch(this.#graph.probe.variable));
+  #switches = new SwitchList(this.#address.switches, () => {
+    this.#server.switches = this.#switches.text;
+    byId('main').setAttribute('aria-busy', 'true');
+  });
 
+  #tabs = { source: 'Source', pixel: 'Trace' };
+  #firstTab = 'pixel';
   #state = {};
   #scene = { sources: [] };
   #drawnSources = []; // As they last compiled.
@@ -47,8 +53,14 @@ class ViewPage {
   #go = {
     files: [],
     line: (file, line) => {
-      showTab(ViewPage.tabs, 'source');
+      if (this.#graph.has(file)) return this.#go.node({ file, line });
+      showTab(this.#tabs, 'source');
       this.#source.goTo(file, line);
+    },
+    hasGraph: (file) => this.#graph.has(file),
+    node: (place) => {
+      showTab(this.#tabs, 'graph');
+      this.#graph.goTo(place);
     },
     pixel: (pixel) => this.worst.goTo(pixel),
     fault: (name) => this.faults.choose(name),
@@ -58,18 +70,28 @@ class ViewPage {
   constructor() {
     byId('main').append(this.comparer.element);
     byId('tabs').after(this.worst.element);
+    this.#server.switches = this.#switches.text;
   }
 
   async poll() {
     try {
       const state = await this.#server.json('state');
       const changed = (key) => state[key] !== this.#state[key];
-      if (['revision', 'saves', 'error'].some(changed)) this.#showScene(state, await this.#server.json('scene'));
+      if (['revision', 'saves', 'error'].some(changed))
+        this.#showScene(state, ...await Promise.all(['scene', 'materials'].map((route) => this.#server.json(route))));
       this.#report({ scene: state.error && `${state.error}\nShowing the last good scene.` });
     } catch (error) {
       this.#report({ scene: error.message });
+      if (this.#server.switches && !(error instanceof Stopped)) this.#dropSwitches(error.message);
     }
     setTimeout(() => this.poll(), ViewPage.pollMilliseconds);
+  }
+
+  /** They name a switch that is gone, or make a material that cannot be drawn. */
+  #dropSwitches(message) {
+    this.#switches.reset(message);
+    this.#server.switches = '';
+    this.#state = {};
   }
 
   /** What to ask for. Each request says it in full. */
@@ -86,18 +108,39 @@ class ViewPage {
     byId('error').hidden = !text;
   }
 
-  #showScene(state, scene) {
-    const [isNew, hadSource] = [state.revision !== this.#state.revision, this.#scene.sources.length > 0];
-    const hasSource = scene.sources.length > 0;
+  /** A node that the frame shows stays there, though its line has moved. */
+  #showMaterials({ materials, graphs }) {
+    const showsNode = this.#variable === this.#graph.probe?.variable;
+    this.#graph.show({ materials, graphs });
+    this.#switches.show(materials);
+    if (!showsNode) return false;
+    this.#wantsVariable = this.comparer.place.layer === `variable ${this.#variable}` && Boolean(this.#graph.probe);
+    this.#variable = this.#graph.probe?.variable ?? '';
+    return true;
+  }
+
+  #showTabs(hasSource, materials) {
+    const hasGraph = materials.length > 0;
+    const first = hasGraph ? 'graph' : hasSource ? 'source' : 'pixel';
+    document.body.classList.toggle('debugger', first !== 'pixel');
+    document.body.classList.toggle('graphing', hasGraph);
+    byId('tabs').hidden = first === 'pixel';
+    if (first === this.#firstTab) return;
+    this.#firstTab = first;
+    this.#tabs = { ...(hasGraph && { graph: 'Graph' }), source: 'Source', pixel: 'Trace' };
+    byId('graph').hidden = true;
+    showTab(this.#tabs, first);
+  }
+
+  #showScene(state, scene, unreal) {
+    const isNew = state.revision !== this.#state.revision;
+    this.#showTabs(scene.sources.length > 0, unreal.materials);
     if (isNew) {
-      this.#variable = movedVariable(this.#variable, this.#drawnSources, scene.sources);
+      if (!this.#showMaterials(unreal)) this.#variable = movedVariable(this.#variable, this.#drawnSources, scene.sources);
       this.#drawnSources = scene.sources;
     }
     this.#state = state;
     this.#scene = scene;
-    document.body.classList.toggle('debugger', hasSource);
-    if (hasSource !== hadSource) showTab(ViewPage.tabs, hasSource ? 'source' : 'pixel');
-    byId('tabs').hidden = !hasSource;
     this.#source.show(scene.sources);
     this.#go.files = scene.sources.map(({ name }) => name);
     this.#showErrors(state.error);
@@ -107,7 +150,8 @@ class ViewPage {
     document.title = `${state.name} · groundtruth view`;
     fill(byId('notes'), state.notes.length > 0 && [el('h3', {}, 'Notes'), bullets(state.notes)]);
     this.faults.show(state.faults);
-    this.#uniforms.show(scene.uniforms, scene.uniform_tables);
+    const isOurs = ({ name }) => unreal.materials.length > 0 && name.startsWith('scene_'); // A translation's own.
+    this.#uniforms.show(scene.uniforms.filter((uniform) => !isOurs(uniform)), scene.uniform_tables);
     this.camera.show(scene.camera, scene.up_axis);
     this.#findings = null;
     this.#showFindings();
@@ -136,6 +180,7 @@ class ViewPage {
       const place = this.#shown ? this.comparer.place : this.#lastPlace;
       const watched = frame.frames.layers.find(({ style }) => style === 'variable');
       if (watched) watched.name = `variable ${variable}`; // It may be named as a layer is.
+      if (watched && variable === this.#graph.probe?.variable) watched.title = watched.label = this.#graph.probe.title;
       const clicked = this.#wantsVariable && variable === this.#variable;
       if (clicked) this.#wantsVariable = false;
       const moved = watched && place.layer?.startsWith('variable '); // Its line, and so its name, may have changed.
@@ -163,7 +208,7 @@ class ViewPage {
     this.worst.show([]);
     fill(byId('heading'), badge('error'), el('span', { id: 'name' }, this.#state.name));
     for (const id of ['summary', 'advice', 'diagnosis', 'trace']) fill(byId(id));
-    this.#source.showValues(null);
+    this.#showValues(null);
     this.#showFindings();
     this.#showErrors(message);
     this.#report({ frame: message });
@@ -226,6 +271,7 @@ class ViewPage {
     const placed = this.camera.pose ? lint.map((finding) => ({ ...finding, pixel: null })) : lint;
     fill(byId('lint'), findings && lintList(placed, this.#go));
     this.#source.showRemarks('note', lint.map((each) => ({ ...each, message: `${each.rule}: ${each.message}` })));
+    this.#graph.showFindings(lint);
     if (!findings) {
       for (const id of ['diagnosis', 'causes']) if (byId(id)) fill(byId(id));
       return;
@@ -237,13 +283,18 @@ class ViewPage {
     fill(byId('causes'), applies && !variant.fault && causeNames(diagnosis));
   }
 
+  #showValues(story) {
+    this.#source.showValues(story);
+    this.#graph.showValues(story);
+  }
+
   async #showTrace() {
     if (!this.#shown) return;
     const pixel = this.comparer.stage.picked;
     this.worst.mark();
     if (!pixel) {
       fill(byId('trace'), el('p', { class: 'quiet' }, 'Click a pixel to see every value behind it.'));
-      this.#source.showValues(null);
+      this.#showValues(null);
       return;
     }
     try {
@@ -251,10 +302,10 @@ class ViewPage {
       const story = await this.#server.json('trace', { ...variant, ...pixel });
       const context = { frames: frame.frames, layerNames: this.#scene.layer_names, showLine: this.#go.line };
       fill(byId('trace'), traceTable(story, context));
-      this.#source.showValues(story);
+      this.#showValues(story);
     } catch (error) {
       fill(byId('trace'), el('p', { class: 'problem' }, error.message));
-      this.#source.showValues(null);
+      this.#showValues(null);
     }
   }
 }

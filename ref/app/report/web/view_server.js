@@ -4,13 +4,16 @@
 class Stopped extends Error {}
 
 class Server {
+  /** The static switches that every answer is to be for, as JSON. */
+  switches = '';
+
   #waiting = 0;
 
   /** With `quiet`, the wait is not shown. */
   async ask(route, parameters = {}, { quiet = false } = {}) {
     this.#count(quiet ? 0 : 1);
     try {
-      const response = await fetch(`api/${route}?${new URLSearchParams(parameters)}`);
+      const response = await fetch(`api/${route}?${new URLSearchParams({ ...parameters, ...(this.switches && { switches: this.switches }) })}`);
       const body = await response.blob();
       document.body.classList.remove('stopped');
       if (response.ok) return body;
