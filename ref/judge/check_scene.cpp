@@ -10,6 +10,7 @@
 #include "image/write.hpp"
 #include "judge/golden/golden.hpp"
 #include "judge/layer_error.hpp"
+#include "judge/lines_run.hpp"
 #include "judge/misread_capture.hpp"
 #include "render/shader_survey.hpp"
 #include "scene/draw.hpp"
@@ -25,6 +26,7 @@ std::string capture_summary(const CaptureVerdict& capture) {
                            undecided);
     }
     if (capture.verdict == Verdict::inconclusive) return "no pixel outside, but " + capture.doubt;
+    if (capture.outside == 0) return "an output is missing: " + capture.doubt;
     const std::int64_t not_finite =
         std::ranges::max(capture.layers, {}, &LayerVerdict::not_finite).not_finite;
     return fmt::format("{} outside {} bounds{}, first in {}, {}", counted(capture.outside, "pixel"),
@@ -39,11 +41,13 @@ void note_uncertainties(const Scene& scene, const Tolerances& tolerances, bool s
     constexpr std::size_t most_named = 4;
     const std::vector<Uncertainty> uncertainties =
         find_uncertainties(scene, tolerances, widest_colour, {.simd = simd});
+    auto place = notes.begin();  // They say what to do, so they come first.
     for (std::size_t i = 0; i < uncertainties.size(); ++i) {
         const Uncertainty& unsure = uncertainties[i];
         if (i < most_named || unsure.pixels == 0)
-            notes.push_back(fmt::format("{}:{}: undecided {}: {}; {}", unsure.file, unsure.line,
-                                        unsure.extent(), unsure.what, unsure.advice));
+            place =
+                1 + notes.insert(place, fmt::format("{}:{}: undecided {}: {}; {}", unsure.file, unsure.line,
+                                                    unsure.extent(), unsure.what, unsure.advice));
     }
 }
 
@@ -190,14 +194,34 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
     }
     const bool holds_nan =
         std::ranges::any_of(verdict.layers, [](const LayerVerdict& layer) { return layer.not_finite > 0; });
-    if ((verdict.verdict == Verdict::inconclusive && !lacks_outputs) || holds_nan)
+    if (verdict.verdict == Verdict::inconclusive || holds_nan)
         note_uncertainties(scene, profile.tolerances, options.simd, checked.result.notes);
     checked.result.profile = profile.name;
     checked.result.capture = verdict;
-    if (lacks_outputs) checked.result.conclude(Verdict::fail, "an output is missing: " + verdict.doubt);
-    if (lacks_outputs && verdict.outside == 0) return;
+    if (lacks_outputs && verdict.outside > 0) checked.result.notes.push_back(verdict.doubt);
     checked.result.conclude(verdict.verdict,
                             fmt::format("{} (profile {})", capture_summary(verdict), profile.name));
+}
+
+void note_what_was_not_judged(CheckedScene& checked, const Scene& scene, bool simd) {
+    std::vector<std::string>& notes = checked.result.notes;
+    if (checked.rewritten) {
+        const FrameLayout judged = frame_layout(scene);
+        std::vector<std::string> added = frame_layout(*checked.rewritten).channels();
+        std::erase_if(added, [&](const std::string& channel) {
+            return std::ranges::count(judged.channels(), channel) > 0;
+        });
+        if (!added.empty())
+            notes.push_back(fmt::format("not judged, since the scene's shader does not write them: {}",
+                                        fmt::join(added, ", ")));
+    }
+    try {
+        const std::string lines =
+            lines_run_text(code_lines(checked.rewritten ? *checked.rewritten : scene, {.simd = simd}));
+        if (!lines.empty()) notes.push_back(lines);
+    } catch (const InputError& error) {  // The device may draw what we cannot evaluate.
+        notes.push_back(fmt::format("which lines ran is not known: {}", error.what()));
+    }
 }
 
 void write_change_pictures(const CheckedScene& checked, const std::filesystem::path& folder) {

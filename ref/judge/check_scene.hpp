@@ -41,6 +41,9 @@ void check_golden(CheckedScene& checked, const Scene& scene, const std::filesyst
 void check_capture(CheckedScene& checked, const Scene& scene, const Profile& profile,
                    const JudgeOptions& options);
 
+/// Notes the lines of the shader under test that no pixel ran, and the outputs that only a --shader has.
+void note_what_was_not_judged(CheckedScene& checked, const Scene& scene, bool simd);
+
 /// changed-LAYER.png for each layer that a changed shader has moved: the change as heat, hottest at its
 /// greatest.
 void write_change_pictures(const CheckedScene& checked, const std::filesystem::path& folder);

@@ -220,7 +220,7 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
         verdict.doubt =
             fmt::format("the shader that drew the capture does not write {}, and the scene's does",
                         fmt::join(missing, ", "));
-        verdict.verdict = std::max(verdict.verdict, Verdict::inconclusive);
+        verdict.verdict = Verdict::fail;
     }
     const auto bounds_of = [&](std::span<const Pixel> pixels) {
         return render_bounds(scene, tolerances,

@@ -65,9 +65,9 @@ std::vector<Subject> subjects_of(const Scene& scene, const std::vector<std::stri
 }
 
 std::string why_undrawn(const Scene& scene, const Image& frame) {
-    SubjectTally shaders(shader_subjects(scene));
-    shaders.add(frame);
-    return shaders.undrawn();
+    SubjectTally tally(subjects_of(scene));
+    tally.add(frame);
+    return tally.undrawn();
 }
 
 std::string why_not_finite(const Scene& scene, const Image& frame) {

@@ -34,8 +34,8 @@ std::vector<Subject> shader_subjects(const Scene& scene);
 /// functions replace. With neither, the built-in materials.
 std::vector<Subject> subjects_of(const Scene& scene, const std::vector<std::string>& user_passes = {});
 
-/// Why a gate that goes by the reference's frame alone would say nothing of the scene's shaders: one draws no
-/// pixel, or gives NaN or infinity on over a quarter of its own. Each is empty if that is not so.
+/// Why a gate that goes by the reference's frame alone would say nothing of the scene's subjects: one draws
+/// no pixel, or gives NaN or infinity on over a quarter of its own. Each is empty if that is not so.
 std::string why_undrawn(const Scene& scene, const Image& frame);
 std::string why_not_finite(const Scene& scene, const Image& frame);
 

@@ -66,7 +66,7 @@ struct CaptureVerdict {
     // See judge/under_test.hpp.
     std::int64_t pixels_under_test = 0;
     double undecided_under_test = 0;  // The worst layer's. This is what the cap applies to.
-    std::string doubt;                // Why no pass could be given; empty if one could.
+    std::string doubt;                // Why no pass could be given though no pixel were outside; else empty.
 
     // The rest is about the first layer to differ, and empty if none does.
     std::string first_layer;

@@ -6,6 +6,8 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/shell.hpp"
+#include "core/text.hpp"
 #include "load/faf/map_scene.hpp"
 #include "load/scene/read_camera.hpp"
 #include "load/scene/read_light.hpp"
@@ -114,6 +116,13 @@ LoadedScene load_document(DocumentNode document, const std::filesystem::path& fi
 
 LoadedScene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
     if (is_map_file(file)) return load_document({}, file, options);
+    constexpr auto shaders =
+        std::to_array<std::string_view>({".frag", ".vert", ".glsl", ".fs", ".hlsl", ".fx", ".spv", ".cso"});
+    if (std::ranges::count(shaders, lower_case(to_utf8(file.extension()))) > 0) {
+        throw InputError(
+            fmt::format("{} is a shader, and this needs a scene; `groundtruth {}` writes one around it",
+                        to_utf8(file), shell_line({"init", "DIR", "--shader", to_utf8(file)})));
+    }
     if (!unreal::is_asset_path(file)) return parse_scene(read_text(file), file, options);
     LoadedScene loaded = parse_scene(starter_scene({.file = file}, file.parent_path() / "."), file, options);
     loaded.notes.emplace_back(

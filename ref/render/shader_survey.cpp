@@ -16,6 +16,7 @@ void draw_for_survey(const Scene& scene, const Tolerances& tolerances, const Ren
     if (user_passes(scene).empty()) return;
     Pipeline<Value> pipeline(scene, tolerances, options, {.survey = &survey});
     for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> /*places*/) {
+        if (survey.lines() != nullptr && survey.lines()->is_settled()) return;
         pipeline.shade(pipeline.cover(tile).fragments, [](auto, const auto&) {});
     });
 }
@@ -38,6 +39,13 @@ ShaderCost shader_cost(const Scene& scene, const RenderOptions& options) {
     Survey survey(scene.camera, 0);
     draw_for_survey<double>(scene, {}, options, survey);
     return survey.cost();
+}
+
+std::vector<CodeLine> code_lines(const Scene& scene, const RenderOptions& options) {
+    LineTally tally;
+    Survey survey(scene.camera, 0, &tally);
+    draw_for_survey<double>(scene, {}, options, survey);
+    return tally.lines();
 }
 
 }  // namespace gt

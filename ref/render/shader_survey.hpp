@@ -47,4 +47,15 @@ struct ShaderCost {
 
 ShaderCost shader_cost(const Scene& scene, const RenderOptions& options = {});
 
+/// A line of a pixel stage that holds code.
+struct CodeLine {
+    std::string file;
+    int line = 0;
+    std::string node;  // The graph's node that it stands for, if any.
+    bool ran = false;  // For some pixel of the frame, of an earlier pass or of a page.
+};
+
+/// By file and line. Functions that nothing calls are left out.
+std::vector<CodeLine> code_lines(const Scene& scene, const RenderOptions& options = {});
+
 }  // namespace gt

@@ -25,10 +25,15 @@ struct SamplerState {
     double max_lod = 1000;
     Texel border{};
     Comparison comparison = Comparison::less_equal;
-    bool seamless =
-        true;  // Else a cube's face is filtered alone, and `address` says what lies past its edges.
-    bool fixed_point =
-        false;  // Float texels stand for a depth of 24 bits, so a comparison's reference is clamped.
+
+    /// Else a cube's face is filtered alone, and `address` says what lies past its edges.
+    bool seamless = true;
+
+    /// Float texels stand for a depth of 24 bits, so a comparison's reference is clamped.
+    bool fixed_point = false;
+
+    /// An array's layer is rounded down, and not to the nearest. No API does that; a diagnosis tries it.
+    bool truncates_layer = false;
 };
 
 /// A one-dimensional texture is a flat one of one row.

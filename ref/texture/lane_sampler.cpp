@@ -182,7 +182,8 @@ private:
             filter.depth_channel = std::min(swizzle_[0], 3);
         }
 
-        const Range layers = as_interval(nearest_layer(query.at[3], layers_));
+        const Range layers =
+            as_interval(nearest_layer(state_.truncates_layer ? floor(query.at[3]) : query.at[3], layers_));
         std::optional<Value<Real>> result;
         for (Landing<Real> landing : landings(query)) {
             for (auto layer = static_cast<int>(layers.lo); layer <= layers.hi; ++layer) {

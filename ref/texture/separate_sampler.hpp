@@ -12,6 +12,7 @@ inline SamplerState through_separate_sampler(const SamplerState& own, SamplerSta
     separate.max_lod = std::min(separate.max_lod, own.max_lod);
     separate.min_lod = std::min(separate.min_lod, separate.max_lod);
     separate.fixed_point = own.fixed_point;
+    separate.truncates_layer = own.truncates_layer;
     return separate;
 }
 

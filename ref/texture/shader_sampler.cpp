@@ -15,7 +15,7 @@ ShaderSampler::ShaderSampler(const TextureBinding& binding, const SamplerState& 
     const bool planes = binding.shape == TextureShape::flat || binding.shape == TextureShape::array;
     const bool bordered = state.address[0] == Address::border || state.address[1] == Address::border;
     const bool linear = state.filter != Filter::point;
-    const bool unusual = std::ranges::max(binding.swizzle) > 3 ||
+    const bool unusual = state.truncates_layer || std::ranges::max(binding.swizzle) > 3 ||
                          std::ranges::any_of(binding.slices, [](const TexturePtr& slice) {
                              return std::isinf(std::ranges::max(slice->high));
                          });

@@ -70,7 +70,11 @@ void read_what_remains(CLI::App& command) {
         throw InputError(fmt::format("{}; see 'groundtruth {} --help'", error.what(), chosen[0]->get_name()));
     }
     const std::vector<std::string> words = app.remaining();
-    if (words.empty() || words[0].starts_with('-')) {
+    if (words.empty())
+        throw InputError(
+            "give a command; 'groundtruth init DIR --shader FILE' is a start, and 'groundtruth --help' lists "
+            "them");
+    if (words[0].starts_with('-')) {
         throw InputError(fmt::format("{}; see 'groundtruth --help'", error.what()));
     }
     std::vector<std::string_view> names;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "image/frame.hpp"
 
@@ -27,6 +29,20 @@ std::string layer_table(const CaptureVerdict& capture) {
 
 std::string name_list(const std::vector<std::string>& names) {
     return fmt::to_string(fmt::join(names, ", "));
+}
+
+/// The second line of a failure: why it is, or what to run. A missing golden's command follows anyway.
+std::string first_advice(const SceneResult& scene) {
+    if (!scene.diagnosis.empty()) return "diagnosis: " + scene.diagnosis;
+    if (scene.verdict != Verdict::fail ||
+        (!scene.capture && scene.golden && scene.golden->state == GoldenState::missing))
+        return {};
+    for (const auto& [label, purpose] :
+         {std::pair{"Diagnose", "to learn why"}, {"Approve", "if that is meant"}}) {
+        const auto step = std::ranges::find(scene.next, label, &NextStep::label);
+        if (step != scene.next.end()) return fmt::format("{}: {}", purpose, step->command);
+    }
+    return {};
 }
 
 }  // namespace
@@ -59,6 +75,7 @@ std::string shader_change_text(const ShaderChange& change) {
 std::string scene_text(const SceneResult& scene) {
     std::string text = fmt::format("{} {}: {}", status_word(scene), scene.name, scene.summary);
     const auto add_line = [&text](const std::string& line) { text += "\n  " + line; };
+    if (const std::string advice = first_advice(scene); !advice.empty()) add_line(advice);
     for (const std::string& note : scene.notes) add_line("note: " + note);
     if (scene.golden) {
         for (const LayerError& change : scene.golden->changes) add_line(layer_error_text(change));
@@ -75,7 +92,6 @@ std::string scene_text(const SceneResult& scene) {
         add_line(fmt::format("worst pixel: {},{} has {} = {:.7g}, outside [{:.7g}, {:.7g}]", worst.pixel.x,
                              worst.pixel.y, worst.channel, worst.captured, worst.low, worst.high));
     }
-    if (!scene.diagnosis.empty()) add_line("diagnosis: " + scene.diagnosis);
     for (const NextStep& step : scene.next) {
         if (step.label != "Reproduce") add_line("next: " + step.command);
     }

@@ -32,6 +32,15 @@ bool is_proved(const Diagnosis& diagnosis) {
 
 /// For a capture with no pixel outside. Only what `check` would pass is cleared.
 Diagnosis explain_no_failure(const Inquiry& inquiry) {
+    if (inquiry.verdict.verdict == Verdict::fail) {
+        Diagnosis diagnosis;
+        blame({.name = "output-missing",
+               .explained = 1,
+               .symptom = inquiry.verdict.doubt,
+               .fix = "write it, or set it to false in the scene's `outputs`"},
+              diagnosis);
+        return diagnosis;
+    }
     if (inquiry.verdict.verdict == Verdict::inconclusive) {
         return {.finding = Finding::inconclusive,
                 .answer = as_sentence("no pixel is outside its bounds, but " + inquiry.verdict.doubt +

@@ -54,12 +54,12 @@ void each_member(MaybeConst<ShaderModule> auto& module, auto& visit) {
 
 void each_member(MaybeConst<SamplerState> auto& state, auto& visit) {
     auto& [address, filter, magnify, mips, anisotropy, bias, min_lod, max_lod, border, comparison, seamless,
-           fixed_point] = state;
+           fixed_point, truncates_layer] = state;
     visit_named(visit,
                 {"address", "filter", "magnify_linear", "mips", "anisotropy", "lod_bias", "min_lod",
-                 "max_lod", "border", "comparison", "seamless", "fixed_point"},
+                 "max_lod", "border", "comparison", "seamless", "fixed_point", "truncates_layer"},
                 address, filter, magnify, mips, anisotropy, bias, min_lod, max_lod, border, comparison,
-                seamless, fixed_point);
+                seamless, fixed_point, truncates_layer);
 }
 
 void each_member(MaybeConst<TextureBinding> auto& binding, auto& visit) {

@@ -89,8 +89,15 @@ auto TextureReader::with_file(const Setting& setting, TextureReading reading, co
 }
 
 TexturePtr TextureReader::from_file(const Setting& setting, Slot slot) {
-    return with_file(setting, {.usually_srgb = slot == Slot::colour && srgb_colours()},
-                     &Assets::file_texture);
+    TexturePtr texture =
+        with_file(setting, {.usually_srgb = slot == Slot::colour && srgb_colours()}, &Assets::file_texture);
+    if (const auto levels = std::ssize(texture->texels.levels);
+        texture->stored_levels > 1 && texture->stored_levels < levels) {
+        assets_.note(fmt::format(
+            "{} has {} of its {} mip levels; the rest were made, as an engine's importer makes them",
+            texture->name, texture->stored_levels, levels));
+    }
+    return texture;
 }
 
 FileSlices TextureReader::slices(const Setting& setting, const TextureReading& reading) {

@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
 
+#include "render/draw/survey.hpp"
 #include "texture/shader_sampler.hpp"
 
 namespace gt {
@@ -15,6 +16,8 @@ Stage::Stage(const DrawContext& context, const ShaderModule& module, const Bindi
     options.portable = options.for_bounds && context.arithmetic_only && context.survey != nullptr;
     options.unknowns = options.for_bounds && !context.arithmetic_only;
     options.frame_size = {context.scene->camera.width, context.scene->camera.height};
+    LineTally* const lines = context.survey != nullptr ? context.survey->lines() : nullptr;
+    options.lines = lines != nullptr && module.stage == ShaderStage::pixel;
     program_ = shader::lower(module, bindings, options);
     for (const auto& [name, binding, integer, sampler] : program_.textures) {
         const bool drawn = !binding.pass.empty() || binding.ground;
@@ -29,6 +32,7 @@ Stage::Stage(const DrawContext& context, const ShaderModule& module, const Bindi
                    .half_range_only = options.portable,
                    .counts = context.survey != nullptr && !context.bounds,
                    .causes = context.survey != nullptr && context.bounds};
+    if (options.lines) evaluation_.line_ran = lines->watch(module, program_);
 }
 
 Stage::~Stage() = default;

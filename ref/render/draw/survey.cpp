@@ -18,7 +18,8 @@ bool is_handed_on(const shader::Program& program, shader::Register cause) {
 
 }  // namespace
 
-Survey::Survey(const Camera& camera, double widest) : size_{camera.width, camera.height}, widest_(widest) {}
+Survey::Survey(const Camera& camera, double widest, LineTally* lines)
+    : size_{camera.width, camera.height}, widest_(widest), lines_(lines) {}
 
 /// A value holds one cause, so the batch is run until no run brings out another.
 std::vector<Survey::Finding> Survey::findings(const Stage& stage, std::size_t lanes, double widest) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "render/draw/line_tally.hpp"
 #include "render/draw/stage.hpp"
 #include "render/raster/cover.hpp"
 #include "render/shader_survey.hpp"
@@ -13,7 +14,10 @@ namespace gt {
 /// cost.
 class Survey {
 public:
-    Survey(const Camera& camera, double widest);
+    Survey(const Camera& camera, double widest, LineTally* lines = nullptr);
+
+    /// Null unless that is what the survey is for.
+    LineTally* lines() const { return lines_; }
 
     /// The stage's worker holds the batch, and is run again. `rows` says which of its results are drawn.
     void add_uncertainties(const Stage& stage, std::span<const std::size_t> rows,
@@ -44,6 +48,7 @@ private:
 
     Pixel size_;
     double widest_;
+    LineTally* lines_;
     std::mutex mutex_;
     std::map<std::tuple<std::string, int, Uncertainty::Kind, std::string>, Uncertainty> uncertainties_;
     std::map<const Uncertainty*, Origin> origins_;

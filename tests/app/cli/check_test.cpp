@@ -124,7 +124,7 @@ TEST_F(Check, ShardsMergeAndAMissingOneIsNoticed) {
     EXPECT_EQ(verdicts(json_of({"report", "shards", "--report", "all"}, 0)), (Words{"pass", "pass", "pass"}));
     EXPECT_TRUE(std::filesystem::exists(path("all/index.html")));
     EXPECT_THAT(run({"report", "shards", "--report", "shards/2"}),
-                exits_with(2, "would overwrite this shard"));
+                exits_with(2, "result.json: this run reads"));
 }
 
 TEST_F(Check, AHostileNameStaysText) {
@@ -169,8 +169,7 @@ TEST_F(Check, NamesThePassesThatTheShaderLeavesToOurs) {
     if (GT_HAS_GPU == 0) GTEST_SKIP() << "it captures";
     write_text(path("half.glsl"), "out vec4 n; void terrain_normals() { n = vec4(0, 0, 1, 0); }");
     const Json result = Json::parse(run({"check", "scenes/b.toml", "--shader", "half.glsl", "--json"}).out);
-    EXPECT_EQ(result["scenes"][0]["notes"],
-              Words{"no --shader defines terrain_albedo, so ours drew that pass"});
+    EXPECT_EQ(result["scenes"][0]["notes"][0], "no --shader defines terrain_albedo, so ours drew that pass");
 }
 
 using Shipped = ProgramTest;

@@ -95,6 +95,29 @@ TEST_F(NoFalsePass, TheScenesOwnShaderJudgesOnlyTheDevice) {
     EXPECT_THAT(run({"check", "s.toml", "--shader", "b.frag"}).out, testing::Not(testing::HasSubstr(note)));
 }
 
+TEST_F(NoFalsePass, LinesThatNoPixelRanAreNamed) {
+    write_shader(
+        "uniform bool snow; void main() {\no = vec4(uv, 0.5, 1);\nif (snow) {\no.r = 1.0;\no.g = 1.0;\n}\n"
+        "if (uv.x > 0.9)\ndiscard;\nif (uv.x > 2.0)\no.b = 0.0; }");
+    write_scene("uniforms.snow = false");
+    ASSERT_THAT(run({"approve", "s.toml", "--golden", "g"}), exits_with(0));
+    EXPECT_THAT(run({"check", "s.toml", "--golden", "g"}),
+                exits_with(0, "No pixel ran a.frag:6-7, a.frag:12,"));
+    write_shader("void main() { o = vec4(uv, 0.5, 1); if (uv.x > 0.9) discard; }", "b.frag");
+    EXPECT_THAT(run({"check", "s.toml", "--shader", "b.frag"}),
+                exits_with(0, "100% of the shader's code ran"));
+}
+
+TEST_F(NoFalsePass, AFailuresSecondLineSaysWhatToDo) {
+    ASSERT_THAT(run({"approve", "s.toml", "--golden", "g"}), exits_with(0));
+    write_shader("void main() { o = vec4(uv, 0.6, 1); }", "b.frag");
+    EXPECT_THAT(run({"check", "s.toml", "--shader", "b.frag"}).out,
+                testing::ContainsRegex("^FAIL[^\n]*\n  to learn why: [^\n]*diagnose"));
+    EXPECT_THAT(run({"check", "s.toml", "--golden", "g", "--set", "terrain.shader.file=b.frag"}).out,
+                testing::ContainsRegex("^FAIL[^\n]*\n  if that is meant: [^\n]*approve"));
+    EXPECT_THAT(run({"render", "a.frag", "--out", "o"}), exits_with(2, "init DIR --shader a.frag"));
+}
+
 TEST_F(NoFalsePass, ConstantsSizeTheirArrays) {
     write_shader(
         "layout(constant_id = 0) const int n = 1;\n"

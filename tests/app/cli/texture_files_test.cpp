@@ -86,6 +86,16 @@ TEST_F(TextureFiles, ACubeIsFilteredAcrossItsEdgesOnlyIfSeamless) {
     expect_the_device_to_agree();
 }
 
+TEST_F(TextureFiles, ALayerThatATranslatorTruncatesIsDiagnosed) {
+    if (GT_HAS_GPU == 0) GTEST_SKIP() << "it captures";
+    write_dds({.height = 1, .width = 1}, {.format = r8, .array_size = 3}, {{1, 0}, {1, 100}, {1, 200}});
+    read("sampler2DArray", "texture(t, vec3(uv, floor(2.0 * uv.x)))");
+    ASSERT_THAT(run({"capture", "s.toml", "--out", "c"}), exits_with(0));
+    read("sampler2DArray", "texture(t, vec3(uv, 2.0 * uv.x))");
+    EXPECT_THAT(run({"diagnose", "s.toml", "--capture", "c/s.exr"}),
+                exits_with(1, "is read with its layer rounded down"));
+}
+
 TEST_F(TextureFiles, IntegersWithALinearFilterAreAFinding) {
     write_dds({.height = 1, .width = 1}, {.format = r8_uint}, {{1, 3}});
     read("usampler2D", "texelFetch(t, ivec2(0), 0)");

@@ -106,6 +106,7 @@ private:
         try {
             loaded = load_scene(file.path, context.load_options());
             check(context, loaded, capture, {context.simd, request_.max_undecided, show}, checked);
+            note_what_was_not_judged(checked, loaded.scene, context.simd);
         } catch (const DeviceError&) {
             throw;
         } catch (const std::exception& error) {

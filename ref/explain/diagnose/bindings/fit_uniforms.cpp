@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "core/parallel.hpp"
@@ -117,17 +118,29 @@ struct UniformPart {
 };
 
 /// Drawing takes as long as the shader is, so many uniforms are disturbed together, and only those that then
-/// move a failing value are kept and halved again.
-void keep_moving(const Screen& screen, std::span<const UniformPart> parts, std::vector<UniformPart>& kept) {
+/// move a failing value are kept and halved again. The likeliest groups go first, and only so many uniforms
+/// are kept, so that the number of drawings does not grow with the shader.
+std::vector<UniformPart> those_that_move(const Screen& screen, std::span<const UniformPart> all) {
     constexpr std::size_t few = 32;
-    if (parts.size() <= few) return void(kept.insert(kept.end(), parts.begin(), parts.end()));
-    for (const auto half : {parts.first(parts.size() / 2), parts.subspan(parts.size() / 2)}) {
-        std::array<std::vector<SceneEdit>, 2> edits;
-        for (std::size_t i = 0; i < 2 * half.size(); ++i)
-            edits[i % 2].push_back(half[i / 2].disturbances(i / 2)[i % 2]);
-        if (screen.share_moved(screen.effect(std::array{in_turn(edits[0]), in_turn(edits[1])}).reach, 0) > 0)
-            keep_moving(screen, half, kept);
+    constexpr std::size_t most_kept = 128;
+    std::multimap<double, std::span<const UniformPart>, std::greater<>> open{{1.0, all}};
+    std::vector<UniformPart> kept;
+    while (!open.empty() && kept.size() < most_kept) {
+        const std::span<const UniformPart> parts = open.extract(open.begin()).mapped();
+        if (parts.size() <= few) {
+            kept.insert(kept.end(), parts.begin(), parts.end());
+            continue;
+        }
+        for (const auto half : {parts.first(parts.size() / 2), parts.subspan(parts.size() / 2)}) {
+            std::array<std::vector<SceneEdit>, 2> edits;
+            for (std::size_t i = 0; i < 2 * half.size(); ++i)
+                edits[i % 2].push_back(half[i / 2].disturbances(i / 2)[i % 2]);
+            const Screen::Terms reach = screen.effect(std::array{in_turn(edits[0]), in_turn(edits[1])}).reach;
+            if (screen.share_moved(reach, 0) > 0) open.emplace(screen.likeness(reach), half);
+        }
     }
+    std::ranges::sort(kept, {}, &UniformPart::slot);
+    return kept;
 }
 
 double total(const Screen::Terms& terms) { return std::accumulate(terms.begin(), terms.end(), 0.0); }
@@ -276,8 +289,7 @@ std::vector<Change> fit_uniforms(const Screen& screen, const Slots& slots, bool 
     for (const NumberSlot& slot : slots.numbers) {
         if (!slot.given.empty()) all.push_back({&slot, 0, slot.given.size()});
     }
-    std::vector<UniformPart> wholes;
-    keep_moving(screen, all, wholes);
+    std::vector<UniformPart> wholes = those_that_move(screen, all);
     for_each_index(static_cast<int>(wholes.size()), [&](int i) { wholes[i].probe(screen); });
     std::vector<Change> changes = whole_changes(screen, wholes);
     const auto is_near = [&] {

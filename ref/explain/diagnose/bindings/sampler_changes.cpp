@@ -68,6 +68,17 @@ public:
             change("texture-no-mips", "with no mips", [](SamplerState& state) { state.mips = false; }));
         changes.back().cause.fix = "generate its mips, and give its sampler a filter that uses them";
 
+        const auto is_of_array = [&](std::size_t i) {
+            const std::optional<std::size_t> texture = slots_->samplers[i].texture;
+            const TextureShape shape = texture ? slots_->textures[*texture].given.shape : TextureShape::flat;
+            return shape == TextureShape::array || shape == TextureShape::cube_array;
+        };
+        if (std::ranges::any_of(group_.members, is_of_array)) {
+            changes.push_back(change("layer-truncated", "with its layer rounded down, not to the nearest",
+                                     [](SamplerState& state) { state.truncates_layer = true; }));
+            changes.back().cause.fix = "round the layer before the read, since some translators truncate it";
+        }
+
         for (const double sign : {-1.0, 1.0}) {
             Change& slight = changes.emplace_back(bias(0.4 * sign));
             for (const double levels : {0.1, 0.2, 0.25, 0.3, 0.5, 0.6, 0.7, 0.75, 0.8})

@@ -19,7 +19,7 @@ TexturePtr with_other_curve(const TexturePtr& texture, bool new_mips) {
         texels.bytes.resize(texels.levels[stored].offset);
         texels.levels.resize(stored);
     }
-    return make_texture(texture->name, std::move(texels), !texture->srgb);
+    return make_texture(texture->name, std::move(texels), !texture->srgb, texture->chain);
 }
 
 /// The new textures are made only when the edit is applied.
@@ -147,7 +147,7 @@ TexturePtr painted(const TexturePtr& texture, const std::function<void(Texel&, i
             texels.bytes.insert(texels.bytes.end(), encoded.bytes.begin(), encoded.bytes.end());
         }
     }
-    return make_texture(texture->name, std::move(texels), texture->srgb);
+    return make_texture(texture->name, std::move(texels), texture->srgb, texture->chain);
 }
 
 Cause swap_cause(const std::string& a, const std::string& b, const std::string& labels) {

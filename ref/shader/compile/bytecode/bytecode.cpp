@@ -87,7 +87,7 @@ std::string number_by_own_text(compile::SpirvCode& code, compile::Id file) {
 bool is_bytecode_file(const std::filesystem::path& file) {
     if (std::error_code error; !is_regular_file(file, error)) return false;
     std::array<std::uint8_t, 4> start{};
-    std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(start.data()), start.size());
+    open_input(file).read(reinterpret_cast<char*>(start.data()), start.size());
     return bytecode::is_direct3d9(start) || bytecode::is_container(start);
 }
 
