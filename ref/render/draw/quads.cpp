@@ -24,6 +24,17 @@ Vec2d from_origin(const Attributes& fields, const Fragment& pixel) {
     return {pixel.x + 0.5 - fields[field::origin], pixel.y + 0.5 - fields[field::origin + 1]};
 }
 
+/// A value moves with the vertices by the total size of its barycentrics. That is far above what `spread`
+/// allows for where a quad's other pixels lie outside a thin triangle; this says how many times.
+double leverage(const ScreenTriangle& triangle, const Fragment& pixel) {
+    double total = 0;
+    for (const Edge& edge : edges_at(triangle, pixel.x, pixel.y))
+        total += abs(static_cast<double>(edge.value));
+    const double allowed =
+        static_cast<double>(triangle.area) * (1 + 2 * (triangle.stretch.x + triangle.stretch.y));
+    return total > allowed && allowed > 0 ? total / allowed : 1;
+}
+
 }  // namespace
 
 Quads::Quads(const DrawContext& context, const ShaderPass& pass, const VertexStage& vertices,
@@ -100,6 +111,7 @@ void Quads::find_errors(std::size_t quad) {
         lane.reach = error.reach * (1 + r);
         lane.stretch = 0.5 * (error.stretch.x + error.stretch.y);
         lane.relative = error.relative * (1 + r);
+        lane.beyond = lane.reach * (leverage(*patch_.triangles[first.triangle], lane.pixel) - 1);
     }
 }
 
@@ -257,8 +269,8 @@ Stage::Worker& Quads::load(const Stage& stage) const {
             const double slope = abs(at.along_x) + abs(at.along_y);
             rows.shift_x[i] = at.along_x * lane.reach;
             rows.shift_y[i] = at.along_y * lane.reach;
-            rows.error[i] = at.error + slope * lane.reach;
-            rows.apart[i] = at.error + slope * lane.stretch;
+            rows.error[i] = at.error + slope * (lane.reach + lane.beyond);
+            rows.apart[i] = at.error + slope * max(lane.stretch, lane.beyond);
         }
     }
     return worker;

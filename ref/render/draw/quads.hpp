@@ -37,6 +37,7 @@ private:
         double q = 1;
         Weights weights;
         double reach = 0, stretch = 0, relative = 0;  // As PixelError, for all of the quad.
+        double beyond = 0;  // How much further than `reach`, for a pixel that lies outside its triangle.
     };
     /// A value at a pixel, with its change to the next ones and the error that it has before the pixel's own.
     struct Interpolated {

@@ -77,7 +77,8 @@ private:
         if (line.empty() || line.starts_with("WARNING") || says("compilation errors.") ||
             says("compilation terminated"))
             continue;
-        if (const std::size_t no_token = line.find("'' :  "); no_token != std::string::npos) line.erase(no_token, 6);
+        if (const std::size_t no_token = line.find("'' :  "); no_token != std::string::npos)
+            line.erase(no_token, 6);
         if (count > 0 && (line.starts_with(root_name) || says("syntax error"))) continue;
         if (line.starts_with(root_name)) line.erase(0, line.find(' ') + 1);
         if (!line.starts_with('@')) line = fmt::format("{}: {}", sources.main().alias, line);

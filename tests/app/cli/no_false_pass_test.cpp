@@ -156,6 +156,16 @@ TEST_F(NoFalsePass, NanIsBlamedOnTheStageThatMakesIt) {
     expect_blamed("a.vert:4");
 }
 
+TEST_F(NoFalsePass, ButDerivativesOnThinTrianglesAreNoFailure) {
+    write_shader("void main() { o = vec4(dFdx(uv), dFdy(uv)); }");
+    write_text(
+        path("s.toml"),
+        "space = 'faf'\ncamera = { size = [64, 36], position = [16, 12, 36], look_at = [16, 0.5, 19] }\n"
+        "[terrain]\nheightmap.generate = 'hills'\nextent = 32\nheight_range = [0, 4]\n"
+        "shader = { file = 'a.frag', inputs.uv = 'uv' }");
+    expect_the_device_to_agree();
+}
+
 TEST_F(NoFalsePass, ButAVertexStageFromAboveAndAFarReadAreNoFailure) {
     write_shader("uniform sampler2D t; void main() { o = textureLod(t, uv + 40000.25, 0.0); }");
     write_scene("textures.t = { generate = 'rock', size = 256 }");
