@@ -122,6 +122,21 @@ std::vector<bool> apply_swap(const ShaderSwap& swap, std::vector<ShaderSource>& 
     return swapped;
 }
 
+ShaderSource with_games_prelude(ShaderSource source) {
+    if (!source.prelude.empty() || lower_case(to_utf8(source.file.extension())) != ".fx") return source;
+    std::vector<std::filesystem::path> folders = source.include;
+    folders.insert(folders.begin(), source.file.parent_path());
+    for (const auto& folder : folders) {
+        if (const auto found = find_file(folder, "d3d9states.compat"); found && source.prelude.empty()) source.prelude = {*found};
+    }
+    const std::string text = read_text(source.file);
+    if (source.prelude.empty() && text.find("AlphaState(") != std::string::npos && text.find("#include") == std::string::npos &&
+        text.find("define AlphaState") == std::string::npos) {
+        throw InputError(fmt::format("{} needs the game's d3d9states.compat; copy it beside the file from the game's effects folder, or name it with --prelude", to_utf8(source.file)));
+    }
+    return source;
+}
+
 CompiledShader compile_recorded(const ShaderSource& source, Assets& assets) {
     CompiledShader shader = compile_shader(source);
     for (const auto& file : shader.files) assets.record(file);

@@ -119,7 +119,7 @@ void add_guesses(ShaderSource& source) {
 
 bool is_games_effect(const ShaderSource& source) {
     if (language_of(source.file) != Language::hlsl || !source.entry.empty()) return false;
-    return std::ranges::count(outline_of(source).techniques, "TTerrainBasis") > 0;
+    return std::ranges::count(outline_of(with_games_prelude(source)).techniques, "TTerrainBasis") > 0;
 }
 
 }  // namespace

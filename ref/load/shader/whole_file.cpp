@@ -7,7 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/find_file.hpp"
+
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "load/shader/read_source.hpp"
@@ -24,16 +24,6 @@ bool has_extension_among(const std::filesystem::path& file,
 
 bool is_vertex_text(const std::filesystem::path& file) {
     return has_extension_among(file, {".vert", ".vs", ".vsh"});
-}
-
-void add_games_prelude(ShaderSource& source) {
-    if (!source.prelude.empty() || !has_extension_among(source.file, {".fx"})) return;
-    std::vector<std::filesystem::path> folders = source.include;
-    folders.insert(folders.begin(), source.file.parent_path());
-    for (const auto& folder : folders) {
-        if (const auto found = find_file(folder, "d3d9states.compat"); found && source.prelude.empty())
-            source.prelude = {*found};
-    }
 }
 
 /// The passes of a file, to be compiled side by side.
@@ -152,7 +142,7 @@ WholeFile compile_whole_file(const ShaderHints& hints) {
     for (const std::string& define : hints.defines) add_define(source.defines, define);
     for (const auto& file : hints.prelude) read_file(file);
     read_file(hints.file);
-    add_games_prelude(source);
+    source = with_games_prelude(std::move(source));
 
     FileJobs jobs;
     const Language language = language_of(source.file);

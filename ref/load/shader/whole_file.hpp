@@ -33,8 +33,7 @@ struct WholeFile {
 /// By its extension, or by its content if it is bytecode.
 bool is_shader_file(const std::filesystem::path& file);
 
-/// Takes the file, defines, include and prelude. With no prelude, the game's d3d9states.compat is one, if it
-/// lies beside an effect or in an included folder. Throws only if a file cannot be read.
+/// Takes the file, defines, include and prelude. Throws only if a file is missing or cannot be read.
 WholeFile compile_whole_file(const ShaderHints& hints);
 
 /// Whether an error is about something valid that we lack, and so says nothing against the file.

@@ -105,6 +105,15 @@ TEST_F(EffectFiles, TakeGitsEmptySideAndCountPixelsInAScene) {
     EXPECT_GT(result.at("operations").at("new"), result.at("operations").at("old"));
 }
 
+TEST_F(EffectFiles, FindTheGamesPreludeOrAskForIt) {
+    edit("technique Ground \\{ pass P0 \\{", "technique TTerrainBasis { pass P0 { AlphaState(Opaque)");
+    EXPECT_THAT(run({"lint", "new.fx"}), exits_with(2, "d3d9states.compat"));
+    write_text(path("d3d9states.compat"), "#define AlphaState(p) p\n#define Opaque AlphaBlendEnable = false;\n");
+    EXPECT_THAT(run({"lint", "new.fx"}), exits_with(0));
+    ASSERT_THAT(run({"init", "first", "--shader", "new.fx"}), exits_with(0));
+    EXPECT_THAT(read_text(path("first/scene.toml")), HasSubstr("interface = \"faf\""));
+}
+
 TEST_F(EffectFiles, CompareAndLintLoneGlsl) {
     const auto write = [&](const char* name, const char* declaration, const char* value) {
         write_text(path(name), fmt::format("#version 450\nlayout(location = 0) in vec2 {};\nout vec4 "
