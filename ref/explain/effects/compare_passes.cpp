@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <optional>
 
+#include "explain/effects/changed_lines.hpp"
 #include "explain/effects/compare_states.hpp"
 #include "explain/effects/flat_stage.hpp"
 #include "load/shader/effect_pass_state.hpp"
 #include "shader/program/compare.hpp"
-#include "shader/program/listing.hpp"
+
 
 namespace gt {
 namespace {
@@ -74,38 +75,6 @@ std::string read_name(const FlatStage& stage, const shader::SampledTexture& text
     return fmt::to_string(fmt::join(words, " "));
 }
 
-/// A line on which one side starts to compute something of its own.
-struct NovelLine {
-    std::string subject, text;
-    std::string does;  // With the constants and uniforms that it takes.
-    bool edited =
-        false;  // The other side has no such line, so the cause is here and not in a macro or an argument.
-};
-
-std::vector<NovelLine> novel_lines(const FlatStage& stage, const shader::Program& program,
-                                   const FlatStage& other, const shader::Program& others_program) {
-    constexpr std::size_t most_lines = 64;
-    std::set<std::string> places;
-    std::vector<NovelLine> lines;
-    for (const shader::Register r : first_novelties(program, others_program)) {
-        const shader::Instruction& in = program.instructions[r];
-        if (lines.size() == most_lines || !places.insert(program.where(in.place)).second) continue;
-        NovelLine& line = lines.emplace_back(
-            NovelLine{stage.describe(in.place), stage.line_text(in.place), label_of(program, in)});
-        for (const shader::Register from :
-             in.op == shader::Op::read ? std::vector<shader::Register>{} : operands_of(program, in)) {
-            const shader::Instruction& operand = program.instructions[from];
-            if (operand.op == shader::Op::constant)
-                line.does += fmt::format(" {}", static_cast<float>(operand.value));
-            if (operand.op == shader::Op::symbol) line.does += ' ' + program.symbols[operand.index];
-        }
-        line.edited = std::ranges::none_of(other.module.sources, [&](const SourceFile& file) {
-            return file.text.find(line.text) != std::string::npos;
-        });
-    }
-    return lines;
-}
-
 class StageComparison {
 public:
     StageComparison(const FlatStage& before, const FlatStage& after, std::vector<PartChange>& changes)
@@ -162,29 +131,11 @@ private:
         const bool by_texture = difference(Naming::engines).has_value();
         if (samplers_differ && (!by_texture || !difference(Naming::own))) return;
         const Naming naming = by_texture ? Naming::engines : Naming::everything;
-        if (tell_lines(named(before_, result, naming), named(after_, result, naming))) return;
+        const std::vector<PartChange> lines = changed_lines({before_, named(before_, result, naming)}, {after_, named(after_, result, naming)});
+        for (const PartChange& line : lines) add(line);
+        if (!lines.empty()) return;
         add({ChangeKind::program, after_.describe(proof->second), proof->first_does,
              proof->second_does + (proof->first_does == proof->second_does ? ", of other operands" : "")});
-    }
-
-    /// False if it has nothing to tell.
-    bool tell_lines(const shader::Program& old_program, const shader::Program& new_program) {
-        std::vector<NovelLine> was = novel_lines(before_, old_program, after_, new_program);
-        std::vector<NovelLine> is = novel_lines(after_, new_program, before_, old_program);
-        const bool edited =
-            std::ranges::any_of(was, &NovelLine::edited) || std::ranges::any_of(is, &NovelLine::edited);
-        for (auto* lines : {&was, &is})
-            std::erase_if(*lines, [&](const NovelLine& line) { return edited && !line.edited; });
-        constexpr std::size_t most_told = 4;
-        bool told = false;
-        for (std::size_t i = 0; i < std::min(std::max(was.size(), is.size()), most_told); ++i) {
-            const auto value = [&](const std::vector<NovelLine>& lines) {
-                return i >= lines.size() ? "" : edited ? lines[i].text : lines[i].does;
-            };
-            add({ChangeKind::program, (i < is.size() ? is : was)[i].subject, value(was), value(is)});
-            told = told || value(was) != value(is);
-        }
-        return told;
     }
 
     bool compare_samplers() {

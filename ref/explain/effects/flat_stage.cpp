@@ -88,17 +88,6 @@ std::string FlatStage::describe(shader::Place place) const {
     return place.line > 0 ? program.where(place) : module.sources.at(0).name;
 }
 
-std::string FlatStage::line_text(shader::Place place) const {
-    const auto source = std::ranges::find(module.sources, program.files[place.file], &SourceFile::name);
-    if (source == module.sources.end() || place.line == 0) return "";
-    std::string_view text = source->text;
-    for (std::uint32_t line = 1; line < place.line && !text.empty(); ++line)
-        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-    text = text.substr(0, text.find_first_of("\r\n"));
-    constexpr std::size_t longest = 160;
-    return std::string(text.substr(std::min(text.find_first_not_of(" \t"), text.size()), longest));
-}
-
 std::string FlatStage::placement(const std::string& name, std::uint32_t variable, std::size_t first) const {
     if (module.api == Api::direct3d9 || module.api == Api::direct3d11) {
         const auto found = shader.placements.find(name.substr(0, name.find_first_of(".[")));

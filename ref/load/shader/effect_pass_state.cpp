@@ -28,7 +28,8 @@ std::string target_key(const EffectStates& states, const std::string& name, std:
 
 BlendEquation effect_equation(const EffectStates& states, const std::string& suffix, std::size_t location) {
     using enum BlendFactor;
-    constexpr int both_source_alpha = 11, both_inverse = 12;
+    constexpr int both_source_alpha = 11;
+    constexpr int both_inverse = 12;
     constexpr std::array factors{zero,
                                  one,
                                  source,

@@ -7,7 +7,6 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "load/shader/read_source.hpp"

@@ -23,7 +23,9 @@ std::vector<Varying> read_signature(const Fields& chunk, bool extended) {
 }
 
 void read_definitions(const Fields& chunk, Records& records) {
-    constexpr std::uint32_t constant_buffer = 0, sampler = 3, variable_is_used = 2;
+    constexpr std::uint32_t constant_buffer = 0;
+    constexpr std::uint32_t sampler = 3;
+    constexpr std::uint32_t variable_is_used = 2;
     const std::uint32_t version = chunk.half(16);
     std::map<std::string, Resource> buffers;
     for (const std::size_t at : chunk.entries(chunk.word(12), chunk.word(8), version >= 0x501 ? 40 : 32)) {

@@ -58,7 +58,8 @@ int slots_of(std::uint32_t token, std::string_view profile, bool on_cube) {
 void read_constant_table(const Fields& table, Records& records) {
     ConstantReader reader(table, records.constants);
     for (const std::size_t at : table.entries(table.word(16), table.word(12), 20)) {
-        constexpr std::uint32_t bools = 0, samplers = 3;
+        constexpr std::uint32_t bools = 0;
+        constexpr std::uint32_t samplers = 3;
         std::string name = table.text(table.word(at));
         const std::uint32_t set = table.half(at + 4);
         const std::uint32_t first = table.half(at + 6);

@@ -68,7 +68,9 @@ std::vector<std::size_t> Fields::entries(std::size_t at, std::size_t count, std:
 /// Gives the word after the last that it takes.
 std::int64_t ConstantReader::walk(Constant constant, std::size_t type, Packing packing, std::int64_t first,
                                   int depth) {
-    constexpr std::uint32_t by_columns = 3, object = 4, structure = 5;
+    constexpr std::uint32_t by_columns = 3;
+    constexpr std::uint32_t object = 4;
+    constexpr std::uint32_t structure = 5;
     const std::uint32_t kind = fields_.half(type);
     const auto elements = static_cast<int>(fields_.half(type + 8));
     const bool is_array = elements > (packing == Packing::offsets ? 0 : 1);
