@@ -34,14 +34,17 @@ public:
 
     bool has(std::string_view line) const { return all_.contains(line); }
 
-    /// What stands here for a line of `other`: the nearest that starts alike, and that `other` lacks. May be empty.
+    /// What stands here for a line of `other`: the nearest that starts alike, and that `other` lacks. May be
+    /// empty.
     std::string_view counterpart(std::string_view text, std::int64_t line, const SourceLines& other) const {
         const std::string_view start = text.substr(0, std::min(text.find('='), text.find_first_of(" (", 6)));
         std::string_view best;
         std::optional<std::int64_t> nearest;
         for (const auto& [name, lines] : files_) {
             for (std::int64_t i = 0; i < std::ssize(lines); ++i) {
-                if (!lines[i].starts_with(start) || other.has(lines[i]) || (nearest && *nearest <= std::abs(i + 1 - line))) continue;
+                if (!lines[i].starts_with(start) || other.has(lines[i]) ||
+                    (nearest && *nearest <= std::abs(i + 1 - line)))
+                    continue;
                 nearest = std::abs(i + 1 - line);
                 best = lines[i];
             }
@@ -80,16 +83,19 @@ std::string what_it_does(const shader::Program& program, const shader::Instructi
 constexpr std::size_t most_lines_told = 4, longest_line_told = 160;
 
 /// Adds those of one side's novel lines that the other side's text lacks.
-void add_edited_lines(const StageResult& side, const StageResult& other, bool is_new, std::vector<PartChange>& changes) {
+void add_edited_lines(const StageResult& side, const StageResult& other, bool is_new,
+                      std::vector<PartChange>& changes) {
     const SourceLines own(side.stage.module);
     const SourceLines others(other.stage.module);
     for (const shader::Instruction* in : novelties(side, other)) {
         const std::string_view line = own.at(side.program.files[in->place.file], in->place.line);
         const std::string text(line.substr(0, longest_line_told));
         if (changes.size() == most_lines_told) return;
-        if (line.empty() || others.has(line) || std::ranges::count(changes, text, &PartChange::old_value) > 0) continue;
+        if (line.empty() || others.has(line) || std::ranges::count(changes, text, &PartChange::old_value) > 0)
+            continue;
         const std::string across(others.counterpart(line, in->place.line, own).substr(0, longest_line_told));
-        changes.push_back({ChangeKind::program, side.stage.describe(in->place), is_new ? across : text, is_new ? text : across});
+        changes.push_back({ChangeKind::program, side.stage.describe(in->place), is_new ? across : text,
+                           is_new ? text : across});
     }
 }
 
@@ -105,8 +111,10 @@ std::vector<PartChange> changed_lines(const StageResult& before, const StageResu
     const auto was = novelties(before, after);
     const auto is = novelties(after, before);
     if (was.empty() && is.empty()) return changes;
-    changes.push_back({ChangeKind::program, is.empty() ? before.stage.describe(was[0]->place) : after.stage.describe(is[0]->place),
-                       was.empty() ? "" : what_it_does(before.program, *was[0]), is.empty() ? "" : what_it_does(after.program, *is[0])});
+    changes.push_back({ChangeKind::program,
+                       is.empty() ? before.stage.describe(was[0]->place) : after.stage.describe(is[0]->place),
+                       was.empty() ? "" : what_it_does(before.program, *was[0]),
+                       is.empty() ? "" : what_it_does(after.program, *is[0])});
     if (changes[0].old_value == changes[0].new_value) changes[0].new_value += ", of other operands";
     return changes;
 }

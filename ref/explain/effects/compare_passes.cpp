@@ -11,7 +11,6 @@
 #include "load/shader/effect_pass_state.hpp"
 #include "shader/program/compare.hpp"
 
-
 namespace gt {
 namespace {
 
@@ -131,7 +130,8 @@ private:
         const bool by_texture = difference(Naming::engines).has_value();
         if (samplers_differ && (!by_texture || !difference(Naming::own))) return;
         const Naming naming = by_texture ? Naming::engines : Naming::everything;
-        const std::vector<PartChange> lines = changed_lines({before_, named(before_, result, naming)}, {after_, named(after_, result, naming)});
+        const std::vector<PartChange> lines =
+            changed_lines({before_, named(before_, result, naming)}, {after_, named(after_, result, naming)});
         for (const PartChange& line : lines) add(line);
         if (!lines.empty()) return;
         add({ChangeKind::program, after_.describe(proof->second), proof->first_does,

@@ -19,7 +19,6 @@ struct FlatStage {
 
     /// "fade, ground.fx:6"
     std::string describe(shader::Place place) const;
-    
 
     /// Where an engine puts a uniform, a texture or a sampler, beyond its name.
     std::string placement(const std::string& name, std::uint32_t variable, std::size_t first) const;

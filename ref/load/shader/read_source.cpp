@@ -127,12 +127,16 @@ ShaderSource with_games_prelude(ShaderSource source) {
     std::vector<std::filesystem::path> folders = source.include;
     folders.insert(folders.begin(), source.file.parent_path());
     for (const auto& folder : folders) {
-        if (const auto found = find_file(folder, "d3d9states.compat"); found && source.prelude.empty()) source.prelude = {*found};
+        if (const auto found = find_file(folder, "d3d9states.compat"); found && source.prelude.empty())
+            source.prelude = {*found};
     }
     const std::string text = read_text(source.file);
-    if (source.prelude.empty() && text.find("AlphaState(") != std::string::npos && text.find("#include") == std::string::npos &&
-        text.find("define AlphaState") == std::string::npos) {
-        throw InputError(fmt::format("{} needs the game's d3d9states.compat; copy it beside the file from the game's effects folder, or name it with --prelude", to_utf8(source.file)));
+    if (source.prelude.empty() && text.find("AlphaState(") != std::string::npos &&
+        text.find("#include") == std::string::npos && text.find("define AlphaState") == std::string::npos) {
+        throw InputError(
+            fmt::format("{} needs the game's d3d9states.compat; copy it beside the file from the game's "
+                        "effects folder, or name it with --prelude",
+                        to_utf8(source.file)));
     }
     return source;
 }

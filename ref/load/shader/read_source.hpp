@@ -17,8 +17,8 @@ std::vector<bool> apply_swap(const ShaderSwap& swap, std::vector<ShaderSource>& 
 /// Compiles, and records the files read.
 CompiledShader compile_recorded(const ShaderSource& source, Assets& assets);
 
-/// With no prelude, the game's d3d9states.compat is one, if it lies beside an effect or in an included folder. Refuses
-/// the game's own effect without it.
+/// With no prelude, the game's d3d9states.compat is one, if it lies beside an effect or in an included
+/// folder. Refuses the game's own effect without it.
 ShaderSource with_games_prelude(ShaderSource source);
 
 }  // namespace gt

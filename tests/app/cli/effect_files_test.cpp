@@ -108,7 +108,8 @@ TEST_F(EffectFiles, TakeGitsEmptySideAndCountPixelsInAScene) {
 TEST_F(EffectFiles, FindTheGamesPreludeOrAskForIt) {
     edit("technique Ground \\{ pass P0 \\{", "technique TTerrainBasis { pass P0 { AlphaState(Opaque)");
     EXPECT_THAT(run({"lint", "new.fx"}), exits_with(2, "d3d9states.compat"));
-    write_text(path("d3d9states.compat"), "#define AlphaState(p) p\n#define Opaque AlphaBlendEnable = false;\n");
+    write_text(path("d3d9states.compat"),
+               "#define AlphaState(p) p\n#define Opaque AlphaBlendEnable = false;\n");
     EXPECT_THAT(run({"lint", "new.fx"}), exits_with(0));
     ASSERT_THAT(run({"init", "first", "--shader", "new.fx"}), exits_with(0));
     EXPECT_THAT(read_text(path("first/scene.toml")), HasSubstr("interface = \"faf\""));
