@@ -261,6 +261,11 @@ PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, bool 
     static const std::regex fixed_function(R"(\bgl_(TexCoord|Color|SecondaryColor|FogFragCoord)\b)");
     need(pass.vertex || !std::regex_search(pass.pixel->driver_source, fixed_function),
          "it reads fixed-function inputs");
+    static const std::regex input_block(R"(\bin\s+\w+\s*\{)");
+    const auto follows_another = [](const VaryingDeclaration& input) { return input.span.first > 0; };
+    need(pass.vertex || (!std::regex_search(pass.pixel->driver_source, input_block) &&
+                         std::ranges::none_of(pass.pixel->inputs, follows_another)),
+         "its inputs are members of a block");
     return Joiner(pass, in_clip_space).written(bindings);
 }
 
