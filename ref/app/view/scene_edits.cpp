@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "load/mesh/placement.hpp"
 #include "render/render.hpp"
+#include "scene/api_rules.hpp"
 #include "scene/draw.hpp"
 
 namespace gt {
@@ -55,7 +56,7 @@ void add_editables(const ShaderPass& pass, const ShaderModule& stage, const Draw
                            draw,
                            {index},
                            &uniform,
-                           stage.api == Api::opengl || stage.api == Api::vulkan,
+                           !rules_of(stage.api).matrices_by_rows,
                            numbers});
         } else if (same->passes.back() != index) {
             same->passes.push_back(index);

@@ -4,6 +4,7 @@
 
 #include "render/draw/recorded.hpp"
 #include "render/interpolator.hpp"
+#include "scene/api_rules.hpp"
 
 namespace gt {
 namespace {
@@ -163,7 +164,7 @@ Quads::Interpolated Quads::varying(const shader::Input& input, const Lane& lane)
     };
     const VaryingDeclaration& declared = pass_.pixel->inputs[input.declaration];
     if (declared.interpolation == Interpolation::flat || declared.type != ScalarType::real) {
-        const auto [value, error] = corner(pass_.pixel->api == Api::opengl ? 2 : 0);
+        const auto [value, error] = corner(rules_of(pass_.pixel->api).last_vertex_provokes ? 2 : 0);
         return {value, 0, 0,
                 error + (declared.type == ScalarType::real && static_cast<float>(value) != value
                              ? 2 * float_unit * abs(value)

@@ -71,7 +71,8 @@ TEST(Glsl, AFunctionOfAConstantKeepsItsLine) {
         const auto module = compile_text("#version " + version +
                                          "\nconst float pi = acos(-1.0);\nvoid main() {\n"
                                          "gl_FragColor = vec4(atan(1.0, pi)); }");
-        EXPECT_THAT(places_of(*module, spv::OpExtInst), ElementsAre("shader.frag:4")) << version;
+        EXPECT_THAT(places_of(*module, spv::OpExtInst), ElementsAre("shader.frag:2", "shader.frag:4"))
+            << version;
     }
 }
 
