@@ -13,6 +13,7 @@ void register_kernel_cases();
 void register_frame_cases();
 void register_scaling_cases();
 void register_process_cases();
+void register_compile_cases();
 
 /// A shipped scene at 1920 x 1080.
 Scene showcase(const std::string& name);

@@ -21,6 +21,7 @@ int main(int argc, char** argv) {
         register_frame_cases();
         register_scaling_cases();
         register_process_cases();
+        register_compile_cases();
         benchmark::RunSpecifiedBenchmarks();
         return 0;
     } catch (const std::exception& error) {

@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "image/convert.hpp"
 #include "image/formats/decoders.hpp"
+#include "image/stored_colours.hpp"
 
 namespace gt {
 namespace {
@@ -163,6 +164,16 @@ TextureFile read_texture_file(const std::filesystem::path& path) {
                file.own_levels};
     texture.slices.insert(texture.slices.begin(), std::move(file.texels));
     return texture;
+}
+
+int stored_colours(const std::filesystem::path& path) {
+    const Bytes bytes = read_file(path);
+    if (is_exr(bytes)) return 3;
+    const TexelFile file = decode_texel_file(bytes, to_utf8(path), limits::image_side);
+    const auto has = [&](std::size_t channel) { return file.precision[channel].bits > 0; };
+    if (!file.for_gpu || file.grey || is_block_format(file.texels.format) || !has(0) || has(2) || has(3))
+        return 3;
+    return has(1) ? 2 : 1;
 }
 
 void require_flat(FileShape shape, const std::string& name) {

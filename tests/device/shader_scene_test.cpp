@@ -96,6 +96,16 @@ TEST_F(ShaderScene, APixelThatDirect3dDiscardsStillServesItsNeighboursDerivative
     EXPECT_FLOAT_EQ(at("R", 3, 0), 3.5 * 3.5 - 2.5 * 2.5);
 }
 
+TEST_F(ShaderScene, HlslsMethodsBuffersAndMatricesHaveAFormOnTheDevice) {
+    draw_one("a.fx", read_text(source_folder() / "tests/fixtures/effects/language.fx"),
+             "textures = { maps = [[0.5, 0.25, 1, 1], [0.5, 0.5, 0, 1]], shadow = [1, 0, 0, 1] }\n"
+             "uniforms = { words = [1, 2], layers = [2, 1,  0, 1, 0,  1, 0, 0,  0, 0, 1,  0] }");
+    // sum is (0.25, 0.125, 0.5) after two taps, and (0.125, 0.25, 1) after the switch. The first row of m is
+    // (0.5, 2).
+    EXPECT_THAT(lit(0, 0), is_rgba(0.125, 0.375, 0.5 + 2.5 / 8, 0.5 + 3.0 / 8));
+    EXPECT_EQ(at("object", 3, 0), 0);
+}
+
 TEST_F(ShaderScene, OldAndEmbeddedGlslReachTheDriverAsWritten) {
     for (const char* head : {"", "#version 120\n", "#version 100\nprecision highp float;\n"}) {
         draw_one("a.frag",

@@ -8,6 +8,7 @@
 #include "render/shader_survey.hpp"
 #include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
+#include "shader/compile/later_models.hpp"
 #include "shader/program/lower.hpp"
 
 namespace gt {
@@ -64,6 +65,23 @@ void lint_integer_filters(const ShaderPass& pass, Findings& findings) {
     }
 }
 
+/// Direct3D 9 defines some results that later models do not, and its compiler need not keep to that where it
+/// folds constants. Nothing if no shader has such a result.
+std::optional<Scene> in_later_models(const Scene& scene) {
+    std::optional<Scene> later;
+    for (const Draw& draw : draws_of(scene)) {
+        for (std::size_t i = 0; i < draw.passes.size(); ++i) {
+            for (const auto stage : {&ShaderPass::vertex, &ShaderPass::pixel}) {
+                const ShaderModulePtr module = by_later_models(draw.passes[i].*stage);
+                if (module == draw.passes[i].*stage) continue;
+                if (!later) later = scene;
+                passes_of(*later, draw.owner)[i].*stage = module;
+            }
+        }
+    }
+    return later;
+}
+
 }  // namespace
 
 /// With every input exact, what is still in doubt is the language's doing: so only arithmetic is allowed for,
@@ -84,7 +102,9 @@ void lint_shaders(const Scene& scene, Findings& findings) {
     for (const ShaderPass* pass : passes) lint_integer_filters(*pass, findings);
     const auto drawn = static_cast<double>(
         std::ranges::count_if(objects, [](float object) { return object != sky_object; }));
-    for (Uncertainty& unsure : find_uncertainties(scene, {}, widest_colour, {.arithmetic_only = true})) {
+    const std::optional<Scene> later = in_later_models(scene);
+    for (Uncertainty& unsure :
+         find_uncertainties(later ? *later : scene, {}, widest_colour, {.arithmetic_only = true})) {
         if (unsure.kind == Uncertainty::Kind::wide &&
             static_cast<double>(unsure.pixels) < max(least_unstable_share * drawn, 1))
             continue;
@@ -101,6 +121,10 @@ void lint_shaders(const Scene& scene, Findings& findings) {
                         .fix = unsure.advice,
                         .file = unsure.file,
                         .line = unsure.line});
+        if (later && unsure.kind == Uncertainty::Kind::not_finite)
+            finding.message +=
+                " (by shader model 4; Direct3D 9 defines pow, roots and logarithms of any number, and "
+                "normalize of 0)";
         if (unsure.pixels == 0) continue;
         finding.pixel = unsure.example;
         finding.picture = [camera = scene.camera, marked = std::move(unsure.marked)] {

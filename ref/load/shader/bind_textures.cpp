@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "core/files.hpp"
 #include "core/text.hpp"
+#include "image/read.hpp"
+#include "image/stored_colours.hpp"
 #include "load/generate/bake.hpp"
 #include "load/shader/bind.hpp"
 
@@ -164,6 +167,16 @@ std::array<int, 4> read_swizzle(const Setting& letters) {
     return channels;
 }
 
+/// As Direct3D 9 does ("texld - ps_2_0 and up"). Such a texture's alpha is 1, so the swizzle takes that.
+void read_missing_colours_as_one(TextureBinding& binding) {
+    const Texture& texture = *binding.slices[0];
+    const std::filesystem::path file = path_from_utf8(texture.name);
+    if (texture.is_constant() || texture.high[2] != 0 || !is_image_file(file) || !is_regular_file(file))
+        return;
+    const int colours = stored_colours(file);
+    for (int& channel : binding.swizzle) channel = channel < 3 && channel >= colours ? 3 : channel;
+}
+
 TextureBinding read_binding(const Binder& binder, const Setting& entry, const TextureDeclaration& declared) {
     const Scene& scene = binder.textures.scene();
     TextureBinding binding{.shape = declared.shape};
@@ -188,7 +201,9 @@ TextureBinding read_binding(const Binder& binder, const Setting& entry, const Te
         srgb = value != state->second.values.end() &&
                (lower_case(value->second) == "true" || value->second == "1");
     }
-    return read_texture_binding(entry, binding, srgb, binder.textures);
+    binding = read_texture_binding(entry, binding, srgb, binder.textures);
+    if (binder.shader.pixel->api == Api::direct3d9) read_missing_colours_as_one(binding);
+    return binding;
 }
 
 /// Whether the entry is for this texture. If so, binds it.

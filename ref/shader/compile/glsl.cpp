@@ -56,7 +56,7 @@ std::optional<SpirvCode> translate_loosened(TokenSpan tokens, Language language,
             // The second token is the extension that lets #line name a file.
             return translate(
                 fmt::format("{}\n{}{}", version, tokens[1].text, text_of(TokenSpan(loosened).subspan(2))),
-                language, stage, "main", sources);
+                language, stage, sources);
         } catch (const InputError&) {
             continue;
         }
@@ -70,7 +70,7 @@ SpirvCode translate_glsl(const std::string& root, Language language, ShaderStage
     const Tokens tokens = preprocess(root, language, stage, sources);
     std::optional<SpirvCode> code;
     try {
-        code = translate(root, language, stage, "main", sources);
+        code = translate(root, language, stage, sources);
         std::optional<SpirvCode> loosened = translate_loosened(tokens, language, stage, sources);
         if (loosened && arithmetic_in(*loosened) > arithmetic_in(*code)) code = std::move(loosened);
     } catch (const InputError& error) {

@@ -222,8 +222,7 @@ Tokens preprocess_as_c(Sources& sources, const Respelling& respelled) {
     return tokens_of(code);
 }
 
-SpirvCode translate(const std::string& root, Language language, ShaderStage stage,
-                    const std::string& /*entry*/, Sources& sources) {
+SpirvCode translate(const std::string& root, Language language, ShaderStage stage, Sources& sources) {
     const Tokens tokens =
         preprocess(root, language, stage, sources);  // First: glslang runs one job at a time.
     Job job(root, language, stage, sources);

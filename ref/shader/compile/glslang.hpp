@@ -18,8 +18,7 @@ using Respelling = std::function<std::string(std::string_view)>;
 Tokens preprocess_as_c(Sources& sources, const Respelling& respelled);
 
 /// Unoptimised, with the users' files and lines. Each output of a GLSL pixel stage has a location.
-SpirvCode translate(const std::string& root, Language language, ShaderStage stage, const std::string& entry,
-                    Sources& sources);
+SpirvCode translate(const std::string& root, Language language, ShaderStage stage, Sources& sources);
 
 /// Lists the files in the stage and its module.
 void record_sources(const Sources& sources, Stage& stage);

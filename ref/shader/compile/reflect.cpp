@@ -346,6 +346,26 @@ Words without_opengl_liberties(SpirvCode code) {
     return code.words();
 }
 
+/// Each function as one block. glslang's faults are in its types, and the validator's time grows with the
+/// cube of a chain of branches.
+SpirvCode without_flow(SpirvCode code) {
+    std::erase_if(code.globals,
+                  [](const Instruction& in) { return in.op == spv::OpName; });  // Some are labels'.
+    std::vector<Instruction> straight;
+    bool started = false;
+    for (Instruction& in : code.functions) {
+        if (in.op == spv::OpFunctionEnd && std::exchange(started, false))
+            straight.push_back({spv::OpUnreachable});
+        if (in.op == spv::OpPhi) in = {spv::OpUndef, in.type, in.result};
+        const bool steers =
+            (in.op >= spv::OpLoopMerge && in.op <= spv::OpUnreachable) || in.op == spv::OpTerminateInvocation;
+        if (!steers || (in.op == spv::OpLabel && !std::exchange(started, true)))
+            straight.push_back(std::move(in));
+    }
+    code.functions = std::move(straight);
+    return code;
+}
+
 }  // namespace
 
 std::string fault_in_module(const ShaderModule& module) {
@@ -358,7 +378,9 @@ void describe(const SpirvCode& code, const std::string& file, Stage& stage) {
 }
 
 void reflect(const SpirvCode& code, const std::string& file, Stage& stage) {
-    const Words checked = stage.module.api == Api::opengl ? without_opengl_liberties(code) : code.words();
+    const SpirvCode straight = without_flow(code);
+    const Words checked =
+        stage.module.api == Api::opengl ? without_opengl_liberties(straight) : straight.words();
     std::size_t instruction = 0;
     if (const std::string fault = fault_in(checked, &instruction); !fault.empty()) {
         throw InputError(

@@ -235,7 +235,7 @@ std::string Sources::message(std::string_view alias, int line, std::size_t offse
     };
     const std::size_t column =
         static_cast<std::size_t>(std::ranges::count_if(text.substr(0, offset), starts_letter)) + 1;
-    const std::string head = fmt::format("{}:{}:{}: {}", with_names(std::string(alias)), line, column, cause);
+    std::string head = fmt::format("{}:{}:{}: {}", with_names(std::string(alias)), line, column, cause);
     if (trimmed(text).empty()) return head;
     const std::size_t first = std::min(
         whole_letter(std::max(text.find_first_not_of(" \t"), offset - std::min(offset, widest))), offset);

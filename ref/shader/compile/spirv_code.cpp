@@ -197,6 +197,7 @@ std::string fault_in(std::span<const std::uint32_t> words, std::size_t* instruct
         });
     spvtools::ValidatorOptions options;
     options.SetBeforeHlslLegalization(true);
+    options.SetFriendlyNames(false);   // Making them takes time with the square of their number.
     options.SetSkipBlockLayout(true);  // Uniforms are bound by name.
     if (tools.Validate(words.data(), words.size(), options)) return "";
     return fault.empty() ? "it cannot be read" : fault.substr(0, fault.find_last_not_of(" \n") + 1);

@@ -25,6 +25,16 @@ TEST(ShaderRules, ANanIsBlamedOnTheLineThatMakesIt) {
                 ElementsAre("not-finite 4 16"));
 }
 
+TEST(ShaderRules, WhatOnlyDirect3d9DefinesIsFoundInItToo) {
+    const LoadedScene loaded = FlatShaderScene().load(
+        "[terrain.shader]\nfile = '" + to_utf8(source_folder() / "tests/fixtures/effects/root.fx") + "'");
+    const std::vector<LintFinding> found = lint(loaded);
+    ASSERT_EQ(found.size(), 1U);
+    EXPECT_EQ(found[0].line, 3);
+    EXPECT_EQ(found[0].size, 16);
+    EXPECT_THAT(found[0].message, testing::HasSubstr("by shader model 4"));
+}
+
 TEST(ShaderRules, EachUndefinedResultIsFoundThoughAClampHidesIt) {
     EXPECT_THAT(shader_findings("float a = pow(p.x - 4.0, 2.0);\nvec3 n = normalize(max(p - 9.0, 0.0));\no = "
                                 "vec4(clamp(a + n.x, 0.0, 1.0));"),

@@ -1,3 +1,6 @@
+#include <array>
+#include <bit>
+
 #include "load/shader/hlsl_values.hpp"
 
 namespace gt::test {
@@ -22,7 +25,7 @@ TEST_F(HlslValues, ShapesAreCutToFit) {
             {"((float2x2)(M + N(0)))._21", 4},
             {"(N(float2x2(1, 2, 3, 4)) + float4(10, 20, 30, 40))._21", 33},
             {"max(M, N((float3x2)4.5))._22", 5},
-            {"mul(N(float1(2)), M).z", 6},
+            {"mul(float1(N(2)), M).z", 6},
             {"mul(M, N(float2(1, 1))).y", 9},
             {"mul(2, N(float2(1, 3))).y", 6},
             {"mul(int2x2(1, 2, 3, 4), N(int2(1, 1))).y / 2", 3},
@@ -63,10 +66,14 @@ TEST_F(HlslValues, TheNearestOverloadIsCalled) {
 }
 
 TEST_F(HlslValues, ArgumentsAreCopiedInAndOut) {
-    expect({{"(t = N(1), aliased(t, t), t)", 11}, {"truncated(N(2.75))", 2}, {"(t = N(1), kept(t), t)", 1}},
+    expect({{"(t = N(1), aliased(t, t), t)", 11},
+            {"truncated(N(2.75))", 2},
+            {"(t = N(1), kept(t), t)", 1},
+            {"through_a_cast(N(2.75)) + NULL", 2}},
            R"(void aliased(inout float a, float b) { a = 10; a += b; }
               void give(float x, out float y) { y = x; }
               float truncated(float x) { int i; give(x, i); return i; }
+              float through_a_cast(FLOAT x) { string note = "unused"; int i; give(x, (float)i); return i; }
               void kept(float x) { x = 5; })");
 }
 
@@ -131,6 +138,24 @@ TEST_F(HlslValues, Direct3D9DropsASignWhereLaterModelsGiveNaN) {
             {"(uint)N(-3.5)", 0}});
 }
 
+TEST_F(HlslValues, Direct3D9ReadsAMissingColourAs1) {
+    std::array<std::uint32_t, 33> words{0x20534444, 124, 0x1007, 1, 1};  // One texel of R32F.
+    words[19] = 32;
+    words[20] = 4;
+    words[21] = 114;
+    words[32] = std::bit_cast<std::uint32_t>(0.25F);
+    const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof words>>(words);
+    write_file(folder / "t.dds", bytes);
+    expect({{"dot(tex2D(s, N(0.5)), float4(1, 2, 4, 8))", 14.25}}, "sampler2D s;", "textures.s = 't.dds'");
+    later_model = true;
+    expect({{"dot(t0.Load(N(0)), float4(1, 2, 4, 8))", 8.25}}, "Texture2D t0;", "textures.t0 = 't.dds'");
+}
+
+TEST_F(HlslValues, Direct3D9WritesToACopyOfAUniform) {
+    expect({{"(tint.y *= N(2), tint.x + tint.y)", 7}, {"tint.y + first", 4}},
+           "float2 tint = {1, 3}; static float first = tint.x;");
+}
+
 TEST_F(HlslValues, AColourIsClampedBelowShaderModel3) {
     const auto red = [&](const std::string& semantic, const std::string& model) {
         const std::string shader = fmt::format(R"(float4x4 m;
@@ -175,7 +200,8 @@ TEST_F(HlslValues, TexturesAndBuffersHaveMethods) {
               StructuredBuffer<float2> pairs; ByteAddressBuffer words;
               float second(StructuredBuffer<float2> all) { return all[1].y; }
               struct Frame { float gain; }; ConstantBuffer<Frame> frame;)",
-           "textures = { map = 't.dds' }\nsamplers = { s = {}, less = { compare = 'less' } }\n"
+           "textures.map = { file = 't.dds', complete_mips = true }\nsamplers = { s = {}, less = { compare = "
+           "'less' } }\n"
            "uniforms = { pairs = [[1, 2], [3, 4]], words = [7, 8, 9], frame = { gain = 3 } }");
 }
 

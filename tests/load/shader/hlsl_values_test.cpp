@@ -131,18 +131,19 @@ TEST_F(HlslValues, Bits) {
 
 TEST_F(HlslValues, Direct3D9sReads) {
     write_texture("t.dds", 4, {{0, 0, 0, 1}, {0.2, 0, 0, 1}, {0.4, 0, 0, 1}, {1, 0, 0, 1}});
-    expect({{"tex1D(s, N(0.375)).r", 0.2},
-            {"tex2D(s, N(float4(0.5, 0, 9, 9))).r", 0.3},
-            {"tex2Dproj(s, N(float4(1.25, 0, 9, 2))).r", 0.4},
-            {"tex1Dproj(s, N(float4(1.25, 9, 9, 2))).r", 0.4},
-            {"tex2Dlod(s, N(float4(0.1, 0, 0, 2))).r > 0.39", 1},
-            {"tex2Dbias(s, N(float4(0.875, 0, 9, -1))).r", 1},
-            {"tex2Dgrad(s, N(0.125), float2(1, 0), 0).r > 0.39", 1},
-            {"texCUBEproj(c, N(float4(1, 0, 0, -1))).r", 0.25},
-            {"p.x", 8},
-            {"p.y", 0}},
-           "sampler2D s; samplerCUBE c;",
-           "textures = { s = 't.dds', c = [[1], [0.25], [0], [0], [0], [0]] }");
+    expect(
+        {{"tex1D(s, N(0.375)).r", 0.2},
+         {"tex2D(s, N(float4(0.5, 0, 9, 9))).r", 0.3},
+         {"tex2Dproj(s, N(float4(1.25, 0, 9, 2))).r", 0.4},
+         {"tex1Dproj(s, N(float4(1.25, 9, 9, 2))).r", 0.4},
+         {"tex2Dlod(s, N(float4(0.1, 0, 0, 2))).r > 0.39", 1},
+         {"tex2Dbias(s, N(float4(0.875, 0, 9, -1))).r", 1},
+         {"tex2Dgrad(s, N(0.125), float2(1, 0), 0).r > 0.39", 1},
+         {"texCUBEproj(c, N(float4(1, 0, 0, -1))).r", 0.25},
+         {"p.x", 8},
+         {"p.y", 0}},
+        "sampler2D s; samplerCUBE c;",
+        "textures = { s = { file = 't.dds', complete_mips = true }, c = [[1], [0.25], [0], [0], [0], [0]] }");
 }
 
 using GameEffect = SmallScene;

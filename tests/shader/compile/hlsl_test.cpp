@@ -150,6 +150,15 @@ TEST(Effect, ASamplerTakesItsShapeFromTheReadThatItReaches) {
     EXPECT_EQ(named(module->textures, "ground").shape, TextureShape::flat);
 }
 
+TEST(Effect, PositionBesideTheSystemValueIsAnOrdinaryVarying) {
+    const CompiledShader shader = effect(R"(struct V { float4 clip : SV_Position; float4 world : POSITION; };
+        V place(float4 p : POSITION) { V v = {p, p}; return v; }
+        float4 main(V v) : SV_Target { return v.world; })",
+                                         {.vertex_entry = "place"});
+    EXPECT_EQ(named(shader.vertex->outputs, "world").semantic, "POSITION0");
+    EXPECT_EQ(named(shader.pixel->inputs, "v.world").semantic, "POSITION0");
+}
+
 TEST(Effect, EachOperationKeepsItsLine) {
     const auto module = effect(R"(sampler2D s; float4 at;
         float4 main() : COLOR {

@@ -172,36 +172,65 @@ constexpr auto make_intrinsics() {
         {"tanh",         1, reals,    of_one<GLSLstd450Tanh>},
         {"transpose",    1, as_given, nullptr, formula::transpose},
         {"trunc",        1, reals,    of_one<GLSLstd450Trunc>},
-
-        {"tex1D", 0, anything, nullptr, read_sampler},     {"tex2D", 0, anything, nullptr, read_sampler},
-        {"tex1Dbias", 0, anything, nullptr, read_sampler}, {"tex2Dbias", 0, anything, nullptr, read_sampler},
-        {"tex1Dgrad", 0, anything, nullptr, read_sampler}, {"tex2Dgrad", 0, anything, nullptr, read_sampler},
-        {"tex1Dlod", 0, anything, nullptr, read_sampler},  {"tex2Dlod", 0, anything, nullptr, read_sampler},
-        {"tex1Dproj", 0, anything, nullptr, read_sampler}, {"tex2Dproj", 0, anything, nullptr, read_sampler},
-        {"tex3D", 0, anything, nullptr, read_sampler},     {"texCUBE", 0, anything, nullptr, read_sampler},
-        {"tex3Dbias", 0, anything, nullptr, read_sampler}, {"texCUBEbias", 0, anything, nullptr, read_sampler},
-        {"tex3Dgrad", 0, anything, nullptr, read_sampler}, {"texCUBEgrad", 0, anything, nullptr, read_sampler},
-        {"tex3Dlod", 0, anything, nullptr, read_sampler},  {"texCUBElod", 0, anything, nullptr, read_sampler},
-        {"tex3Dproj", 0, anything, nullptr, read_sampler}, {"texCUBEproj", 0, anything, nullptr, read_sampler},
-        {"errorf", 0, anything, nullptr, no_effect},       {"printf", 0, anything, nullptr, no_effect},
-
-        {"abort"}, {"AllMemoryBarrier"}, {"AllMemoryBarrierWithGroupSync"}, {"asdouble"}, {"CheckAccessFullyMapped"},
-        {"DeviceMemoryBarrier"}, {"DeviceMemoryBarrierWithGroupSync"}, {"EvaluateAttributeAtCentroid"},
-        {"EvaluateAttributeAtSample"}, {"EvaluateAttributeCentroid"}, {"EvaluateAttributeSnapped"},
-        {"GetRenderTargetSampleCount"}, {"GetRenderTargetSamplePosition"}, {"GroupMemoryBarrier"},
-        {"GroupMemoryBarrierWithGroupSync"}, {"InterlockedAdd"}, {"InterlockedAnd"}, {"InterlockedCompareExchange"},
-        {"InterlockedCompareStore"}, {"InterlockedExchange"}, {"InterlockedMax"}, {"InterlockedMin"}, {"InterlockedOr"},
-        {"InterlockedXor"}, {"msad4"}, {"noise"}, {"Process2DQuadTessFactorsAvg"}, {"Process2DQuadTessFactorsMax"},
-        {"Process2DQuadTessFactorsMin"}, {"ProcessIsolineTessFactors"}, {"ProcessQuadTessFactorsAvg"},
-        {"ProcessQuadTessFactorsMax"}, {"ProcessQuadTessFactorsMin"}, {"ProcessTriTessFactorsAvg"},
-        {"ProcessTriTessFactorsMax"}, {"ProcessTriTessFactorsMin"},
     });
     // clang-format on
 }
 
-constexpr auto intrinsics = make_intrinsics();
+constexpr auto sampler_reads = std::to_array<std::string_view>(
+    {"tex1D",     "tex1Dbias", "tex1Dgrad",   "tex1Dlod",    "tex1Dproj",  "tex2D",      "tex2Dbias",
+     "tex2Dgrad", "tex2Dlod",  "tex2Dproj",   "tex3D",       "tex3Dbias",  "tex3Dgrad",  "tex3Dlod",
+     "tex3Dproj", "texCUBE",   "texCUBEbias", "texCUBEgrad", "texCUBElod", "texCUBEproj"});
+
+constexpr auto refused_intrinsics = std::to_array<std::string_view>({"abort",
+                                                                     "AllMemoryBarrier",
+                                                                     "AllMemoryBarrierWithGroupSync",
+                                                                     "asdouble",
+                                                                     "CheckAccessFullyMapped",
+                                                                     "DeviceMemoryBarrier",
+                                                                     "DeviceMemoryBarrierWithGroupSync",
+                                                                     "EvaluateAttributeAtCentroid",
+                                                                     "EvaluateAttributeAtSample",
+                                                                     "EvaluateAttributeCentroid",
+                                                                     "EvaluateAttributeSnapped",
+                                                                     "GetRenderTargetSampleCount",
+                                                                     "GetRenderTargetSamplePosition",
+                                                                     "GroupMemoryBarrier",
+                                                                     "GroupMemoryBarrierWithGroupSync",
+                                                                     "InterlockedAdd",
+                                                                     "InterlockedAnd",
+                                                                     "InterlockedCompareExchange",
+                                                                     "InterlockedCompareStore",
+                                                                     "InterlockedExchange",
+                                                                     "InterlockedMax",
+                                                                     "InterlockedMin",
+                                                                     "InterlockedOr",
+                                                                     "InterlockedXor",
+                                                                     "msad4",
+                                                                     "noise",
+                                                                     "Process2DQuadTessFactorsAvg",
+                                                                     "Process2DQuadTessFactorsMax",
+                                                                     "Process2DQuadTessFactorsMin",
+                                                                     "ProcessIsolineTessFactors",
+                                                                     "ProcessQuadTessFactorsAvg",
+                                                                     "ProcessQuadTessFactorsMax",
+                                                                     "ProcessQuadTessFactorsMin",
+                                                                     "ProcessTriTessFactorsAvg",
+                                                                     "ProcessTriTessFactorsMax",
+                                                                     "ProcessTriTessFactorsMin"});
+
+std::vector<Intrinsic> all_intrinsics() {
+    constexpr auto of_numbers = make_intrinsics();
+    std::vector<Intrinsic> all(of_numbers.begin(), of_numbers.end());
+    for (const std::string_view name : sampler_reads)
+        all.push_back({.name = name, .of_values = read_sampler});
+    for (const std::string_view name : {"errorf", "printf"})
+        all.push_back({.name = name, .of_values = no_effect});
+    for (const std::string_view name : refused_intrinsics) all.push_back({name});
+    return all;
+}
 
 const Intrinsic* find_intrinsic(std::string_view name) {
+    static const std::vector<Intrinsic> intrinsics = all_intrinsics();
     const auto found = std::ranges::find(intrinsics, name, &Intrinsic::name);
     return found == intrinsics.end() ? nullptr : &*found;
 }
@@ -240,7 +269,7 @@ bool is_intrinsic(std::string_view name) { return find_intrinsic(name) != nullpt
 
 std::vector<std::string_view> intrinsic_names() {
     std::vector<std::string_view> names;
-    for (const Intrinsic& intrinsic : intrinsics) names.push_back(intrinsic.name);
+    for (const Intrinsic& intrinsic : all_intrinsics()) names.push_back(intrinsic.name);
     return names;
 }
 

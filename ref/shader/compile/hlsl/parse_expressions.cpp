@@ -10,6 +10,12 @@
 namespace gt::hlsl {
 
 Expression& Parser::node(Expression::Kind kind, const Token& at, std::vector<const Expression*> operands) {
+    if (kind == Expression::Kind::assign || (!operands.empty() && (at == "++" || at == "--"))) {
+        const Expression* target = operands[0];
+        while (target->kind == Expression::Kind::member || target->kind == Expression::Kind::index)
+            target = target->operands[0];
+        unit_.assigned.insert(target->variable);
+    }
     return unit_.expressions.emplace_back(
         Expression{.kind = kind, .at = &at, .operands = std::move(operands)});
 }
@@ -153,6 +159,8 @@ const Expression& Parser::named() {
     const auto self = [&] { return &node(Expression::Kind::self, name); };
     if (!accept("(")) {
         if (found == nullptr && name == "this") return *self();
+        if (found == nullptr && name == "NULL")
+            return unit_.expressions.emplace_back(Expression{.at = &name, .base = Base::integer});
         if (found == nullptr || found->variable == nullptr) undeclared(name, "variable");
         if (found->member) return node(Expression::Kind::member, name, {self()});
         Expression& made = node(Expression::Kind::variable, name);

@@ -23,11 +23,12 @@ std::string technique_names(const Unit& unit) {
     return listed(names);
 }
 
-/// The semantics of a function's outputs, down to their structs' members.
-std::set<std::string> output_semantics(const Function& function) {
-    std::vector<const Variable*> pending{&function.result};
+/// The semantics of a function's outputs or inputs, down to their structs' members.
+std::set<std::string> semantics_of(const Function& function, bool outputs) {
+    std::vector<const Variable*> pending;
+    if (outputs) pending.push_back(&function.result);
     std::ranges::copy_if(function.parameters, std::back_inserter(pending),
-                         [](const Variable* v) { return v->modifiers.out; });
+                         [&](const Variable* v) { return outputs ? v->modifiers.out : v->modifiers.in; });
     std::set<const Structure*> seen;
     std::set<std::string> semantics;
     while (!pending.empty()) {
@@ -77,6 +78,17 @@ Model model_of(const Unit& unit, const EntryCall& call, const Function& entry, S
                   fmt::format("expected a profile from {0}1_1 to {0}5_1, and found '{1}'", start, profile));
     if (profile[3] == '6') unit.refuse_model_6(*call.at);
     return {stage, profile[3] < '4', profile[3] < '3'};
+}
+
+/// From model 4 on it is, but the compiler's compatibility mode still takes a lone POSITION for the position.
+bool position_is_varying(const Unit& unit, const Function& entry, ShaderStage stage) {
+    const auto has_both = [](const Function& function, bool outputs) {
+        const std::set<std::string> semantics = semantics_of(function, outputs);
+        return semantics.contains("POSITION0") && semantics.contains("SV_POSITION0");
+    };
+    if (stage == ShaderStage::vertex) return has_both(entry, true);
+    return has_both(entry, false) ||
+           std::ranges::any_of(unit.functions, [&](const Function& f) { return has_both(f, true); });
 }
 
 const EffectTechnique* find_technique(const Unit& unit, const std::string& wanted) {
@@ -132,6 +144,7 @@ void compile_stage(const Unit& unit, const EntryCall& call, ShaderStage stage, C
     const Function& entry = entry_function(unit, call);
     Model model = model_of(unit, call, entry, stage);
     if (to.pixel != nullptr) model.direct3d9 = to.pixel->api == Api::direct3d9;
+    model.position_is_varying = position_is_varying(unit, entry, stage);
     const compile::Stage empty{
         .module = {.stage = stage, .api = model.direct3d9 ? Api::direct3d9 : Api::direct3d11}};
     compile::Stage made = empty;
@@ -206,7 +219,7 @@ CompiledShader compile_source(const ShaderSource& source) {
 std::vector<std::string> entry_points(const Unit& unit, ShaderStage stage) {
     std::vector<std::string> names;
     for (const Function& function : unit.functions) {
-        const std::set<std::string> semantics = output_semantics(function);
+        const std::set<std::string> semantics = semantics_of(function, true);
         const auto has = [&](std::string_view start) {
             return std::ranges::any_of(
                 semantics, [&](const std::string& semantic) { return semantic.starts_with(start); });

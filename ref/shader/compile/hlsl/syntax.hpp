@@ -161,6 +161,7 @@ struct Unit {
     std::deque<Overloads> overloads;
 
     std::vector<const Variable*> globals;
+    std::set<const Variable*> assigned;  // Those that =, ++ or their like write to.
     std::vector<EffectTechnique> techniques;
     std::deque<EntryCall> calls;     // By StageCall::index.
     CompiledShader declared;         // The states, textures and blocks that all its passes share.

@@ -317,6 +317,7 @@ Location Translator::declare_variable(const Variable& variable, bool global) {
     if (type.kind == Type::Kind::none) out_.fail("expected a type other than void");
     if (initial.type == nullptr && is_unsized(variable))
         out_.fail("expected a size or an initialiser for this array");
+    if (type.kind == Type::Kind::effect) return {.type = &type, .held = &type};  // Refused where it is read.
     if (type.kind == Type::Kind::buffer) {
         if (initial.type == nullptr) out_.refuse("a buffer variable that is set later");
         return {.type = &type,
@@ -343,13 +344,35 @@ Location Translator::declare_variable(const Variable& variable, bool global) {
     return location;
 }
 
+/// Direct3D 9's compiler lets a shader write to a uniform, which changes only its own copy. This goes in
+/// front of all else that the function does.
+void Translator::copy_assigned_uniforms() {
+    Writer::Body rest = std::exchange(out_.body, {.open = true});
+    for (const Variable* variable : unit_.globals) {
+        out_.at = variable->at;
+        if (copies_.contains(variable)) store(out_, copies_[variable], load(out_, globals_.at(variable)));
+    }
+    rest.blocks.insert(rest.blocks.begin(), out_.body.blocks.begin(), out_.body.blocks.end());
+    out_.body = std::move(rest);
+}
+
 Location Translator::variable_named(const Expression& use) {
     const Variable* variable = use.variable;
     if (const auto local = locals_.find(variable); local != locals_.end()) {
         mentioned_.insert(variable);
         return local->second;
     }
-    if (const auto global = globals_.find(variable); global != globals_.end()) return global->second;
+    if (const auto global = globals_.find(variable); global != globals_.end()) {
+        const Location& own = global->second;
+        const bool copied = out_.model.direct3d9 && !out_.reads_initialisers &&
+                            unit_.assigned.contains(variable) &&
+                            own.storage == spv::StorageClassUniformConstant && !own.type->has_objects &&
+                            !variable->modifiers.constant;
+        if (!copied) return own;
+        if (!copies_.contains(variable))
+            copies_[variable] = new_variable(out_, *own.type, spv::StorageClassPrivate, variable->name);
+        return copies_[variable];
+    }
     if (const auto refused = refused_.find(variable); refused != refused_.end())
         std::rethrow_exception(refused->second);
     out_.fail(fmt::format("'{}' cannot be used here; expected a global variable that is declared earlier",

@@ -62,10 +62,11 @@ std::pair<std::string_view, int> split_semantic(std::string_view semantic) {
     return {semantic.substr(0, digits), index};
 }
 
-const SystemValue* find_system_value(std::string_view semantic, ShaderStage stage, bool output) {
+const SystemValue* find_system_value(std::string_view semantic, const Model& model, bool output) {
     const auto [name, index] = split_semantic(semantic);
+    if (name == "POSITION" && model.position_is_varying) return nullptr;
     for (const SystemValue& known : system_values) {
-        if (known.semantic == name && known.stage == stage && known.output == output &&
+        if (known.semantic == name && known.stage == model.stage && known.output == output &&
             (index == 0 || known.built_in == spv::BuiltInMax))
             return &known;
     }
@@ -146,8 +147,9 @@ compile::SpirvCode Translator::stage(const Function& entry, const EntryCall& cal
             write_outputs(*entry.parameters[i], entry.parameters[i]->name, value_of(targets[i]));
     }
     out_.end_block(spv::OpReturn);
-    out_.end_function();
     translate_called();
+    copy_assigned_uniforms();
+    out_.end_function();
     refuse_recursion();
     return std::move(out_).finish(own);
 }
@@ -174,15 +176,13 @@ void Translator::each_vector(
     const std::string name = varying.name;
     const bool matrix = type.kind == Type::Kind::matrix;
     if (type.is_number()) {
-        // A matrix of one row or one column is a vector either way.
-        const bool line = type.rows == 1 || type.columns == 1;
         const bool by_rows = varying.modifiers.row_major;
-        const std::size_t vectors = line ? 1 : by_rows ? type.rows : type.columns;
+        const std::size_t vectors = !matrix ? 1 : by_rows ? type.rows : type.columns;
         for (std::size_t v = 0; v < vectors; ++v) {
             std::vector<std::size_t> leaves(type.count / vectors);
             for (std::size_t i = 0; i < leaves.size(); ++i)
                 leaves[i] = first + (by_rows ? v * leaves.size() + i : i * vectors + v);
-            if (matrix && !line) varying.name = fmt::format("{}[{}]", name, v);
+            if (vectors > 1) varying.name = fmt::format("{}[{}]", name, v);
             if (stage_->module.inputs.size() + stage_->module.outputs.size() >= limits::shader_declarations)
                 out_.fail(fmt::format("{:.100} takes the shader past {} uniforms, textures and inputs", name,
                                       limits::shader_declarations));
@@ -223,8 +223,8 @@ Value Translator::read_inputs(const Variable& parameter, const Type& type) {
 }
 
 Value Translator::read_input(const Type& type, const Varying& varying) {
-    const SystemValue* known = find_system_value(varying.semantic, out_.model.stage, false);
-    if (known == nullptr) {
+    const SystemValue* known = find_system_value(varying.semantic, out_.model, false);
+    if (known == nullptr || (known->semantic == "POSITION" && !out_.model.direct3d9 && type.count < 4)) {
         const Location variable = new_variable(out_, type, spv::StorageClassInput, varying.name);
         VaryingDeclaration& declared = stage_->module.inputs.emplace_back(
             declaration_of(variable, varying.name, varying.semantic, varying.modifiers));
@@ -264,7 +264,7 @@ void Translator::write_outputs(const Variable& declared, const std::string& name
 
 void Translator::write_output(Value value, const Varying& varying) {
     const bool pixel = out_.model.stage == ShaderStage::pixel;
-    if (const SystemValue* known = find_system_value(varying.semantic, out_.model.stage, true)) {
+    if (const SystemValue* known = find_system_value(varying.semantic, out_.model, true)) {
         if (known->built_in == spv::BuiltInMax) out_.refuse(fmt::format("the output {}", known->semantic));
         if (pixel) out_.require(spv::ExecutionModeDepthReplacing);
         const Type& own = out_.types.vector(known->base, known->size);

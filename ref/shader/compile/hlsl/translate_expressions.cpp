@@ -96,7 +96,7 @@ Scalar Translator::scalar_of(const Expression& expression, std::optional<Base> b
 }
 
 Location Translator::location_of(Operand operand) {
-    if (operand.location) return std::move(*operand.location);
+    if (operand.location && operand.value.type == nullptr) return std::move(*operand.location);
     return {.type = &operand.type(),
             .held = &operand.type(),
             .known = keep(std::move(operand.value.parts)),
@@ -180,22 +180,23 @@ Translator::Operand Translator::cast_of(const Expression& expression) {
     return cast_operand(operand, to);
 }
 
-/// A cast that only drops components may be assigned to.
+/// A cast that spreads no component may be assigned to.
 Translator::Operand Translator::cast_operand(const Operand& operand, const Type& to) {
     const Type& from = operand.type();
     if (&from == &to) return operand;
     if (to.kind == Type::Kind::none) return {{&to}};
     note_whole_use(from);
     out_.spend(from.weight + to.weight);
-    if (operand.location && operand.location->pointer != 0 && !from.has_objects && from.count >= to.count &&
-        to.count > 0 && converts_by_cast(from, to)) {
-        const std::vector<std::size_t> kept = leaves_kept(from, to);
-        const std::vector<const Type*> given = leaves_of(from);
-        if (std::ranges::equal(kept, leaves_of(to),
-                               [&](std::size_t i, const Type* leaf) { return given[i] == leaf; }))
-            return {.location = picked(*operand.location, kept, to)};
-    }
-    return {cast(out_, value_of(operand), to)};
+    if (!operand.location || operand.location->pointer == 0 || from.has_objects || to.has_objects ||
+        from.count < to.count || to.count == 0 || !converts_by_cast(from, to))
+        return {cast(out_, value_of(operand), to)};
+    const std::vector<std::size_t> kept = leaves_kept(from, to);
+    const std::vector<const Type*> given = leaves_of(from);
+    const bool converts = operand.value.type != nullptr ||
+                          !std::ranges::equal(kept, leaves_of(to), [&](std::size_t i, const Type* leaf) {
+                              return given[i] == leaf;
+                          });
+    return {converts ? cast(out_, value_of(operand), to) : Value{}, picked(*operand.location, kept, to)};
 }
 
 Value Translator::construct(const Expression& expression) {
@@ -256,16 +257,17 @@ Translator::Operand Translator::binary(const Expression& expression) {
     while (chain.back()->operands[0]->kind == Expression::Kind::binary)
         chain.push_back(chain.back()->operands[0]);
     Operand left = evaluate(*chain.back()->operands[0]);
-    for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
-        const Token& sign = *(*link)->at;
+    for (; !chain.empty(); chain.pop_back()) {
+        const Expression& link = *chain.back();
+        const Token& sign = *link.at;
         if (sign == ",") {
-            left = evaluate(*(*link)->operands[1]);
+            left = evaluate(*link.operands[1]);
             continue;
         }
         Value a = value_of(left);
-        Value b = value_of(*(*link)->operands[1]);
+        Value b = value_of(*link.operands[1]);
         out_.at = &sign;
-        if (passes_32_bits(**link))
+        if (passes_32_bits(link))
             out_.refuse(
                 "a sum of literals that passes 32 bits, since shader models differ on it; write them with u "
                 "or as floats");

@@ -60,7 +60,7 @@ void Translator::branch(const Statement& s) {
         if (otherwise != after) out_.start_block(otherwise);
     }
     if (s.body.size() > s.values.size()) statement(*s.body.back());
-    for (auto merge = merges.rbegin(); merge != merges.rend(); ++merge) out_.start_block(*merge);
+    for (; !merges.empty(); merges.pop_back()) out_.start_block(merges.back());
 }
 
 /// [unroll(n)] also ends the loop after n iterations ("for Statement").
@@ -68,8 +68,7 @@ void Translator::loop(const Statement& s) {
     const Expression* test = s.values[0];
     const bool tests_last = *s.at == "do";
     if (s.body[0] != nullptr) statement(*s.body[0]);
-    const auto most =
-        static_cast<double>(s.values[2] != nullptr ? whole_constant(*s.values[2], 0, 0x7FFFFFFF) : 0);
+    const double most = s.values[2] != nullptr ? constant_of(*s.values[2]).value_or(0) : 0;
     out_.at = s.at;
     Location count;
     if (most > 0) {

@@ -20,7 +20,8 @@ public:
     std::vector<std::string> faults();
 
 private:
-    /// An expression's result. A location is read only when its value is wanted.
+    /// An expression's result. A location is read only when its value is wanted. A cast that converts has
+    /// both.
     struct Operand {
         Value value;
         std::optional<Location> location;
@@ -60,6 +61,7 @@ private:
     Location declare_uniform(const Variable& variable);
     Location uniform_variable(const Type& type, const std::string& name, std::span<const Scalar> initial);
     Location declare_variable(const Variable& variable, bool global);
+    void copy_assigned_uniforms();
     Location variable_named(const Expression& use);
     std::span<const Scalar> keep(Scalars constants) { return constants_.emplace_back(std::move(constants)); }
 
@@ -67,7 +69,7 @@ private:
     Operand evaluate(const Expression& expression);
     Value value_of(const Expression& expression) { return value_of(evaluate(expression)); }
     Value value_of(const Operand& operand) {
-        return operand.location ? load(out_, *operand.location) : operand.value;
+        return operand.value.type == nullptr ? load(out_, *operand.location) : operand.value;
     }
     Scalar scalar_of(const Expression& expression, std::optional<Base> base);
     Location location_of(Operand operand);
@@ -130,6 +132,7 @@ private:
     std::set<std::string> uniform_names_;
     std::unordered_map<const Structure*, const Type*> structures_;
     std::unordered_map<const Variable*, Location> globals_, locals_;
+    std::unordered_map<const Variable*, Location> copies_;  // Of the uniforms that the file writes to.
     std::unordered_map<const Variable*, std::exception_ptr> refused_;
     std::unordered_map<const Function*, Signature> signatures_;
     std::vector<const Function*> called_;  // In the order of their first calls.

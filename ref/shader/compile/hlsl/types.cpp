@@ -27,8 +27,7 @@ constexpr auto base_names =
                                                       {"min12int", Base::short_integer},
                                                       {"min10float", Base::short_real},
                                                       {"dword", Base::natural},
-                                                      {"DWORD", Base::natural},
-                                                      {"FLOAT", Base::real},
+
                                                       {"int32_t", Base::integer},
                                                       {"uint32_t", Base::natural},
                                                       {"float32_t", Base::real}});
@@ -80,8 +79,10 @@ constexpr auto refused_names = std::to_array<std::string_view>(
      "InputPatch", "OutputPatch", "PointStream", "LineStream", "TriangleStream", "SubpassInput"});
 
 std::optional<Type> number_type(std::string_view word) {
-    if (word == "vector" || word == "VECTOR") word = "float4";
-    if (word == "matrix" || word == "MATRIX") word = "float4x4";
+    const std::string any_case = lower_case(word);  // These four may be in any.
+    if (any_case == "float" || any_case == "dword") word = any_case;
+    if (any_case == "vector") word = "float4";
+    if (any_case == "matrix") word = "float4x4";
     for (const auto& [name, base] : base_names) {
         if (!word.starts_with(name)) continue;
         const std::string_view size = word.substr(name.size());

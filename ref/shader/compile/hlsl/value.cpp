@@ -276,7 +276,9 @@ void store(Writer& out, const Location& to, const Value& value) {
         const Location whole = without_picks(target);
         Value changed{target.held,
                       target.picks.size() == whole.type->count ? value.parts : load(out, whole).parts};
-        for (std::size_t i = 0; i < target.picks.size(); ++i) changed.parts[target.picks[i]] = value.parts[i];
+        const std::vector<const Type*> leaves = leaves_of(*target.held);
+        for (std::size_t i = 0; i < target.picks.size(); ++i)
+            changed.parts[target.picks[i]] = converted(value.parts[i], leaves[target.picks[i]]->base);
         store(out, whole, changed);
     }
 }

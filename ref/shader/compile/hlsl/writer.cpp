@@ -27,11 +27,12 @@ bool is_spirv_matrix(const Type& type) {
 /// Each value is taken apart as it is made, and most parts are never used.
 void drop_unused_parts(std::vector<Instruction>& code) {
     std::unordered_set<Id> used;
-    for (auto in = code.rbegin(); in != code.rend(); ++in) {
-        if (in->op == spv::OpCompositeExtract && !used.contains(in->result)) {
-            *in = {};
+    for (std::size_t i = code.size(); i-- > 0;) {
+        Instruction& in = code[i];
+        if (in.op == spv::OpCompositeExtract && !used.contains(in.result)) {
+            in = {};
         } else {
-            used.insert(in->operands.begin(), in->operands.end());
+            used.insert(in.operands.begin(), in.operands.end());
         }
     }
 }

@@ -17,6 +17,8 @@ struct Model {
     ShaderStage stage = ShaderStage::pixel;
     bool direct3d9 = false;       // Shader models 1 to 3.
     bool clamps_colours = false;  // Those below 3.
+    bool position_is_varying =
+        false;            // POSITION is a name like any other, and only SV_Position is the position.
     bool strict = false;  // What Microsoft's compiler rejects is an error, even if its meaning is plain.
 };
 
@@ -65,7 +67,7 @@ public:
     /// A type or a constant, which is added if there is none like it.
     Id declare(spv::Op op, Id of_type, const Words& operands);
 
-    Id variable(const Type& held, spv::StorageClass storage, std::string_view name, Id initial = 0);
+    Id variable(const Type& held, spv::StorageClass storage, std::string_view text, Id initial = 0);
     void name(Id target, std::string_view text);
     void decorate(Id target, spv::Decoration decoration, const Words& values = {});
     void require(spv::Capability capability) { capabilities_.insert(capability); }
