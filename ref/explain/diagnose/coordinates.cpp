@@ -98,6 +98,24 @@ double rounding_match(const Inquiry& inquiry, const Coordinates& coordinates, do
     return counted >= 150 && moves > 0.2 * errors ? correlation.value() : 0;
 }
 
+/// Tight bounds also fail pixels that have hardly moved, which would dilute a correlation.
+std::vector<Pixel> most_wrong(const Inquiry& inquiry, std::size_t count) {
+    std::vector<Pixel> pixels = inquiry.spread(true, 3 * count);
+    std::ranges::stable_sort(pixels, std::greater{}, [&](Pixel pixel) {
+        double sum = 0;
+        for (std::size_t c = geometry_channels; c < inquiry.tester.channel_count(); ++c) {
+            if (!inquiry.tester.has(c)) continue;
+            const double error =
+                inquiry.tester.captured_value({}, c, pixel) -
+                inquiry.reference.channels[c].values[inquiry.reference.index(pixel.x, pixel.y)];
+            if (std::isfinite(error)) sum += abs(error);
+        }
+        return sum;
+    });
+    pixels.resize(std::min(count, pixels.size()));
+    return pixels;
+}
+
 }  // namespace
 
 std::optional<Cause> find_half_coordinates(const Inquiry& inquiry) {
@@ -119,7 +137,7 @@ std::optional<Cause> find_half_coordinates(const Inquiry& inquiry) {
                 all.push_back(over_ground(scene, name, scene.terrain.ground.extent));
         }
     }
-    const std::vector<Pixel> pixels = inquiry.spread(true, 1500);
+    const std::vector<Pixel> pixels = most_wrong(inquiry, 1500);
     constexpr std::array<Pixel, 5> shifts{{{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
     ShiftedFrames frames;
     for (std::size_t k = 0; k < frames.size(); ++k)
