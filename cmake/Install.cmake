@@ -10,7 +10,7 @@ install(FILES cmake/groundtruthConfig.cmake cmake/SceneTests.cmake
         DESTINATION ${package_folder})
 install(FILES ref/exchange/import/dump_frame.py DESTINATION ${CMAKE_INSTALL_DATADIR}/groundtruth)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 set(CPACK_GENERATOR DEB)

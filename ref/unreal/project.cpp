@@ -14,7 +14,6 @@
 #include "unreal/limits.hpp"
 
 namespace gt::unreal {
-namespace {
 
 namespace fs = std::filesystem;
 
@@ -24,6 +23,8 @@ struct Mounts {
     fs::path game;                                 // The project's own, if it can be told.
     std::multimap<std::string, fs::path> plugins;  // By name, in lower case.
 };
+
+namespace {
 
 bool is_epics_mount(std::string_view mount) {
     static const std::set<std::string_view> mounts{"engine",
