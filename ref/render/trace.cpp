@@ -27,7 +27,7 @@ private:
 };
 
 /// Gives a material graph's values their nodes, and leaves out the lines that only serve them.
-void speak_in_nodes(const ShaderPasses& passes, std::vector<TraceValue>& trace) {
+void speak_in_nodes(std::span<const ShaderPass> passes, std::vector<TraceValue>& trace) {
     if (passes.empty() || passes.back().pixel->sources.empty()) return;
     const SourceFile& source = passes.back().pixel->sources[0];
     if (source.nodes.empty()) return;
@@ -72,9 +72,7 @@ std::vector<TraceValue> trace_pixel(const Scene& scene, Pixel pixel) {
                 for (std::size_t c = 0; c < result.size(); ++c) result[c] = shaded.low[c][0];
             },
             &recorder);
-        const int owner = geometry.owner(id);
-        speak_in_nodes(owner == Geometry::terrain ? scene.terrain.shader : scene.meshes[owner].shader,
-                       recorder.trace);
+        speak_in_nodes(geometry.draw(geometry.owner(id)).passes, recorder.trace);
     }
 
     probe.stage("result");
