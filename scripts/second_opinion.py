@@ -34,7 +34,7 @@ class Type:
 
 
 PRELUDE = """float4 f, g; int4 n; uint4 u; bool4 b; float3x4 m;
-struct Pair { int2 whole; float real[2]; };
+struct Pair { int2 whole; float2 real; };
 float pick(float3 v) { return 1 + v.z; }
 float pick(int i) { return 2 + i; }
 float pick(uint2 v, float more = 0.5) { return more + v.y; }
@@ -98,8 +98,9 @@ class Writer:
         # A negative number that becomes a uint is huge.
         unsigned = "uint" in (own.base, other.base) and "float" not in (own.base, other.base)
         tamed = " & 7" if unsigned else ""
+        signs = "+*" if {"bool", "uint"} & {own.base, other.base} else "+-*"  # vkd3d negates before it converts.
         forms = [
-            f"({a} {self.random.choice('+*' if 'bool' in (own.base, other.base) else '+-*')} {b}){tamed}",
+            f"({a} {self.random.choice(signs)} {b}){tamed}",
             f"{a} {self.random.choice(('<', '<=', '>', '>=', '==', '!=', '&&', '||'))} {b}",
             f"({self.value(type.of('bool'), depth - 1)} ? {a} : {b}){tamed}",
             f"{self.random.choice(('min', 'max'))}({real}, {self.value(other, depth - 1)})",
@@ -130,7 +131,7 @@ class Writer:
         return self.random.choice((
             f"{first} {shown}",
             f"{first} v {self.random.choice('+-*')}= {change}; {shown}",
-            f"Pair p = {{{self.parts(4, 1)}}}; r = (float4)p; swap(r.wy, p.real[1], p.whole); r.x += p.real[1];",
+            f"Pair p = {{{self.parts(4, 1)}}}; r = float4(p); swap(r.wy, p.real[1], p.whole); r.x += p.real[1];",
             f"r = f; r.{''.join(self.random.sample('xyzw', 3))} = {self.value(Type(type.base, 0, 3), 2)}; r[1]--;",
             f"for (int k = 0; k < 4; k++) {{ if ({self.value(Type(type.base), 1)} == k) break; r += f[k]; }} r.x += k;",
         ))

@@ -26,6 +26,7 @@ TEST_F(HlslValues, ShapesAreCutToFit) {
             {"(N(float2x2(1, 2, 3, 4)) + float4(10, 20, 30, 40))._21", 33},
             {"max(M, N((float3x2)4.5))._22", 5},
             {"mul(float1(N(2)), M).z", 6},
+            {"dot(float1(N(2)), M[1])", 8},
             {"mul(M, N(float2(1, 1))).y", 9},
             {"mul(2, N(float2(1, 3))).y", 6},
             {"mul(int2x2(1, 2, 3, 4), N(int2(1, 1))).y / 2", 3},

@@ -294,7 +294,11 @@ Value call_intrinsic(Call& call) {
         return intrinsic.of_values(call);
     }
     const Type& common = common_type(out, inputs);
-    const Type& type = out.types.like(common, base_for(intrinsic.takes, common.base));
+    // An operator spreads a float1, but to an intrinsic it is the shortest vector.
+    const auto shortest = std::ranges::find_if(
+        inputs, [](const Value& v) { return v.type->count == 1 && v.type->kind != Type::Kind::scalar; });
+    const Type& type = out.types.like(shortest != inputs.end() ? *shortest->type : common,
+                                      base_for(intrinsic.takes, common.base));
     for (Value& input : inputs) input = cast(out, std::move(input), type);
     if (intrinsic.of_values != nullptr) return intrinsic.of_values(call);
     Value result;
