@@ -8,7 +8,7 @@ write_basic_package_version_file(groundtruthConfigVersion.cmake COMPATIBILITY Sa
 install(FILES cmake/groundtruthConfig.cmake cmake/SceneTests.cmake
               ${PROJECT_BINARY_DIR}/groundtruthConfigVersion.cmake
         DESTINATION ${package_folder})
-install(FILES ref/exchange/import/dump_frame.py DESTINATION ${CMAKE_INSTALL_DATADIR}/groundtruth)
+install(DIRECTORY ref/exchange/import/ DESTINATION ${CMAKE_INSTALL_DATADIR}/groundtruth FILES_MATCHING PATTERN *.py)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)

@@ -5,7 +5,7 @@
 start_package() {
     rm -rf "$1"
     mkdir -p "$1/licences" out
-    cp -r README.md CHANGELOG.md LICENSE docs examples scenes golden ref/exchange/import/dump_frame.py "$1"
+    cp -r README.md CHANGELOG.md LICENSE docs examples scenes golden ref/exchange/import/{dump_frame.py,frame_dump} "$1"
     # Debian's copyright files point to these for the full texts.
     cp -rL /usr/share/common-licenses "$1/licences/common-licenses"
     echo "This package holds code from these source packages of Debian; 'apt-get source NAME=VERSION' fetches each." \

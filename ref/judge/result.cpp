@@ -28,7 +28,7 @@ void SceneResult::conclude(Verdict finding, const std::string& words) {
 Verdict suite_verdict(const SuiteResult& suite) {
     Verdict worst = suite.missing_shards.empty() ? Verdict::pass : Verdict::fail;
     for (const SceneResult& scene : suite.scenes) worst = std::max(worst, scene.verdict);
-    return worst;
+    return suite.not_judged.empty() ? worst : std::max(worst, Verdict::inconclusive);
 }
 
 }  // namespace gt

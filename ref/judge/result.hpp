@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "judge/compare/parts.hpp"
 #include "judge/suite.hpp"
 #include "judge/verdict.hpp"
 
@@ -39,6 +40,9 @@ struct GoldenVerdict {
     bool other_layers = false;        // The frame has gained or lost a channel.
     std::optional<ShaderChange> shader;
 
+    std::vector<PartChange>
+        bindings;  // If the scene changed: what differs in its shaders' bindings and state.
+
     bool passes() const { return state == GoldenState::same || state == GoldenState::shader_equivalent; }
 };
 
@@ -60,6 +64,8 @@ struct SceneResult {
     std::string device;   // As the capture names it.
     std::string profile;  // The one used.
 
+    std::vector<int> draws;  // Of a captured frame: the event numbers of those judged together here.
+
     std::string diagnosis;  // One sentence; empty if none was made.
     std::vector<std::string> notes;
     std::vector<NextStep> next;
@@ -67,6 +73,12 @@ struct SceneResult {
 
     /// Adds to the summary, worst first, and makes the verdict at least as bad as `finding`.
     void conclude(Verdict finding, const std::string& words);
+};
+
+/// A draw of a captured frame.
+struct NotJudged {
+    int draw = 0;
+    std::vector<std::string> refusals;
 };
 
 struct SuiteResult {
@@ -77,10 +89,11 @@ struct SuiteResult {
         asked;  // The options that make up the question; empty in a result of version 1.0.
     std::vector<std::string> stray_goldens;
     std::vector<std::string> stray_captures;
+    std::vector<NotJudged> not_judged;
     std::vector<int> missing_shards;  // After merging: which of shard.count were not given.
 };
 
-/// The worst scene's; fail if a shard is missing.
+/// The worst scene's; fail if a shard is missing, and no pass if a draw was not judged.
 Verdict suite_verdict(const SuiteResult& suite);
 
 }  // namespace gt

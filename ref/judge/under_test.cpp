@@ -46,6 +46,9 @@ std::vector<Subject> shader_subjects(const Scene& scene) {
         if (subject == subjects.end()) subject = subjects.insert(subject, {.name = name});
         if (std::ranges::count(subject->objects, draw.object) == 0)
             subject->objects.push_back(static_cast<std::size_t>(draw.object));
+        subject->has_camera = scene.has_camera();
+        if (scene.target->shows_depth && last.outputs.empty()) subject->layers.emplace_back("window_depth");
+        if (scene.target->shows_stencil && last.outputs.empty()) subject->layers.emplace_back("stencil");
         for (const auto& [location, layer] : last.outputs) {
             if (std::ranges::count(subject->layers, layer) == 0) subject->layers.push_back(layer);
         }
@@ -125,8 +128,9 @@ std::string SubjectTally::undrawn() const {
     for (std::size_t s = 0; s < subjects_.size(); ++s) {
         if (counts_[s].pixels > 0 || subjects_[s].counts_above > 0) continue;
         return fmt::format("{} drew nothing, so it was not judged: {}", subjects_[s].name,
-                           only_sky_ ? "the camera sees only sky, and may face away or be inside the ground"
-                                     : "no pixel in view shows it");
+                           only_sky_ && subjects_[s].has_camera
+                               ? "the camera sees only sky, and may face away or be inside the ground"
+                               : "no pixel in view shows it");
     }
     return {};
 }

@@ -25,6 +25,8 @@ struct Subject {
 
     /// If above 0, it need not be in view, and a smaller undecided share of its pixels is left to the others.
     double counts_above = 0;
+
+    bool has_camera = true;
 };
 
 /// One for each of the scene's shader files. Of the objects that share one, some may be out of view.

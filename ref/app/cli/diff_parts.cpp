@@ -6,11 +6,21 @@
 #include "app/cli/diff_shaders.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "exchange/import/dumped_frame.hpp"
+#include "judge/frame_diff.hpp"
 #include "load/shader/whole_file.hpp"
 #include "unreal/asset.hpp"
 
 namespace gt::cli {
 namespace {
+
+PartsDiff diff_captured_frames(const PartsRequest& request, const Context& context) {
+    if (!request.scene.empty() || !request.preludes.empty() || !request.includes.empty() ||
+        !request.defines.empty())
+        throw InputError(
+            "--scene, --prelude, --include and --define are for materials and shaders, not frames");
+    return diff_frames(request.old_file, request.new_file, context.simd, progress("draws"));
+}
 
 struct KindOfParts {
     std::string_view name;  // "an Unreal asset"
@@ -22,6 +32,7 @@ const std::vector<KindOfParts>& kinds_of_parts() {
     static const std::vector<KindOfParts> kinds{
         {"an Unreal asset", unreal::is_asset_path, diff_assets},
         {"a shader", is_shader_file, diff_shaders},
+        {"a captured frame", is_captured_frame, diff_captured_frames},
     };
     return kinds;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/report/page_json.hpp"
+#include "app/report/parts_report.hpp"
 #include "app/report/result_text.hpp"
 #include "core/text.hpp"
 #include "explain/diagnose/diagnose.hpp"
@@ -127,6 +128,8 @@ ReportEntry result_entry(const SceneResult& result) {
                       .notes = result.notes};
     if (result.golden) {
         entry.facts.push_back({"Golden", std::string(golden_state_name(result.golden->state))});
+        for (const PartChange& change : result.golden->bindings)
+            entry.changes.push_back({change_heading(change), change_values(change)});
         for (const LayerError& change : result.golden->changes) {
             entry.facts.push_back({"Changed", layer_error_text(change)});
         }

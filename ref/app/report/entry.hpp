@@ -38,6 +38,12 @@ struct GoldenImages {
     std::vector<Pixel> worst_pixels;
 };
 
+/// Pixels of an entry's image that lead to another entry.
+struct EntryLink {
+    std::string label, entry;
+    std::vector<std::uint32_t> runs;  // Lengths along the rows: outside, inside, outside, ...
+};
+
 /// One scene, or one pair of images, of an HTML report. Only the name and the status are needed.
 struct ReportEntry {
     std::string name;
@@ -54,11 +60,13 @@ struct ReportEntry {
     std::vector<std::string> layer_names;  // Of a built-in terrain, for the weights in a trace.
     std::string first_layer;               // The one to open on: the first to differ.
     bool keep_pixels = false;              // Even if it passes.
+    bool leads = false;                    // It sums the others up, and so is listed first.
 
     std::optional<Diagnosis> diagnosis;
     std::vector<Pixel> worst_pixels;     // Worst first.
     std::vector<PixelStory> traces;      // Of the first few of those.
     std::vector<LabelledText> commands;  // "Reproduce", "Approve": ready for a shell.
+    std::vector<EntryLink> links;        // Of a frame: the draws that touched each pixel.
     std::string inspect_command;         // The page adds --pixel for the pixel picked.
 };
 

@@ -40,6 +40,8 @@ Json details_json(const ReportEntry& entry) {
               {"layerNames", entry.layer_names},     {"inspect", entry.inspect_command}};
     json["changes"] = labelled_json(entry.changes);
     if (!entry.graph.empty()) json["graph"] = Json::parse(entry.graph);
+    for (const auto& [label, name, runs] : entry.links)
+        json["links"].push_back({{"label", label}, {"entry", name}, {"runs", runs}});
     json["worst"] = pixels_json(entry.worst_pixels);
     for (const PixelStory& story : entry.traces) json["traces"].push_back(Json::parse(story_json(story)));
     if (entry.diagnosis) json["diagnosis"] = diagnosis_for_page(*entry.diagnosis);
@@ -140,6 +142,7 @@ Json write_entry(const std::filesystem::path& folder, const ReportEntry& entry, 
                  std::uintmax_t& pixel_bytes) {
     Json row{{"name", entry.name}, {"status", status_word(entry.status)}, {"summary", entry.summary}};
     if (!entry.status_label.empty()) row["label"] = entry.status_label;
+    if (entry.leads) row["leads"] = true;
     Json details = details_json(entry);
     if (entry.diagnosis) row["causes"] = details["diagnosis"]["named"];
 

@@ -1,6 +1,6 @@
 #include "app/report/junit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <pugixml.hpp>
@@ -60,6 +60,12 @@ std::string junit_xml(const SuiteResult& suite) {
         add_scene_case(tests, scene);
         seconds += scene.seconds;
     }
+    for (const NotJudged& draw : suite.not_judged) {
+        const pugi::xml_node failure =
+            add_case(tests, fmt::format("draw-{}", draw.draw), 0).append_child("failure");
+        set_attribute(failure, "message", fmt::format("not judged: {}", fmt::join(draw.refusals, "; ")));
+        set_attribute(failure, "type", "inconclusive");
+    }
     for (const int shard : suite.missing_shards) {
         pugi::xml_node test = add_case(tests, fmt::format("shard {}/{}", shard, suite.shard.count), 0);
         set_attribute(test.append_child("failure"), "message", "this shard's result is missing");
@@ -67,11 +73,11 @@ std::string junit_xml(const SuiteResult& suite) {
     tests.append_child("system-out").text() = xml_characters(suite_text(suite)).c_str();
 
     const Tally count = tally(suite);
+    const std::ptrdiff_t absent = std::ssize(suite.missing_shards) + std::ssize(suite.not_judged);
     for (const pugi::xml_node node : {all, tests}) {
         set_attribute(node, "name", "groundtruth");
-        set_attribute(node, "tests", std::to_string(suite.scenes.size() + suite.missing_shards.size()));
-        set_attribute(node, "failures",
-                      std::to_string(count.failed + count.inconclusive + std::ssize(suite.missing_shards)));
+        set_attribute(node, "tests", std::to_string(std::ssize(suite.scenes) + absent));
+        set_attribute(node, "failures", std::to_string(count.failed + count.inconclusive + absent));
         set_attribute(node, "errors", std::to_string(count.errors));
         set_attribute(node, "time", fmt::format("{:.3f}", seconds));
     }

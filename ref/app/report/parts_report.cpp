@@ -21,20 +21,6 @@ std::string part_heading(const Part& part) {
                                                          : fmt::format("{} ({})", part.title, part.name);
 }
 
-std::string change_heading(const PartChange& change) {
-    return fmt::format("{} {}", change_kind_name(change.kind), change.subject);
-}
-
-std::string change_values(const PartChange& change) {
-    std::string text = change.old_value.empty() && change.new_value.empty()
-                           ? "differs"
-                           : fmt::format("{} -> {}", change.old_value.empty() ? "none" : change.old_value,
-                                         change.new_value.empty() ? "none" : change.new_value);
-    if (change.explains)
-        text += fmt::format("; alone, it explains {:.0f}% of the change", std::floor(100 * *change.explains));
-    return text;
-}
-
 std::string picture_text(const PictureChange& picture) {
     std::string text = fmt::format("{} of {} changed", grouped(picture.pixels),
                                    counted(static_cast<std::int64_t>(picture.new_frame.pixels()), "pixel"));
@@ -74,6 +60,20 @@ void show_picture(ReportEntry& entry, const std::optional<PictureChange>& pictur
 }
 
 }  // namespace
+
+std::string change_heading(const PartChange& change) {
+    return fmt::format("{} {}", change_kind_name(change.kind), change.subject);
+}
+
+std::string change_values(const PartChange& change) {
+    std::string text = change.old_value.empty() && change.new_value.empty()
+                           ? "differs"
+                           : fmt::format("{} -> {}", change.old_value.empty() ? "none" : change.old_value,
+                                         change.new_value.empty() ? "none" : change.new_value);
+    if (change.explains)
+        text += fmt::format("; alone, it explains {:.0f}% of the change", std::floor(100 * *change.explains));
+    return text;
+}
 
 std::string parts_tally(const PartsDiff& diff) {
     std::vector<std::string> counts;

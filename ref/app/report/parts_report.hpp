@@ -11,6 +11,10 @@
 /// What `diff` found between two materials, effects or frames, in each of its forms.
 namespace gt {
 
+/// "uniform tiling", and "1 -> 2".
+std::string change_heading(const PartChange& change);
+std::string change_values(const PartChange& change);
+
 /// "2 techniques changed, 1 added, 39 the same"
 std::string parts_tally(const PartsDiff& diff);
 

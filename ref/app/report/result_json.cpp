@@ -83,12 +83,20 @@ void describe(auto& key, ShaderChange& change) {
     key.added("loss", change.loss);
 }
 
+void describe(auto& key, PartChange& change) {
+    key("kind", change.kind);
+    key("subject", change.subject);
+    key("old", change.old_value);
+    key("new", change.new_value);
+}
+
 void describe(auto& key, GoldenVerdict& golden) {
     key("state", golden.state);
     key("resized", golden.resized);
     key("changes", golden.changes);
     key.added("other_layers", golden.other_layers);
     key.added("shader", golden.shader);
+    key.added("bindings", golden.bindings);
 }
 
 void describe(auto& key, NextStep& step) {
@@ -105,6 +113,7 @@ void describe(auto& key, SceneResult& scene) {
     key("summary", scene.summary);
     key("error", scene.error);
     key("file", scene.file);
+    key.added("draws", scene.draws);
     key("device", scene.device);
     key("profile", scene.profile);
     key("golden", scene.golden);
@@ -113,6 +122,11 @@ void describe(auto& key, SceneResult& scene) {
     key("notes", scene.notes);
     key("next", scene.next);
     key("seconds", scene.seconds);
+}
+
+void describe(auto& key, NotJudged& draw) {
+    key("draw", draw.draw);
+    key("refusals", draw.refusals);
 }
 
 void describe(auto& key, Shard& shard) {
@@ -131,6 +145,7 @@ void describe(auto& key, SuiteResult& suite) {
     key("stray_captures", suite.stray_captures);
     key.derived("notes", suite_notes(suite));
     key("scenes", suite.scenes);
+    key.added("not_judged", suite.not_judged);
 }
 
 template <class Value>
@@ -144,6 +159,7 @@ struct ResultWriter {
     void derived(const char* name, const auto& value) { object[name] = value; }
 
     static Json write(Verdict& verdict) { return verdict_name(verdict); }
+    static Json write(ChangeKind& kind) { return change_kind_name(kind); }
     static Json write(GoldenState& state) { return golden_state_name(state); }
 
     template <class Value>
@@ -190,6 +206,9 @@ struct ResultReader {
     }
     static void read(const Json& json, GoldenState& state) {
         state = named(json, GoldenState::shader_changed, golden_state_name);
+    }
+    static void read(const Json& json, ChangeKind& kind) {
+        kind = named(json, ChangeKind::value, change_kind_name);
     }
     static void read(const Json& json, double& number) {
         number = json.is_null() ? std::numeric_limits<double>::quiet_NaN() : json.get<double>();

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
+#include "app/report/parts_report.hpp"
 #include "core/text.hpp"
 #include "image/frame.hpp"
 
@@ -78,6 +80,8 @@ std::string scene_text(const SceneResult& scene) {
     if (const std::string advice = first_advice(scene); !advice.empty()) add_line(advice);
     for (const std::string& note : scene.notes) add_line("note: " + note);
     if (scene.golden) {
+        for (const PartChange& change : scene.golden->bindings)
+            add_line(change_heading(change) + ": " + change_values(change));
         for (const LayerError& change : scene.golden->changes) add_line(layer_error_text(change));
         if (const auto& change = scene.golden->shader) {
             add_line("worst region: " + region_text(change->region));
@@ -109,11 +113,21 @@ Tally tally(const SuiteResult& suite) {
 }
 
 std::string tally_text(const SuiteResult& suite) {
-    const Tally count = tally(suite);
-    std::string text = fmt::format("{} passed", count.passed);
+    Tally count = tally(suite);
+    bool frame = !suite.not_judged.empty();
+    for (const SceneResult& scene : suite.scenes) {
+        frame = frame || !scene.draws.empty();
+        if (scene.draws.size() < 2) continue;
+        (scene.verdict == Verdict::pass   ? count.passed
+         : scene.verdict == Verdict::fail ? count.failed
+                                          : count.inconclusive) += static_cast<int>(scene.draws.size()) - 1;
+    }
+    std::string text =
+        fmt::format("{} passed", frame ? counted(count.passed, "draw") : std::to_string(count.passed));
     if (count.failed > 0) text += fmt::format(", {} failed", count.failed);
     if (count.inconclusive > 0) text += fmt::format(", {} inconclusive", count.inconclusive);
     if (count.errors > 0) text += fmt::format(", {} could not be checked", count.errors);
+    if (!suite.not_judged.empty()) text += fmt::format(", {} could not be judged", suite.not_judged.size());
     if (!suite.missing_shards.empty())
         text += ", " + counted(std::ssize(suite.missing_shards), "shard") + " missing";
     return text;
@@ -126,10 +140,16 @@ std::vector<std::string> suite_notes(const SuiteResult& suite) {
         shards.push_back(fmt::format("{}/{}", shard, suite.shard.count));
     if (!shards.empty())
         notes.push_back("Missing shards, whose scenes were not checked: " + name_list(shards));
-    if (suite.scenes.empty() && suite.missing_shards.empty()) {
+    if (suite.scenes.empty() && suite.missing_shards.empty() && suite.not_judged.empty()) {
         notes.push_back(fmt::format("Shard {}/{} checked nothing, since there are fewer scenes than shards",
                                     suite.shard.index, suite.shard.count));
     }
+    std::map<std::string, std::vector<int>> refused;
+    for (const NotJudged& draw : suite.not_judged)
+        refused[fmt::to_string(fmt::join(draw.refusals, "; "))].push_back(draw.draw);
+    for (const auto& [why, draws] : refused)
+        notes.push_back(fmt::format("Not judged, draw{} {}: {}", draws.size() > 1 ? "s" : "",
+                                    fmt::join(draws, ", "), why));
     if (!suite.stray_goldens.empty()) {
         notes.push_back("Stray goldens, of no scene given: " + name_list(suite.stray_goldens));
     }

@@ -90,10 +90,14 @@ SuiteResult merge_results(const std::vector<fs::path>& files) {
                                          to_utf8(given[index]), to_utf8(file), index, part.shard.count));
         }
         std::ranges::move(part.scenes, std::back_inserter(merged.scenes));
+        std::ranges::move(part.not_judged, std::back_inserter(merged.not_judged));
         add_new_names(merged.stray_goldens, part.stray_goldens);
         add_new_names(merged.stray_captures, part.stray_captures);
     }
-    std::ranges::sort(merged.scenes, {}, [](const SceneResult& scene) { return lower_case(scene.name); });
+    std::ranges::sort(merged.scenes, {}, [](const SceneResult& scene) {
+        return std::pair(scene.draws, lower_case(scene.name));
+    });
+    std::ranges::sort(merged.not_judged, {}, &NotJudged::draw);
     for (int index = 1; index <= merged.shard.count; ++index) {
         if (!given.contains(index)) merged.missing_shards.push_back(index);
     }

@@ -64,7 +64,7 @@ Keys keys_under(Keys outer, std::string_view key) {
     if (outer == Keys::names) return outer;
     if (outer == Keys::ours && key == "shader") return Keys::shader;
     if (outer != Keys::shader) return Keys::ours;
-    if (key == "textures" || key == "samplers") return Keys::texture_names;
+    if (key == "textures" || key == "samplers" || key == "buffers") return Keys::texture_names;
     return key == "uniforms" || key == "inputs" || key == "outputs" || key.ends_with("defines") ? Keys::names
                                                                                                 : Keys::ours;
 }

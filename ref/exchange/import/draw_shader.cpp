@@ -3,35 +3,27 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
-#include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/hash.hpp"
 #include "core/toml/toml_string.hpp"
+#include "exchange/import/readable_spirv.hpp"
 #include "load/shader/guess.hpp"
-#include "load/shader/read_draws.hpp"
 #include "scene/api_rules.hpp"
-#include "shader/program/lower.hpp"
+#include "shader/compile/block_bytes.hpp"
 
 namespace gt {
 namespace {
 
-std::string first_line(const InputError& error) {
-    const std::string text = error.what();
-    return text.substr(0, text.find('\n'));
-}
+constexpr std::string_view empty_pixel_stage = "#version 330\nvoid main() {}\n";
 
-/// The dump knows a Vulkan shader's variables by their number in its SPIR-V, and OpenGL's by name.
-const Json* dumped_value(const Json& table, const std::string& name, std::uint32_t variable, bool by_number) {
-    for (const std::string& key :
-         {by_number ? std::to_string(variable) : name, name.substr(name.find('.') + 1)}) {
-        if (table.contains(key)) return &table.at(key);
-        if (by_number) break;
-    }
-    return nullptr;
-}
+/// The same in Vulkan's GLSL, which its constant shows.
+constexpr std::string_view empty_vulkan_pixel_stage =
+    "#version 450\nlayout(constant_id = 0) const int unused = 0;\nvoid main() {}\n";
 
 /// `numbers` are in SPIR-V's order. A scene writes a matrix by the rows of the shader's own language.
-Json as_scene_writes(const Json& numbers, const UniformDeclaration& uniform, Api api) {
+Json as_scene_writes(const std::vector<double>& numbers, const UniformDeclaration& uniform, Api api) {
     const auto rows = static_cast<std::size_t>(uniform.rows);
     const auto columns = static_cast<std::size_t>(uniform.columns);
     Json elements = Json::array();
@@ -39,9 +31,11 @@ Json as_scene_writes(const Json& numbers, const UniformDeclaration& uniform, Api
         Json matrix = Json::array();
         for (std::size_t r = 0; r < rows; ++r) {
             Json row = Json::array();
-            for (std::size_t c = 0; c < columns; ++c)
-                row.push_back(
-                    numbers.at(first + (rules_of(api).matrices_by_rows ? r * columns + c : c * rows + r)));
+            for (std::size_t c = 0; c < columns; ++c) {
+                const double number =
+                    numbers.at(first + (rules_of(api).matrices_by_rows ? r * columns + c : c * rows + r));
+                row.push_back(uniform.type == ScalarType::real ? Json(number) : Json(std::llround(number)));
+            }
             matrix.push_back(columns == 1 ? row.at(0) : row);
         }
         elements.push_back(rows == 1 ? matrix.at(0) : matrix);
@@ -51,20 +45,23 @@ Json as_scene_writes(const Json& numbers, const UniformDeclaration& uniform, Api
 
 class ShaderTables {
 public:
-    ShaderTables(const Json& shader, const ShaderModule& module, const std::string& assets, DrawShader& out)
-        : shader_(shader), module_(module), assets_(assets), by_number_(shader.at("by_number")), out_(out) {}
+    ShaderTables(const Json& stage, DumpedShaders& shaders, DumpedStage& out)
+        : stage_(stage),
+          shaders_(shaders),
+          module_(*out.shader.pixel),
+          by_number_(stage.at("by_number")),
+          out_(out) {}
 
-    void write(const Json& draw) {
-        add("\n[draw.shader]\n");
-        add_key("file", asset(shader_.at("file")));
-        if (shader_.contains("entry")) add_key("entry", shader_.at("entry"));
-        check_inputs(draw.at("attributes"));
-        write_outputs(draw.at("targets"));
-        add("\n[draw.shader.textures]\n");
+    void write(const std::string& table) {
+        const auto begin = [&](const char* name) { out_.tables += fmt::format("\n[{}{}]\n", table, name); };
+        begin("textures");
         for (const TextureDeclaration& texture : module_.textures) write_texture(texture, "textures");
-        if (!module_.samplers.empty()) add("\n[draw.shader.samplers]\n");
+        if (!module_.samplers.empty()) begin("samplers");
         for (const TextureDeclaration& sampler : module_.samplers) write_texture(sampler, "samplers");
-        add("\n[draw.shader.uniforms]\n");
+        for (const auto& buffer : stage_.at("buffers").items()) read_buffer(buffer.key(), buffer.value());
+        if (!buffers_.empty()) begin("buffers");
+        out_.tables += toml_lines(buffers_);
+        begin("uniforms");
         // An engine's arrays of lights run to thousands of lines, so they come last.
         for (const bool in_array : {false, true}) {
             for (const UniformDeclaration& uniform : module_.uniforms) {
@@ -72,144 +69,148 @@ public:
                     write_uniform(uniform);
             }
         }
-        if (out_.refusals.empty()) check_program();
     }
 
 private:
-    void add(std::string_view text) { out_.toml += text; }
     void add_key(const std::string& key, const Json& value, std::string_view remark = "") {
-        add(fmt::format("{} = {}{}\n", toml_key(key), toml_value(value), remark));
-    }
-    Json asset(const Json& file) {
-        out_.files.insert(file.get<std::string>());
-        return assets_ + '/' + file.get<std::string>();
+        out_.tables += fmt::format("{} = {}{}\n", toml_key(key), toml_value(value), remark);
     }
 
-    /// Lowers the shader with the draw's numbers, which decide its branches and may decide its alpha.
-    void check_program() {
-        try {
-            const shader::Program program = shader::lower(module_, numbers_, {.wanted = wanted_});
-            for (const std::size_t output : must_be_opaque_) {
-                const std::vector<shader::Register>& result = program.results[output];
-                const shader::Instruction* alpha =
-                    result.size() == 4 ? &program.instructions[result[3]] : nullptr;
-                if (alpha == nullptr || alpha->op != shader::Op::constant || alpha->value != 1)
-                    out_.refusals.emplace_back("blending, with an alpha that is not always 1");
-            }
-        } catch (const InputError& error) {
-            out_.refusals.push_back(first_line(error));
+    /// The dump knows a Vulkan shader's variables by their number in its SPIR-V, and OpenGL's by name.
+    const Json* dumped(const char* kind, const std::string& name, std::uint32_t variable) const {
+        const Json& table = stage_.at(kind);
+        for (const std::string& key :
+             {by_number_ ? std::to_string(variable) : name, name.substr(name.find('.') + 1)}) {
+            if (table.contains(key)) return &table.at(key);
+            if (by_number_) break;
         }
+        return nullptr;
     }
 
-    void check_inputs(const Json& listed) {
-        std::vector<DrawAttribute> attributes;
-        for (const Json& entry : listed)
-            attributes.push_back({entry.at("name"), entry.value("location", -1)});
-        for (const VaryingDeclaration& input : module_.inputs) {
-            if (input.used && feeding_attribute(attributes, input) == nullptr)
-                out_.refusals.push_back(fmt::format("no vertex stage gives the input {}", input.name));
-        }
-    }
-
-    void write_outputs(const Json& targets) {
-        Json layers = Json::object();
-        for (const VaryingDeclaration& output : module_.outputs) {
-            const int target =
-                by_number_ ? output.location : shader_.at("outputs").value(output.name, output.location);
-            if (!output.used || !targets.contains(std::to_string(target))) continue;
-            if (output.type != ScalarType::real) out_.refusals.push_back("an integer output, " + output.name);
-            const std::string layer = target == 0 ? "lit" : fmt::format("out{}", target);
-            layers[output.name] = layer;
-            out_.outputs.push_back({target, layer, output.span.count});
-            if (targets.at(std::to_string(target)).at("needs_opaque") == true)
-                must_be_opaque_.push_back(wanted_.size());
-            wanted_.push_back({.index = static_cast<std::size_t>(&output - module_.outputs.data())});
-        }
-        if (layers.empty()) out_.refusals.emplace_back("it writes no colour");
-        add_key("outputs", layers);
+    bool is_refused(const std::string& name, const Json& entry) {
+        if (!entry.contains("refusal")) return false;
+        out_.refusals.push_back(fmt::format("{}: {}", name, entry.at("refusal").get<std::string>()));
+        return true;
     }
 
     void write_texture(const TextureDeclaration& declared, const char* table) {
+        const bool sampler = table == std::string_view("samplers");
+        const Json* bound = dumped(table, declared.name, declared.variable);
+        const Json* first = nullptr;
         for (int i = 0; declared.used && i < std::max(declared.elements, 1); ++i) {
-            const bool sampler = table == std::string_view("samplers");
             const std::string name =
                 declared.elements > 0 && !sampler ? fmt::format("{}[{}]", declared.name, i) : declared.name;
-            const Json* bound = dumped_value(shader_.at(table), declared.name, declared.variable, by_number_);
             if (bound == nullptr || i >= std::ssize(*bound) || bound->at(i).is_null()) {
-                if (i == 0 || !sampler)
-                    add_key(name, sampler ? Json::object() : Json(0), "  # Not read on the device.");
+                if (!sampler) add_key(name, 0, "  # Not read on the device.");
                 continue;
             }
             Json entry = bound->at(i);
-            if (entry.contains("refusal")) {
-                out_.refusals.push_back(fmt::format("{}: {}", name, entry.at("refusal").get<std::string>()));
-            } else if (!sampler) {
+            if (is_refused(name, entry)) continue;
+            if (!sampler) {
                 out_.textures.push_back(fmt::format("{} ({})", name, entry.at("about").get<std::string>()));
                 entry.erase("about");
-                for (Json& file : entry.at("file")) file = asset(file);
+                entry.erase("drawn");
+                for (Json& file : entry.at("file")) file = shaders_.asset(file);
                 if (entry.at("file").size() == 1) entry["file"] = Json(entry.at("file").at(0));
                 add_key(name, entry);
-            } else if (i == 0) {
-                add_key(name, entry);
-            } else if (entry != bound->at(0)) {
+            } else if (first == nullptr) {
+                add_key(name, *(first = &bound->at(i)));
+            } else if (entry != *first) {
                 out_.refusals.push_back(name + ": an array of different samplers");
             }
         }
     }
 
-    void write_uniform(const UniformDeclaration& uniform) {
-        const Json* all =
-            dumped_value(shader_.at("numbers"), uniform.name, uniform.span.variable, by_number_);
-        if (uniform.span.count == 0 || (all == nullptr && by_number_)) {
-            out_.refusals.push_back(uniform.name + " is in a storage buffer or an array of blocks");
-            return;
-        }
-        if (all == nullptr) {
-            if (uniform.initial.empty()) add_key(uniform.name, 0, "  # Not read on the device.");
-            return;
-        }
-        // OpenGL leaves out the end of an array that is never read.
-        Json numbers = Json::array();
-        for (std::size_t i = by_number_ ? uniform.span.first : 0; numbers.size() < uniform.span.count; ++i)
-            numbers.push_back(i < all->size() || by_number_ ? all->at(i) : Json(0));
-        if (std::ranges::any_of(numbers, &Json::is_null)) {
-            out_.refusals.push_back(uniform.name + " holds NaN or infinity");
-            return;
-        }
-        numbers_.numbers[uniform.name] = numbers.get<std::vector<double>>();
-        if (numbers.size() > 16 &&
-            std::ranges::all_of(numbers, [](const Json& number) { return number == 0; })) {
-            add_key(uniform.name, 0);
-        } else {
-            add_key(uniform.name, as_scene_writes(numbers, uniform, module_.api));
-        }
+    /// A uniform block is written out by its members, so that they can be read and changed.
+    void read_buffer(const std::string& key, const Json& elements) {
+        const auto own = std::ranges::find_if(module_.uniforms, [&](const UniformDeclaration& uniform) {
+            return uniform.used && key == (by_number_ ? std::to_string(uniform.span.variable) : uniform.name);
+        });
+        if (by_number_ && own == module_.uniforms.end()) return;
+        const Json& entry = elements.back();
+        const std::string block = entry.value("block", key);
+        if (elements.size() > 1) return out_.refusals.push_back(block + " is an array of buffers");
+        if (is_refused(block, entry)) return;
+        const std::string storage = entry.value("storage", "");
+        const Bytes bytes = storage.empty() ? read_file(shaders_.frame().file(entry.at("file")))
+                                            : Bytes(std::size_t{1} << 16U);
+        auto numbers = storage == "texels" ? std::nullopt : numbers_in_block(module_, block, bytes);
+        if (storage == "texels" && own != module_.uniforms.end()) numbers.emplace()[own->name];
+        if (!numbers) return;
+        if (storage.empty()) return in_blocks_.merge(*numbers);
+        for (const auto& member : *numbers) in_files_.insert(member.first);
+        if (entry.contains("file"))
+            buffers_[storage == "texels" ? own->name : block] = shaders_.asset(entry.at("file"));
     }
 
-    const Json& shader_;
+    /// Empty if the device does not have it.
+    std::vector<double> numbers_of(const UniformDeclaration& uniform) const {
+        if (const auto member = in_blocks_.find(uniform.name); member != in_blocks_.end())
+            return member->second;
+        const Json* all = dumped("numbers", uniform.name, uniform.span.variable);
+        if (all == nullptr) return {};
+        std::vector<double> numbers(
+            uniform.span.count);  // OpenGL leaves out the end of an array that is never read.
+        for (std::size_t i = 0; i < std::min(numbers.size(), all->size()); ++i) {
+            const Json& number = all->at(i);
+            numbers[i] = number.is_string() ? std::strtod(number.get<std::string>().c_str(), nullptr)
+                                            : number.get<double>();
+        }
+        return numbers;
+    }
+
+    /// RenderDoc's zeros for an array of one struct come under a name without the [0].
+    bool was_lost(std::string name) const {
+        const std::size_t size = name.size();
+        for (std::size_t at = 0; (at = name.find("[0].")) != std::string::npos;) name.erase(at, 3);
+        return name.size() < size && stage_.at("numbers").contains(name);
+    }
+
+    void write_uniform(const UniformDeclaration& uniform) {
+        if (in_files_.contains(uniform.name)) return;
+        const std::vector<double> numbers = numbers_of(uniform);
+        if (numbers.empty()) {
+            if (was_lost(uniform.name) || uniform.span.count == 0 ||
+                (by_number_ && uniform.initial.empty())) {
+                out_.refusals.push_back("RenderDoc does not give the value of " + uniform.name);
+            } else if (uniform.initial.empty()) {
+                add_key(uniform.name, 0, "  # Not read on the device.");
+            }
+            return;
+        }
+        out_.numbers.numbers[uniform.name] = numbers;
+        const bool zeros = numbers.size() > 16 && std::ranges::count(numbers, 0.0) == std::ssize(numbers);
+        add_key(uniform.name, zeros ? Json(0) : as_scene_writes(numbers, uniform, module_.api));
+    }
+
+    const Json& stage_;
+    DumpedShaders& shaders_;
     const ShaderModule& module_;
-    const std::string& assets_;
     bool by_number_;
-    DrawShader& out_;
-    Bindings numbers_;
-    std::vector<shader::Wanted> wanted_;
-    std::vector<std::size_t> must_be_opaque_;  // Among those.
+    DumpedStage& out_;
+    std::map<std::string, std::vector<double>> in_blocks_;
+    std::set<std::string> in_files_;
+    Json buffers_ = Json::object();
 };
+
+std::span<const std::uint8_t> bytes_of_text(std::string_view text) {
+    return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
 
 }  // namespace
 
-std::filesystem::path dumped_file(const std::filesystem::path& dump, const Json& name) {
-    const auto text = name.get<std::string>();
-    if (text.starts_with('.') ||
-        text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") != std::string::npos)
-        throw InputError(
-            fmt::format("frame.json names the file {}, which is not one of its own", toml_string(text)));
-    return dump / text;
+std::string first_line_of(const std::exception& error) {
+    const std::string text = error.what();
+    return text.substr(0, text.find('\n'));
 }
 
 std::string toml_value(const Json& value) {
     if (value.is_string()) return toml_string(value.get<std::string>());
-    // The fewest digits that give the same float32 back.
-    if (value.is_number_float()) return fmt::format("{}", value.get<float>());
+    if (value.is_number_float()) {
+        // The fewest digits that give the same float32 back. TOML would read some as integers past its range.
+        const auto number = value.get<float>();
+        return std::abs(number) < 1e15F ? fmt::format("{}", number) : fmt::format("{:.8e}", number);
+    }
     if (!value.is_structured()) return value.dump();
     std::vector<std::string> parts;
     for (const auto& entry : value.items())
@@ -218,33 +219,72 @@ std::string toml_value(const Json& value) {
                              : fmt::format("[{}]", fmt::join(parts, ", "));
 }
 
-const DumpedShaders::Compiled& DumpedShaders::compiled(const Json& shader) {
-    const std::filesystem::path file = dumped_file(dump_, shader.at("file"));
-    const std::string entry = shader.value("entry", "");
-    const auto [known, is_new] = compiled_.try_emplace(to_utf8(file) + ' ' + entry);
-    if (!is_new) return known->second;
-    try {
-        const Bytes bytes = read_file(file);
-        known->second.module =
-            compile_shader({.file = file.filename(),
-                            .entry = entry,
-                            .texts = {{file.filename(), std::string(bytes.begin(), bytes.end())}}})
-                .pixel;
-    } catch (const InputError& error) {
-        known->second.refusal = first_line(error);
-    }
-    return known->second;
+std::string toml_lines(const Json& table) {
+    std::string text;
+    for (const auto& entry : table.items())
+        text += fmt::format("{} = {}\n", toml_key(entry.key()), toml_value(entry.value()));
+    return text;
 }
 
-DrawShader DumpedShaders::of(const Json& draw, const std::string& assets) {
-    DrawShader out{.refusals = draw.at("refusals").get<std::vector<std::string>>()};
-    if (!draw.contains("shader")) return out;
-    const auto& [module, refusal] = compiled(draw.at("shader"));
-    if (module) {
-        ShaderTables(draw.at("shader"), *module, assets, out).write(draw);
-    } else {
-        out.refusals.push_back(refusal);
+std::string DumpedShaders::asset(const Json& name) {
+    const std::filesystem::path file = frame_.file(name);
+    if (!exists(assets_ / file.filename())) write_file(assets_ / file.filename(), read_file(file));
+    return to_utf8(assets_.filename()) + '/' + to_utf8(file.filename());
+}
+
+std::string DumpedShaders::asset(std::string_view stem, std::string_view extension,
+                                 std::span<const std::uint8_t> bytes) {
+    ContentHash hash;
+    hash.add_bytes(bytes);
+    const std::string name = fmt::format("{}-{:.12}.{}", stem, hash_text(hash.value()), extension);
+    if (!exists(assets_ / name)) write_file(assets_ / name, bytes);
+    return to_utf8(assets_.filename()) + '/' + name;
+}
+
+DumpedStage DumpedShaders::compiled(const Json& stage, ShaderStage kind) {
+    DumpedStage out;
+    if (stage.is_null()) {
+        out.file = asset("shader", "frag", bytes_of_text(empty_pixel_stage));
+        out.shader.pixel = compile_text(empty_pixel_stage);
+        return out;
     }
+    const std::filesystem::path file = frame_.file(stage.at("file")).filename();
+    const bool spirv = stage.at("by_number");
+    const std::string entry = stage.value("entry", "");
+    Bytes bytes = read_file(frame_.file(stage.at("file")));
+    if (spirv) {
+        const std::string shown = "as-" + to_utf8(file.stem()) + ".glsl";
+        if (const std::optional<ReadableSpirv> readable = make_readable(bytes, entry, shown)) {
+            bytes = readable->spirv;
+            if (kind == ShaderStage::pixel) write_text(assets_ / shown, readable->glsl);
+        }
+    }
+    ShaderSource source{
+        .file = file, .entry = entry, .texts = {{file, std::string(bytes.begin(), bytes.end())}}};
+    if (kind == ShaderStage::pixel) {
+        write_file(assets_ / file, bytes);
+        out.file = asset(stage.at("file"));
+    } else {
+        source.vertex = std::exchange(source.file, "empty.frag");
+        source.vertex_entry = std::exchange(source.entry, "");
+        source.texts[source.file] = spirv ? empty_vulkan_pixel_stage : empty_pixel_stage;
+    }
+    try {
+        out.shader = compile_shader(source);
+        if (out.shader.vertex) out.shader.pixel = std::exchange(out.shader.vertex, nullptr);
+    } catch (const InputError& error) {
+        out.refusals.push_back(first_line_of(error));
+    }
+    return out;
+}
+
+DumpedStage DumpedShaders::of(const Json& stage, ShaderStage kind, const std::string& table) {
+    const std::string key =
+        stage.is_null() ? "" : stage.at("file").get<std::string>() + ' ' + stage.value("entry", "");
+    auto known = compiled_.find(key);
+    if (known == compiled_.end()) known = compiled_.emplace(key, compiled(stage, kind)).first;
+    DumpedStage out = known->second;
+    if (out.shader.pixel && !stage.is_null()) ShaderTables(stage, *this, out).write(table);
     return out;
 }
 

@@ -3,13 +3,13 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
-/// Makes a scene of what dump_frame.py takes out of a RenderDoc capture: a folder with a frame.json.
-namespace gt {
+#include "exchange/import/dumped_frame.hpp"
+#include "texture/tolerances.hpp"
 
-std::string_view dump_frame_script();
+/// Lists a captured frame's draws, and writes a scene of some.
+namespace gt {
 
 struct ListedDraw {
     int draw = 0;  // RenderDoc's event number.
@@ -20,25 +20,20 @@ struct ListedDraw {
     std::vector<std::string> refusals;  // Why it cannot be judged; empty if it can.
 };
 
-struct FrameListing {
-    std::string api;
-    std::string device;  // Which replayed the capture.
-    std::vector<ListedDraw> draws;
-};
+std::vector<ListedDraw> list_draws(const DumpedFrame& frame);
 
-/// Throws InputError with the script's message if it could not read the capture.
-FrameListing list_draws(const std::filesystem::path& dump);
+/// The draws that changed a pixel of the picture that the frame ends with. The first is the one that shows:
+/// the last that is not a copy of another target, as a tone map is. Throws InputError if there is none.
+std::vector<int> draws_at(const DumpedFrame& frame, Pixel pixel, const Tolerances& device);
 
 struct ImportedScene {
     std::filesystem::path scene, capture;
-    std::string device;
-    std::vector<int> draws;
     std::vector<std::string> notes;
 };
 
 /// Writes NAME.toml, its assets in the folder NAME, and captures/NAME.exr; or else throws and writes nothing.
-/// `scratch` is an empty folder.
-ImportedScene import_draws(const std::filesystem::path& dump, const std::string& name,
-                           const std::filesystem::path& out, const std::filesystem::path& scratch);
+/// `device` is what any device may do.
+ImportedScene import_draws(const DumpedFrame& frame, const std::vector<int>& draws, const std::string& name,
+                           const std::filesystem::path& out, const Tolerances& device);
 
 }  // namespace gt

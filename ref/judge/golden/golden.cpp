@@ -22,6 +22,7 @@
 #include "judge/golden/scene_picture.hpp"
 #include "judge/golden/stored_programs.hpp"
 #include "judge/layer_error.hpp"
+#include "judge/pass_changes.hpp"
 #include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
@@ -166,6 +167,25 @@ bool compare_programs(const ScenePrograms& programs, const GoldenHashes& hashes,
     return true;
 }
 
+/// Of the passes that the golden and the scene both have, by their places.
+std::vector<PartChange> changed_bindings(const fs::path& file, const ScenePrograms& now) {
+    const Bytes text = read_file(file);
+    const ScenePrograms approved =
+        parse_programs(std::string(text.begin(), text.end()), to_utf8(file), now).programs;
+    std::vector<PartChange> changes;
+    for (std::size_t owner = 0; owner < now.size() && approved.size() == now.size(); ++owner) {
+        for (std::size_t pass = 0; pass < std::min(approved[owner].size(), now[owner].size()); ++pass) {
+            for (const PassChange& change : binding_changes(approved[owner][pass], now[owner][pass])) {
+                if (std::ranges::none_of(changes, [&](const PartChange& known) {
+                        return known.kind == change.said.kind && known.subject == change.said.subject;
+                    }))
+                    changes.push_back(change.said);
+            }
+        }
+    }
+    return changes;
+}
+
 }  // namespace
 
 std::optional<GoldenHashes> read_golden(const fs::path& golden) {
@@ -229,6 +249,8 @@ GoldenComparison compare_golden(const fs::path& golden, const Scene& scene, cons
     }
     verdict.state = comparison.same_inputs || drawn_otherwise ? GoldenState::renderer_changed
                                                               : GoldenState::scene_changed;
+    if (verdict.state == GoldenState::scene_changed && hashes->programs)
+        verdict.bindings = changed_bindings(folder / programs_file, programs_of(scene));
     return comparison;
 }
 

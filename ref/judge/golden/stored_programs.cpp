@@ -132,7 +132,7 @@ public:
 
     void read(const Json& json, TexturePtr& texture) {
         const auto found = textures_.find(json.get<std::string>());
-        if (found != textures_.end()) texture = found->second;
+        texture = found != textures_.end() ? found->second : with_other_curve(json.get<std::string>());
         lost_textures = lost_textures || found == textures_.end();
     }
 
@@ -143,6 +143,23 @@ public:
     bool lost_textures = false;
 
 private:
+    /// The texture of this hash, if it is one of the scene's with sRGB decoding switched. Else null.
+    TexturePtr with_other_curve(const std::string& hash) {
+        const bool made = !switched_.empty();
+        for (const auto& [own_hash, texture] : textures_) {
+            if (made || texture->is_constant() || texture->texels.format == TexelFormat::rgba32f) continue;
+            Texels texels = texture->texels;
+            const auto stored = static_cast<std::size_t>(std::max(texture->stored_levels, 1));
+            if (stored < texels.levels.size()) texels.bytes.resize(texels.levels[stored].offset);
+            texels.levels.resize(stored);
+            const TexturePtr other =
+                make_texture(texture->name, std::move(texels), !texture->srgb, texture->chain);
+            switched_[hash_text(texture_hash(other))] = other;
+        }
+        return switched_.contains(hash) ? switched_.at(hash) : nullptr;
+    }
+
+    std::map<std::string, TexturePtr> switched_;
     std::vector<ShaderModulePtr> modules_;
     std::map<std::string, TexturePtr> textures_;
 };

@@ -19,7 +19,7 @@ std::string programs_text(const ScenePrograms& programs);
 
 struct StoredPrograms {
     ScenePrograms programs;
-    bool lost_textures = false;  // Some are no longer in the scene. They are null, so nothing can be drawn.
+    bool lost_textures = false;  // Some are no longer in the scene. They may be null, so nothing is drawn.
 };
 
 /// Textures are looked for among those that `current` binds. `file` is the place named in errors.

@@ -116,8 +116,8 @@ TEST_P(Docs, EveryExampleRuns) {
         Words words = shell_words(line);
         words.erase(words.begin());
         const std::string command = words.at(0);
-        if (line.find(".rdc") != std::string::npos) GTEST_SKIP() << "RenderDoc's own tests run these";
-        if (command == "view") continue;  // It never exits; the browser tests run it.
+        if (line.find(".rdc") != std::string::npos) return;  // The test RenderDoc.manual runs that page.
+        if (command == "view") continue;                     // It never exits; the browser tests run it.
         const Outcome outcome = run_small(words);
         if (GT_HAS_GPU == 0 && outcome.status == 3) GTEST_SKIP() << "the rest needs OpenGL: " << line;
         const bool judges = command == "check" || command == "diagnose" || command == "inspect";

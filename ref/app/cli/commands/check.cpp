@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "app/cli/check_frame.hpp"
 #include "app/cli/check_request.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/device_input.hpp"
@@ -14,6 +15,7 @@
 #include "core/files.hpp"
 #include "device/gpu.hpp"
 #include "exchange/capture/capture.hpp"
+#include "exchange/import/dumped_frame.hpp"
 #include "judge/check_scene.hpp"
 #include "judge/suite_files.hpp"
 #include "load/with_shaders.hpp"
@@ -27,7 +29,9 @@ public:
         arguments.summary("Check the reference against its goldens, and captures against their bounds");
         arguments.example("check scenes --golden golden --captures captures --report report");
         arguments.example("check scenes --shader terrain.hlsl --junit junit.xml");
-        arguments.add("SCENE", scenes_, "Scene files, maps, or folders of them").required();
+        arguments.example("check frame.rdc --report report");
+        arguments.add("SCENE", scenes_, "Scene files, maps, or folders of them; or one RenderDoc capture")
+            .required();
         arguments.add("--golden", request_.golden, "The goldens that approve wrote").value_name("DIR");
         arguments.add("--captures", request_.captures,
                       "A folder of captures named as the scenes, or one capture");
@@ -53,10 +57,13 @@ public:
             .value_name("K/N");
         arguments.add("--out", pictures_, "Write each layer's difference picture to DIR/NAME/LAYER.png")
             .value_name("DIR");
+        arguments.add("--draw", draws_, "Of a frame: only this event number, or the range FIRST-LAST")
+            .value_name("N");
         output_.declare(arguments);
     }
 
     Status run(Context& context) override {
+        if (std::ranges::any_of(scenes_, is_captured_frame)) return run_on_frame(context);
         refuse_bad_request();
         const std::vector<SceneFile> all = find_scenes(scenes_);
         const std::vector<SceneFile> chosen = filter_scenes(all, filters_);
@@ -86,7 +93,22 @@ public:
 private:
     using Progress = std::function<void(double)>;
 
+    Status run_on_frame(const Context& context) {
+        if (scenes_.size() > 1 || !request_.golden.empty() || !request_.captures.empty() ||
+            !request_.shaders.empty() || !request_.layer_table.empty() || !filters_.empty()) {
+            throw InputError(
+                "a captured frame is checked alone, against what it drew; for --golden, --captures, "
+                "--shader, "
+                "--layers or --filter, make a scene of its draws with import");
+        }
+        report_ = output_.start_report();
+        return output_.finish(
+            context, check_frame(context, {scenes_[0], draws_, shard_, request_, pictures_}, report_),
+            report_);
+    }
+
     void refuse_bad_request() const {
+        if (!draws_.empty()) throw InputError("--draw is for a captured frame, and these are scenes");
         if (request_.golden.empty() && request_.captures.empty() && request_.shaders.empty()) {
             throw InputError("nothing to check against; give --golden DIR, --captures PATH or --shader FILE");
         }
@@ -191,6 +213,7 @@ private:
 
     std::vector<std::filesystem::path> scenes_;
     std::vector<std::string> filters_;
+    std::string draws_;
     Shard shard_;
     CheckRequest request_;
     std::filesystem::path pictures_;

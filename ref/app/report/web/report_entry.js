@@ -5,6 +5,20 @@ function figure(folder, { file, label }) {
   return el('figure', {}, el('img', { src: `${folder}/${file}`, alt: label }), el('figcaption', {}, label));
 }
 
+/** `runs` are lengths along an image's rows: outside, inside, outside, ... */
+function runsHold(runs, index) {
+  let end = 0;
+  return runs.findIndex((length) => (end += length) > index) % 2 === 1;
+}
+
+/** The draws of a frame that touched a pixel, the last first. */
+function drawsAt(links, index) {
+  const items = links.filter(({ runs }) => runsHold(runs, index)).reverse().map(({ label, entry }) =>
+    el('li', {}, el('a', { href: `#${new URLSearchParams({ name: entry })}` }, label)));
+  return section('Draws that changed this pixel, the last first',
+    items.length > 0 ? el('ul', { class: 'draws' }, items) : el('p', { class: 'quiet' }, 'None.'));
+}
+
 class EntryPage {
   #keepAddress = addressKeeper(() => this.comparer.active && byId('main').ariaBusy !== 'true'
     && { name: this.#entry.name, pair: this.#pair, place: this.comparer.place });
@@ -101,13 +115,14 @@ class EntryPage {
   }
 
   #showPixel(pixel) {
-    const { inspect, layerNames } = this.#details;
+    const { inspect, layerNames, links } = this.#details;
     const { worst, traces, frames } = this.#shown;
     this.worst.mark();
     const trace = traces[worst.findIndex((each) => samePixel(each, pixel))];
     this.#showTab('pixel');
     fill(byId('trace'),
       !pixel && el('p', { class: 'quiet' }, 'Click a pixel to keep its values in sight.'),
+      pixel && links && drawsAt(links, pixel.y * frames.width + pixel.x),
       pixel && inspect && commandBox('Trace this pixel', `${inspect} --pixel ${pixel.x},${pixel.y}`),
       trace && traceTable(trace, { frames, layerNames }));
   }

@@ -13,6 +13,7 @@ class EntryList {
     this.#onChoose = onChoose;
     this.#rows = statuses
       .flatMap((status) => entries.filter((entry) => entry.status === status))
+      .sort((a, b) => Boolean(b.leads) - Boolean(a.leads))
       .map((entry) => ({ entry, element: this.#row(entry) }));
     byId('entries').append(...this.#rows.map((row) => row.element));
     byId('filter').addEventListener('input', () => this.#narrow());

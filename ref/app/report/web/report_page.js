@@ -9,10 +9,11 @@ function absences() {
 }
 
 function outcome(entries) {
-  const bad = entries.filter((entry) => entry.status !== 'pass').length;
+  const whole = entries.filter((entry) => entry.leads).length;
+  const bad = entries.filter((entry) => entry.status !== 'pass' && !entry.leads).length;
   if (entries.length > report.entries.length) return report.finished ? 'Failed: shards are missing' : 'Unfinished';
   if (entries.length === 0) return 'Nothing was checked';
-  return bad > 0 ? `${bad} of ${entries.length} did not pass` : `${entries.length} passed`;
+  return bad > 0 ? `${bad} of ${entries.length - whole} did not pass` : `${entries.length - whole} passed`;
 }
 
 function startReport() {

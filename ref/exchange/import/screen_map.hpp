@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "exchange/import/dumped_frame.hpp"
+
+namespace gt {
+
+/// Which draws changed each pixel of the picture that a frame ends with. An engine draws into targets of its
+/// own and copies them to the screen, perhaps scaled, moved or upside down. Each is placed by the draw that
+/// copies it, or else by its shape, and turned whichever way looks more like the screen.
+class ScreenMap {
+public:
+    explicit ScreenMap(const DumpedFrame& frame) : frame_(frame) {}
+
+    /// In the frame's order. The pixels that a run of several draws changed are shared out by `drawn`, the
+    /// reference's frame of it, if that has any channels.
+    void add(std::span<const Json> run, const Image& drawn);
+
+    struct Touch {
+        int draw = 0;
+        bool copies = false;  // It puts another target on this one, as a tone map does.
+        std::vector<std::uint32_t>
+            runs;  // Lengths along the screen's rows: untouched, touched, untouched, ...
+
+        bool holds(std::size_t pixel) const;
+    };
+
+    /// No channels if the frame shows nothing.
+    Image screen() const;
+    std::vector<Touch> touches() const;
+
+private:
+    struct Target {
+        int width = 0, height = 0;
+        Json picture;  // As its last draw left it.
+        std::int64_t copied_to = 0;
+        std::array<double, 4> box{0, 0, 1, 1};  // Where it lies on that target, in shares of it.
+    };
+    struct Drawn {
+        Touch touch;  // With runs of its own target.
+        std::int64_t target = 0;
+    };
+
+    void add_draw(const Json& draw, const std::vector<bool>& changed);
+
+    const DumpedFrame& frame_;
+    std::map<std::int64_t, Target> targets_;
+    std::vector<Drawn> drawn_;
+};
+
+/// The record's first colour target, or null.
+const Json* colour_target(const Json& draw);
+
+}  // namespace gt
