@@ -131,7 +131,9 @@ class Writer:
         return self.random.choice((
             f"{first} {shown}",
             f"{first} v {self.random.choice('+-*')}= {change}; {shown}",
-            f"Pair p = {{{self.parts(4, 1)}}}; r = float4(p); swap(r.wy, p.real[1], p.whole); r.x += p.real[1];",
+            # vkd3d 2.1 leaves a component unconverted where one vector fills members of two types.
+            f"Pair p = {{{self.parts(2, 1)}, {self.parts(2, 1)}}}; "
+            "r = (float4)p; swap(r.wy, p.real[1], p.whole); r.x += p.real[1];",
             f"r = f; r.{''.join(self.random.sample('xyzw', 3))} = {self.value(Type(type.base, 0, 3), 2)}; r[1]--;",
             f"for (int k = 0; k < 4; k++) {{ if ({self.value(Type(type.base), 1)} == k) break; r += f[k]; }} r.x += k;",
         ))
