@@ -29,6 +29,8 @@ def differs_from_thumbnail(target: Target, thumbnail: Any) -> bool:
     if abs(width * target.size[1] / (height * target.size[0]) - 1) > 0.1:  # It is of another window.
         return False
     shown = cell_means([data[3 * width * y:3 * width * (y + 1)] for y in range(height)], 3)
+    if max(shown) == 0:  # RenderDoc could not read the window.
+        return False
     replayed = cell_means(target.rows(0), target.format.compCount)
     upturned = [replayed[(CELLS - 1 - i // CELLS) * CELLS + i % CELLS] for i in range(len(replayed))]
     return all(sum(abs(a - b) > 0.1 for a, b in zip(shown, cells)) > len(shown) / 4 for cells in (replayed, upturned))
@@ -38,7 +40,8 @@ def describe_screen(replay: Replay, thumbnail: Optional[Any]) -> Table:
     end = replay.actions[-1].eventId
     presented = [a.copyDestination for a in replay.actions if a.flags & rd.ActionFlags.Present]
     shown = [replay.textures[int(each)] for each in presented if int(each) in replay.textures]
-    shown = [texture for texture in shown if replay.last_write(texture, end) > 0]
+    shown = [texture for texture in shown
+             if texture.creationFlags & rd.TextureCategory.SwapBuffer and replay.last_write(texture, end) > 0]
     drawn = [replay.textures[int(a.outputs[0])] for a in replay.actions
              if is_draw(a) and int(a.outputs[0]) in replay.textures]
     if not shown and not drawn:
