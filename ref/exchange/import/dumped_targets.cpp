@@ -10,6 +10,7 @@
 #include "image/frame.hpp"
 #include "image/transfer.hpp"
 #include "scene/scene.hpp"
+#include "scene/target_storage.hpp"
 
 namespace gt {
 namespace {
@@ -121,8 +122,9 @@ private:
         Plane& old_values = out.before.add(name).values;
         Plane& new_values = out.after.add(name).values;
         const auto decoded = [&](float value) {
-            return storage.curve == Transfer::linear ? value
-                                                     : static_cast<float>(decode_value(storage, value));
+            return storage.curve == Transfer::linear
+                       ? value
+                       : static_cast<float>(nearest_stored(decode_value(storage, value), storage));
         };
         for (std::size_t i = 0; i < new_values.size(); ++i) {
             // A target that was never cleared may hold anything.
