@@ -40,7 +40,8 @@ protected:
     }
 
     void expect_the_device_to_agree() const {
-        if (GT_HAS_GPU != 0) EXPECT_THAT(run({"check", "s.toml", "--shader", "a.frag"}), exits_with(0));
+        if (GT_HAS_GPU == 0) return;
+        EXPECT_THAT(run({"check", "s.toml", "--shader", "a.frag"}), exits_with(0));
     }
 };
 

@@ -10,7 +10,7 @@ namespace gt::trials {
 
 /// A device, its profile and the scenes to try on it.
 struct Bench {
-    Gpu gpu;
+    Gpu gpu = Gpu();
     Profile profile;
     std::vector<Scene> scenes;
 };

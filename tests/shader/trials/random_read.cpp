@@ -103,10 +103,10 @@ std::string random_state(Dice& dice, bool integer) {
     const std::map<std::string_view, std::function<std::string()>> values{
         {"address",
          [&] {
-             return fmt::format("[{}]",
-                                fmt::join({any_word(dice, address_words), any_word(dice, address_words),
-                                           any_word(dice, address_words)},
-                                          ", "));
+             return fmt::format(
+                 "[{}]", fmt::join(std::array{any_word(dice, address_words), any_word(dice, address_words),
+                                              any_word(dice, address_words)},
+                                   ", "));
          }},
         {"filter", [&] { return integer ? "'point'" : any_word(dice, filter_words); }},
         {"magnify", [&] { return integer ? "'point'" : any_word(dice, magnify_words); }},

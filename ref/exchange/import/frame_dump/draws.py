@@ -18,6 +18,8 @@ def other_api(error: AttributeError) -> str:
 
 
 def add_pictures(targets: Dict[str, Target], tables: Table, first: int, last: int) -> None:
+    for target in targets.values():
+        target.replay.note_write(target.texture, last)
     for when, event in (("after", last), ("before", first - 1)):
         for key, target in targets.items():
             tables[key][when] = target.after(event)

@@ -1,7 +1,7 @@
 """A capture being replayed. Going to an event replays all before it, so nothing is read twice."""
 import bisect
 import re
-from typing import Any, Dict, Iterator, List, Tuple
+from typing import Any, Dict, Iterator, List, Set, Tuple
 
 import renderdoc as rd
 
@@ -58,6 +58,7 @@ class Replay:
         self.log = Log()
         self.event = -1
         self.writes: Dict[int, List[int]] = {}
+        self.untracked: Set[int] = set()  # Textures whose writes RenderDoc is seen to miss.
         self.saved: Dict[Tuple[Any, ...], Any] = {}  # What was made of a resource, by its version.
 
     def go(self, event: int) -> None:
@@ -76,9 +77,15 @@ class Replay:
             self.writes[key] = [0] + sorted(
                 use.eventId for use in self.controller.GetUsage(texture.resourceId)
                 if not re.search("_Resource|Src$|Barrier|InputTarget", use.usage.name))
-        if self.chunks.has_views:  # OpenGL's views share texels, and RenderDoc does not join their uses.
+        # OpenGL's views share texels, and RenderDoc does not join their uses.
+        if self.chunks.has_views or key in self.untracked:
             return event
         return self.writes[key][bisect.bisect_right(self.writes[key], event) - 1]
+
+    def note_write(self, texture: Any, event: int) -> None:
+        """If OpenGL's framebuffer was bound before the frame, RenderDoc 1.24 gives its draws to the window."""
+        if self.last_write(texture, event) != event:
+            self.untracked.add(int(texture.resourceId))
 
     def is_drawn(self, texture: Any) -> bool:
         key = ("drawn", int(texture.resourceId))
