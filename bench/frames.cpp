@@ -71,7 +71,7 @@ void time_rasterizer(benchmark::State& state) {
     const tbb::global_control limit(thread_limit, 1);
     const Scene scene = showcase("mountain");
     for ([[maybe_unused]] const auto round : state) {
-        const Pipeline<double> pipeline(scene, {}, {.simd = false});
+        Pipeline<double> pipeline(scene, {}, {.simd = false});
         for (std::size_t tile = 0; tile < pipeline.bins().size(); ++tile)
             benchmark::DoNotOptimize(&pipeline.cover(tile));
     }

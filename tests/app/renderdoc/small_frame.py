@@ -203,9 +203,19 @@ def many_draws():
         draw(shader, (0, 3), share=[0.3 + 0.2 * math.sin(i)])
 
 
+def bound_before():
+    clear(framebuffer()[0])
+    shader = shading("colour = vec4(uv, 1, 1) * 0.25;", "")
+    gl.Enable(BLEND)
+    gl.BlendFunc(ONE, ONE)
+    yield
+    draw(shader, (0, 3))
+    draw(shader, (0, 3))
+
+
 def main():
     open_context(CHANGE == "es")
-    steps = {"es": embedded_frame, "many": many_draws}.get(CHANGE, engine_frame)()
+    steps = {"es": embedded_frame, "many": many_draws, "bound": bound_before}.get(CHANGE, engine_frame)()
     next(steps)
     api = ctypes.POINTER(ctypes.c_void_p)()
     LIBRARY.RENDERDOC_GetAPI(10102, ctypes.byref(api))
