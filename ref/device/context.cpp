@@ -34,11 +34,14 @@ const Program& Context::program(const ShaderText& vertex, const ShaderText& frag
     return programs_.try_emplace(fragment.name + vertex.glsl + fragment.glsl, vertex, fragment).first->second;
 }
 
-void Context::draw_into(const std::vector<Target*>& colours, Target& depth, bool upright) const {
+void Context::draw_into(const std::vector<Target*>& colours, Target& depth, bool upright) {
     std::array<GLuint, most_outputs> textures{};
     for (std::size_t i = 0; i < colours.size(); ++i)
         textures.at(i) = colours[i] == nullptr ? 0 : colours[i]->turned(upright).texture();
     depth.turned(upright).bind();
+    // With one that has had other depth targets, NVIDIA's driver 580 lets hidden fragments pass at tiles'
+    // corners.
+    framebuffer_ = Object(Kind::framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
     std::array<GLenum, most_outputs> buffers{};
     for (GLenum i = 0; i < most_outputs; ++i) {

@@ -38,7 +38,7 @@ public:
 
     /// Sends output i to colours[i], which may be null, over the whole viewport. Each is turned that way up
     /// first.
-    void draw_into(const std::vector<Target*>& colours, Target& depth, bool upright) const;
+    void draw_into(const std::vector<Target*>& colours, Target& depth, bool upright);
 
     /// Runs the current program, built on fullscreen.vert, over the whole viewport.
     void draw_fullscreen() const;

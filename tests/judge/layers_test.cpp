@@ -31,7 +31,7 @@ TEST(FrameLayout, AShaderSceneHoldsItsGeometryAndItsOutputs) {
     scene.terrain.shader = {pass_writing({{"early", 4}}),
                             pass_writing({{"mask", 2}, {"lit", 4}, {"normal", 4}})};
     const FrameLayout layout = frame_layout(scene);
-    EXPECT_EQ(layout.names(), "object, depth, position, normal, lit and mask");
+    EXPECT_EQ(layout.names(), "object, depth, position, normal, lit, mask and normal.alpha");
     EXPECT_THAT(layout.find("lit")->channels, ElementsAre("R", "G", "B", "A"));
     EXPECT_THAT(layout.find("mask")->channels, ElementsAre("mask.R", "mask.G"));
     EXPECT_EQ(layout.find("normal")->kind, LayerKind::direction);
@@ -39,7 +39,7 @@ TEST(FrameLayout, AShaderSceneHoldsItsGeometryAndItsOutputs) {
     const ShaderPass& last = scene.terrain.shader.back();
     EXPECT_THAT(output_channels(layout, last, 0), ElementsAre(12, 13));
     EXPECT_THAT(output_channels(layout, last, 1), ElementsAre(8, 9, 10, 11));
-    EXPECT_THAT(output_channels(layout, last, 2), ElementsAre(5, 6, 7));
+    EXPECT_THAT(output_channels(layout, last, 2), ElementsAre(5, 6, 7, 14));
     EXPECT_THAT(output_channels(layout, last, 3), ElementsAre());
 }
 

@@ -49,7 +49,7 @@ test('the wipe has the first image on its left, and can be dragged', async () =>
   assert.deepEqual(await colourOf(10, 2), second(10, 2));
   const grip = await browser.run(() => {
     const box = document.querySelector('.wipe').getBoundingClientRect();
-    return { x: box.x, y: box.bottom - 22 };
+    return { x: box.x, y: box.bottom - 54 };
   });
   await browser.drag(grip, await panel.pointOf(size, 13, 7));
   await panel.settle();

@@ -109,7 +109,7 @@ TEST_F(Render, OverwritesNeitherAnotherScenesOutputNorItsOwnTexture) {
 
     ASSERT_THAT(run({"render", "one", "--out", "one"}), exits_with(0));
     EXPECT_THAT(run({"render", "one", "--out", "one", "--set", "terrain.layer.0.albedo=a.png"}),
-                exits_with(2, "the scene reads this file"));
+                exits_with(2, "this run reads the file"));
 }
 
 }  // namespace
