@@ -1,5 +1,5 @@
 # examples/godot, drawn until it is stopped. If its SHADER argument is "stock", the terrain gets Godot's own lit
-# material, a sun, and a box that hides a part of it.
+# material, a sun, and a box that hides a part of it, and the window shows the picture.
 extends "res://capture.gd"
 
 
@@ -22,6 +22,10 @@ func camera(lens: Dictionary) -> Camera:
 		box.mesh = CubeMesh.new()
 		box.transform = Transform(Basis(Vector3(0.3, 0.5, 0)).scaled(Vector3(3, 7, 3)), Vector3(4, 0, -30))
 		node.add_child(box)
+		var picture := TextureRect.new()
+		picture.texture = root.get_child(0).get_texture()
+		picture.rect_position = Vector2(-48, -20)
+		root.add_child(picture)
 	return node
 
 

@@ -87,11 +87,10 @@ class Replay:
         if self.last_write(texture, event) != event:
             self.untracked.add(int(texture.resourceId))
 
-    def is_drawn(self, texture: Any, copies: bool = False) -> bool:
-        key = ("drawn", int(texture.resourceId), copies)
-        uses = "ColorTarget|StencilTarget|RWResource|Resolve(Dst)?$" + ("|Copy(Dst)?$" if copies else "")
+    def is_drawn(self, texture: Any) -> bool:
+        key = ("drawn", int(texture.resourceId))
         if key not in self.saved:
-            self.saved[key] = any(re.search(uses, use.usage.name)
+            self.saved[key] = any(re.search("ColorTarget|StencilTarget|RWResource|Resolve(Dst)?$", use.usage.name)
                                   for use in self.controller.GetUsage(texture.resourceId))
         return bool(self.saved[key])
 

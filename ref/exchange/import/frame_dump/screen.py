@@ -41,7 +41,7 @@ def describe_screen(replay: Replay, thumbnail: Optional[Any]) -> Table:
     presented = [a.copyDestination for a in replay.actions if a.flags & rd.ActionFlags.Present]
     shown = [replay.textures[int(each)] for each in presented if int(each) in replay.textures]
     shown = [texture for texture in shown
-             if texture.creationFlags & rd.TextureCategory.SwapBuffer and replay.is_drawn(texture, copies=True)]
+             if texture.creationFlags & rd.TextureCategory.SwapBuffer and replay.last_write(texture, end) > 0]
     drawn = [replay.textures[int(a.outputs[0])] for a in replay.actions
              if is_draw(a) and int(a.outputs[0]) in replay.textures]
     if not shown and not drawn:
