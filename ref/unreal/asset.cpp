@@ -39,7 +39,7 @@ const Export* main_export(const Package& package, const std::string& stem) {
             object.class_name.ends_with("EditorOnlyData") ||
             object.class_name.starts_with("MaterialExpression"))
             continue;
-        if (!best || rank(object) > rank(*best)) best = &object;
+        if (best == nullptr || rank(object) > rank(*best)) best = &object;
     }
     return best;
 }
@@ -206,7 +206,7 @@ bool holds_texture(const std::filesystem::path& file) {
     try {
         const Package package(package_file(file));
         const Export* main = main_export(package, to_utf8(file.stem()));
-        return main && kind_of_class(main->class_name) == AssetKind::texture;
+        return main != nullptr && kind_of_class(main->class_name) == AssetKind::texture;
     } catch (const std::runtime_error&) {
         return false;
     }

@@ -56,7 +56,7 @@ std::vector<Place> Circuit::find_all(std::string_view type) {
             if (node.type != "MaterialFunctionCall") continue;
             const Asset* function =
                 project_.find(node.properties.reference("MaterialFunction"), *scopes_[scope].asset).asset;
-            if (!function || !searched.insert(function).second) continue;
+            if (function == nullptr || !searched.insert(function).second) continue;
             if (const auto inner = enter({scope, &node})) open.push_back(*inner);
         }
     }

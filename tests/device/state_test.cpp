@@ -95,12 +95,14 @@ TEST_F(States, EachStateOfADrawPassesAndIsMissedWhenDropped) {
     const std::string target =
         "depth_test = 'less'\nlayers = ['window_depth', 'stencil']\nstorage = 'unorm8'";
     const std::string mark = "stencil = { reference = 3, pass = 'replace' }";
+    const char* const by_constant =
+        "blend = { color = ['dst_color', 'constant_alpha'], alpha = ['one', 'one', 'max'] }\n"
+        "blend_constant = [0, 0, 0, 0.3]";
     for (const char* state :
          {"write_mask = 'ga'", "write_mask = 'none'", "depth_test = 'greater'", "depth_write = false",
           "depth_bias = { slope = 4, constant = 2 }", "alpha_test = { test = 'greater', reference = 0.6 }",
           "stencil = { test = 'not_equal', reference = 3, fail = 'invert', depth_fail = 'increment_wrap' }",
-          "blend = { color = ['dst_color', 'constant_alpha'], alpha = ['one', 'one', 'max'] "
-          "}\nblend_constant = [0, 0, 0, 0.3]",
+          by_constant,
           "blend.color = ['one', 'src1_color', 'reverse_subtract']", "srgb_write = true"}) {
         SCOPED_TRACE(state);
         const Scene scene = layers(target, {mark, state, ""});

@@ -34,7 +34,7 @@ public:
     std::vector<Touch> touches() const;
 
 private:
-    struct Target {
+    struct Target {  // NOLINT(bugprone-exception-escape): destroying a Json allocates.
         int width = 0, height = 0;
         Json picture;  // As its last draw left it.
         std::int64_t copied_to = 0;

@@ -91,7 +91,7 @@ private:
             // Only the same normal, transformed: the other side of most switches is the blend turned off.
             const unreal::Step& turned = step(flow_.at(*other).source);
             const unreal::Link* input = turned.node->type == "Transform" ? turned.input("Input") : nullptr;
-            if (input && flow_.at(*input).source == flow_.at(link).source)
+            if (input != nullptr && flow_.at(*input).source == flow_.at(link).source)
                 return fmt::format("switch {} \"{}\", which takes that wire through {}; or ",
                                    is_on ? "off" : "on", name, transform_to(wanted));
         }

@@ -26,7 +26,7 @@ bool writes(const Member& member, const std::string& output) {
 bool is_the_ground(const Member& reader) {
     const unreal::Node* result = reader.material.base->graph.result();
     return reader.survey->is_landscape ||
-           (result && result->properties.flag("bUsedWithVirtualHeightfieldMesh"));
+           (result != nullptr && result->properties.flag("bUsedWithVirtualHeightfieldMesh"));
 }
 
 }  // namespace

@@ -74,12 +74,12 @@ std::set<std::string> layers_to_paint(std::span<const unreal::Translation> trans
     std::set<std::string> painted;
     for (const unreal::Translation& translation : translations) {
         // A node near the result comes last, and decides most.
-        for (auto group = translation.layer_groups.rbegin(); group != translation.layer_groups.rend();
-             ++group) {
-            if (std::ranges::none_of(*group, [&](const std::string& name) {
+        for (std::size_t left = translation.layer_groups.size(); left > 0; --left) {
+            const auto& group = translation.layer_groups[left - 1];
+            if (std::ranges::none_of(group, [&](const std::string& name) {
                     return painted.contains(unreal::plain_name(name));
                 }))
-                painted.insert(unreal::plain_name(group->front()));
+                painted.insert(unreal::plain_name(group.front()));
         }
     }
     return painted;

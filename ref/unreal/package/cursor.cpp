@@ -37,7 +37,7 @@ std::string Cursor::string() {
             code = 0x10000 + ((code & 0x3FF) << 10 | (unit(i += 2) & 0x3FF));
         std::array<utf8proc_uint8_t, 4> encoded{};
         const auto size =
-            utf8proc_encode_char(utf8proc_codepoint_valid(code) != 0 ? code : 0xFFFD, encoded.data());
+            utf8proc_encode_char(utf8proc_codepoint_valid(code) ? code : 0xFFFD, encoded.data());
         text.append(encoded.begin(), encoded.begin() + size);
     }
     return text;

@@ -139,7 +139,8 @@ void Package::read_tables() {
         in.skip(16);
         const int outer = in.i32();
         imports_.push_back({name(in), outer});
-        if ((unpacked += std::ssize(imports_.back().name)) > limit::table_bytes)
+        unpacked += std::ssize(imports_.back().name);
+        if (unpacked > limit::table_bytes)
             throw Damage("its imports are too long");
     }
 
@@ -156,7 +157,8 @@ void Package::read_tables() {
         in.skip(4);
         object.size = ue4 >= 511 ? in.read<std::int64_t>() : in.i32();
         object.offset = ue4 >= 511 ? in.read<std::int64_t>() : in.i32();
-        if ((unpacked += std::ssize(object.name) + std::ssize(object.class_name)) > limit::table_bytes)
+        unpacked += std::ssize(object.name) + std::ssize(object.class_name);
+        if (unpacked > limit::table_bytes)
             throw Damage("its exports are too long");
     }
 }
@@ -177,7 +179,8 @@ void Package::require_whole() const {
         if (object.offset < 0 || object.size < 0 || object.offset > file_.size ||
             object.size > file_.size - object.offset)
             throw Damage(fmt::format("{} reaches past the end of its {} bytes", object.name, file_.size));
-        if ((total += object.size) > file_.size) throw Damage("its objects overlap");
+        total += object.size;
+        if (total > file_.size) throw Damage("its objects overlap");
     }
     const Bytes end = file_.read(file_.size - 4, 4);
     if (Cursor(end).read<std::uint32_t>() != package_tag)

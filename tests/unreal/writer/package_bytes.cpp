@@ -283,7 +283,8 @@ std::vector<std::array<int, 2>> positions_of(const Draft& draft) {
 
 Bytes PackageWriter::write(const Draft& draft) {
     // From 5.1 a material's pins are in an object of their own, and in 5.1 an instance's switches too.
-    Fields own, editor;
+    Fields own;
+    Fields editor;
     for (const auto& [key, value] : draft.fields) {
         const std::string switches = "StaticParameters.";
         if (key.starts_with(switches) && ue5_ > 1008) {
