@@ -102,8 +102,7 @@ TEST_F(States, EachStateOfADrawPassesAndIsMissedWhenDropped) {
          {"write_mask = 'ga'", "write_mask = 'none'", "depth_test = 'greater'", "depth_write = false",
           "depth_bias = { slope = 4, constant = 2 }", "alpha_test = { test = 'greater', reference = 0.6 }",
           "stencil = { test = 'not_equal', reference = 3, fail = 'invert', depth_fail = 'increment_wrap' }",
-          by_constant,
-          "blend.color = ['one', 'src1_color', 'reverse_subtract']", "srgb_write = true"}) {
+          by_constant, "blend.color = ['one', 'src1_color', 'reverse_subtract']", "srgb_write = true"}) {
         SCOPED_TRACE(state);
         const Scene scene = layers(target, {mark, state, ""});
         EXPECT_EQ(judged(scene, scene), Verdict::pass);

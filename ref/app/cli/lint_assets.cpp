@@ -113,8 +113,12 @@ private:
 
 void print_assets(const std::vector<LintedAsset>& all, const Context& context) {
     constexpr std::int64_t most_errors = 20;  // A checkout without Git LFS has thousands.
-    SharedTexts findings, notes;
-    std::int64_t errors = 0, unjudged = 0, faulty = 0, judged = 0;
+    SharedTexts findings;
+    SharedTexts notes;
+    std::int64_t errors = 0;
+    std::int64_t unjudged = 0;
+    std::int64_t faulty = 0;
+    std::int64_t judged = 0;
     for (const auto& linted : all) {
         for (const wiring::Finding& finding : linted.verdict.findings)
             findings.add(fmt::format("{}: {}\n  {}.\n  fix: {}", finding.rule, finding.place(),

@@ -26,7 +26,7 @@ std::string node_setting(const unreal::Node& node) {
         if (own.has(key)) return unreal::asset_name(own.reference(key));
     std::string constants;
     for (const std::string pin : {"A", "B", "Alpha", "Exponent"}) {
-        if (own.has("Const" + pin) && !node.wired(pin))
+        if (own.has("Const" + pin) && node.wired(pin) == nullptr)
             constants +=
                 (constants.empty() ? "" : ", ") + pin + " = " + unreal::value_text(own.number("Const" + pin));
     }

@@ -55,11 +55,10 @@ bool of_one_size(const Image* a, const Image* b) {
 /// Writes one pair of images, in files whose names start with `stem`, and describes it.
 class PairWriter {
 public:
-    PairWriter(std::filesystem::path folder, std::string stem, const ComparedImages& images,
-               std::string first_layer)
+    PairWriter(std::filesystem::path folder, std::string stem, ComparedImages images, std::string first_layer)
         : folder_(std::move(folder)),
           stem_(std::move(stem)),
-          images_(images),
+          images_(std::move(images)),
           first_layer_(std::move(first_layer)) {}
 
     /// Adds `frames` to `details`, or `previews` if the sizes differ or the budget is spent.

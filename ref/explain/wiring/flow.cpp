@@ -208,7 +208,8 @@ void Flow::add_space(int index, Traits& traits) const {
         traits.projected = traits.projected && side.projected;
         traits.unnormalised = std::max(traits.unnormalised, side.unnormalised);
     }
-    if (traits.is_pages && step.input("Alpha") != nullptr && carriers(step).size() > 1) traits.unnormalised = index;
+    if (traits.is_pages && step.input("Alpha") != nullptr && carriers(step).size() > 1)
+        traits.unnormalised = index;
     if (node.type == "Normalize") traits.unnormalised = -1;
 }
 

@@ -105,7 +105,8 @@ std::vector<Finding> check_parameters(unreal::Project& project, const unreal::Ma
         }
         const bool is_own = named->path == sample.node->properties.reference("VirtualTexture");
         unreal::Found found = project.find(named->path, is_own ? *sample.owner : *material.asset);
-        const bool is_pages = found.asset != nullptr && found.asset->kind == unreal::AssetKind::virtual_texture;
+        const bool is_pages =
+            found.asset != nullptr && found.asset->kind == unreal::AssetKind::virtual_texture;
         samples.push_back({&sample, is_pages ? found.asset : nullptr});
         if (found.asset || found.is_epics) continue;
         found.problem = fmt::format("the RVT of {}: {}", sample.spot.text(), found.problem);

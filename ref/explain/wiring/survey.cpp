@@ -71,7 +71,8 @@ void read_steps(const Circuit& circuit, Survey& survey) {
         if (survey.samples.empty()) continue;
         const Link* above = step.input("A");
         const Link* below = step.input("B");
-        if (node.type == "Divide" && above != nullptr && below != nullptr && flow.at(*above).depends(on::page_height)) {
+        if (node.type == "Divide" && above != nullptr && below != nullptr &&
+            flow.at(*above).depends(on::page_height)) {
             const int divisor = circuit.origin(below->step);
             if (const unreal::Node* source = circuit.steps()[divisor].node; source->type == "ScalarParameter")
                 survey.divisions.push_back({Spot(circuit, index), Spot(circuit, divisor), source});

@@ -140,8 +140,7 @@ void Package::read_tables() {
         const int outer = in.i32();
         imports_.push_back({name(in), outer});
         unpacked += std::ssize(imports_.back().name);
-        if (unpacked > limit::table_bytes)
-            throw Damage("its imports are too long");
+        if (unpacked > limit::table_bytes) throw Damage("its imports are too long");
     }
 
     const int export_tail = 16 + (ue4 >= 365 ? 4 : 0) + (ue4 >= 485 ? 4 : 0) + (ue4 >= 507 ? 20 : 0) +
@@ -158,8 +157,7 @@ void Package::read_tables() {
         object.size = ue4 >= 511 ? in.read<std::int64_t>() : in.i32();
         object.offset = ue4 >= 511 ? in.read<std::int64_t>() : in.i32();
         unpacked += std::ssize(object.name) + std::ssize(object.class_name);
-        if (unpacked > limit::table_bytes)
-            throw Damage("its exports are too long");
+        if (unpacked > limit::table_bytes) throw Damage("its exports are too long");
     }
 }
 

@@ -136,7 +136,8 @@ NodeLine Walk::line_of(Place place, const std::string& part) {
     const bool is_taken =
         place.scope == 0 || std::ranges::count(script_.material.base->graph.nodes, name, &Node::name) > 0;
     const std::string& brief = is_taken ? line.node : name;
-    for (const std::string& probe : {line.node, fmt::format("{}.{}", line.node, part), brief, fmt::format("{}.{}", brief, part)}) {
+    for (const std::string& probe :
+         {line.node, fmt::format("{}.{}", line.node, part), brief, fmt::format("{}.{}", brief, part)}) {
         if (!probe.ends_with('.') && script_.probes.insert(probe).second) line.probes.push_back(probe);
     }
     return line;

@@ -98,8 +98,8 @@ const Forms inner_forms{
       "@uintBitsToFloat(($u >> 9u) | 0x3f800000u)",
       "($c * $c / $c)",
       "(float(int($c * 100.0)) / 128.0)",
-      "((f0 * pow(abs(f1), 8.0) + f2 * pow(abs(v2.x), 8.0)) / max(pow(abs(f1), 8.0) + pow(abs(v2.x), 8.0), "
-      "0.001))",
+      ("((f0 * pow(abs(f1), 8.0) + f2 * pow(abs(v2.x), 8.0)) / max(pow(abs(f1), 8.0) + pow(abs(v2.x), 8.0), "
+       "0.001))"),
       "smoothstep($c + 1.5, -$c, $f)",
       "shaped($f, $f)",
       "~(dFdx($f) * 4.0)",
