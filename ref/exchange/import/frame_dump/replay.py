@@ -96,7 +96,7 @@ class Replay:
 
     def last_other_action(self, event: int) -> int:
         """RenderDoc does not list every clear or pass among the uses of a texture."""
-        return self.others[bisect.bisect_right(self.others, event) - 1]
+        return int(self.others[bisect.bisect_right(self.others, event) - 1])
 
     def texels(self, texture: Any, level: int, layer: int, sample: int = 0) -> bytes:
         data = bytes(self.controller.GetTextureData(texture.resourceId, rd.Subresource(level, layer, sample)))
