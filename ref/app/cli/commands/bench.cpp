@@ -25,10 +25,13 @@ namespace gt::cli {
 namespace {
 
 /// A channel that the frame lacks is outside everywhere.
-std::int64_t count_outside(const Image& frame, Pixel corner, const Bounds& tile) {
+std::int64_t count_outside(const Image& frame, const Image& first, Pixel corner, const Bounds& tile) {
     std::vector<bool> outside(tile.low.pixels());
     for (std::size_t c = 0; c < tile.low.channels.size(); ++c) {
-        const Channel* drawn = frame.find(tile.low.channels[c].name);
+        const std::string& name = tile.low.channels[c].name;
+        const Channel* drawn = frame.find(name);
+        if (drawn == nullptr && first.find(name) == nullptr)
+            continue;  // A device gives recorded draws no position.
         for (int y = 0; y < tile.low.height; ++y) {
             for (int x = 0; x < tile.low.width; ++x) {
                 const std::size_t i = tile.low.index(x, y);
@@ -179,7 +182,7 @@ private:
         stream_bounds(first, profile_for_device(result_.device).tolerances,
                       {.simd = simd, .progress = progress("bounds")}, [&](Pixel corner, const Bounds& tile) {
                           for (std::size_t i = 0; i < frames.size(); ++i) {
-                              const std::int64_t outside = count_outside(frames[i], corner, tile);
+                              const std::int64_t outside = count_outside(frames[i], frames[0], corner, tile);
                               const std::scoped_lock lock(adding);
                               result_.entries[i].outside += outside;
                           }
