@@ -14,7 +14,8 @@ run_readme_examples() {
     examples=$(grep '^groundtruth ' README.md)
     while read -r example; do
         expected=0
-        [[ $example != 'groundtruth diagnose '* ]] || expected=1 # It finds the planted fault.
+        [[ $example != 'groundtruth view '* ]] || continue # It never exits.
+        [[ $example != *'/dark-base/'* ]] || expected=1 # It finds the planted fault.
         echo "\$ $example"
         exits $expected eval "$example" | sed -n 1,3p
     done <<<"$examples"
