@@ -239,10 +239,8 @@ std::vector<Candidate> those_that_fit(std::vector<Attempt> attempts, bool exactl
                   [&](const Attempt& a) { return !a.nearer || (exactly && !a.proof->outside.empty()); });
     std::ranges::stable_sort(attempts, {}, [](const Attempt& a) {
         const std::size_t subjects = a.hypothesis.causes[0].subjects.size();
-        // Of two that draw the same picture, a known fault of a built-in material is the likelier.
-        const bool known = std::ranges::count(all_faults(), a.hypothesis.causes[0].name, fault_name) > 0;
         return std::tuple(a.fitted, a.proof->outside.size(), a.hypothesis.causes.size(), subjects > 0,
-                          a.distance, subjects, !known);
+                          a.distance, subjects);
     });
     std::vector<Candidate> fitting;
     for (const Attempt& attempt : attempts) {

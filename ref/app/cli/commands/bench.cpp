@@ -201,9 +201,12 @@ private:
     /// An empty frame is fast, and so may be one that is NaN.
     void note_doubt(const Scene& scene, const Image& frame, BenchEntry& entry) {
         SubjectTally tally(subjects_of(scene, user_passes_[entry.name]));
-        tally.add(frame);
+        // A device's frame of recorded draws does not say which draw a pixel is of.
+        const Image exact = frame.find("object") == nullptr ? render(scene).frame : Image{};
+        const Image& labelled = exact.channels.empty() ? frame : exact;
+        tally.add(labelled);
         std::string doubt = tally.undrawn();
-        if (doubt.empty()) doubt = why_not_finite(scene, frame);
+        if (doubt.empty()) doubt = why_not_finite(scene, labelled);
         if (max_ratio_ || max_reads_ || max_operations_) {
             entry.doubt = doubt;
         } else if (!doubt.empty()) {

@@ -60,11 +60,6 @@ public:
         const bool alone = group_.members.size() == 1;
         const auto is_constant = [&](std::size_t t) { return slots_->textures[t].is_constant(); };
         if (!std::ranges::all_of(group_.members, is_constant)) changes.push_back(curve(first));
-        for (const Texel& value : {Texel{0, 0, 0, 1}, {0, 0, 0, 0}, {1, 1, 1, 1}, {0.5, 0.5, 1, 1}}) {
-            changes.push_back(change("texture-unbound", " reads as the constant " + number_list(value),
-                                     "bind it, and check its name and slot",
-                                     [&](const TextureSlot& slot) { return slot.filled(value); }));
-        }
         // Layers and meshes have a switch for their green.
         if (!first.built_in || first.kind == "map") {
             changes.push_back(change("texture-green-flipped", " has its green flipped",
@@ -77,6 +72,12 @@ public:
                 first.kind == "mask" ? "mask-channels-swapped" : "texture-channels-swapped",
                 fmt::format(" is read as {}", order), "upload it in the order RGBA, or correct the swizzle",
                 [&](const TextureSlot& slot) { return read_in_order(slot, order); }));
+        }
+        // After those, so that a tie goes to the order: a mask with empty channels can read as a constant.
+        for (const Texel& value : {Texel{0, 0, 0, 1}, {0, 0, 0, 0}, {1, 1, 1, 1}, {0.5, 0.5, 1, 1}}) {
+            changes.push_back(change("texture-unbound", " reads as the constant " + number_list(value),
+                                     "bind it, and check its name and slot",
+                                     [&](const TextureSlot& slot) { return slot.filled(value); }));
         }
         if (alone) add_slice_swaps(first, changes);
     }
