@@ -42,10 +42,13 @@ fetch_source() {
     [[ ! -f $folder.version ]] || return 0
     local options=(-qq -o Dir::Etc::SourceList="$apt.list" -o Dir::Etc::SourceParts=/dev/null
         -o Dir::State::Lists="$apt" -o Dir::Cache="$apt" -o APT::Sandbox::User="$(id -un)")
-    mkdir -p "$apt/partial"
-    mirror=$(debian_mirror)
-    echo "deb-src $mirror $3 main" >"$apt.list"
-    apt-get "${options[@]}" update --error-on=any
+    if [[ ${lists_updated-} != "$apt" ]]; then
+        mkdir -p "$apt/partial"
+        mirror=$(debian_mirror)
+        echo "deb-src $mirror $3 main" >"$apt.list"
+        apt-get "${options[@]}" update --error-on=any
+        lists_updated=$apt
+    fi
     rm -rf "$download" "$folder"
     mkdir -p "$download" "$1/src"
     (cd "$download" && apt-get "${options[@]}" source --only-source --download-only "$2")

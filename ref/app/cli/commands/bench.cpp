@@ -4,7 +4,6 @@
 #include <array>
 #include <chrono>
 #include <functional>
-#include <map>
 #include <mutex>
 #include <optional>
 
@@ -113,7 +112,6 @@ public:
                                        .file = to_utf8(variant.file),
                                        .defines = variant.defines,
                                        .slots = most_slots(variant.scene)});
-            user_passes_[variant.name] = variant.replaced;
             refuse_endless_loops(variant.scene);
             count(variant, result_.entries.back(), context.simd);
         }
@@ -190,7 +188,7 @@ private:
         for (std::size_t i = 0; i < frames.size(); ++i) {
             BenchEntry& entry = result_.entries[i];
             entry.picture = frame_picture(frames[i]);
-            note_doubt(variants[i].scene, frames[i], entry);
+            note_doubt(variants[i], frames[i], entry);
             Flip visible = flip(find_layer(result_.entries[0].picture, "lit"),
                                 find_layer(entry.picture, "lit"), frames[i].width, {.simd = simd});
             entry.flip = visible.summary.mean;
@@ -199,8 +197,9 @@ private:
     }
 
     /// An empty frame is fast, and so may be one that is NaN.
-    void note_doubt(const Scene& scene, const Image& frame, BenchEntry& entry) {
-        SubjectTally tally(subjects_of(scene, user_passes_[entry.name]));
+    void note_doubt(const Variant& variant, const Image& frame, BenchEntry& entry) {
+        const Scene& scene = variant.scene;
+        SubjectTally tally(subjects_of(scene, variant.replaced));
         // A device's frame of recorded draws does not say which draw a pixel is of.
         const Image exact = frame.find("object") == nullptr ? render(scene).frame : Image{};
         const Image& labelled = exact.channels.empty() ? frame : exact;
@@ -238,7 +237,6 @@ private:
     bool counts_only_ = false;
     std::filesystem::path report_, markdown_;
     BenchResult result_;
-    std::map<std::string, std::vector<std::string>> user_passes_;  // By variant.
 };
 
 }  // namespace
