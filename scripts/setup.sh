@@ -7,7 +7,7 @@ build_packages=(
     libassimp-dev libbenchmark-dev libcli11-dev libcpp-httplib-dev libdeflate-dev libeigen3-dev libfmt-dev
     libgmock-dev libgtest-dev libopenexr-dev libpugixml-dev librapidcheck-dev libsleef-dev libspng-dev
     libstb-dev libtbb-dev libtomlplusplus-dev libutf8proc-dev libxsimd-dev libzip-dev nlohmann-json3-dev
-    libmeshoptimizer-dev libtiff-dev libzstd-dev
+    libb64-dev libmeshoptimizer-dev libtiff-dev libtinygltf-dev libzstd-dev
     glslang-dev glslang-tools libepoxy-dev libspirv-cross-c-shared-dev spirv-headers spirv-tools
     libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libopengl0
 )

@@ -7,9 +7,9 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 # Headers that are the same on every system, taken as Debian installs them.
 header_packages=(
-    libassimp-dev libcli11-dev libdeflate-dev libdraco-dev libeigen3-dev libepoxy-dev libsleef-dev libspng-dev
-    libstb-dev libtomlplusplus-dev libutf8proc-dev libutfcpp-dev libxsimd-dev libzstd-dev nlohmann-json3-dev
-    spirv-headers
+    libassimp-dev libb64-dev libcli11-dev libdeflate-dev libdraco-dev libeigen3-dev libepoxy-dev libsleef-dev
+    libspng-dev libstb-dev libtinygltf-dev libtomlplusplus-dev libutf8proc-dev libutfcpp-dev libxsimd-dev libzstd-dev
+    nlohmann-json3-dev spirv-headers
 )
 
 # cross_configure SOURCE BUILD OPTION...

@@ -65,6 +65,7 @@ plain(OpenEXR HEADERS OpenEXR LINK OpenEXR-3_1 IlmThread-3_1 Iex-3_1 Imath-3_1 z
 plain(libtiff-4 LINK tiff jpeg z)
 plain(libzip LINK zip z)
 
+plain(b64 FILES libb64/src/c*code.c)
 plain(libdeflate FILES libdeflate/lib/*.c)
 plain(libutf8proc FILES utf8proc/utf8proc.c EXCEPT /test/ DEFINE UTF8PROC_STATIC)
 plain(libzstd FILES libzstd/lib/common/*.c libzstd/lib/decompress/*.c DEFINE ZSTD_DISABLE_ASM)
@@ -74,6 +75,12 @@ file(CONFIGURE OUTPUT stb.c CONTENT
      "#include <stb/stb_image.h>\n#include <stb/stb_image_write.h>\n")
 plain(stb FILES ${made}/stb.c HEADERS stb
       DEFINE STB_IMAGE_IMPLEMENTATION STB_IMAGE_WRITE_IMPLEMENTATION)
+
+file(CONFIGURE OUTPUT tinygltf.cpp CONTENT
+     "#include <nlohmann/json.hpp>\n#include <stb/stb_image.h>\n#include <stb/stb_image_write.h>\n#include <tiny_gltf.h>\n")
+plain(tinygltf FILES ${made}/tinygltf.cpp LINK stb
+      DEFINE TINYGLTF_IMPLEMENTATION TINYGLTF_NO_INCLUDE_JSON TINYGLTF_NO_INCLUDE_STB_IMAGE
+             TINYGLTF_NO_INCLUDE_STB_IMAGE_WRITE)
 
 # Assimp has a macro to turn off each reader and each step. We keep those that load/mesh asks for,
 # and the one whose macro changes public structures.

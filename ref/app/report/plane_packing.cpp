@@ -7,9 +7,8 @@
 #include <cmath>
 #include <memory>
 #include <new>
-#include <string_view>
 
-#include "core/files.hpp"
+#include "core/base64.hpp"
 
 namespace gt {
 namespace {
@@ -50,18 +49,6 @@ Bytes zlib_stream(const Bytes& bytes) {
     return out;
 }
 
-std::string base64(const Bytes& bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text((bytes.size() + 2) / 3 * 4, '=');
-    for (std::size_t i = 0; i < bytes.size(); i += 3) {
-        const std::size_t count = std::min<std::size_t>(3, bytes.size() - i);
-        std::uint32_t group = 0;
-        for (std::size_t k = 0; k < count; ++k) group |= std::uint32_t{bytes[i + k]} << (16 - 8 * k);
-        for (std::size_t k = 0; k <= count; ++k) text[i / 3 * 4 + k] = digits[(group >> (18 - 6 * k)) & 63];
-    }
-    return text;
-}
-
 }  // namespace
 
 std::uint32_t largest_code(const Channel& channel) {
@@ -72,7 +59,7 @@ std::uint32_t largest_code(const Channel& channel) {
 PackedPlane pack_plane(const Channel& channel) {
     std::uint32_t codes = largest_code(channel);
     if (!holds_only_codes(channel.values, codes)) codes = 0;
-    return {codes, base64(zlib_stream(byte_steps(channel.values, codes)))};
+    return {codes, to_base64(zlib_stream(byte_steps(channel.values, codes)))};
 }
 
 }  // namespace gt

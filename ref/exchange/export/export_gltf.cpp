@@ -1,11 +1,13 @@
 #include "exchange/export/export_gltf.hpp"
 
 #include <fmt/core.h>
+#include <tiny_gltf.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <sstream>
 
 #include "core/json.hpp"
 #include "load/mesh/placement.hpp"
@@ -22,91 +24,123 @@ std::array<float, 3> as_floats(const Vec3d& v) {
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
+template <class Entry>
+int append_entry(std::vector<Entry>& list, Entry entry) {
+    list.push_back(std::move(entry));
+    return static_cast<int>(list.size()) - 1;
+}
+
 class GltfWriter {
 public:
     GltfWriter(const Scene& scene, ExportFolder& folder) : space_(scene.space), folder_(folder) {
-        root_["asset"] = {{"version", "2.0"}, {"generator", "groundtruth"}};
-        root_["scene"] = 0;
-        root_["scenes"][0]["name"] = scene.name;
+        model_.asset.generator = "groundtruth";
+        model_.defaultScene = 0;
+        model_.scenes.emplace_back().name = Json::parse(json_text(scene.name));  // It must be UTF-8.
     }
 
     void add_camera(const Camera& camera) {
         const double metres = 1 / units_per_metre(space_);
-        Json lens{{"znear", camera.near_plane * metres}};
-        if (camera.orthographic) {
-            lens["xmag"] = camera.half_extent.x * metres;
-            lens["ymag"] = camera.half_extent.y * metres;
-            lens["zfar"] =
-                camera.near_plane * metres + 1e5;  // We have no far plane, but glTF needs one here.
-        } else {
-            lens["yfov"] = atan2_degrees(camera.half_extent.y, 1) * std::numbers::pi / 90;
-            lens["aspectRatio"] = camera.half_extent.x / camera.half_extent.y;
-        }
-        const char* type = camera.orthographic ? "orthographic" : "perspective";
-        Json matrix;  // Column by column. A glTF camera looks down its own -z.
-        for (const Vec3d& axis : {camera.right, camera.up, -camera.forward}) {
+        tinygltf::Camera lens;
+        lens.type = camera.orthographic ? "orthographic" : "perspective";
+        lens.orthographic.xmag = camera.half_extent.x * metres;
+        lens.orthographic.ymag = camera.half_extent.y * metres;
+        lens.perspective.yfov = atan2_degrees(camera.half_extent.y, 1) * std::numbers::pi / 90;
+        lens.perspective.aspectRatio = camera.half_extent.x / camera.half_extent.y;
+        lens.orthographic.znear = lens.perspective.znear = camera.near_plane * metres;
+        // We have no far plane, but the library always writes one.
+        lens.orthographic.zfar = lens.perspective.zfar = camera.near_plane * metres + 1e5;
+
+        tinygltf::Node& node = add_node("camera");
+        node.camera = append_entry(model_.cameras, lens);
+        for (const Vec3d& axis : {camera.right, camera.up, -camera.forward}) {  // It looks down its own -z.
             const Vec3d v = gltf_direction(space_, axis);
-            for (const double value : {v.x, v.y, v.z, 0.0}) matrix.push_back(value);
+            node.matrix.insert(node.matrix.end(), {v.x, v.y, v.z, 0});
         }
         const Vec3d eye = gltf_position(space_, camera.position);
-        for (const double value : {eye.x, eye.y, eye.z, 1.0}) matrix.push_back(value);
-        add_node({{"name", "camera"},
-                  {"camera", append("cameras", {{"type", type}, {type, lens}})},
-                  {"matrix", matrix}});
+        node.matrix.insert(node.matrix.end(), {eye.x, eye.y, eye.z, 1});
     }
 
-    void add_mesh(const Mesh& mesh, const std::string& name) {
-        // Vertices are floats, so they are kept near the origin and the node says where they stand.
-        const Vec3d centre = gltf_position(space_, mesh.geometry->centre());
-        Json primitive = add_geometry(*mesh.geometry, centre);
-        primitive["material"] = add_material(mesh, name);
-        const std::size_t index =
-            append("meshes", {{"name", name}, {"primitives", Json::array({primitive})}});
-        add_node({{"name", name}, {"mesh", index}, {"translation", {centre.x, centre.y, centre.z}}});
+    /// Vertices are floats, so they are kept near the origin and the node says where they stand.
+    void add_mesh(const std::string& name, const MeshGeometry& geometry, const Vec3d& centre, int material) {
+        tinygltf::Mesh mesh;
+        mesh.name = name;
+        mesh.primitives.emplace_back(add_geometry(geometry, centre)).material = material;
+        tinygltf::Node& node = add_node(name);
+        node.mesh = append_entry(model_.meshes, mesh);
+        node.translation = {centre.x, centre.y, centre.z};
     }
 
-    void add_terrain(const MeshGeometry& geometry) {
-        const Json primitives = Json::array({add_geometry(geometry, {})});
-        add_node({{"name", "terrain"},
-                  {"mesh", append("meshes", {{"name", "terrain"}, {"primitives", primitives}})}});
+    int add_material(const Mesh& mesh, const std::string& name) {
+        tinygltf::Material material;
+        material.name = name;
+        material.doubleSided = mesh.two_sided;
+        material.emissiveFactor = {0, 0, 0};
+        tinygltf::PbrMetallicRoughness& pbr = material.pbrMetallicRoughness;
+        pbr.metallicFactor = 0;
+        if (const Texture& colour = *mesh.base_color; colour.is_constant()) {
+            pbr.baseColorFactor = {saturate(colour.low[0]), saturate(colour.low[1]), saturate(colour.low[2]),
+                                   1};
+        } else {
+            link(pbr.baseColorTexture, folder_.png(colour, name + "_base_color"), mesh.mappings.base_color);
+        }
+        pbr.roughnessFactor =
+            saturate(mesh.roughness_value * (mesh.orm->is_constant() ? mesh.orm->low[1] : 1));
+        if (!mesh.orm->is_constant()) {
+            const std::string file = folder_.png(*mesh.orm, name + "_orm");
+            link(pbr.metallicRoughnessTexture, file, mesh.mappings.orm);
+            if (mesh.occlusion) link(material.occlusionTexture, file, mesh.mappings.orm);
+        }
+        if (!mesh.normal->is_constant()) {
+            link(material.normalTexture,
+                 mesh.green_up ? folder_.png(*mesh.normal, name + "_normal")
+                               : folder_.green_flipped_png(*mesh.normal, name + "_normal_green_up"),
+                 mesh.mappings.normal);
+            material.normalTexture.scale = mesh.normal_strength;
+        }
+        return append_entry(model_.materials, material);
     }
 
+    /// The library is not given the buffer, which it would write past the guard on outputs.
     void finish(const std::string& stem) {
+        tinygltf::TinyGLTF library;
+        library.SetImageWriter(nullptr, nullptr);
+        std::stringstream text;
+        library.WriteGltfSceneToStream(&model_, text, false, false);
+        Json root = Json::parse(text);
         if (!buffer_.empty()) {
             folder_.write(stem + ".bin", buffer_);
-            append("buffers", {{"uri", stem + ".bin"}, {"byteLength", buffer_.size()}});
+            root["buffers"][0] = {{"uri", stem + ".bin"}, {"byteLength", buffer_.size()}};
         }
-        folder_.write(stem + ".gltf", json_text(root_));
+        folder_.write(stem + ".gltf", json_text(root));
     }
 
 private:
-    std::size_t append(const char* list, Json entry) {
-        root_[list].push_back(std::move(entry));
-        return root_[list].size() - 1;
-    }
-
-    void add_node(Json node) {
-        const std::size_t index = append("nodes", std::move(node));
-        root_["scenes"][0]["nodes"].push_back(index);
+    tinygltf::Node& add_node(const std::string& name) {
+        model_.scenes[0].nodes.push_back(append_entry(model_.nodes, {}));
+        model_.nodes.back().name = name;
+        return model_.nodes.back();
     }
 
     template <class Element>
-    std::size_t add_accessor(const std::vector<Element>& elements, const char* type) {
+    int add_accessor(const std::vector<Element>& elements, int type) {
         constexpr bool indices = std::is_integral_v<Element>;
-        const std::size_t size = elements.size() * sizeof(Element);
-        const std::size_t view = append("bufferViews", {{"buffer", 0},
-                                                        {"byteOffset", buffer_.size()},
-                                                        {"byteLength", size},
-                                                        {"target", indices ? 34963 : 34962}});
+        tinygltf::BufferView view;
+        view.buffer = 0;
+        view.byteOffset = buffer_.size();
+        view.byteLength = elements.size() * sizeof(Element);
+        view.target = indices ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER;
         const auto* bytes = reinterpret_cast<const std::uint8_t*>(elements.data());
-        buffer_.insert(buffer_.end(), bytes, bytes + size);
-        return append("accessors", {{"bufferView", view},
-                                    {"componentType", indices ? 5125 : 5126},
-                                    {"count", elements.size()},
-                                    {"type", type}});
+        buffer_.insert(buffer_.end(), bytes, bytes + view.byteLength);
+        tinygltf::Accessor accessor;
+        accessor.bufferView = append_entry(model_.bufferViews, view);
+        accessor.componentType =
+            indices ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT : TINYGLTF_COMPONENT_TYPE_FLOAT;
+        accessor.count = elements.size();
+        accessor.type = type;
+        return append_entry(model_.accessors, accessor);
     }
 
-    Json add_geometry(const MeshGeometry& geometry, const Vec3d& centre) {
+    tinygltf::Primitive add_geometry(const MeshGeometry& geometry, const Vec3d& centre) {
         std::vector<std::array<float, 3>> positions;
         std::vector<std::array<float, 3>> normals;
         std::vector<std::array<float, 4>> tangents;
@@ -127,80 +161,57 @@ private:
         for (const auto& [a, b, c] : geometry.triangles)
             indices.insert(indices.end(), {a, reflected ? c : b, reflected ? b : c});
 
-        const std::size_t position = add_accessor(positions, "VEC3");
+        const int position = add_accessor(positions, TINYGLTF_TYPE_VEC3);
         for (int axis = 0; axis < 3; ++axis) {
             const auto [least, most] =
                 std::ranges::minmax(positions, {}, [&](const auto& p) { return p[axis]; });
-            root_["accessors"][position]["min"][axis] = least[axis];
-            root_["accessors"][position]["max"][axis] = most[axis];
+            model_.accessors[position].minValues.push_back(least[axis]);
+            model_.accessors[position].maxValues.push_back(most[axis]);
         }
-        Json primitive;
-        primitive["attributes"] = {{"POSITION", position},
-                                   {"NORMAL", add_accessor(normals, "VEC3")},
-                                   {"TANGENT", add_accessor(tangents, "VEC4")},
-                                   {"TEXCOORD_0", add_accessor(uvs, "VEC2")}};
-        primitive["indices"] = add_accessor(indices, "SCALAR");
+        tinygltf::Primitive primitive;
+        primitive.mode = TINYGLTF_MODE_TRIANGLES;
+        primitive.attributes = {{"POSITION", position},
+                                {"NORMAL", add_accessor(normals, TINYGLTF_TYPE_VEC3)},
+                                {"TANGENT", add_accessor(tangents, TINYGLTF_TYPE_VEC4)},
+                                {"TEXCOORD_0", add_accessor(uvs, TINYGLTF_TYPE_VEC2)}};
+        primitive.indices = add_accessor(indices, TINYGLTF_TYPE_SCALAR);
         return primitive;
     }
 
-    Json texture_link(const std::string& file, const TextureMapping& mapping) {
-        const auto [entry, is_new] = images_.try_emplace(file);
-        if (is_new) entry->second = append("images", {{"uri", file}});
-        Json texture{{"source", entry->second}};
+    template <class TextureInfo>
+    void link(TextureInfo& info, const std::string& file, const TextureMapping& mapping) {
+        tinygltf::Texture texture;
+        texture.source = static_cast<int>(std::ranges::find(model_.images, file, &tinygltf::Image::uri) -
+                                          model_.images.begin());
+        if (texture.source == std::ssize(model_.images)) model_.images.emplace_back().uri = file;
         if (mapping.address != TextureMapping{}.address) {
             const auto mode = [](Address a) {
-                return a == Address::wrap ? 10497 : a == Address::mirror ? 33648 : 33071;
+                if (a == Address::wrap) return TINYGLTF_TEXTURE_WRAP_REPEAT;
+                return a == Address::mirror ? TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT
+                                            : TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
             };
-            texture["sampler"] = append(
-                "samplers", {{"wrapS", mode(mapping.address[0])}, {"wrapT", mode(mapping.address[1])}});
+            texture.sampler = append_entry(model_.samplers, {});
+            model_.samplers.back().wrapS = mode(mapping.address[0]);
+            model_.samplers.back().wrapT = mode(mapping.address[1]);
         }
-        Json link{{"index", append("textures", texture)}};
-        if (mapping.moves()) {
-            // Model files give only a scale and then a turn, so the two axes are perpendicular.
-            const auto& [u, v, offset, address] = mapping;
-            const double turn = u.x != 0 || u.y != 0 ? std::atan2(-u.y, u.x) : std::atan2(v.x, v.y);
-            link["extensions"]["KHR_texture_transform"] = {
-                {"offset", {offset.x, offset.y}},
-                {"rotation", turn},
-                {"scale", {std::hypot(u.x, u.y), v.x * std::sin(turn) + v.y * std::cos(turn)}}};
-            root_["extensionsUsed"] = Json::array({"KHR_texture_transform"});
-        }
-        return link;
-    }
-
-    std::size_t add_material(const Mesh& mesh, const std::string& name) {
-        Json material{{"name", name}, {"doubleSided", mesh.two_sided}};
-        Json pbr{{"metallicFactor", 0}};
-        if (const Texture& colour = *mesh.base_color; colour.is_constant()) {
-            pbr["baseColorFactor"] = {saturate(colour.low[0]), saturate(colour.low[1]),
-                                      saturate(colour.low[2]), 1};
-        } else {
-            pbr["baseColorTexture"] =
-                texture_link(folder_.png(colour, name + "_base_color"), mesh.mappings.base_color);
-        }
-        pbr["roughnessFactor"] =
-            saturate(mesh.roughness_value * (mesh.orm->is_constant() ? mesh.orm->low[1] : 1));
-        if (!mesh.orm->is_constant()) {
-            pbr["metallicRoughnessTexture"] =
-                texture_link(folder_.png(*mesh.orm, name + "_orm"), mesh.mappings.orm);
-            if (mesh.occlusion) material["occlusionTexture"] = pbr["metallicRoughnessTexture"];
-        }
-        if (!mesh.normal->is_constant()) {
-            material["normalTexture"] = texture_link(
-                mesh.green_up ? folder_.png(*mesh.normal, name + "_normal")
-                              : folder_.green_flipped_png(*mesh.normal, name + "_normal_green_up"),
-                mesh.mappings.normal);
-            if (mesh.normal_strength != 1) material["normalTexture"]["scale"] = mesh.normal_strength;
-        }
-        material["pbrMetallicRoughness"] = pbr;
-        return append("materials", material);
+        info.index = append_entry(model_.textures, texture);
+        if (!mapping.moves()) return;
+        // Model files give only a scale and then a turn, so the two axes are perpendicular.
+        using tinygltf::Value;
+        const auto pair = [](double x, double y) { return Value(Value::Array{Value(x), Value(y)}); };
+        const auto& [u, v, offset, address] = mapping;
+        const double turn = u.x != 0 || u.y != 0 ? std::atan2(-u.y, u.x) : std::atan2(v.x, v.y);
+        info.extensions["KHR_texture_transform"] = Value(Value::Object{
+            {"offset", pair(offset.x, offset.y)},
+            {"rotation", Value(turn)},
+            {"scale", pair(std::hypot(u.x, u.y), v.x * std::sin(turn) + v.y * std::cos(turn))}});
+        model_.extensionsUsed = {"KHR_texture_transform"};
     }
 
     Space space_;
     ExportFolder& folder_;
-    Json root_;
+    tinygltf::Model model_;
     Bytes buffer_;
-    std::map<std::string, std::size_t> images_;
 };
 
 MeshGeometry terrain_geometry(const Heightfield& ground, Space space) {
@@ -238,7 +249,7 @@ bool export_terrain_gltf(const Scene& scene, ExportFolder& folder) {
         return false;
     }
     GltfWriter writer(scene, folder);
-    writer.add_terrain(terrain_geometry(scene.terrain.ground, scene.space));
+    writer.add_mesh("terrain", terrain_geometry(scene.terrain.ground, scene.space), {}, -1);
     writer.finish("terrain");
     return true;
 }
@@ -247,8 +258,11 @@ void export_gltf(const Scene& scene, ExportFolder& folder) {
     GltfWriter writer(scene, folder);
     writer.add_camera(scene.camera);
     for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
-        if (!scene.meshes[i].geometry->triangles.empty())
-            writer.add_mesh(scene.meshes[i], fmt::format("mesh{}", i));
+        const Mesh& mesh = scene.meshes[i];
+        if (mesh.geometry->triangles.empty()) continue;
+        const std::string name = fmt::format("mesh{}", i);
+        writer.add_mesh(name, *mesh.geometry, gltf_position(scene.space, mesh.geometry->centre()),
+                        writer.add_material(mesh, name));
     }
     writer.finish("scene");
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/base64.hpp"
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "image/formats/little_endian.hpp"
@@ -157,24 +158,11 @@ const nlohmann::json& json_at(const nlohmann::json& object, const std::string& p
 
 Bytes data_uri_bytes(std::string_view uri) {
     constexpr std::string_view mark = ";base64,";
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const std::size_t start = uri.find(mark);
     if (start == std::string_view::npos) throw InputError("a data URI is not in base64");
-    Bytes bytes;
-    std::size_t window = 0;
-    unsigned bits = 0;
-    for (const char digit : uri.substr(start + mark.size())) {
-        if (digit == '=') break;
-        const std::size_t value = digits.find(digit);
-        if (value == std::string_view::npos)
-            throw InputError("a data URI holds a character that is not base64");
-        window = window << 6U | value;
-        bits += 6;
-        if (bits < 8) continue;
-        bits -= 8;
-        bytes.push_back(static_cast<std::uint8_t>(window >> bits));
-    }
-    return bytes;
+    std::optional<Bytes> bytes = from_base64(uri.substr(start + mark.size()));
+    if (!bytes) throw InputError("a data URI holds a character that is not base64");
+    return std::move(*bytes);
 }
 
 std::string percent_decoded(std::string_view uri) {
