@@ -7,9 +7,11 @@
 #include <mutex>
 #include <random>
 
+#include <algorithm>
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "core/output_guard.hpp"
+#include "core/text.hpp"
 
 namespace gt {
 namespace {
@@ -54,6 +56,22 @@ fs::path path_from_utf8(std::string_view text) { return std::u8string(text.begin
 std::string to_utf8(const fs::path& path) {
     const std::u8string text = path.generic_u8string();
     return {text.begin(), text.end()};
+}
+
+std::string extension_of(const std::filesystem::path& path) { return lower_case(to_utf8(path.extension())); }
+
+bool has_extension(const std::filesystem::path& path, std::initializer_list<std::string_view> extensions) {
+    return std::ranges::count(extensions, extension_of(path)) > 0;
+}
+
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+    std::error_code absent;
+    return equivalent(a, b, absent);
+}
+
+bool is_among(const std::filesystem::path& file, std::span<const std::filesystem::path> files) {
+    return std::ranges::any_of(files,
+                               [&](const std::filesystem::path& other) { return is_same_file(file, other); });
 }
 
 Bytes read_file(const fs::path& path) { return read_at_most<Bytes>(path, limits::file_bytes); }

@@ -18,6 +18,14 @@ using Bytes = std::vector<std::uint8_t>;
 std::filesystem::path path_from_utf8(std::string_view text);
 std::string to_utf8(const std::filesystem::path& path);
 
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+bool has_extension(const std::filesystem::path& path, std::initializer_list<std::string_view> extensions);
+
+/// False if either is missing.
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+bool is_among(const std::filesystem::path& file, std::span<const std::filesystem::path> files);
+
 Bytes read_file(const std::filesystem::path& path);
 
 /// Without its byte-order mark, if it has one.

@@ -8,8 +8,8 @@
 #include <optional>
 #include <set>
 #include <utility>
-#include <vector>
 
+#include <functional>
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/system.hpp"
@@ -29,10 +29,8 @@ public:
     bool holds(const fs::path& file) const {
         const std::optional<Stamp> stamp = stamp_of(file);
         const auto alike = stamp ? files_.find(*stamp) : files_.end();
-        return alike != files_.end() && std::ranges::any_of(alike->second, [&](const fs::path& other) {
-                   std::error_code gone;
-                   return fs::equivalent(file, other, gone);
-               });
+        return alike != files_.end() &&
+               std::ranges::any_of(alike->second, std::bind_front(is_same_file, file));
     }
 
 private:

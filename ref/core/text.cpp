@@ -38,6 +38,28 @@ std::string_view nearest_word(std::string_view word, std::span<const std::string
                             [&](std::string_view w) { return edit_distance(wanted, lower_case(w)); });
 }
 
+std::string_view trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
+    return text.substr(0, text.find_last_not_of(" \t\r") + 1);
+}
+
+std::string_view take_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    return line;
+}
+
+std::string word_list(const std::vector<std::string>& words, std::string_view conjunction, std::size_t most) {
+    std::string text;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        if (i + 1 == most && words.size() > most)
+            return fmt::format("{} and {} more", text, words.size() - i);
+        if (i > 0) text += i + 1 == words.size() ? fmt::format(" {} ", conjunction) : ", ";
+        text += words[i];
+    }
+    return text;
+}
+
 std::string grouped(std::int64_t count) {
     std::string text = std::to_string(count);
     const std::size_t sign = count < 0 ? 1 : 0;

@@ -31,7 +31,7 @@ FrameTargets::FrameTargets(const Scene& scene)
                                                  {camera.width, camera.height, format}});
         }
     }
-    if (scene.has_camera()) places_.emplace(camera.width, camera.height, GL_RGBA32F);
+    if (scene.target->shows_places) places_.emplace(camera.width, camera.height, GL_RGBA32F);
 }
 
 std::vector<Target*> FrameTargets::outputs_of(const ShaderPass& last) {

@@ -2,55 +2,25 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include "core/error.hpp"
 
 namespace gt::gl {
 
 Object::Object(Kind kind) : kind_(kind) {
-    switch (kind) {
-        case Kind::texture:
-            glGenTextures(1, &id_);
-            break;
-        case Kind::sampler:
-            glGenSamplers(1, &id_);
-            break;
-        case Kind::buffer:
-            glGenBuffers(1, &id_);
-            break;
-        case Kind::vertex_array:
-            glGenVertexArrays(1, &id_);
-            break;
-        case Kind::framebuffer:
-            glGenFramebuffers(1, &id_);
-            break;
-        case Kind::program:
-            id_ = glCreateProgram();
-            break;
+    const std::array make{glGenTextures, glGenSamplers, glGenBuffers, glGenVertexArrays, glGenFramebuffers};
+    if (kind == Kind::program) {
+        id_ = glCreateProgram();
+    } else {
+        make.at(static_cast<std::size_t>(kind))(1, &id_);
     }
 }
 
 Object::~Object() {
     if (id_ == 0) return;
-    switch (kind_) {
-        case Kind::texture:
-            glDeleteTextures(1, &id_);
-            break;
-        case Kind::sampler:
-            glDeleteSamplers(1, &id_);
-            break;
-        case Kind::buffer:
-            glDeleteBuffers(1, &id_);
-            break;
-        case Kind::vertex_array:
-            glDeleteVertexArrays(1, &id_);
-            break;
-        case Kind::framebuffer:
-            glDeleteFramebuffers(1, &id_);
-            break;
-        case Kind::program:
-            glDeleteProgram(id_);
-            break;
-    }
+    const std::array drop{glDeleteTextures, glDeleteSamplers, glDeleteBuffers, glDeleteVertexArrays,
+                          glDeleteFramebuffers};
+    kind_ == Kind::program ? glDeleteProgram(id_) : drop.at(static_cast<std::size_t>(kind_))(1, &id_);
 }
 
 int device_limit(GLenum name) {

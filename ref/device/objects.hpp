@@ -7,6 +7,7 @@
 
 namespace gt::gl {
 
+/// In the order of the tables in objects.cpp.
 enum class Kind { texture, sampler, buffer, vertex_array, framebuffer, program };
 
 /// Owns one OpenGL object. Its context must be current when it is made and when it goes.

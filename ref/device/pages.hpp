@@ -9,9 +9,14 @@
 
 namespace gt::gl {
 
+/// Opaque draws come first, and of those, draws that read the pages last: our meshes, and then users', which
+/// may leave holes through which ours show.
+enum class Turn { before_pages, our_readers, other_readers, in_order };
+
 /// A draw on the device.
 struct Uploaded {
     Draw draw;
+    Turn turn = Turn::before_pages;
     Triangles triangles;
     std::vector<std::pair<const ShaderPass*, LinkedPass>> passes;  // Those on screen.
 

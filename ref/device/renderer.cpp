@@ -21,16 +21,6 @@ int locations_of(const ShaderPass& pass) {
     return count;
 }
 
-/// Opaque draws come first, and of those, draws that read the pages last: our meshes, and then users', which
-/// may leave holes through which ours show.
-enum class Turn { before_pages, our_readers, other_readers, in_order };
-
-Turn turn_of(const Draw& draw) {
-    const ShaderPass& last = draw.passes.back();
-    if (draw.clip != nullptr || !last.state.is_opaque()) return Turn::in_order;
-    return !draw.reads_pages ? Turn::before_pages : last.ours ? Turn::our_readers : Turn::other_readers;
-}
-
 }  // namespace
 
 Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene)
@@ -41,7 +31,7 @@ Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene)
       view_({}, {}) {
     Box everything;
     for (const Draw& draw : draws_of(scene_)) {
-        upload(draw);
+        draw.passes.back().ours ? upload(draw, Turn::our_readers) : upload_users(draw);
         const Box& box = draws_.back().triangles.box();
         if (box.low.x > box.high.x) continue;
         everything.add(box.low);
@@ -55,15 +45,25 @@ Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene)
     check_errors("preparing the scene");
 }
 
-void Renderer::upload(const Draw& draw) {
-    const ShaderPass& last = draw.passes.back();
-    if (!last.ours && (epoxy_gl_version() < 43 || !context_->depth_from_zero()))
+/// Ours ask no more than OpenGL 3.3 has, and none looks at the depth of its window position.
+void Renderer::upload_users(const Draw& draw) {
+    if (epoxy_gl_version() < 43 || !context_->depth_from_zero())
         throw DeviceError("a scene's own shader needs OpenGL 4.3 with clip control, and the device is " +
                           context_->name());
+    upload(draw, Turn::other_readers);
+    for (const auto& [pass, linked] : draws_.back().passes) {
+        if (!linked.follows_view() || linked.reads_window_position() || !pass->state.is_opaque())
+            reversed_depth_ = false;
+    }
+}
+
+void Renderer::upload(const Draw& draw, Turn if_it_reads) {
+    const ShaderPass& last = draw.passes.back();
     if (frame_.places() == nullptr && !frame_.unwritten_by(last).empty() && !needs_order(scene_))
         throw InputError("the device needs all the draws of a scene to have the same outputs");
 
     Uploaded& drawn = draws_.emplace_back(scene_, draw);
+    drawn.turn = draw.in_order ? Turn::in_order : draw.reads_pages ? if_it_reads : Turn::before_pages;
     drawn.passes.reserve(draw.passes.size());
     for (const ShaderPass& pass : draw.passes) {
         if (pass.name == pages_pass && &pass != &last) continue;
@@ -73,11 +73,7 @@ void Renderer::upload(const Draw& draw) {
                 throw InputError("the device blends with a second source only in a scene of draws");
             site.place_location = locations_of(pass);
         }
-        const LinkedPass& linked = drawn.passes.emplace_back(&pass, LinkedPass(pass, site)).second;
-        note(linked);
-        if (!last.ours && (draw.clip != nullptr || pass.vertex || linked.reads_window_position() ||
-                           !pass.state.is_opaque()))
-            reversed_depth_ = false;
+        note(drawn.passes.emplace_back(&pass, LinkedPass(pass, site)).second);
     }
 }
 
@@ -111,11 +107,9 @@ double Renderer::draw(Stopwatch watch) {
     std::map<Turn, std::vector<Uploaded*>> turns;
     std::vector<Uploaded*> readers;
     for (Uploaded& drawn : draws_) {
-        // Of two opaque meshes at one depth the later drawn shows, and that should be the earlier listed.
-        const Turn turn = turn_of(drawn.draw);
-        std::vector<Uploaded*>& list = turns[turn];
-        const bool after_grid = !list.empty() && list[0]->draw.grid != nullptr;
-        list.insert(turn == Turn::in_order ? list.end() : list.begin() + (after_grid ? 1 : 0), &drawn);
+        // Of two opaque draws at one depth the later drawn shows, and that should be the earlier listed.
+        std::vector<Uploaded*>& list = turns[drawn.turn];
+        list.insert(drawn.turn == Turn::in_order ? list.end() : list.begin(), &drawn);
         if (drawn.draw.reads_pages) readers.insert(readers.begin(), &drawn);
     }
     for (Target* buffer : pages_ ? ground() : std::vector<Target*>()) buffer->clear();
@@ -124,7 +118,7 @@ double Renderer::draw(Stopwatch watch) {
     for (const Turn turn : {Turn::our_readers, Turn::other_readers}) {
         std::vector<Uploaded*> some = readers;
         std::erase_if(some, [&](const Uploaded* reader) {
-            return (turn_of(reader->draw) == Turn::our_readers) != (turn == Turn::our_readers);
+            return (reader->turn == Turn::our_readers) != (turn == Turn::our_readers);
         });
         if (pages_ && !some.empty())
             watch.time([&] { pages_->sample(some, view_, frame_.depth(), reversed_depth_, ground()); });
@@ -180,8 +174,7 @@ void Renderer::draw_pass(Uploaded& drawn, std::size_t index, const std::vector<T
     linked.use(placing_of(drawn.draw, upright));
     for (const auto& [unit, texture] : inputs) bind_unit(unit, {texture, linked.units()[unit].bound.sampler});
     const FixedStages stages(scene_, drawn.draw, pass, state, reversed_depth_);
-    const bool placed = pass.vertex || drawn.draw.clip != nullptr;
-    watch.time([&] { drawn.triangles.draw(linked.attributes(), placed ? nullptr : &view_); });
+    watch.time([&] { drawn.triangles.draw(linked.attributes(), linked.follows_view() ? &view_ : nullptr); });
 }
 
 void Renderer::draw_last_pass(Uploaded& drawn, Stopwatch& watch) {

@@ -28,7 +28,8 @@ public:
     int pages_drawn() const { return pages_drawn_; }
 
 private:
-    void upload(const Draw& draw);
+    void upload(const Draw& draw, Turn if_it_reads);
+    void upload_users(const Draw& draw);
     void note(const LinkedPass& linked);
     Uniforms placing_of(const Draw& draw, bool upright) const;
     Target& target_named(const std::string& name, TargetStorage storage);

@@ -1,6 +1,5 @@
 #include "image/normal_encoding.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>

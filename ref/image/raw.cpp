@@ -7,7 +7,6 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "image/formats/decoders.hpp"
 #include "image/formats/little_endian.hpp"
 #include "image/texels/texel_layout.hpp"
@@ -40,15 +39,12 @@ Texels grey_samples(Bytes bytes, TexelFormat format, Sample one, RawLayout layou
 
 }  // namespace
 
-bool is_raw_file(const std::filesystem::path& path) {
-    const std::string extension = lower_case(to_utf8(path.extension()));
-    return extension == ".r16" || extension == ".raw" || extension == ".r32";
-}
+bool is_raw_file(const std::filesystem::path& path) { return has_extension(path, {".r16", ".raw", ".r32"}); }
 
 Texels read_raw(const std::filesystem::path& path, RawLayout layout, int largest_side) {
     Bytes bytes = read_file(path);
     try {
-        if (lower_case(to_utf8(path.extension())) == ".r32")
+        if (extension_of(path) == ".r32")
             return grey_samples(std::move(bytes), TexelFormat::rgba32f, 1.0F, layout, largest_side);
         return grey_samples(std::move(bytes), TexelFormat::rgba16, std::uint16_t{65535}, layout,
                             largest_side);

@@ -107,7 +107,7 @@ auto naming_errors(const std::string& name, Decode decode) {
 bool is_image_file(const std::filesystem::path& path) {
     constexpr auto extensions = std::to_array<std::string_view>(
         {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".tif", ".tiff", ".exr", ".dds", ".ktx2"});
-    return std::ranges::count(extensions, lower_case(to_utf8(path.extension()))) > 0;
+    return std::ranges::count(extensions, extension_of(path)) > 0;
 }
 
 Image decode_image(ByteView bytes, const std::string& name) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "image/picture.hpp"
@@ -61,12 +62,15 @@ std::string change_summary(const ShaderChange& change) {
 /// Of those that a material writes. A built-in material's fade and light are not in an engine's G-buffer.
 std::string layers_not_judged(const Scene& scene, const Image& capture) {
     const FrameLayout layout = frame_layout(scene);
-    const bool built_in =
-        std::ranges::any_of(draws_of(scene), [](const Draw& draw) { return draw.kernel != Kernel::none; });
+    std::set<std::string_view> optional;
+    for (const Draw& draw : draws_of(scene)) {
+        for (const BuiltInLayer& layer : draw.kernel.outputs) {
+            if (layer.name == "fade" || layer.name == "lit") optional.insert(layer.name);
+        }
+    }
     std::vector<std::string> names;
     for (const FrameLayer& layer : layout.layers()) {
-        const bool expected =
-            layer.first >= geometry_channels && !(built_in && (layer.name == "fade" || layer.name == "lit"));
+        const bool expected = layer.first >= geometry_channels && !optional.contains(layer.name);
         const auto lacks = [&](const std::string& channel) { return capture.find(channel) == nullptr; };
         if (expected && std::ranges::all_of(layer.channels, lacks)) {
             names.push_back(layer.name);
@@ -94,8 +98,8 @@ bool uses_anisotropy(const ShaderPass& pass) {
 }
 
 bool uses_anisotropy(const Scene& scene) {
-    return std::ranges::any_of(draws_of(scene), [&](const Draw& draw) {
-        return (draw.kernel != Kernel::none && scene.anisotropy > 1) ||
+    return std::ranges::any_of(draws_of(scene), [](const Draw& draw) {
+        return draw.kernel.anisotropy > 1 ||
                std::ranges::any_of(draw.passes, [](const ShaderPass& pass) { return uses_anisotropy(pass); });
     });
 }

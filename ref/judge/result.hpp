@@ -19,8 +19,8 @@ std::string_view golden_state_name(GoldenState state);
 /// Where a shader's values differ from those of the approved one, by more than rounding.
 struct ShaderChange {
     std::int64_t pixels = 0;
-    FailedRegion region;  // The one that differs most in all.
-    Pixel pixel;          // Its worst.
+    Region region;  // The one that differs most in all.
+    Pixel pixel;    // Its worst.
 
     // The first variable of that pixel to differ. With no line it is a layer: no variable of both shows it.
     std::string variable;

@@ -7,6 +7,7 @@
 #include <functional>
 #include <numeric>
 
+#include "core/lists.hpp"
 #include "image/frame.hpp"
 #include "scene/draw.hpp"
 
@@ -38,19 +39,17 @@ bool holds_a_layer_of(const Subject& subject, const CaptureVerdict& verdict) {
 std::vector<Subject> shader_subjects(const Scene& scene) {
     std::vector<Subject> subjects;
     for (const Draw& draw : draws_of(scene)) {
-        if (draw.passes.empty()) continue;
-        const ShaderPass& last = draw.passes.back();
-        const std::string name =
-            last.pixel->sources.empty() ? "the shader" : last.pixel->sources.front().name;
-        auto subject = std::ranges::find(subjects, name, &Subject::name);
-        if (subject == subjects.end()) subject = subjects.insert(subject, {.name = name});
-        if (std::ranges::count(subject->objects, draw.object) == 0)
-            subject->objects.push_back(static_cast<std::size_t>(draw.object));
-        subject->has_camera = scene.has_camera();
-        if (scene.target->shows_depth && last.outputs.empty()) subject->layers.emplace_back("window_depth");
-        if (scene.target->shows_stencil && last.outputs.empty()) subject->layers.emplace_back("stencil");
-        for (const auto& [location, layer] : last.outputs) {
-            if (std::ranges::count(subject->layers, layer) == 0) subject->layers.push_back(layer);
+        for (const ShaderPass& last : draw.last_pass) {
+            const std::string name =
+                last.pixel->sources.empty() ? "the shader" : last.pixel->sources.front().name;
+            auto subject = std::ranges::find(subjects, name, &Subject::name);
+            if (subject == subjects.end())
+                subject = subjects.insert(subject, {.name = name, .if_nothing_shows = draw.if_nothing_shows});
+            add_once(subject->objects, static_cast<std::size_t>(draw.object));
+            if (scene.target->shows_depth && last.outputs.empty())
+                subject->layers.emplace_back("window_depth");
+            if (scene.target->shows_stencil && last.outputs.empty()) subject->layers.emplace_back("stencil");
+            for (const auto& [location, layer] : last.outputs) add_once(subject->layers, layer);
         }
     }
     return subjects;
@@ -128,9 +127,7 @@ std::string SubjectTally::undrawn() const {
     for (std::size_t s = 0; s < subjects_.size(); ++s) {
         if (counts_[s].pixels > 0 || subjects_[s].counts_above > 0) continue;
         return fmt::format("{} drew nothing, so it was not judged: {}", subjects_[s].name,
-                           only_sky_ && subjects_[s].has_camera
-                               ? "the camera sees only sky, and may face away or be inside the ground"
-                               : "no pixel in view shows it");
+                           only_sky_ ? subjects_[s].if_nothing_shows : not_in_view);
     }
     return {};
 }

@@ -7,7 +7,7 @@
 
 #include "image/image.hpp"
 #include "judge/verdict.hpp"
-#include "scene/scene.hpp"
+#include "scene/draw.hpp"
 
 /// A pass must mean that the user's work was judged. This says which part of a frame that work is.
 namespace gt {
@@ -26,7 +26,7 @@ struct Subject {
     /// If above 0, it need not be in view, and a smaller undecided share of its pixels is left to the others.
     double counts_above = 0;
 
-    bool has_camera = true;
+    std::string_view if_nothing_shows = sees_only_sky;
 };
 
 /// One for each of the scene's shader files. Of the objects that share one, some may be out of view.

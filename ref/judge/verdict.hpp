@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "image/image.hpp"
+#include "judge/compare/regions.hpp"
 
 /// What comes of holding a capture against its bounds. Plain data: check/judge.hpp does the work.
 namespace gt {
@@ -48,14 +49,6 @@ struct Offender {
     double high = 0;
 };
 
-/// Failing pixels that touch, and the box round them.
-struct FailedRegion {
-    Pixel corner;
-    int width = 0;
-    int height = 0;
-    std::int64_t pixels = 0;
-};
-
 struct CaptureVerdict {
     Verdict verdict = Verdict::pass;
     std::int64_t outside = 0;          // Pixels with any layer outside its bounds.
@@ -70,7 +63,7 @@ struct CaptureVerdict {
 
     // The rest is about the first layer to differ, and empty if none does.
     std::string first_layer;
-    FailedRegion worst_region;    // The largest.
+    Region worst_region;          // The largest.
     std::vector<Offender> worst;  // The worst pixel of each of the largest few regions.
 };
 

@@ -8,7 +8,6 @@
 #include "core/files.hpp"
 #include "core/find_file.hpp"
 #include "core/output_guard.hpp"
-#include "core/text.hpp"
 #include "image/raw.hpp"
 #include "image/read.hpp"
 

@@ -7,7 +7,6 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/shell.hpp"
-#include "core/text.hpp"
 #include "load/faf/map_scene.hpp"
 #include "load/scene/read_camera.hpp"
 #include "load/scene/read_light.hpp"
@@ -55,7 +54,7 @@ void check_top_level(const Setting& root) {
 
 void read_sampler(const Setting& settings, Scene& scene) {
     settings.allow({"filter", "anisotropy"});
-    scene.filter = settings["filter"].choice({"point", "bilinear", "trilinear"}, scene.filter);
+    scene.filter = settings["filter"].choice(filter_words, scene.filter);
     scene.anisotropy = settings["anisotropy"].whole(scene.anisotropy, 1, 16);
 }
 
@@ -116,9 +115,7 @@ LoadedScene load_document(DocumentNode document, const std::filesystem::path& fi
 
 LoadedScene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
     if (is_map_file(file)) return load_document({}, file, options);
-    constexpr auto shaders =
-        std::to_array<std::string_view>({".frag", ".vert", ".glsl", ".fs", ".hlsl", ".fx", ".spv", ".cso"});
-    if (std::ranges::count(shaders, lower_case(to_utf8(file.extension()))) > 0) {
+    if (has_extension(file, {".frag", ".vert", ".glsl", ".fs", ".hlsl", ".fx", ".spv", ".cso"})) {
         throw InputError(
             fmt::format("{} is a shader, and this needs a scene; `groundtruth {}` writes one around it",
                         to_utf8(file), shell_line({"init", "DIR", "--shader", to_utf8(file)})));

@@ -6,8 +6,8 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "core/toml/toml_string.hpp"
+#include "scene/api_rules.hpp"
 #include "scene/draw.hpp"
 #include "shader/compile/functions.hpp"
 #include "witness/passes.hpp"
@@ -26,8 +26,7 @@ ShaderSource function_source(const std::filesystem::path& file, std::string_view
 }
 
 std::vector<Function> functions_defined_in(const std::filesystem::path& file) {
-    const std::string extension = lower_case(to_utf8(file.extension()));
-    if (language_of(file) != Language::hlsl && extension != ".glsl" && extension != ".frag")
+    if (language_of(file) != Language::hlsl && !has_extension(file, {".glsl", ".frag"}))
         throw InputError(to_utf8(file) +
                          ": a shader's name must end in .glsl or .frag for GLSL, or .hlsl or .fx for HLSL");
     const auto names = functions_named_in(function_source(file, ""));
@@ -64,9 +63,9 @@ std::vector<Function> functions_run(const std::filesystem::path& file, const Sce
 
 void require_outputs(const Function& function, const ShaderModule& module) {
     const std::string& file = module.sources[0].name;
-    if (module.api == Api::vulkan)
+    if (rules_of(module.api).has_descriptor_sets)
         throw InputError(file + ": a built-in pass takes OpenGL's GLSL, and this is Vulkan's");
-    if (module.api == Api::opengl) return;  // Its outputs are global, and so may be another function's.
+    if (rules_of(module.api).globals_are_shared) return;  // An output may be another function's.
     const auto needed =
         std::ranges::count_if(function.outputs, [](std::size_t components) { return components > 0; });
     for (int i = 0; i < needed; ++i) {

@@ -63,13 +63,14 @@ Geometry::Geometry(const Scene& scene)
     if (scene.space == Space::faf) {  // Its axes are a mirror image of the ground axes.
         for (auto& corners : cell_corners_) std::swap(corners[1], corners[2]);
     }
-    const int cells = std::max(ground.columns - 1, 0) * (ground.rows - 1);
-    first_of_mesh_.push_back(static_cast<std::uint32_t>(2 * cells));
+    first_of_mesh_.resize(placed_.size());
+    culls_.resize(placed_.size());
+    std::size_t triangles = 0;
     for (const Draw& each : draws()) {
-        if (each.triangles == nullptr) continue;
-        culls_.push_back(each.cull);
-        first_of_mesh_.push_back(first_of_mesh_.back() +
-                                 static_cast<std::uint32_t>(each.triangles->triangles.size()));
+        triangles += 2 * std::max(each.grid->columns - 1, 0) * (each.grid->rows - 1) +
+                     each.triangles->triangles.size();
+        first_of_mesh_[each.owner + 1] = static_cast<std::uint32_t>(triangles);
+        culls_[each.owner + 1] = each.cull;
     }
 }
 
@@ -104,7 +105,7 @@ std::array<Vec3d, 3> Geometry::corners(std::uint32_t id) const {
 }
 
 void Geometry::place(int owner, std::shared_ptr<const PlacedVertices> vertices) {
-    placed_[owner + 1] = std::move(vertices);
+    placed_[owner + 1] = vertices->empty() ? nullptr : std::move(vertices);
 }
 
 std::array<std::uint32_t, 3> Geometry::vertex_indices(std::uint32_t id) const {

@@ -45,6 +45,7 @@ public:
     /// A cell's two triangles as offsets from its first vertex, wound to face up.
     const std::array<std::array<Pixel, 3>, 2>& cell_corners() const { return cell_corners_; }
 
+    /// With no vertices, the camera places it.
     void place(int owner, std::shared_ptr<const PlacedVertices> vertices);
     void draw_only(int owner) { only_ = owner; }
     bool draws(int owner) const { return !only_ || owner == *only_; }
@@ -83,8 +84,8 @@ private:
     std::array<std::array<Pixel, 3>, 2> cell_corners_;
     std::vector<std::uint32_t> first_of_mesh_;  // And one past the last.
     std::vector<std::shared_ptr<const PlacedVertices>>
-        placed_;                           // The terrain's, then each mesh's; mostly null.
-    std::vector<Cull> culls_{Cull::back};  // Likewise.
+        placed_;               // The terrain's, then each mesh's; mostly null.
+    std::vector<Cull> culls_;  // Likewise.
     std::optional<int> only_;
 };
 

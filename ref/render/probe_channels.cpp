@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "core/lists.hpp"
 #include "render/pipeline.hpp"
 #include "render/tiles.hpp"
 #include "scene/frame_layout.hpp"
@@ -18,7 +19,8 @@ public:
     void stage(std::string_view /*name*/) override {}
     void record(std::string_view name, std::span<const double> numbers, std::string_view /*space*/) override {
         for (std::size_t i = 0; i < names_.size(); ++i) {
-            if (names_[i] == name) values[i].assign(numbers.begin(), numbers.end());
+            if (std::string_view(names_[i]).substr(0, names_[i].rfind(":0")) == name)
+                values[i].assign(numbers.begin(), numbers.end());
         }
     }
 
@@ -48,7 +50,7 @@ void add_built_in_probes(const Scene& scene, const RenderOptions& options, Image
         const Cover& cover = pipeline.cover(tile);
         for (const Fragment& fragment : cover.fragments) {
             const int owner = pipeline.geometry().owner(cover.triangles[fragment.triangle].id);
-            if (pipeline.geometry().draw(owner).kernel == Kernel::none) continue;
+            if (pipeline.geometry().draw(owner).kernel.outputs.empty()) continue;
             for (std::vector<double>& values : pixel.values) values.clear();
             pipeline.shade(
                 {&fragment, 1}, [](auto, const auto&) {}, &pixel);
@@ -60,7 +62,7 @@ void add_built_in_probes(const Scene& scene, const RenderOptions& options, Image
     });
 
     for (std::size_t name = 0; name < planes.size(); ++name) {
-        if (options.probes[name] == "weight")
+        if (options.probes[name] == "weight" && contains(kernel_probes(scene), "weight"))
             planes[name].resize(max_layers, Plane(frame.pixels(), 0.0F));  // Even if all is sky.
         for (std::size_t i = 0; i < planes[name].size(); ++i) {
             frame.channels.push_back(
@@ -86,12 +88,13 @@ void add_probe_channels(const Scene& scene, RenderOptions options, Image& frame)
     std::erase_if(options.probes, is_drawn);
     if (options.probes.empty()) return;
     options.hash = false;
-    if (const std::optional<Scene> earlier = without_last_passes(scene)) {
+    const bool has_no_line =
+        std::ranges::all_of(options.probes, [](const std::string& name) { return name.ends_with(":0"); });
+    if (const std::optional<Scene> earlier = has_no_line ? std::nullopt : without_last_passes(scene)) {
         Image probed = render(*earlier, options).frame;
         const std::size_t own = frame_layout(*earlier, options.weights).channels().size();
         std::ranges::move(std::span(probed.channels).subspan(own), std::back_inserter(frame.channels));
-    } else if (std::ranges::any_of(draws_of(scene),
-                                   [](const Draw& draw) { return draw.kernel != Kernel::none; })) {
+    } else {
         add_built_in_probes(scene, options, frame);
     }
 }

@@ -24,7 +24,7 @@ struct RenderOptions {
     /// Names from a trace to add to a frame as channels "NAME.0", "NAME.1", ..., one for each number the
     /// name holds, 0 where a pixel does not compute it. "weight" gives the eight final layer weights.
     /// A shader's variable may be named NAME:LINE, for its value on that line. Bounds take those of a last
-    /// pass only.
+    /// pass only. NAME:0 is a kernel's value, even where a shader has a variable of that name.
     std::vector<std::string> probes;
 
     /// Adds a built-in terrain's layer weights to a frame or to bounds, as a layer that can be judged.

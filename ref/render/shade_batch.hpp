@@ -140,7 +140,7 @@ void shade_frame(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>& 
     Rgb<Real> lit;
     Real fade = 0.0;
     PerLayer<Real> weights;
-    if (job.draw->kernel == Kernel::mesh) {
+    if (job.draw->kernel.material != nullptr) {
         const MeshSurface<Real> mesh = mesh_material(m, static_cast<std::size_t>(job.draw->owner), in,
                                                      position, job.grids, job.readers, probe);
         const Exposure<Real> exposure{.view = towards_camera(scene.camera, world),
@@ -188,9 +188,9 @@ void give_feedback(const ShadeJob<SingleOf<Real>>& job, const Interpolator<Real>
 template <class Real>
 void shade_batch(const ShadeJob<SingleOf<Real>>& job, Shaded& shaded, const auto& probe) {
     const bool whole_material = job.pass == Pass::frame || job.pass == Pass::page_surface;
-    const std::size_t fields = !whole_material                    ? field::normal
-                               : job.draw->kernel == Kernel::mesh ? field::reach
-                                                                  : field::tangent;
+    const std::size_t fields = !whole_material                   ? field::normal
+                               : job.draw->kernel.reads_tangents ? field::reach
+                                                                 : field::tangent;
     for (std::size_t at = 0; at < job.fragments.size(); at += lane_count<Real>) {
         const std::span<const Fragment> fragments = job.fragments.subspan(at);
         const Interpolator<Real> in(fragments, job.attributes, fields, job.materials->device.float_ulps);

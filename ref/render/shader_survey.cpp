@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
 #include "core/text.hpp"
 #include "render/draw/survey.hpp"
 #include "render/pipeline.hpp"
@@ -33,6 +34,12 @@ std::vector<Uncertainty> find_uncertainties(const Scene& scene, const Tolerances
     Survey survey(scene.camera, widest);
     draw_for_survey<Interval<double>>(scene, tolerances, options, survey);
     return survey.uncertainties();
+}
+
+double ShaderCost::mean_of(const Plane& counts) const {
+    double pixels = 0;
+    for (std::size_t i = 0; i < operations.size(); ++i) pixels += operations[i] > 0 || reads[i] > 0 ? 1 : 0;
+    return std::accumulate(counts.begin(), counts.end(), 0.0) / std::max(pixels, 1.0);
 }
 
 ShaderCost shader_cost(const Scene& scene, const RenderOptions& options) {

@@ -43,6 +43,11 @@ std::vector<Uncertainty> find_uncertainties(const Scene& scene, const Tolerances
 /// is one on a single number. Both are empty if no shader draws a pixel.
 struct ShaderCost {
     Plane reads, operations;
+
+    /// Over the pixels that it draws. The same on every machine.
+    double mean_reads() const { return mean_of(reads); }
+    double mean_operations() const { return mean_of(operations); }
+    double mean_of(const Plane& counts) const;
 };
 
 ShaderCost shader_cost(const Scene& scene, const RenderOptions& options = {});

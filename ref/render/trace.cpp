@@ -1,5 +1,4 @@
 #include "render/draw/recorded.hpp"
-#include "render/frame_image.hpp"
 #include "render/pipeline.hpp"
 
 namespace gt {
@@ -27,10 +26,9 @@ private:
 };
 
 /// Gives a material graph's values their nodes, and leaves out the lines that only serve them.
-void speak_in_nodes(std::span<const ShaderPass> passes, std::vector<TraceValue>& trace) {
-    if (passes.empty() || passes.back().pixel->sources.empty()) return;
-    const SourceFile& source = passes.back().pixel->sources[0];
-    if (source.nodes.empty()) return;
+void speak_in_nodes(const ShaderModule& module, std::vector<TraceValue>& trace) {
+    if (module.sources.empty() || module.sources[0].nodes.empty()) return;
+    const SourceFile& source = module.sources[0];
     std::erase_if(trace, [&](const TraceValue& value) {
         if (value.file != source.name) return false;
         const auto line = source.nodes.find(value.line);
@@ -72,7 +70,8 @@ std::vector<TraceValue> trace_pixel(const Scene& scene, Pixel pixel) {
                 for (std::size_t c = 0; c < result.size(); ++c) result[c] = shaded.low[c][0];
             },
             &recorder);
-        speak_in_nodes(geometry.draw(geometry.owner(id)).passes, recorder.trace);
+        for (const ShaderPass& last : geometry.draw(geometry.owner(id)).last_pass)
+            speak_in_nodes(*last.pixel, recorder.trace);
     }
 
     probe.stage("result");

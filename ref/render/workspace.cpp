@@ -29,9 +29,14 @@ void Workspace::find_cover(const Drawing& drawing, std::span<const std::uint32_t
     cover.holes.clear();
     const DrawTarget& target = *drawing.geometry.scene().target;
     rasterize(tile, projection, target, cover);
-    if (std::ranges::any_of(drawing.draws, [](const ShaderDraw* draw) {
-            return draw != nullptr && (draw->may_discard() || draw->vertices().draw().clip != nullptr);
-        }))
+    const auto may_cut = [&](const ShaderDraw* draw) {
+        if (draw == nullptr) return false;
+        const auto [left, top, right, bottom] = draw->vertices().draw().clip->scissor;
+        const Rect& area = tile.rect;
+        return draw->may_discard() || area.left < left || area.top < top || area.right > right ||
+               area.bottom > bottom;
+    };
+    if (!target.depth_before.empty() || std::ranges::any_of(drawing.draws, may_cut))
         cut_holes(drawing, projection, tile);
 }
 
@@ -55,8 +60,7 @@ void Workspace::cut_holes(const Drawing& drawing, const Projection& projection, 
         const auto test = [&](const Fragment& f) {
             const ScreenTriangle& triangle = cover.triangles[f.triangle];
             const ClipVertices* clip = drawing.geometry.draw(drawing.geometry.owner(triangle.id)).clip;
-            const Hidden hidden =
-                clip == nullptr ? Hidden::no : is_hidden(*clip, target, triangle, projection, {f.x, f.y});
+            const Hidden hidden = is_hidden(*clip, target, triangle, projection, {f.x, f.y});
             if (hidden != Hidden::no) cut(f, f.triangle, hidden == Hidden::surely);
         };
         std::ranges::for_each(cover.fragments, test);

@@ -22,6 +22,16 @@ struct ApiRules {
     bool ends_in_any_order = false;  // clamp and smoothstep are defined with their ends reversed.
     bool has_es = false;             // GLSL ES goes to the driver as that.
     bool halves_are_a_hint = false;  // No device of today computes them in 16 bits.
+    bool globals_are_shared =
+        false;  // Outputs are global variables, which any function of the file may write.
+    bool has_descriptor_sets = false;
+    bool binds_registers = false;  // A resource's place is a register that the source or the compiler gives.
+
+    // Textures.
+    bool missing_colours_are_one = false;  // Of a format with one or two channels. Else they are 0.
+    bool samplers_start_at_point = false;  // With no mips, and wrapping. Else trilinear, and clamping.
+    bool incomplete_reads_zero = false;  // Even a fetch, where the sampler's filter does not suit the format.
+    bool screen_is_linear = false;       // Unless a pass says, what it writes is shown with no sRGB curve.
 
     constexpr bool clip_y_runs_down() const { return rows_run_up == clip_y_against_rows; }
 };
@@ -32,9 +42,11 @@ constexpr ApiRules rules_of(Api api) {
             return {.rows_run_up = true,
                     .clip_z_from_minus_w = true,
                     .last_vertex_provokes = true,
-                    .has_es = true};
+                    .has_es = true,
+                    .globals_are_shared = true,
+                    .incomplete_reads_zero = true};
         case Api::vulkan:
-            return {};
+            return {.has_descriptor_sets = true};
         case Api::direct3d9:
         case Api::direct3d11:
             return {.clip_y_against_rows = true,
@@ -45,7 +57,11 @@ constexpr ApiRules rules_of(Api api) {
                     .discard_keeps_helpers = true,
                     .statics_start_at_zero = true,
                     .ends_in_any_order = true,
-                    .halves_are_a_hint = api == Api::direct3d9};
+                    .halves_are_a_hint = api == Api::direct3d9,
+                    .binds_registers = true,
+                    .missing_colours_are_one = api == Api::direct3d9,
+                    .samplers_start_at_point = api == Api::direct3d9,
+                    .screen_is_linear = api == Api::direct3d9};
     }
     return {};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string_view>
 
@@ -49,6 +50,10 @@ Fault parse_fault(std::string_view name);
 
 class Faults {
 public:
+    Faults(std::initializer_list<Fault> faults = {}) {
+        for (const Fault fault : faults) add(fault);
+    }
+
     bool has(Fault fault) const { return (bits_ & bit(fault)) != 0; }
     bool empty() const { return bits_ == 0; }
     void add(Fault fault) { bits_ |= bit(fault); }

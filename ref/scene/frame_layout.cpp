@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "image/layers.hpp"
 #include "scene/draw.hpp"
 
@@ -36,12 +37,9 @@ std::vector<WrittenLayer> written_layers(const Scene& scene) {
         layer.components = std::max(layer.components, components);
     };
     for (const Draw& draw : draws_of(scene)) {
-        if (!draw.passes.empty()) {
-            for (const auto& [location, name] : draw.passes.back().outputs)
-                add(name, components_at(draw.passes.back(), location));
-        } else if (draw.kernel != Kernel::none) {
-            for (const BuiltInLayer& layer : std::span(built_in_layers).subspan(geometry_layers))
-                add(std::string(layer.name), layer.count);
+        for (const BuiltInLayer& layer : draw.kernel.outputs) add(std::string(layer.name), layer.count);
+        for (const ShaderPass& last : draw.last_pass) {
+            for (const auto& [location, name] : last.outputs) add(name, components_at(last, location));
         }
     }
     return written;
@@ -110,7 +108,7 @@ FrameLayout frame_layout(const Scene& scene, bool weights) {
     if (scene.target->shows_depth) layout.add("window_depth", {std::string(DrawTarget::depth_channel)});
     if (scene.target->shows_stencil) layout.add("stencil", {std::string(DrawTarget::stencil_channel)});
     add_spare_layers(written, layout);
-    if (weights && !kernel_layers(scene).empty() && layout.find("weight") == nullptr)
+    if (weights && contains(kernel_probes(scene), "weight") && layout.find("weight") == nullptr)
         layout.add("weight", weight_channels(), "fade");
     return layout;
 }

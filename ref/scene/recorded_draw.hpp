@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/limits.hpp"
 #include "image/image.hpp"
 #include "scene/mesh.hpp"
 
@@ -29,6 +30,7 @@ struct DrawTarget {
     std::vector<TargetStorage> storage;  // By location. The last holds for those after it.
     bool shows_depth = false;            // The frame has the channels below.
     bool shows_stencil = false;
+    bool shows_places = true;  // A device gives object, depth and position too.
 
     static constexpr std::string_view depth_channel = "window_depth.R", stencil_channel = "stencil.R";
 
@@ -57,10 +59,11 @@ struct ClipVertices {
     std::vector<double> rows;  // For each vertex: clip x, y, z and w, and then its attributes.
 
     /// x, y, width and height in pixels from the top left. Clip (-1, -1) lands on (x, y), so the height is
-    /// negative where clip y runs up.
+    /// negative where clip y runs up. With no width, it is the whole target.
     std::array<double, 4> viewport{};
-    std::array<int, 4> scissor{};  // Left, top, right and bottom, within the viewport and the frame.
-    bool inside_out = false;       // The shader is told that a front face is a back face.
+    /// Left, top, right and bottom. A scene file's lies within the viewport and the frame.
+    std::array<int, 4> scissor{0, 0, limits::image_side, limits::image_side};
+    bool inside_out = false;  // The shader is told that a front face is a back face.
 
     /// Four numbers of a vertex's row.
     std::array<double, 4> pick(std::size_t vertex, const std::array<int, 4>& from) const {

@@ -50,6 +50,8 @@ enum class StencilOperation {
 
 /// The words of scene files, in the enums' order. They are Vulkan's.
 inline constexpr auto cull_names = std::to_array<std::string_view>({"none", "back", "front"});
+inline constexpr auto address_words = std::to_array<std::string_view>({"wrap", "clamp", "mirror", "border"});
+inline constexpr auto filter_words = std::to_array<std::string_view>({"point", "bilinear", "trilinear"});
 inline constexpr auto comparison_names = std::to_array<std::string_view>(
     {"never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always"});
 inline constexpr auto blend_factor_names = std::to_array<std::string_view>(

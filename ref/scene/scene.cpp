@@ -14,27 +14,11 @@ const Mesh* first_blending_mesh(const Scene& scene) {
 }  // namespace
 
 bool fault_applies(const Scene& scene, Fault fault) {
-    const Technique& technique = scene.terrain.technique;
-    const std::vector<Draw> draws = draws_of(scene);
-    const auto runs = [&](Kernel kernel) { return std::ranges::count(draws, kernel, &Draw::kernel) > 0; };
-    const bool terrain400 = runs(Kernel::terrain400);
-    switch (fault) {
-        case Fault::biplanar_normal_not_coarsened:
-        case Fault::biplanar_implicit_gradients:
-            return terrain400 && technique.projected && scene.terrain.layers.size() > 3;
-        case Fault::mesh_normal_tangent:
-        case Fault::output_normal_tangent:
-        case Fault::normal_green_flipped:
-            return runs(Kernel::mesh);
-        case Fault::normal_not_renormalised:
-        case Fault::noise_ungated:
-        case Fault::fade_not_saturated:
-            return runs(Kernel::mesh) && pages_are_read(scene);
-        case Fault::landscape_normal_tangent:
-            return !kernel_layers(scene).empty() && pages_are_read(scene);
-        default:
-            return fault < Fault::landscape_normal_tangent ? terrain400 : pages_are_read(scene);
-    }
+    // These befall the ground buffers and the pages, whatever programs write and read them.
+    if (fault == Fault::noise_from_texture || fault >= Fault::colour_pages_empty)
+        return pages_are_read(scene);
+    return std::ranges::any_of(draws_of(scene),
+                               [&](const Draw& draw) { return draw.kernel.faults.has(fault); });
 }
 
 Faults applied_faults(const Scene& scene) {

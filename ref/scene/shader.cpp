@@ -38,4 +38,21 @@ const VaryingDeclaration* second_source(const ShaderPass& pass) {
     return found == outputs.end() ? nullptr : &*found;
 }
 
+TexturePtr with_other_curve(const TexturePtr& texture, bool new_mips) {
+    if (texture->is_constant()) return texture;
+    Texels texels = texture->texels;
+    const auto stored = static_cast<std::size_t>(std::max(texture->stored_levels, 1));
+    if (new_mips && stored < texels.levels.size()) {
+        texels.bytes.resize(texels.levels[stored].offset);
+        texels.levels.resize(stored);
+    }
+    return make_texture(texture->name, std::move(texels), !texture->srgb, texture->chain);
+}
+
+const InputBinding& ShaderPass::binding_of(const VaryingDeclaration& input) const {
+    static const InputBinding unbound;
+    const auto found = inputs.find(input.name);
+    return found == inputs.end() ? unbound : found->second;
+}
+
 }  // namespace gt

@@ -75,6 +75,8 @@ struct ShaderPass {
     std::map<std::string, SceneValue, std::less<>> scene_values;
 
     bool ours = false;  // It is a part of a built-in material, and so is not traced, linted or counted.
+
+    const InputBinding& binding_of(const VaryingDeclaration& input) const;
 };
 
 /// In drawing order; the last draws the frame. Empty for a built-in material.
@@ -95,5 +97,8 @@ const VaryingDeclaration* feeding_output(const ShaderModule& vertex, const Varyi
 /// The output that dual-source blending reads: the one of index 1, or else that at location 1. Null if the
 /// pass does not blend so, or has neither.
 const VaryingDeclaration* second_source(const ShaderPass& pass);
+
+/// With sRGB decoding switched. An engine may make the mips before it is told of the curve, or after.
+TexturePtr with_other_curve(const TexturePtr& texture, bool new_mips);
 
 }  // namespace gt

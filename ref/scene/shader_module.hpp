@@ -18,9 +18,6 @@ enum class ShaderStage { vertex, pixel };
 /// Whose conventions a shader follows.
 enum class Api { opengl, vulkan, direct3d9, direct3d11 };
 
-/// Pixel rows count from the bottom, and clip z runs from -w.
-constexpr bool is_bottom_up(Api api) { return api == Api::opengl; }
-
 enum class ScalarType { real, integer, natural, flag };
 
 /// Scalars of a SPIR-V variable or specialisation constant, counted through its members, elements and

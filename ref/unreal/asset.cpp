@@ -196,9 +196,7 @@ PackageFile package_file(const std::filesystem::path& file) {
 
 std::string Asset::engine() const { return fmt::format("{}.{}", engine_major, engine_minor); }
 
-bool is_asset_path(const std::filesystem::path& path) {
-    return lower_case(to_utf8(path.extension())) == ".uasset";
-}
+bool is_asset_path(const std::filesystem::path& path) { return extension_of(path) == ".uasset"; }
 
 Asset read_asset(const std::filesystem::path& file) { return asset_from(package_file(file), file); }
 

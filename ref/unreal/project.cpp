@@ -72,7 +72,7 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 /// The stem of the folder's first file with this extension; empty if it has none.
 std::string descriptor_in(const fs::path& folder, std::string_view extension) {
     for (const fs::path& entry : entries_of(folder))
-        if (lower_case(to_utf8(entry.extension())) == extension) return lower_case(to_utf8(entry.stem()));
+        if (extension_of(entry) == extension) return lower_case(to_utf8(entry.stem()));
     return {};
 }
 

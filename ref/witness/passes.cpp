@@ -1,5 +1,6 @@
 #include "witness/passes.hpp"
 
+#include "scene/api_rules.hpp"
 #include "scene/built_in_bindings.hpp"
 #include "scene/draw.hpp"
 #include "shader/compile/compile.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 /// These passes have row 0 at the top in any language. Vulkan's rules are OpenGL's but for that.
 ShaderModulePtr with_rows_down(const ShaderModulePtr& module) {
-    if (module->api != Api::opengl) return module;
+    if (!rules_of(module->api).rows_run_up) return module;
     const auto turned = std::make_shared<ShaderModule>(*module);
     turned->api = Api::vulkan;
     return turned;
@@ -109,18 +110,15 @@ private:
 
 void replace_kernels(Scene& scene, const Replacements& replacements, bool terrain, bool meshes) {
     KernelPasses passes(scene, replacements);
-    if (terrain && !kernel_layers(scene).empty()) scene.terrain.shader = passes.of_terrain();
-    for (const std::size_t i : kernel_meshes(scene)) {
+    if (terrain && runs(scene, "terrain_albedo")) scene.terrain.shader = passes.of_terrain();
+    for (const int i : kernel_meshes(scene)) {
         if (meshes) scene.meshes[i].shader = passes.of_mesh(scene.meshes[i]);
     }
 }
 
 }  // namespace
 
-bool runs(const Scene& scene, std::string_view function) {
-    if (function == "mesh_material") return !kernel_meshes(scene).empty();
-    return !kernel_layers(scene).empty() && (function != "page_writer" || pages_are_read(scene));
-}
+bool runs(const Scene& scene, std::string_view function) { return !owners_running(scene, function).empty(); }
 
 void replace_functions(Scene& scene, const Replacements& replacements) {
     const std::size_t of_meshes = replacements.count("mesh_material");

@@ -13,4 +13,8 @@ add_test(NAME Layout.ASkipNeedsAReason
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/skipped_tests ${CMAKE_COMMAND} ${CMAKE_CTEST_COMMAND})
 add_test(NAME Layout.FilesGoThroughTheGuard
          COMMAND ${CMAKE_COMMAND} "-DREF=${PROJECT_SOURCE_DIR}/ref" -P ${CMAKE_CURRENT_SOURCE_DIR}/files_go_through_the_guard.cmake)
-set_tests_properties(Layout.FilesGoThroughTheGuard Layout.IncludesRunOneWay Layout.ASkipNeedsAReason Layout.TypesHaveOneName PROPERTIES LABELS layout)
+add_test(NAME Layout.FewLinesAskTheKind
+         COMMAND ${CMAKE_COMMAND} "-DREF=${PROJECT_SOURCE_DIR}/ref" -DMOST=15
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/few_lines_ask_the_kind.cmake)
+set_tests_properties(Layout.FilesGoThroughTheGuard Layout.IncludesRunOneWay Layout.ASkipNeedsAReason Layout.TypesHaveOneName
+                     Layout.FewLinesAskTheKind PROPERTIES LABELS layout)

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,10 @@ struct Context {
 
     /// With the files of --shader in place. Prints the notes that they add.
     LoadedScene with_shaders(LoadedScene loaded, const std::vector<std::filesystem::path>& files) const;
+
+    /// Prints those of its notes that have not been printed.
+    void note_news(const LoadedScene& loaded) const;
+    mutable std::set<std::string> noted;
 };
 
 /// A line on standard error, after "note: ".

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include "app/cli/context.hpp"
@@ -11,17 +10,20 @@ LoadOptions Context::load_options() const { return {.overrides = overrides, .gam
 
 LoadedScene Context::load(const std::filesystem::path& file) const {
     LoadedScene loaded = load_scene(file, load_options());
-    for (const std::string& text : loaded.notes) note(fmt::format("{}: {}", loaded.scene.name, text));
+    note_news(loaded);
     return loaded;
 }
 
 LoadedScene Context::with_shaders(LoadedScene loaded, const std::vector<std::filesystem::path>& files) const {
-    const std::vector<std::string> known = loaded.notes;
     loaded = gt::with_shaders(std::move(loaded), files, load_options());
-    for (const std::string& text : loaded.notes) {
-        if (std::ranges::count(known, text) == 0) note(fmt::format("{}: {}", loaded.scene.name, text));
-    }
+    note_news(loaded);
     return loaded;
+}
+
+void Context::note_news(const LoadedScene& loaded) const {
+    for (const std::string& text : loaded.notes) {
+        if (const auto [line, is_new] = noted.insert(loaded.scene.name + ": " + text); is_new) note(*line);
+    }
 }
 
 }  // namespace gt::cli

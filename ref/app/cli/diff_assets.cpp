@@ -1,4 +1,4 @@
-#include "app/cli/diff_assets.hpp"
+#include "app/cli/diff_parts.hpp"
 
 #include <fmt/core.h>
 
@@ -27,24 +27,13 @@ unreal::Asset comparable_asset(const std::filesystem::path& file) {
     return asset;
 }
 
-template <class Item>
-std::vector<PartMatch> match_by(const std::vector<Item>& before, const std::vector<Item>& after,
-                                std::string Item::*key) {
-    const auto keys = [&](const std::vector<Item>& items) {
-        std::vector<std::string> list;
-        list.reserve(items.size());
-        for (const Item& item : items) list.push_back(item.*key);
-        return list;
-    };
-    return match_parts(keys(before), keys(after));
-}
-
 /// A part that one side lacks has no name there.
 Part compare_asset_parts(const unreal::AssetPart& before, const unreal::AssetPart& after) {
     const unreal::AssetPart& latest = after.name.empty() ? before : after;
     Part part{.name = latest.name, .title = latest.title, .reaches_pixels = false};
     const unreal::Fact none;
-    for (const auto& [old_index, new_index] : match_by(before.facts, after.facts, &unreal::Fact::subject)) {
+    for (const auto& [old_index, new_index] :
+         match_parts(before.facts, after.facts, &unreal::Fact::subject)) {
         const unreal::Fact& was = old_index ? before.facts[*old_index] : none;
         const unreal::Fact& is = new_index ? after.facts[*new_index] : none;
         if (was.text == is.text) continue;
@@ -94,7 +83,7 @@ PictureChange drawn_in_scene(const std::filesystem::path& scene, const unreal::A
 }  // namespace
 
 PartsDiff diff_assets(const PartsRequest& request, const Context& context) {
-    if (!request.preludes.empty() || !request.includes.empty() || !request.defines.empty())
+    if (request.hints.adds_text())
         throw InputError("--prelude, --include and --define are for shader text, not for Unreal assets");
     const unreal::Asset old_asset = comparable_asset(request.old_file);
     const unreal::Asset new_asset = comparable_asset(request.new_file);
@@ -106,7 +95,7 @@ PartsDiff diff_assets(const PartsRequest& request, const Context& context) {
 
     PartsDiff diff{.noun = new_asset.graph.nodes.empty() ? "part" : "node"};
     const unreal::AssetPart none;
-    for (const auto& [old_index, new_index] : match_by(before, after, &unreal::AssetPart::name)) {
+    for (const auto& [old_index, new_index] : match_parts(before, after, &unreal::AssetPart::name)) {
         Part& part = diff.parts.emplace_back(
             compare_asset_parts(old_index ? before[*old_index] : none, new_index ? after[*new_index] : none));
         const bool is_live =

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "app/cli/diff_assets.hpp"
-#include "app/cli/diff_shaders.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "exchange/import/dumped_frame.hpp"
@@ -15,8 +13,7 @@ namespace gt::cli {
 namespace {
 
 PartsDiff diff_captured_frames(const PartsRequest& request, const Context& context) {
-    if (!request.scene.empty() || !request.preludes.empty() || !request.includes.empty() ||
-        !request.defines.empty())
+    if (!request.scene.empty() || request.hints.adds_text())
         throw InputError(
             "--scene, --prelude, --include and --define are for materials and shaders, not frames");
     return diff_frames(request.old_file, request.new_file, context.simd, progress("draws"));
@@ -28,21 +25,17 @@ struct KindOfParts {
     PartsDiff (*compare)(const PartsRequest& request, const Context& context);
 };
 
-const std::vector<KindOfParts>& kinds_of_parts() {
-    static const std::vector<KindOfParts> kinds{
-        {"an Unreal asset", unreal::is_asset_path, diff_assets},
-        {"a shader", is_shader_file, diff_shaders},
-        {"a captured frame", is_captured_frame, diff_captured_frames},
-    };
-    return kinds;
-}
+constexpr std::array<KindOfParts, 3> kinds_of_parts{
+    {{"an Unreal asset", unreal::is_asset_path, diff_assets},
+     {"a shader", is_shader_file, diff_shaders},
+     {"a captured frame", is_captured_frame, diff_captured_frames}}};
 
 }  // namespace
 
 bool is_no_file(const std::filesystem::path& file) { return file == "/dev/null" || file == "nul"; }
 
 std::optional<PartsDiff> diff_parts(const PartsRequest& request, const Context& context) {
-    for (const KindOfParts& kind : kinds_of_parts()) {
+    for (const KindOfParts& kind : kinds_of_parts) {
         const bool is_old = kind.holds(request.old_file);
         const bool is_new = kind.holds(request.new_file);
         if (!is_old && !is_new) continue;

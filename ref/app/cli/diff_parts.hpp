@@ -7,6 +7,7 @@
 
 #include "app/cli/context.hpp"
 #include "judge/compare/parts.hpp"
+#include "load/shader/starter_scene.hpp"
 
 namespace gt::cli {
 
@@ -14,10 +15,7 @@ namespace gt::cli {
 struct PartsRequest {
     std::filesystem::path old_file, new_file;
     std::filesystem::path scene;  // To draw both in; may be empty.
-
-    // For shader text.
-    std::vector<std::filesystem::path> preludes, includes;
-    std::vector<std::string> defines;
+    ShaderHints hints;            // For shader text.
 };
 
 /// What git gives for the missing side of a file that was added or removed.
@@ -25,5 +23,11 @@ bool is_no_file(const std::filesystem::path& file);
 
 /// Compares two materials, effects or frames. None if the files are of no such kind.
 std::optional<PartsDiff> diff_parts(const PartsRequest& request, const Context& context);
+
+/// Two packages' own nodes, parameters and settings. It reads no other asset, unless it draws them.
+PartsDiff diff_assets(const PartsRequest& request, const Context& context);
+
+/// Two effects or shader files, technique by technique.
+PartsDiff diff_shaders(const PartsRequest& request, const Context& context);
 
 }  // namespace gt::cli

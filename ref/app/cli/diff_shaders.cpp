@@ -1,10 +1,9 @@
-#include "app/cli/diff_shaders.hpp"
+#include "app/cli/diff_parts.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "app/cli/bench_cost.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -12,14 +11,15 @@
 #include "judge/suite.hpp"
 #include "load/load_scene.hpp"
 #include "render/render.hpp"
+#include "render/shader_survey.hpp"
 
 namespace gt::cli {
 namespace {
 
 /// Git gives a file's old version in a folder of its own, so that one also looks beside the new.
 ShaderHints hints_for(const PartsRequest& request, const std::filesystem::path& file) {
-    ShaderHints hints{
-        .file = file, .defines = request.defines, .include = request.includes, .prelude = request.preludes};
+    ShaderHints hints = request.hints;
+    hints.file = file;
     if (file != request.new_file && !is_no_file(request.new_file))
         hints.include.push_back(absolute(request.new_file).parent_path());
     return hints;
@@ -28,17 +28,13 @@ ShaderHints hints_for(const PartsRequest& request, const std::filesystem::path& 
 /// A map is drawn as `init` would have it; in a scene, the file takes the place of its shader.
 Scene scene_drawn_by(ShaderHints hints, const std::filesystem::path& scene, const Context& context) {
     LoadOptions options = context.load_options();
-    if (lower_case(to_utf8(scene.extension())) == ".scmap") {
+    if (extension_of(scene) == ".scmap") {
         hints.map = scene;
         return parse_scene(starter_scene(hints, "."), scene.filename(), options).scene;
     }
     options.swap = ShaderSwap{hints.file, hints.defines};
     LoadedScene loaded = load_scene(scene, options);
-    const bool drawn = std::ranges::any_of(loaded.files, [&](const auto& file) {
-        std::error_code error;
-        return equivalent(file, hints.file, error);
-    });
-    if (!drawn)
+    if (!is_among(hints.file, loaded.files))
         throw InputError(
             fmt::format("{} has no shader that {} could replace; give a scene with a [terrain.shader] or a "
                         "[mesh.shader], or a map",
@@ -52,10 +48,10 @@ PictureChange drawn_change(const PartsRequest& request, const std::filesystem::p
     const Scene after = scene_drawn_by(hints_for(request, request.new_file), scene, context);
     PictureChange change = picture_change(render(before, {.simd = context.simd}).frame,
                                           render(after, {.simd = context.simd}).frame);
-    const BenchCost was = cost_of({.scene = before}, context.simd).value_or(BenchCost{});
-    const BenchCost is = cost_of({.scene = after}, context.simd).value_or(BenchCost{});
-    change.figures = {{"texture_reads", was.texture_reads, is.texture_reads},
-                      {"operations", was.operations, is.operations}};
+    const ShaderCost was = shader_cost(before, {.simd = context.simd});
+    const ShaderCost is = shader_cost(after, {.simd = context.simd});
+    change.figures = {{"texture_reads", was.mean_reads(), is.mean_reads()},
+                      {"operations", was.mean_operations(), is.mean_operations()}};
     return change;
 }
 

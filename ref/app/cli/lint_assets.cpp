@@ -22,11 +22,6 @@ struct LintedAsset {
     wiring::Verdict verdict;
 };
 
-bool has_extension(const std::filesystem::path& file, std::string_view one, std::string_view other) {
-    const std::string extension = lower_case(to_utf8(file.extension()));
-    return extension == one || extension == other;
-}
-
 void lint_asset(unreal::Project& project, wiring::Linter& linter, LintedAsset& linted) {
     using unreal::AssetKind;
     try {
@@ -134,7 +129,7 @@ void print_assets(const std::vector<LintedAsset>& all, const Context& context) {
     if (errors > most_errors)
         print_error(fmt::format("and {} more; --json lists them all", grouped(errors - most_errors)));
     for (const auto& [text, files] : notes.groups)
-        note(fmt::format("{}: {}", wiring::listed(files, 2), text));
+        note(fmt::format("{}: {}", word_list(files, "and", 2), text));
     for (const auto& [text, files] : findings.groups) {
         context.say(text);
         for (const std::string& file : files) context.say("  asset: " + file);
@@ -158,7 +153,7 @@ void AssetRequest::take_from(std::vector<std::filesystem::path>& paths) {
             named.push_back(path);
             return true;
         }
-        if (!is_folder && !has_extension(path, ".uproject", ".uplugin")) return false;
+        if (!is_folder && !has_extension(path, {".uproject", ".uplugin"})) return false;
         if (!is_folder && !std::filesystem::exists(path, error))
             throw InputError(fmt::format("{}: no such file", to_utf8(path)));
         const std::filesystem::path folder = is_folder                ? path
@@ -170,9 +165,10 @@ void AssetRequest::take_from(std::vector<std::filesystem::path>& paths) {
                                          to_utf8(path)));
         for (const std::filesystem::path& file : files) found.push_back(file.lexically_normal());
         if (files.empty() || !is_folder) return !is_folder;
-        return std::ranges::none_of(
-            std::filesystem::directory_iterator(folder, error),
-            [](const auto& entry) { return has_extension(entry.path(), ".toml", ".scmap"); });
+        return std::ranges::none_of(std::filesystem::directory_iterator(folder, error),
+                                    [](const auto& entry) {
+                                        return has_extension(entry.path(), {".toml", ".scmap"});
+                                    });
     });
 }
 

@@ -47,7 +47,7 @@ pugi::xml_node add_element(pugi::xml_node parent, const char* name, const std::s
 std::string svg_number(double value) { return fmt::format("{:.1f}", value); }
 
 Estimate plotted_cost(const BenchEntry& entry) {
-    const double operations = entry.cost ? entry.cost->operations : 0;
+    const double operations = entry.cost ? entry.cost->mean_operations() : 0;
     return entry.timing ? entry.timing->milliseconds : Estimate{operations, operations, operations};
 }
 
@@ -133,8 +133,8 @@ std::map<std::string, Bytes> add_pictures(pugi::xml_node body, const BenchResult
     for (const BenchEntry& entry : result.entries) {
         most_flip = std::max(most_flip, std::ranges::max(entry.flip_by_pixel));
         if (!entry.cost) continue;
-        most_reads = std::max(most_reads, std::ranges::max(entry.cost->reads_by_pixel));
-        most_operations = std::max(most_operations, std::ranges::max(entry.cost->operations_by_pixel));
+        most_reads = std::max(most_reads, std::ranges::max(entry.cost->reads));
+        most_operations = std::max(most_operations, std::ranges::max(entry.cost->operations));
     }
     int number = 0;
     for (const BenchEntry& entry : result.entries) {
@@ -155,8 +155,8 @@ std::map<std::string, Bytes> add_pictures(pugi::xml_node body, const BenchResult
         };
         add("picture", entry.picture, "The picture");
         if (entry.cost) {
-            add_heat("reads", entry.cost->reads_by_pixel, most_reads, "Texture reads");
-            add_heat("operations", entry.cost->operations_by_pixel, most_operations, "Operations");
+            add_heat("reads", entry.cost->reads, most_reads, "Texture reads");
+            add_heat("operations", entry.cost->operations, most_operations, "Operations");
         }
         if (number > 1)
             add_heat("difference", entry.flip_by_pixel, most_flip, "Difference from the first, as FLIP");

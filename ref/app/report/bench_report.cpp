@@ -39,8 +39,8 @@ std::vector<std::vector<std::string>> bench_rows(const BenchResult& result) {
         const bool compared = rows.size() > 1;
         rows.push_back(
             {entry.name, entry.timing ? fmt::format("{:.3f}", entry.timing->milliseconds.median) : "-",
-             entry.cost ? fmt::format("{:.1f}", entry.cost->texture_reads) : "-",
-             entry.cost ? fmt::format("{:.0f}", entry.cost->operations) : "-", grouped(entry.outside),
+             entry.cost ? fmt::format("{:.1f}", entry.cost->mean_reads()) : "-",
+             entry.cost ? fmt::format("{:.0f}", entry.cost->mean_operations()) : "-", grouped(entry.outside),
              fmt::format("{:.4f}", entry.flip), entry.timing && compared ? ratio_text(*entry.timing) : "-"});
     }
     return rows;
@@ -102,8 +102,8 @@ std::string bench_json(const BenchResult& result) {
              {"defines", entry.defines},
              {"milliseconds", entry.timing ? estimate_json(entry.timing->milliseconds) : Json()},
              {"ratio", entry.timing ? estimate_json(entry.timing->ratio) : Json()},
-             {"texture_reads", entry.cost ? Json(entry.cost->texture_reads) : Json()},
-             {"operations", entry.cost ? Json(entry.cost->operations) : Json()},
+             {"texture_reads", entry.cost ? Json(entry.cost->mean_reads()) : Json()},
+             {"operations", entry.cost ? Json(entry.cost->mean_operations()) : Json()},
              {"slots", entry.slots ? Json(*entry.slots) : Json()},
              {"outside", entry.outside},
              {"flip", entry.flip},

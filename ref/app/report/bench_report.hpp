@@ -9,23 +9,17 @@
 #include "image/image.hpp"
 #include "judge/race.hpp"
 #include "judge/verdict.hpp"
+#include "render/shader_survey.hpp"
 
 /// What `bench` found, in each of its forms.
 namespace gt {
-
-/// Executed for each pixel that a user's shader draws, on average. The same on every machine.
-struct BenchCost {
-    double texture_reads = 0;
-    double operations = 0;
-    Plane reads_by_pixel, operations_by_pixel;
-};
 
 struct BenchEntry {
     std::string name;
     std::string file;  // Empty for a built-in technique.
     std::vector<std::string> defines;
-    std::optional<Timing> timing;   // None without a device.
-    std::optional<BenchCost> cost;  // None for a built-in material.
+    std::optional<Timing> timing;    // None without a device.
+    std::optional<ShaderCost> cost;  // None if no user's shader, or surface function of ours, draws.
 
     std::optional<int> slots;  // Of Direct3D bytecode.
 

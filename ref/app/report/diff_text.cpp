@@ -45,8 +45,7 @@ void add_layer_lines(const LayerDiff& layer, std::vector<std::string>& lines) {
                         grouped(layer.in_a.infinite), grouped(layer.in_b.nan), grouped(layer.in_b.infinite)));
     }
     if (const auto& region = layer.worst_region) {
-        add("worst region is " +
-            region_text({region->corner, region->width, region->height, region->pixels}));
+        add("worst region is " + region_text(*region));
     }
     if (!layer.explanation.mistakes.empty()) add(mistake_text(layer.explanation));
     if (std::ranges::any_of(layer.explanation.mistakes,

@@ -30,12 +30,12 @@ std::string markdown_literal(std::string_view text) {
 std::string markdown_summary(const SuiteResult& suite) {
     std::string problems;
     std::string details;
-    std::string passes;
+    std::string passed;
     std::string notes;  // Of passes; the details hold the others'.
     for (const Verdict verdict : {Verdict::fail, Verdict::inconclusive, Verdict::pass}) {
         for (const SceneResult& scene : suite.scenes) {
             if (scene.verdict != verdict) continue;
-            (verdict == Verdict::pass ? passes : problems) +=
+            (verdict == Verdict::pass ? passed : problems) +=
                 fmt::format("| {} | {} | {} |\n", markdown_literal(scene.name), status_word(scene),
                             markdown_literal(scene.summary));
             if (verdict != Verdict::pass) {
@@ -55,8 +55,8 @@ std::string markdown_summary(const SuiteResult& suite) {
                             details);
     }
     if (!notes.empty()) text += "\n" + notes;
-    if (!passes.empty())
-        text += fmt::format("\n<details><summary>Passed</summary>\n{}{}\n</details>\n", head, passes);
+    if (!passed.empty())
+        text += fmt::format("\n<details><summary>Passed</summary>\n{}{}\n</details>\n", head, passed);
     return valid_utf8(text);
 }
 

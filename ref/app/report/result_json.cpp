@@ -49,7 +49,7 @@ void describe(auto& key, Offender& offender) {
     key("high", offender.high);
 }
 
-void describe(auto& key, FailedRegion& region) {
+void describe(auto& key, Region& region) {
     describe(key, region.corner);
     key("width", region.width);
     key("height", region.height);

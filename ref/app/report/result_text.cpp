@@ -60,7 +60,7 @@ std::string layer_error_text(const LayerError& error) {
                        error.max, in_degrees(error.layer) ? " degrees" : "");
 }
 
-std::string region_text(const FailedRegion& region) {
+std::string region_text(const Region& region) {
     return fmt::format("{} within {} x {} from {},{}", counted(region.pixels, "pixel"), region.width,
                        region.height, region.corner.x, region.corner.y);
 }

@@ -16,7 +16,7 @@ std::string_view status_word(const SceneResult& scene);
 std::string layer_error_text(const LayerError& error);
 
 /// "12 pixels within 9 x 2 from 34,18"
-std::string region_text(const FailedRegion& region);
+std::string region_text(const Region& region);
 
 /// "splat.frag:12: weight is 0.4 at pixel 3,7, and was 0.5"
 std::string shader_change_text(const ShaderChange& change);

@@ -48,7 +48,7 @@ std::vector<fs::path> find_results(const std::vector<fs::path>& paths) {
              fs::exists(path / result_file_name) ? std::vector{path} : folder_entries(path)) {
             if (fs::exists(entry / result_file_name)) {
                 files.push_back(entry / result_file_name);
-            } else if (lower_case(to_utf8(entry.extension())) == ".json") {
+            } else if (extension_of(entry) == ".json") {
                 files.push_back(entry);
             }
         }

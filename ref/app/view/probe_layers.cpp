@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "app/report/page_json.hpp"
-#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -67,12 +66,6 @@ void take_projections(Image& frame, Image& probes) {
 }
 
 }  // namespace
-
-std::vector<std::string> viewer_probes(const Scene& scene) {
-    // A user's variable of one of these names is not a built-in material's value.
-    if (kernel_layers(scene).empty()) return {"page", "page_level"};
-    return {"weight", "projection_weight", "page", "page_level"};
-}
 
 Image take_probes(const Scene& scene, Image& frame) {
     Image probes{frame.width, frame.height};

@@ -15,9 +15,6 @@ struct ProbeLayer {
     std::string style;  // For web/paint.js.
 };
 
-/// For RenderOptions::probes.
-std::vector<std::string> viewer_probes(const Scene& scene);
-
 /// Takes the probes' channels out of `frame`, which keeps the scene's own. Those that say nothing of this
 /// scene are dropped, page and level become -1 where no page is read, and projections 0 where no
 /// layer that uses them has weight.

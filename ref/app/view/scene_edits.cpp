@@ -68,8 +68,7 @@ std::vector<Editable> editables(const Scene& scene) {
     std::vector<Editable> all;
     for (const Draw& draw : draws_of(scene)) {
         const std::span<const ShaderPass> passes = draw.passes;
-        if (std::ranges::any_of(passes, &ShaderPass::ours))
-            continue;  // No table of the scene sets its uniforms.
+        if (draw.table.empty()) continue;  // No table of the scene sets its uniforms.
         for (std::size_t index = 0; index < passes.size(); ++index) {
             for (const ShaderModulePtr& stage : {passes[index].vertex, passes[index].pixel}) {
                 if (stage) add_editables(passes[index], *stage, draw, index, all);
@@ -103,7 +102,7 @@ void edit_uniform(Scene& scene, const Editable& uniform, const Json& list) {
 }
 
 void edit_camera(Scene& scene, const Json& pose) {
-    if (!scene.has_camera()) throw InputError("a scene of draws has no camera to move");
+    if (camera_json(scene).is_null()) throw InputError("a scene of draws has no camera to move");
     const auto point = [&](const char* key) {
         const std::vector<double> p = edited_numbers(pose.value(key, Json()), 3, key);
         return Vec3d{p[0], p[1], p[2]};
@@ -132,8 +131,8 @@ Json uniforms_json(const Scene& scene) {
         Json json{{"id", uniform.id},
                   {"name", declared.name},
                   {"table", uniform.draw.table},
-                  {"mesh", uniform.draw.grid != nullptr ? Json() : Json(uniform.draw.name)},
-                  {"entry", uniform.draw.grid != nullptr ? 0 : uniform.draw.object - first_mesh_object},
+                  {"mesh", uniform.draw.name.empty() ? Json() : Json(uniform.draw.name)},
+                  {"entry", uniform.draw.entry},
                   {"shape", {declared.elements, declared.rows, declared.columns}},
                   {"flag", declared.type == ScalarType::flag},
                   {"whole", declared.type != ScalarType::real},

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "core/toml/document.hpp"
 
 namespace gt {
@@ -54,7 +53,7 @@ Json uniform_table(const DocumentNode& entry) {
 
 Json uniform_tables(const std::filesystem::path& scene) {
     Json tables = Json::object();
-    if (lower_case(to_utf8(scene.extension())) == ".scmap") return tables;
+    if (extension_of(scene) == ".scmap") return tables;
     const DocumentNode root = parse_document(read_text(scene), to_utf8(scene));
     for (const char* key : {"terrain", "mesh", "draw"}) {
         const DocumentNode* entries = child_named(&root, key);

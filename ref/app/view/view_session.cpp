@@ -7,7 +7,6 @@
 #include "app/view/scene_edits.hpp"
 #include "app/view/uniform_tables.hpp"
 #include "app/view/viewed_materials.hpp"
-#include "core/error.hpp"
 #include "core/error_message.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
@@ -15,7 +14,6 @@
 #include "explain/diagnose/advice.hpp"
 #include "judge/profile.hpp"
 #include "load/with_shaders.hpp"
-#include "scene/frame_layout.hpp"
 #include "unreal/asset.hpp"
 
 namespace gt {

@@ -13,6 +13,7 @@
 #include "core/error.hpp"
 #include "explain/diagnose/pixel_story.hpp"
 #include "judge/golden/scene_picture.hpp"
+#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -64,7 +65,7 @@ ViewedFrame::ViewedFrame(const ViewedInput& input, Variant variant)
 }
 
 ViewedFrame::Drawn ViewedFrame::draw(const Scene& scene) const {
-    Rendered rendered = render(scene, {.simd = input_.simd, .probes = viewer_probes(scene), .hash = true});
+    Rendered rendered = render(scene, {.simd = input_.simd, .probes = kernel_probes(scene), .hash = true});
     Drawn drawn{.frame = std::move(rendered.frame), .hash = rendered.exact_hash};
     drawn.probes = take_probes(scene, drawn.frame);
     if (capture_ != nullptr && holds_weights(*capture_))

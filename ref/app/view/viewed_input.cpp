@@ -16,15 +16,9 @@ namespace {
 /// SPIR-V may name any file as its source, so only one that the scene itself read is read again.
 void read_again(ViewedSource& source, const LoadedScene& loaded) {
     const std::filesystem::path path = path_from_utf8(source.name);
-    const auto is_it = [&](const std::filesystem::path& file) {
-        std::error_code absent;
-        return std::filesystem::equivalent(file, path, absent);
-    };
-    if (source.text.empty() || unreal::is_asset_path(path) || std::ranges::none_of(loaded.files, is_it))
-        return;
+    if (source.text.empty() || unreal::is_asset_path(path) || !is_among(path, loaded.files)) return;
     try {
         std::string text = read_text(path);
-        if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
         std::erase(text, '\r');
         source.stale = text != source.text;
         source.text = std::move(text);
@@ -36,7 +30,7 @@ void read_again(ViewedSource& source, const LoadedScene& loaded) {
 void add_sources(std::span<const ShaderPass> passes, std::vector<ViewedSource>& all) {
     for (std::size_t n = passes.size(); n-- > 0;) {  // The page opens the first: the last pass's.
         for (const ShaderModulePtr& stage : {passes[n].pixel, passes[n].vertex}) {
-            if (!stage || passes[n].ours) continue;
+            if (!stage) continue;
             for (const SourceFile& file : stage->sources) {
                 if (std::ranges::count(all, file.name, &ViewedSource::name) == 0)
                     all.push_back({file.name, file.text});
@@ -49,7 +43,7 @@ void add_sources(std::span<const ShaderPass> passes, std::vector<ViewedSource>& 
 
 std::vector<ViewedSource> ViewedInput::sources(bool from_disk) const {
     std::vector<ViewedSource> all;
-    for (const Draw& draw : draws_of(loaded.scene)) add_sources(draw.passes, all);
+    for (const Draw& draw : draws_of(loaded.scene)) add_sources(draw.user_passes, all);
     for (ViewedSource& source : all) {
         if (from_disk) read_again(source, loaded);
     }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "app/report/graph_json.hpp"
 #include "core/error.hpp"

@@ -7,7 +7,6 @@
 #include <charconv>
 #include <optional>
 #include <set>
-#include <sstream>
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
@@ -111,11 +110,6 @@ DocumentNode from_toml(const toml::node& value, const std::string& source, bool 
     return node;
 }
 
-std::string_view without_blanks(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 DocumentNode override_value(std::string_view text, const std::string& source, Keys keys) {
     const std::string toml = fmt::format("value = {}", text);
     check_dotted_keys(toml, source);
@@ -207,7 +201,7 @@ DocumentNode parse_document(std::string_view toml, const std::string& file) {
 void apply_override(DocumentNode& root, std::string_view assignment) {
     const std::string source = fmt::format("--set {}", assignment);
     const std::size_t equals = assignment.find('=');
-    std::string_view key = without_blanks(assignment.substr(0, equals));
+    std::string_view key = trimmed(assignment.substr(0, equals));
     if (equals == std::string_view::npos || key.empty() || list_index(key.substr(0, key.find('.')))) {
         fail_at(source, 0, "expected KEY=VALUE, as in camera.size=[1920,1080]");
     }
@@ -227,7 +221,7 @@ void apply_override(DocumentNode& root, std::string_view assignment) {
         key.remove_prefix(std::min(end + 1, key.size()));
     }
     if (node == &root) fail_at(source, 0, "the key is empty");
-    DocumentNode value = override_value(without_blanks(assignment.substr(equals + 1)), source, keys);
+    DocumentNode value = override_value(trimmed(assignment.substr(equals + 1)), source, keys);
     value.key = node->key;
     *node = std::move(value);
 }

@@ -1,6 +1,6 @@
 #include "core/toml/setting.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -29,12 +29,6 @@ std::string spell_node(const DocumentNode& node) {
         inside += spell_node(child);
     }
     return table ? fmt::format("{{ {} }}", inside) : fmt::format("[{}]", inside);
-}
-
-std::string listed_words(std::span<const std::string_view> words) {
-    std::string list;
-    for (const std::string_view word : words) list += fmt::format("{}{}", list.empty() ? "" : ", ", word);
-    return list;
 }
 
 }  // namespace
@@ -89,12 +83,12 @@ std::vector<Setting> Setting::children() const {
 
 void Setting::allow(std::span<const std::string_view> keys) const {
     if (node_ == nullptr) return;
-    if (!is(ValueKind::table)) refuse(fmt::format("a table with some of the keys {}", listed_words(keys)));
+    if (!is(ValueKind::table)) refuse(fmt::format("a table with some of the keys {}", fmt::join(keys, ", ")));
     for (const DocumentNode& entry : node_->children) {
         if (std::ranges::find(keys, entry.key) != keys.end()) continue;
         child(&entry, entry.key)
             .fail(fmt::format("is an unknown key; did you mean {}? Known here: {}",
-                              nearest_word(entry.key, keys), listed_words(keys)));
+                              nearest_word(entry.key, keys), fmt::join(keys, ", ")));
     }
 }
 
@@ -190,10 +184,10 @@ Rgb<double> Setting::colour(Rgb<double> fallback) const {
 
 std::size_t Setting::choice(std::span<const std::string_view> words, std::size_t fallback) const {
     if (node_ == nullptr) return fallback;
-    if (!is(ValueKind::text)) refuse(fmt::format("one of {}", listed_words(words)));
+    if (!is(ValueKind::text)) refuse(fmt::format("one of {}", fmt::join(words, ", ")));
     const auto found = std::ranges::find(words, canonical_key(node_->text), canonical_key);
     if (found == words.end()) {
-        refuse(fmt::format("one of {}. Did you mean {}?", listed_words(words),
+        refuse(fmt::format("one of {}. Did you mean {}?", fmt::join(words, ", "),
                            nearest_word(node_->text, words)));
     }
     return static_cast<std::size_t>(found - words.begin());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
@@ -63,6 +64,11 @@ public:
 
     /// The index of the value among `words`, in any letter case.
     std::size_t choice(std::span<const std::string_view> words, std::size_t fallback) const;
+    template <class Enum, std::size_t count>
+        requires std::is_enum_v<Enum>
+    Enum choice(const std::array<std::string_view, count>& words, Enum fallback) const {
+        return static_cast<Enum>(choice(std::span(words), static_cast<std::size_t>(fallback)));
+    }
     template <class Enum>
     Enum choice(std::initializer_list<std::string_view> words, Enum fallback) const {
         return static_cast<Enum>(choice(std::span(words), static_cast<std::size_t>(fallback)));

@@ -75,15 +75,16 @@ void set_output_state(GLuint location, const OutputState& output) {
 void set_window(const ClipVertices& clip, int rows, bool upright) {
     const auto [x, y, width, height] = clip.viewport;
     const double first_row = upright ? rows - max(y, y + height) : min(y, y + height);
-    glViewportIndexedf(0, static_cast<float>(x), static_cast<float>(first_row), static_cast<float>(width),
-                       static_cast<float>(abs(height)));
+    if (width > 0)
+        glViewportIndexedf(0, static_cast<float>(x), static_cast<float>(first_row), static_cast<float>(width),
+                           static_cast<float>(abs(height)));
     const auto [left, top, right, bottom] = clip.scissor;
     glEnable(GL_SCISSOR_TEST);
     glScissor(left, upright ? rows - bottom : top, std::max(right - left, 0), std::max(bottom - top, 0));
 }
 
 void set_faces(const Camera& camera, const Draw& draw, Cull cull, bool upright) {
-    const bool inside_out = draw.clip != nullptr && draw.clip->inside_out;
+    const bool inside_out = draw.clip->inside_out;
     const bool left_handed = dot(cross(camera.right, camera.up), camera.forward) > 0;
     glFrontFace((left_handed != upright) != inside_out ? GL_CCW : GL_CW);
     if (cull != Cull::none) glEnable(GL_CULL_FACE);
@@ -107,7 +108,7 @@ FixedStages::FixedStages(const Scene& scene, const Draw& draw, const ShaderPass&
     const DrawTarget& target = *scene.target;
     const ApiRules rules = rules_of(pass.pixel->api);
     if (state.depth_bias != DepthBias{}) set_depth_bias(state.depth_bias);
-    if (draw.clip != nullptr) set_window(*draw.clip, scene.camera.height, rules.rows_run_up);
+    set_window(*draw.clip, scene.camera.height, rules.rows_run_up);
     set_faces(scene.camera, draw, state.cull.value_or(draw.cull), rules.rows_run_up);
     glProvokingVertex(rules.last_vertex_provokes ? GL_LAST_VERTEX_CONVENTION : GL_FIRST_VERTEX_CONVENTION);
     from_minus_w_ = !target.clip_from_zero || (pass.vertex && rules.clip_z_from_minus_w);

@@ -52,11 +52,10 @@ SharedProgram& program_for(const ShaderPass& pass, const PassText& text, bool is
 
 LinkedPass::LinkedPass(const ShaderPass& pass, const PassSite& site) {
     const Bindings bindings = bindings_of(site.scene, pass);
-    const bool in_clip_space = site.draw.clip != nullptr;
     if (!pass.pixel->driver_source.empty()) {
         try {
             if (site.place_location) throw InputError("its state needs each pixel's fragments in order");
-            link(pass, pass_as_written(pass, bindings, in_clip_space), false, bindings, site);
+            link(pass, pass_as_written(pass, bindings, *site.draw.clip), false, bindings, site);
             return;
         } catch (const InputError& error) {
             const std::string_view reason = error.what();
@@ -64,7 +63,7 @@ LinkedPass::LinkedPass(const ShaderPass& pass, const PassSite& site) {
                                             file_of(*pass.pixel), reason.substr(0, reason.find('\n')));
         }
     }
-    link(pass, pass_translated(pass, bindings, in_clip_space, site.place_location), true, bindings, site);
+    link(pass, pass_translated(pass, bindings, *site.draw.clip, site.place_location), true, bindings, site);
 }
 
 void LinkedPass::link(const ShaderPass& pass, const PassText& text, bool is_translation,

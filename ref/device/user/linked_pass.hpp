@@ -40,6 +40,9 @@ public:
 
     bool reads_window_position() const { return reads_window_position_; }
 
+    /// Whether our view places its vertices.
+    bool follows_view() const { return placing_.contains("offset_to_clip"); }
+
     /// By the number of the texture unit.
     const std::vector<Unit>& units() const { return units_; }
     const std::map<GLint, const Object*>& attributes() const { return attributes_; }

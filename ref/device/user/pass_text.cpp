@@ -37,11 +37,6 @@ std::string_view qualifier_of(const VaryingDeclaration& input) {
 
 std::string padding(std::size_t component) { return component % 4 == 3 ? "1.0" : "0.0"; }
 
-InputBinding binding_of(const ShaderPass& pass, const VaryingDeclaration& input) {
-    const auto found = pass.inputs.find(input.name);
-    return found == pass.inputs.end() ? InputBinding{} : found->second;
-}
-
 /// GLSL for a component that needs no attribute.
 std::optional<std::string> own_component(const InputBinding& binding, std::size_t component) {
     if (component >= 4) return padding(component);
@@ -56,14 +51,14 @@ std::optional<std::string> own_component(const InputBinding& binding, std::size_
 
 class Joiner {
 public:
-    Joiner(const ShaderPass& pass, bool in_clip_space) : pass_(pass), in_clip_space_(in_clip_space) {}
+    Joiner(const ShaderPass& pass, const ClipVertices& clip) : pass_(pass), clip_(clip) {}
 
     PassText written(const Bindings& bindings) {
         text_.pixel = as_written(*pass_.pixel, bindings);
         if (pass_.vertex) {
             text_.vertex = as_written(*pass_.vertex, bindings);
             for (const VaryingDeclaration& input : pass_.vertex->inputs)
-                text_.attributes[input.name] = binding_of(pass_, input);
+                text_.attributes[input.name] = pass_.binding_of(input);
             return std::move(text_);
         }
         // Desktop versions link with each other, and an ES version only with itself.
@@ -100,12 +95,15 @@ public:
 private:
     /// As place.vert does, to the last bit.
     void place_vertices() {
-        text_.attributes["gt_position"] = {InputSource::position};
-        if (in_clip_space_) {
+        if (!clip_.rows.empty()) {
+            text_.attributes["gt_position"] = {InputSource::recorded};
             vertex_.head += fmt::format("{} vec4 gt_position;\n", keywords_[0]);
-            vertex_.after += "gl_Position = gt_position;\n";
+            // A viewport has no negative height here, so clip y is turned over instead.
+            const bool turned = (clip_.viewport[3] < 0) != rules_of(pass_.pixel->api).rows_run_up;
+            vertex_.after += fmt::format("gl_Position = gt_position * vec4(1, {}, 1, 1);\n", turned ? -1 : 1);
             return;
         }
+        text_.attributes["gt_position"] = {InputSource::position};
         vertex_.head += fmt::format(
             "uniform vec3 gt_placing_origin;\nuniform mat4 gt_placing_offset_to_clip;\n{} vec3 gt_position;\n"
             "invariant gl_Position;\n",
@@ -116,7 +114,7 @@ private:
 
     /// GLSL, for the vertex stage, of one component of an input of the first stage.
     std::string fed_component(const VaryingDeclaration& input, std::size_t component) {
-        const InputBinding binding = binding_of(pass_, input);
+        const InputBinding binding = pass_.binding_of(input);
         if (const auto own = own_component(binding, component)) return *own;
         const std::string name = fmt::format("gt_in{}_{}", input.span.variable, input.span.first);
         if (text_.attributes.emplace(name, binding).second)
@@ -167,7 +165,7 @@ private:
                 vertex_.after += fmt::format("{} = {}(0);\n", link, carrier);
             }
             std::optional<std::string> value;
-            if (!pass_.vertex) value = own_component(binding_of(pass_, input), c);
+            if (!pass_.vertex) value = own_component(pass_.binding_of(input), c);
             if (pass_.vertex && c >= fed.size()) value = padding(c);
             if (!value) {
                 value = fmt::format("{}[{}]", link, c % 4);
@@ -233,7 +231,7 @@ private:
     }
 
     const ShaderPass& pass_;
-    bool in_clip_space_;
+    const ClipVertices& clip_;
     std::array<std::string_view, 2> keywords_{"in", "out"};
     PassText text_;
     Glue vertex_, pixel_;
@@ -241,7 +239,7 @@ private:
 
 }  // namespace
 
-PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space) {
+PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, const ClipVertices& clip) {
     const auto need = [](bool holds, const char* otherwise) {
         if (!holds) throw InputError(otherwise);
     };
@@ -255,7 +253,7 @@ PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, bool 
         if (!input.used) continue;
         need(input.span.count <= 4, "an input is an array or a matrix");
         need(!pass.vertex || input.type == ScalarType::real, "an attribute is not a float");
-        need(binding_of(pass, input).source != InputSource::screen, "an input is the place on screen");
+        need(pass.binding_of(input).source != InputSource::screen, "an input is the place on screen");
     }
     // A driver would link these, and leave them undefined.
     static const std::regex fixed_function(R"(\bgl_(TexCoord|Color|SecondaryColor|FogFragCoord)\b)");
@@ -266,12 +264,12 @@ PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, bool 
     need(pass.vertex || (!std::regex_search(pass.pixel->driver_source, input_block) &&
                          std::ranges::none_of(pass.pixel->inputs, follows_another)),
          "its inputs are members of a block");
-    return Joiner(pass, in_clip_space).written(bindings);
+    return Joiner(pass, clip).written(bindings);
 }
 
-PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space,
+PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, const ClipVertices& clip,
                          std::optional<int> place_location) {
-    return Joiner(pass, in_clip_space).translation(bindings, place_location);
+    return Joiner(pass, clip).translation(bindings, place_location);
 }
 
 }  // namespace gt::gl

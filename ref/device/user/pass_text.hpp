@@ -5,6 +5,7 @@
 #include <string>
 
 #include "device/user/stage_text.hpp"
+#include "scene/recorded_draw.hpp"
 #include "scene/shader.hpp"
 
 namespace gt::gl {
@@ -20,10 +21,10 @@ struct PassText {
 };
 
 /// The user's own text. Throws InputError, with the reason, if the pass needs what only a translation has.
-PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space);
+PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, const ClipVertices& clip);
 
 /// Clip-space y runs down the picture unless the API is OpenGL. For `place_location`, see PassSite.
-PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, bool in_clip_space,
+PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, const ClipVertices& clip,
                          std::optional<int> place_location);
 
 }  // namespace gt::gl

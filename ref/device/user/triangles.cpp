@@ -4,26 +4,23 @@
 #include <array>
 
 #include "core/parallel.hpp"
-#include "scene/api_rules.hpp"
 
 namespace gt::gl {
 
 Triangles::Triangles(const Scene& scene, const Draw& draw) : scene_(scene), draw_(draw) {
     std::vector<std::uint32_t> indices;
-    if (draw.grid != nullptr) {
-        // In square patches, so that a view or a page draws only those it needs; but row by row where order
-        // matters.
-        const bool any_order =
-            std::ranges::all_of(draw.passes, &RenderState::is_opaque_but_for_its_mask, &ShaderPass::state);
-        add_patches(any_order ? 32 : std::max(draw.grid->columns, draw.grid->rows), indices);
-    } else {
-        for (const auto& corners : draw.triangles->triangles)
-            indices.insert(indices.end(), corners.begin(), corners.end());
-        Part& whole = parts_.emplace_back(Part{.count = indices.size()});
-        for (const MeshVertex& vertex : draw.triangles->vertices) whole.box.add(vertex.position);
-    }
+    // A grid goes in square patches, so that a view or a page draws only those it needs; but row by row where
+    // order matters.
+    const bool any_order =
+        std::ranges::all_of(draw.passes, &RenderState::is_opaque_but_for_its_mask, &ShaderPass::state);
+    add_patches(any_order ? 32 : std::max(draw.grid->columns, draw.grid->rows), indices);
+    Part& whole =
+        parts_.emplace_back(Part{.first = indices.size(), .count = 3 * draw.triangles->triangles.size()});
+    for (const auto& corners : draw.triangles->triangles)
+        indices.insert(indices.end(), corners.begin(), corners.end());
+    for (const MeshVertex& vertex : draw.triangles->vertices) whole.box.add(vertex.position);
+    std::erase_if(parts_, [](const Part& part) { return part.count == 0; });
     for (const Part& part : parts_) {
-        if (part.count == 0) continue;
         box_.add(part.box.low);
         box_.add(part.box.high);
     }
@@ -59,15 +56,10 @@ const Object& Triangles::attribute(const InputBinding& binding) {
     const auto [entry, is_new] =
         attributes_.try_emplace({binding.source, binding.swizzle, binding.constant}, Kind::buffer);
     if (!is_new) return entry->second;
-    // A viewport has no negative height here, so clip y is turned over instead.
-    const ClipVertices* clip = binding.source == InputSource::position ? draw_.clip : nullptr;
-    const bool turned =
-        clip != nullptr && (clip->viewport[3] < 0) != rules_of(draw_.passes.back().pixel->api).rows_run_up;
     std::vector<std::array<float, 4>> values(draw_.vertex_count());
     for_each_index(static_cast<int>(values.size()), [&](int i) {
-        std::array<double, 4> value = clip != nullptr ? clip->position(i) : draw_.input(scene_, binding, i);
-        if (turned) value[1] = -value[1];
-        std::ranges::transform(value, values[i].begin(), [](double v) { return static_cast<float>(v); });
+        std::ranges::transform(draw_.input(scene_, binding, i), values[i].begin(),
+                               [](double v) { return static_cast<float>(v); });
     });
     glBindBuffer(GL_ARRAY_BUFFER, entry->second.id());
     glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(16 * values.size()), values.data(), GL_STATIC_DRAW);

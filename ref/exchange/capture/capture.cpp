@@ -14,6 +14,7 @@
 #include "exchange/capture/stored_targets.hpp"
 #include "image/layers.hpp"
 #include "image/true_range.hpp"
+#include "scene/api_rules.hpp"
 #include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
@@ -139,7 +140,7 @@ void flip_rows(Image& image) {
 /// The game writes no sRGB curve, so its screenshots hold the shader's own values.
 bool is_the_games(const Scene& scene) {
     return scene.space == Space::faf && std::ranges::any_of(user_passes(scene), [](const ShaderPass* pass) {
-               return pass->pixel->api == Api::direct3d9 && !pass->state.srgb_write;
+               return rules_of(pass->pixel->api).screen_is_linear && !pass->state.srgb_write;
            });
 }
 

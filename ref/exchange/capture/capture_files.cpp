@@ -8,7 +8,6 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/folder_entries.hpp"
-#include "core/text.hpp"
 #include "exchange/capture/layer_names.hpp"
 #include "image/read.hpp"
 
@@ -95,7 +94,7 @@ bool is_one_capture(const fs::path& path) {
 std::map<std::string, ListedCapture> list_captures(const fs::path& folder) {
     const auto rank = [](const fs::path& path) {
         if (is_folder(path)) return 1;
-        return lower_case(to_utf8(path.extension())) == ".exr" ? 0 : 2;
+        return extension_of(path) == ".exr" ? 0 : 2;
     };
     std::map<std::string, ListedCapture> captures;
     for (const fs::path& path : folder_entries(folder)) {

@@ -1,7 +1,5 @@
 #include "exchange/capture/layer_table.hpp"
 
-#include <array>
-
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "core/toml/setting.hpp"

@@ -6,7 +6,6 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "exchange/capture/layer_names.hpp"
 #include "image/formats/image_file.hpp"
 #include "image/frame.hpp"
@@ -21,7 +20,7 @@ bool table_names(const LayerTable& table, std::string_view name) {
                                [&](const auto& entry) { return is_named(name, entry.second.from); });
 }
 
-bool is_exr_file(const Path& file) { return lower_case(to_utf8(file.extension())) == ".exr"; }
+bool is_exr_file(const Path& file) { return extension_of(file) == ".exr"; }
 
 /// A dump has a dozen buffers that we have no use for, so names are looked at before anything is decoded.
 std::vector<Path> files_worth_reading(const std::vector<Path>& files, const LayerTable& table) {

@@ -1,6 +1,5 @@
 #include "exchange/capture/target_format.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 

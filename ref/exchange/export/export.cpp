@@ -135,39 +135,41 @@ void add_faf_settings(const Terrain& terrain, Json& out, ExportFolder& folder) {
     }
 }
 
-Json shader_json(const Scene& scene, const ShaderPasses& passes, const std::string& owner,
-                 ExportFolder& folder) {
-    return passes_json(scene, passes, owner, [&](const TexturePtr& texture, const std::string& name) {
-        return texture_json(texture, name, folder);
-    });
+/// Adds the passes, or what `add_kernel` does if there are none.
+Json with_program_json(Json out, const Scene& scene, const ShaderPasses& passes, const std::string& owner,
+                       ExportFolder& folder, const std::function<void(Json&)>& add_kernel) {
+    if (passes.empty()) {
+        add_kernel(out);
+    } else {
+        out["shader"] =
+            passes_json(scene, passes, owner, [&](const TexturePtr& texture, const std::string& name) {
+                return texture_json(texture, name, folder);
+            });
+    }
+    return out;
 }
 
 Json terrain_json(const Scene& scene, ExportFolder& folder) {
     const Terrain& terrain = scene.terrain;
     const LandscapeFigures figures = export_heightmap(scene, folder);
-    Json out{{"technique", terrain.technique.name},
-             {"heightmap", "heightmap.r16"},
-             {"vertices", {terrain.ground.columns, terrain.ground.rows}},
-             {"extent", {terrain.ground.extent.x, terrain.ground.extent.y}},
-             {"height_range", {figures.height_range.x, figures.height_range.y}},
-             {"cell_diagonal", {{0, 0}, {1, 1}}},
-             {"vertex_normals", word_for(terrain.ground.normals, {"central", "unreal"})},
-             {"mesh", export_terrain_gltf(scene, folder) ? Json("terrain.gltf") : Json()},
-             {"unreal_landscape",
-              {{"location_cm", triple_json(figures.location)},
-               {"scale", triple_json(figures.scale)},
-               {"largest_rounding_cm", figures.largest_rounding}}}};
-    if (!terrain.shader.empty()) {
-        out.erase("technique");
-        out["shader"] = shader_json(scene, terrain.shader, "terrain", folder);
-        return out;
-    }
-    for (std::size_t i = 0; i < terrain.layers.size(); ++i) {
-        out["layers"].push_back(
-            layer_json(terrain.layers[i], terrain.technique.family, fmt::format("layer{}", i), folder));
-    }
-    if (terrain.technique.family != Family::landscape) add_faf_settings(terrain, out, folder);
-    return out;
+    const Json ground{{"heightmap", "heightmap.r16"},
+                      {"vertices", {terrain.ground.columns, terrain.ground.rows}},
+                      {"extent", {terrain.ground.extent.x, terrain.ground.extent.y}},
+                      {"height_range", {figures.height_range.x, figures.height_range.y}},
+                      {"cell_diagonal", {{0, 0}, {1, 1}}},
+                      {"vertex_normals", word_for(terrain.ground.normals, {"central", "unreal"})},
+                      {"mesh", export_terrain_gltf(scene, folder) ? Json("terrain.gltf") : Json()},
+                      {"unreal_landscape",
+                       {{"location_cm", triple_json(figures.location)},
+                        {"scale", triple_json(figures.scale)},
+                        {"largest_rounding_cm", figures.largest_rounding}}}};
+    return with_program_json(ground, scene, terrain.shader, "terrain", folder, [&](Json& out) {
+        const Family family = terrain.technique.family;
+        out["technique"] = terrain.technique.name;
+        for (std::size_t i = 0; i < terrain.layers.size(); ++i)
+            out["layers"].push_back(layer_json(terrain.layers[i], family, fmt::format("layer{}", i), folder));
+        if (family != Family::landscape) add_faf_settings(terrain, out, folder);
+    });
 }
 
 Json volume_json(const Volume& volume, Space space) {
@@ -191,18 +193,9 @@ Json volume_json(const Volume& volume, Space space) {
               {0, 0, 0, 1}}}};
 }
 
-Json mesh_json(const Scene& scene, const Mesh& mesh, const std::string& node, ExportFolder& folder) {
-    if (!mesh.shader.empty()) {
-        return {{"name", mesh.name},
-                {"node", node},
-                {"object", mesh.object},
-                {"shader", shader_json(scene, mesh.shader, node, folder)}};
-    }
+Json material_json(const Mesh& mesh, const std::string& node, ExportFolder& folder) {
     const Blend& blend = mesh.blend;
-    return {{"name", mesh.name},
-            {"node", node},
-            {"object", mesh.object},
-            {"base_color", texture_json(mesh.base_color, node + "_base_color", folder)},
+    return {{"base_color", texture_json(mesh.base_color, node + "_base_color", folder)},
             {"normal", texture_json(mesh.normal, node + "_normal", folder)},
             {"normal_green", mesh.green_up ? "up" : "down"},
             {"normal_strength", mesh.normal_strength},
@@ -218,6 +211,12 @@ Json mesh_json(const Scene& scene, const Mesh& mesh, const std::string& node, Ex
               {"smoothstep", blend.smoothstep},
               {"noise_tile", blend.noise_tile},
               {"noise_strength", blend.noise_strength}}}};
+}
+
+Json mesh_json(const Scene& scene, const Mesh& mesh, const std::string& node, ExportFolder& folder) {
+    return with_program_json({{"name", mesh.name}, {"node", node}, {"object", mesh.object}}, scene,
+                             mesh.shader, node, folder,
+                             [&](Json& out) { out.update(material_json(mesh, node, folder)); });
 }
 
 }  // namespace
@@ -239,7 +238,7 @@ Exported export_scene(const Scene& scene, const std::filesystem::path& folder_pa
               {"meshes", Json::array()}};
     for (const Volume& volume : scene.volumes) root["volumes"].push_back(volume_json(volume, scene.space));
     bool own_noise = false;
-    for (const std::size_t i : kernel_meshes(scene)) {
+    for (const int i : kernel_meshes(scene)) {
         const Blend& blend = scene.meshes[i].blend;
         own_noise = own_noise || (blend.enabled && blend.noise_strength != 0 && !blend.noise_unknown);
     }

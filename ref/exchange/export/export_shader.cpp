@@ -11,9 +11,9 @@ namespace {
 Json sampler_json(const SamplerState& state) {
     Json address = Json::array();
     for (const Address axis : state.address)
-        address.push_back(word_for(axis, {"wrap", "clamp", "mirror", "border"}));
+        address.push_back(address_words.at(static_cast<std::size_t>(axis)));
     return {{"address", address},
-            {"filter", word_for(state.filter, {"point", "bilinear", "trilinear"})},
+            {"filter", filter_words.at(static_cast<std::size_t>(state.filter))},
             {"magnify_linear", state.magnify_linear.value_or(state.filter != Filter::point)},
             {"mips", state.mips},
             {"anisotropy", state.anisotropy},
@@ -23,8 +23,7 @@ Json sampler_json(const SamplerState& state) {
             {"border", state.border},
             {"seamless", state.seamless},
             {"fixed_point", state.fixed_point},
-            {"comparison", word_for(state.comparison, {"never", "less", "equal", "less_equal", "greater",
-                                                       "not_equal", "greater_equal", "always"})}};
+            {"comparison", comparison_names.at(static_cast<std::size_t>(state.comparison))}};
 }
 
 Json binding_json(const TextureBinding& binding, const std::string& name,

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/lists.hpp"
 #include "explain/diagnose/measures.hpp"
 #include "explain/diagnose/variables.hpp"
 #include "explain/diagnose/wording.hpp"
@@ -14,6 +15,7 @@ namespace {
 struct Coordinates {
     std::string subject;
     std::function<Vec2d(const Image& frame, std::size_t point)> at;
+    std::string probe;   // What a frame must hold for it; may be empty.
     std::string weight;  // The channel that says where it matters; empty if everywhere.
 };
 
@@ -39,17 +41,32 @@ Coordinates of_probe(const std::string& name, const std::string& probe) {
             [u = probe + ".0", v = probe + ".1"](const Image& frame, std::size_t i) {
                 const Channel* second = frame.find(v);
                 return second == nullptr ? Vec2d{} : Vec2d{frame.find(u)->values[i], second->values[i]};
-            }};
+            },
+            probe};
 }
 
-std::vector<Coordinates> of_layers(const Scene& scene) {
+/// Those of the layers, and each variable that is `wanted`.
+std::vector<Coordinates> coordinates_in(const Inquiry& inquiry, bool (*wanted)(const TraceValue&)) {
     std::vector<Coordinates> all;
-    for (std::size_t j = 0; j < kernel_layers(scene).size(); ++j) {
-        const double scale = scene.terrain.layers[j].scale;
-        all.push_back(over_ground(scene, fmt::format("layer {}", j), {scale, scale}));
+    for (const Layer& layer : kernel_layers(inquiry.scene)) {
+        const std::size_t j = all.size();
+        all.push_back(over_ground(inquiry.scene, fmt::format("layer {}", j), {layer.scale, layer.scale}));
+        all.back().probe = "weight";
         all.back().weight = fmt::format("weight.{}", j);
     }
+    const Variables variables(inquiry);
+    for (const auto& [probe, value] : variables.by_probe) {
+        if (wanted(value)) all.push_back(of_probe(value.name, probe));
+    }
     return all;
+}
+
+std::vector<std::string> probes_for(const std::vector<Coordinates>& all) {
+    std::vector<std::string> probes;
+    for (const Coordinates& coordinates : all) {
+        if (!coordinates.probe.empty()) add_once(probes, coordinates.probe);
+    }
+    return probes;
 }
 
 /// The frame, then the same half a pixel to either side along x, and along y.
@@ -120,16 +137,10 @@ std::vector<Pixel> most_wrong(const Inquiry& inquiry, std::size_t count) {
 
 std::optional<Cause> find_half_coordinates(const Inquiry& inquiry) {
     const Scene& scene = inquiry.scene;
-    const Variables variables(inquiry);
-    std::vector<std::string> probes = variables.probes(
-        [](const TraceValue& value) { return value.values.size() == 2 || is_read_coordinate(value); });
-    std::vector<Coordinates> all = of_layers(scene);
-    for (const std::string& probe : probes) all.push_back(of_probe(variables.by_probe.at(probe).name, probe));
-    if (!kernel_layers(scene).empty()) {
-        probes.emplace_back("weight");
-        all.push_back(over_ground(scene, "position", {1, 1}));
-        all.push_back(over_ground(scene, "uv", scene.terrain.ground.extent));
-    }
+    std::vector<Coordinates> all = coordinates_in(inquiry, [](const TraceValue& value) {
+        return value.values.size() == 2 || is_read_coordinate(value);
+    });
+    const std::vector<std::string> probes = probes_for(all);
     for (const ShaderPass& pass : scene.terrain.shader) {
         for (const auto& [name, input] : pass.inputs) {
             if (input.source == InputSource::position) all.push_back(over_ground(scene, name, {1, 1}));
@@ -137,6 +148,9 @@ std::optional<Cause> find_half_coordinates(const Inquiry& inquiry) {
                 all.push_back(over_ground(scene, name, scene.terrain.ground.extent));
         }
     }
+    // Last, so that a tie goes to the shader's own name for one of them.
+    all.push_back(over_ground(scene, "position", {1, 1}));
+    all.push_back(over_ground(scene, "uv", scene.terrain.ground.extent));
     const std::vector<Pixel> pixels = most_wrong(inquiry, 1500);
     constexpr std::array<Pixel, 5> shifts{{{0, 0}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
     ShiftedFrames frames;
@@ -186,12 +200,10 @@ std::optional<Cause> find_mip_seams(const Inquiry& inquiry) {
                               std::clamp(top + k / 2, 0, scene.camera.height - 1)});
         }
     }
-    const Variables variables(inquiry);
-    const std::vector<std::string> probes = variables.probes(is_read_coordinate);
+    std::vector<Coordinates> all = coordinates_in(inquiry, is_read_coordinate);
+    std::vector<std::string> probes = probes_for(all);
+    std::erase(probes, "weight");
     const Image frame = inquiry.tester.expected({.scene = scene}, around, probes);
-    std::vector<Coordinates> all = of_layers(scene);
-    for (const std::string& probe : probes) all.push_back(of_probe(variables.by_probe.at(probe).name, probe));
-
     const auto on_border = [&](const Coordinates& coordinates, std::size_t point) {
         const std::size_t first = point * 2 * rows;
         const Vec2d a = coordinates.at(frame, first);
@@ -223,7 +235,7 @@ std::optional<Cause> find_mip_seams(const Inquiry& inquiry) {
         });
         if (share(true, is_held) > 0.99) break;
         for (std::size_t i = 0; i < held.size(); ++i) held[i] = held[i] || on_border(*next, i);
-        if (std::ranges::count(cause.subjects, next->subject) == 0) cause.subjects.push_back(next->subject);
+        add_once(cause.subjects, next->subject);
         all.erase(next);
     }
     cause.explained = min(share(true, is_held), 0.98);  // No bounds stand behind it.

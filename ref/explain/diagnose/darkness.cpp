@@ -3,7 +3,9 @@
 #include <bit>
 #include <cmath>
 
+#include <set>
 #include "explain/diagnose/measures.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -15,7 +17,7 @@ Vec3<double, Space> vector_at(const Image& frame, std::size_t first, std::size_t
 }
 
 std::vector<LitPoint> lit_points(const Image& frame) {
-    const Channel* occlusion = frame.find("occlusion.0");
+    const Channel* occlusion = frame.find("occlusion:0.0");
     std::vector<LitPoint> points;
     for (std::size_t i = 0; i < frame.pixels(); ++i) {
         points.push_back({.position = vector_at(frame, first_channel("position"), i),
@@ -84,18 +86,20 @@ Vec3<double, Ground> facet_under(const Heightfield& ground, const Vec3<double, G
 
 MeshBase find_base(const Scene& scene, const Image& reference) {
     constexpr std::size_t most_pixels = 600;
-    const Plane& fade = reference.channels[first_channel("fade")].values;
+    std::set<float> objects;
+    for (const int mesh : kernel_meshes(scene)) objects.insert(static_cast<float>(scene.meshes[mesh].object));
+    const Channel* fade = reference.find("fade");  // Any frame with such a mesh has it.
     const auto is_base = [&](std::size_t i) {
-        return fade[i] > 0.5 && reference.channels[0].values[i] >= first_mesh_object;
+        return objects.contains(reference.channels[0].values[i]) && fade->values[i] > 0.5;
     };
     std::size_t count = 0;
-    for (std::size_t i = 0; i < fade.size(); ++i) count += is_base(i) ? 1 : 0;
+    for (std::size_t i = 0; i < reference.pixels(); ++i) count += is_base(i) ? 1 : 0;
     const std::size_t stride = count / most_pixels + 1;
 
     MeshBase base;
     const auto sun = to_ground(scene.space, scene.light.direction);
     const auto width = static_cast<std::size_t>(reference.width);
-    for (std::size_t i = 0, seen = 0; i < fade.size(); ++i) {
+    for (std::size_t i = 0, seen = 0; i < reference.pixels(); ++i) {
         if (!is_base(i) || seen++ % stride != 0) continue;
         base.pixels.push_back({static_cast<int>(i % width), static_cast<int>(i / width)});
         const Vec3d position = vector_at(reference, first_channel("position"), i);
@@ -112,7 +116,7 @@ MeshBase find_base(const Scene& scene, const Image& reference) {
 std::optional<Darkness> darkness_of_capture(const HypothesisTester& tester, const Scene& scene,
                                             const Hypothesis& cause, const MeshBase& base) {
     if (base.pixels.empty()) return std::nullopt;
-    Image actual = tester.expected(cause, base.pixels, {"occlusion"});
+    Image actual = tester.expected(cause, base.pixels, {"occlusion:0"});
     for (std::size_t channel = first_channel("albedo"); channel < built_in_channels.size(); ++channel) {
         for (std::size_t i = 0; tester.has(channel) && i < base.pixels.size(); ++i) {
             actual.channels[channel].values[i] = static_cast<float>(
@@ -123,7 +127,7 @@ std::optional<Darkness> darkness_of_capture(const HypothesisTester& tester, cons
     for (std::size_t i = 0; tester.has(first_channel("lit")) && i < base.pixels.size(); ++i) {
         seen = seen.value_or(0) + relative_luminance(vector_at<Colour>(actual, first_channel("lit"), i));
     }
-    const Image usual = tester.expected({.scene = scene}, base.pixels, {"occlusion"});
+    const Image usual = tester.expected({.scene = scene}, base.pixels, {"occlusion:0"});
     std::optional<Darkness> darkness = split_darkness(scene, lit_points(usual), lit_points(actual), seen);
     if (darkness) darkness->against = "the reference";
     return darkness;
@@ -135,18 +139,18 @@ std::optional<Darkness> darkness_of_blend(const HypothesisTester& tester, const 
     Hypothesis plain{.scene = scene};
     for (Mesh& mesh : plain.scene.meshes) mesh.blend.enabled = mesh.occlusion = false;
     std::optional<Darkness> darkness = split_darkness(
-        scene, lit_points(tester.expected(plain, base.pixels, {"occlusion"})),
-        lit_points(tester.expected({.scene = scene}, base.pixels, {"occlusion"})), std::nullopt);
+        scene, lit_points(tester.expected(plain, base.pixels, {"occlusion:0"})),
+        lit_points(tester.expected({.scene = scene}, base.pixels, {"occlusion:0"})), std::nullopt);
     if (darkness) darkness->against = "the same meshes with the blend off";
     return darkness;
 }
 
 double undrawn_share(const HypothesisTester& tester, const Scene& scene, const MeshBase& base) {
     if (base.pixels.empty()) return 0;
-    const Image frame = tester.expected({.scene = scene}, base.pixels, {"ground_colour"});
+    const Image frame = tester.expected({.scene = scene}, base.pixels, {"ground_colour:0"});
     double undrawn = 0;
     for (std::size_t i = 0; i < base.pixels.size(); ++i) {
-        undrawn += length(vector_at(frame, built_in_channels.size(), i)) == 0 ? 1 : 0;
+        undrawn += length(vector_at(frame, tester.channel_count(), i)) == 0 ? 1 : 0;
     }
     return undrawn / static_cast<double>(base.pixels.size());
 }

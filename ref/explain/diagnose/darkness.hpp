@@ -8,7 +8,7 @@
 
 namespace gt {
 
-/// Where the reference's meshes are mostly ground.
+/// Where the reference's built-in meshes are mostly ground.
 struct MeshBase {
     std::vector<Pixel> pixels;  // A few hundred; none if no base is in view.
     double slope_degrees = 0;   // The mean slope of the ground under them.

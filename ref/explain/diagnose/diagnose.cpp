@@ -1,7 +1,5 @@
 #include "explain/diagnose/diagnose.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/error.hpp"
@@ -10,7 +8,6 @@
 #include "explain/diagnose/screenshot.hpp"
 #include "explain/diagnose/wording.hpp"
 #include "judge/misread_capture.hpp"
-#include "scene/draw.hpp"
 #include "scene/frame_layout.hpp"
 
 namespace gt {
@@ -46,8 +43,7 @@ Diagnosis explain_no_failure(const Inquiry& inquiry) {
                 .answer = as_sentence("no pixel is outside its bounds, but " + inquiry.verdict.doubt +
                                       "; check says what would decide it")};
     }
-    if (user_passes(inquiry.scene).empty()) return explain_pass(inquiry);
-    return {.finding = Finding::no_fault, .answer = "The capture is what the scene's shader draws."};
+    return explain_pass(inquiry);
 }
 
 void allow_for_misreading(const Inquiry& inquiry, Diagnosis& diagnosis) {
@@ -139,8 +135,7 @@ Diagnosis diagnose(const Scene& scene, const Image& capture, const Tolerances& t
         judge(correct, reference, capture, tolerances, {.simd = options.simd, .allows_undefined_nan = true});
     const HypothesisTester tester(correct, capture, tolerances, options.simd);
     const PixelGroups groups(reference, judgement);
-    const bool built_in = user_passes(scene).empty();
-    const MeshBase base = built_in ? find_base(correct, reference) : MeshBase{};
+    const MeshBase base = find_base(correct, reference);
     const Inquiry inquiry{correct,   tester,  judgement.verdict, groups,     base,
                           reference, capture, judgement,         tolerances, options.simd};
 

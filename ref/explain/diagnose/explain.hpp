@@ -12,7 +12,7 @@ struct Inquiry {
     const HypothesisTester& tester;
     const CaptureVerdict& verdict;
     const PixelGroups& groups;
-    MeshBase base;  // Empty in a scene with a user's shader.
+    MeshBase base;
     const Image& reference;
     const Image& capture;
     const Judgement& judgement;

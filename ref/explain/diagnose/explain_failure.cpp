@@ -4,9 +4,8 @@
 #include "explain/diagnose/advice.hpp"
 #include "explain/diagnose/explain.hpp"
 #include "explain/diagnose/search.hpp"
+#include "explain/diagnose/variables.hpp"
 #include "explain/diagnose/wording.hpp"
-#include "scene/draw.hpp"
-#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -116,13 +115,14 @@ std::string deciding_capture(const Inquiry& inquiry, const std::vector<Cause>& c
     if (!subjects.empty())
         return fmt::format("capture with the colour set to what the shader reads for {}",
                            word_list(subjects, "or"));
-    if (!user_passes(inquiry.scene).empty())
-        return "capture from closer, with more of the shader's values as outputs";
     std::vector<std::string> missing;
-    for (const char* layer : {"fade", "albedo", "normal", "roughness"}) {
-        if (!inquiry.tester.has(first_channel(layer))) missing.emplace_back(layer);
+    for (const FrameLayer& layer : inquiry.tester.layers()) {
+        const bool tells = layer.first >= geometry_channels && layer.name != "lit";
+        if (tells && !inquiry.tester.has(layer.first)) missing.push_back(layer.name);
     }
     if (!missing.empty()) return fmt::format("capture {} too", word_list(missing));
+    if (!Variables(inquiry).by_probe.empty())
+        return "capture from closer, with more of the shader's values as outputs";
     const bool of_terrain = inquiry.groups.failing(Zone::terrain) > 0;
     return of_terrain ? "capture from closer, where textured layers meet and the bounds are tighter"
                       : "capture a taller mesh from closer, on ground with a slope and a varied colour";

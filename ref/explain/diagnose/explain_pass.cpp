@@ -4,6 +4,7 @@
 #include "explain/diagnose/explain.hpp"
 #include "explain/diagnose/search.hpp"
 #include "explain/diagnose/wording.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -68,7 +69,7 @@ void warn_of_hidden_faults(const Inquiry& inquiry, Diagnosis& diagnosis) {
 Diagnosis explain_pass(const Inquiry& inquiry) {
     constexpr double looks_dark = 0.15;
     Diagnosis diagnosis{.finding = Finding::no_fault,
-                        .answer = "The capture is what a correct shader draws of this scene.",
+                        .answer = "The capture is what the scene's shaders should draw.",
                         .darkness = darkness_of_blend(inquiry.tester, inquiry.scene, inquiry.base)};
     const double undrawn = undrawn_share(inquiry.tester, inquiry.scene, inquiry.base);
     if (diagnosis.darkness &&
@@ -86,8 +87,8 @@ Diagnosis explain_pass(const Inquiry& inquiry) {
         diagnosis.warnings.push_back(fmt::format(
             "the scene's own pages are black under {} of the base; run lint on it.", share_text(undrawn)));
     }
-    const bool blends =
-        std::ranges::any_of(inquiry.scene.meshes, [](const Mesh& m) { return m.blend.enabled; });
+    const bool blends = std::ranges::any_of(kernel_meshes(inquiry.scene),
+                                            [&](int i) { return inquiry.scene.meshes[i].blend.enabled; });
     if (blends && inquiry.base.pixels.empty()) {
         diagnosis.warnings.emplace_back(
             "no blended base is in view; if one should be, run lint to see whether a volume covers it.");

@@ -10,7 +10,6 @@
 #include "explain/diagnose/variables.hpp"
 #include "explain/diagnose/wording.hpp"
 #include "scene/draw.hpp"
-#include "scene/frame_layout.hpp"
 
 namespace gt {
 namespace {
@@ -36,9 +35,10 @@ class Narrowing {
 public:
     explicit Narrowing(const Inquiry& inquiry)
         : inquiry_(&inquiry), variables_(inquiry), textures_(slots_of(inquiry.scene).textures) {
+        std::erase_if(textures_, [](const TextureSlot& slot) { return slot.built_in; });
         const std::vector<TextureSlot> all = textures_;
         std::erase_if(textures_, [&](const TextureSlot& slot) {
-            return slot.built_in || std::ranges::count(all, slot.subject, &TextureSlot::subject) > 1;
+            return std::ranges::count(all, slot.subject, &TextureSlot::subject) > 1;
         });
     }
 
@@ -221,8 +221,7 @@ private:
         const bool above = std::isinf(range.high);
         if (range.channel == "object") {
             for (const Draw& draw : draws_of(inquiry_->scene)) {
-                if (draw.object == static_cast<int>(range.low))
-                    return fmt::format("on {}", draw.grid != nullptr ? "the terrain" : draw.name);
+                if (draw.object == static_cast<int>(range.low)) return fmt::format("on {}", draw.label);
             }
             return "in the sky";
         }

@@ -7,6 +7,7 @@
 #include "explain/diagnose/suspects.hpp"
 #include "explain/diagnose/wording.hpp"
 #include "render/shade/transition.hpp"
+#include "scene/built_in_bindings.hpp"
 #include "scene/draw.hpp"
 
 namespace gt {
@@ -86,7 +87,7 @@ struct MeshGroups {
 
 MeshGroups failing_meshes(const Scene& scene, const Sample& sample) {
     MeshGroups groups;
-    for (const std::size_t index : kernel_meshes(scene)) {
+    for (const int index : kernel_meshes(scene)) {
         Mesh mesh = scene.meshes[index];
         const auto fails = [&](const SamplePoint& point) {
             return point.failed && point.object == mesh.object;
@@ -158,7 +159,7 @@ std::optional<Hypothesis> blend_suspect(const Hypothesis& base, const Hypothesis
 
 std::vector<Suspect> parameter_suspects(const Scene& scene) {
     std::vector<Suspect> suspects;
-    if (!kernel_layers(scene).empty() && scene.terrain.technique.family != Family::landscape)
+    if (kernel_layers(scene).size() > 1 && terrain_bindings(scene).numbers.contains("transition"))
         suspects.emplace_back(transition_suspect);
     if (!scene.volumes.empty()) suspects.emplace_back(blend_suspect);
     return suspects;

@@ -155,7 +155,10 @@ std::optional<Cause> find_parting_line(const Inquiry& inquiry, const Scene& rewr
                                                                 number_list(before.values, 6)),
                               miss->second, 0.99);
         }
-        if (user_passes(inquiry.scene).empty()) return std::nullopt;
+        // Traces can be compared step by step only where each program is of the form that it had.
+        const auto passes = [](const Draw& draw) { return draw.passes.size(); };
+        if (!std::ranges::equal(draws_of(inquiry.scene), draws_of(rewritten), {}, passes, passes))
+            return std::nullopt;
     }
     std::vector<Pixel> pixels = inquiry.spread(true, 4);
     pixels.insert(pixels.begin(), worst);

@@ -18,7 +18,7 @@ std::string subject_of(const Scene& scene, const std::vector<TraceValue>& trace)
     const auto object = static_cast<int>(result->values[0]);
     for (const Draw& draw : draws_of(scene)) {
         if (draw.object == object)
-            return draw.grid != nullptr ? "terrain" : fmt::format("mesh {}", draw.name);
+            return fmt::format("{}{}{}", draw.noun, draw.name.empty() ? "" : " ", draw.name);
     }
     return "sky";
 }

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "core/parallel.hpp"
 #include "explain/diagnose/advice.hpp"
 #include "explain/diagnose/suspects.hpp"
 
@@ -24,8 +25,8 @@ constexpr std::size_t most_proved = 6;
 constexpr std::size_t pair_bases = 3;
 
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
-    tbb::parallel_for(std::size_t{0}, count,
-                      [&](std::size_t i) { tbb::this_task_arena::isolate([&] { work(i); }); });
+    for_each_index(static_cast<int>(count),
+                   [&](int i) { run_isolated([&] { work(static_cast<std::size_t>(i)); }); });
 }
 
 std::multiset<std::string> cause_names(const Hypothesis& hypothesis) {

@@ -21,10 +21,11 @@ Suspect switch_suspect(Slip slip, bool (*flip)(Mesh&)) {
         }
         Hypothesis hypothesis = base;
         bool flipped = false;
-        const std::vector<std::size_t> switched = kernel_meshes(base.scene);
+        const std::vector<int> switched = kernel_meshes(base.scene);
         for (std::size_t i = 0; i < base.scene.meshes.size(); ++i) {
             Mesh& mesh = hypothesis.scene.meshes[i];
-            const bool has_it = slip == Slip::no_blend || std::ranges::binary_search(switched, i);
+            const bool has_it =
+                slip == Slip::no_blend || std::ranges::binary_search(switched, static_cast<int>(i));
             flipped |= has_it && failing.contains(mesh.object) && flip(mesh);
         }
         if (!flipped) return std::nullopt;

@@ -5,9 +5,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "explain/diagnose/wording.hpp"
 #include "render/shader_survey.hpp"
-#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -93,7 +91,8 @@ std::optional<Cause> find_not_finite(const Inquiry& inquiry, const Scene& scene)
         cause.fix = unsure->advice;
         cause.file = unsure->file;
         cause.line = unsure->line;
-    } else if (!user_passes(scene).empty()) {
+    } else if (std::ranges::any_of(trace_pixel(scene, lost.front()),
+                                   [](const TraceValue& v) { return v.line > 0; })) {
         cause.symptom += ", which no line of the shader can produce there with the scene's bindings";
     }
     return cause;

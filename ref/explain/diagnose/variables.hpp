@@ -13,16 +13,6 @@ struct Variables {
     explicit Variables(const Inquiry& inquiry);
 
     std::map<std::string, TraceValue, std::less<>> by_probe;  // "NAME:LINE"
-
-    /// Those for which `wanted` holds.
-    template <class Wanted>
-    std::vector<std::string> probes(const Wanted& wanted) const {
-        std::vector<std::string> names;
-        for (const auto& [probe, value] : by_probe) {
-            if (wanted(value)) names.push_back(probe);
-        }
-        return names;
-    }
 };
 
 /// "splat.frag:12", with no folders.

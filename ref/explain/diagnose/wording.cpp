@@ -4,15 +4,6 @@
 
 namespace gt {
 
-std::string word_list(const std::vector<std::string>& words, std::string_view conjunction) {
-    std::string text;
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        if (i > 0) text += i + 1 == words.size() ? fmt::format(" {} ", conjunction) : ", ";
-        text += words[i];
-    }
-    return text;
-}
-
 std::string number_list(std::span<const double> numbers, int digits) {
     std::string text;
     for (const double number : numbers) {

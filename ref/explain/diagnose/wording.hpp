@@ -4,13 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "core/text.hpp"
 #include "explain/diagnose/diagnosis.hpp"
 
 /// The sentences that both kinds of diagnosis end in.
 namespace gt {
-
-/// "a", "a and b", "a, b and c".
-std::string word_list(const std::vector<std::string>& words, std::string_view conjunction = "and");
 
 /// "0.5", or "(1, 0.8, 0.6)".
 std::string number_list(std::span<const double> numbers, int digits = 4);

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "core/text.hpp"
 #include "shader/program/compare.hpp"
 #include "shader/program/listing.hpp"
 
@@ -18,12 +19,8 @@ public:
     explicit SourceLines(const ShaderModule& module) {
         for (const SourceFile& file : module.sources) {
             std::vector<std::string_view>& lines = files_[file.name];
-            for (std::string_view rest = file.text; !rest.empty();) {
-                std::string_view line = rest.substr(0, rest.find('\n'));
-                rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-                line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-                all_.insert(lines.emplace_back(line.substr(0, line.find_last_not_of(" \t\r") + 1)));
-            }
+            for (std::string_view rest = file.text; !rest.empty();)
+                all_.insert(lines.emplace_back(trimmed(take_line(rest))));
         }
     }
 

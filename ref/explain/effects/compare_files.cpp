@@ -82,21 +82,15 @@ Part compare_techniques(const FileTechnique* before, const FileTechnique* after)
     return part;
 }
 
-/// Lone shaders of one entry point each are compared whatever it is called.
-std::vector<std::string> technique_keys(const WholeFile& file, bool lone) {
-    std::vector<std::string> keys;
-    keys.reserve(file.techniques.size());
-    for (const FileTechnique& technique : file.techniques) keys.push_back(lone ? "" : technique.name);
-    return keys;
-}
-
 }  // namespace
 
 PartsDiff compare_files(const WholeFile& before, const WholeFile& after, const std::string& name) {
     PartsDiff diff{.noun = before.is_effect || after.is_effect ? "technique" : "shader"};
     const bool lone = diff.noun == "shader" && before.techniques.size() <= 1 && after.techniques.size() <= 1;
+    // Lone shaders of one entry point each are compared whatever it is called.
     const std::vector<PartMatch> matches =
-        match_parts(technique_keys(before, lone), technique_keys(after, lone));
+        match_parts(before.techniques, after.techniques,
+                    [&](const FileTechnique& technique) { return lone ? "" : technique.name; });
     diff.parts.resize(matches.size());
     for_each_index(static_cast<int>(matches.size()), [&](int i) {
         const auto& [old_index, new_index] = matches[i];

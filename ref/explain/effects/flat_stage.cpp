@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "scene/api_rules.hpp"
 #include "scene/shader.hpp"
 #include "shader/compile/spirv_code.hpp"
 #include "shader/program/all_results.hpp"
@@ -89,7 +90,7 @@ std::string FlatStage::describe(shader::Place place) const {
 }
 
 std::string FlatStage::placement(const std::string& name, std::uint32_t variable, std::size_t first) const {
-    if (module.api == Api::direct3d9 || module.api == Api::direct3d11) {
+    if (rules_of(module.api).binds_registers) {
         const auto found = shader.placements.find(name.substr(0, name.find_first_of(".[")));
         return found == shader.placements.end() ? "" : found->second;
     }

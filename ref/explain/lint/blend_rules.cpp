@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include <numeric>
 #include "explain/lint/footprint.hpp"
 #include "explain/lint/mesh_surface.hpp"
 #include "explain/lint/rules.hpp"
 #include "render/shade/height_fade.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -173,9 +175,12 @@ void streaking_faces(const BlendingSurface& mesh, Findings& findings) {
 }  // namespace
 
 void lint_blends(const Scene& scene, Findings& findings) {
-    for (const BlendingSurface& mesh : BlendingSurface::blending_in(scene)) {
+    std::vector<int> all(scene.meshes.size());
+    std::iota(all.begin(), all.end(), 0);
+    for (const BlendingSurface& mesh : BlendingSurface::blending_in(scene, all))
         volume_coverage(scene, mesh, findings);
-        if (!mesh.has_our_fade()) continue;
+    // A shader has its own fade, of which `blend` says nothing.
+    for (const BlendingSurface& mesh : BlendingSurface::blending_in(scene, kernel_meshes(scene))) {
         height_precision(scene, mesh, findings);
         noise_clipping(mesh, findings);
         tinted_seam(mesh, findings);

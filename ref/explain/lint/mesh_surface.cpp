@@ -26,10 +26,11 @@ GroundRect region_of(const std::vector<const Mesh*>& parts, Space space) {
 
 }  // namespace
 
-std::vector<BlendingSurface> BlendingSurface::blending_in(const Scene& scene) {
+std::vector<BlendingSurface> BlendingSurface::blending_in(const Scene& scene, std::span<const int> meshes) {
     std::vector<BlendingSurface> surfaces;
     double triangles = 0;
-    for (const Mesh& mesh : scene.meshes) {
+    for (const int index : meshes) {
+        const Mesh& mesh = scene.meshes[index];
         if (!mesh.blend.enabled || mesh.geometry->triangles.empty()) continue;
         if (surfaces.empty() || surfaces.back().parts_.front()->object != mesh.object)
             surfaces.push_back(BlendingSurface(scene));

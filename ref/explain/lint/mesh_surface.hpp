@@ -20,13 +20,10 @@ struct SurfacePatch {
 /// One [[mesh]] entry that blends, with all its materials.
 class BlendingSurface {
 public:
-    static std::vector<BlendingSurface> blending_in(const Scene& scene);
+    static std::vector<BlendingSurface> blending_in(const Scene& scene, std::span<const int> meshes);
 
     const Blend& blend() const { return parts_.front()->blend; }
     std::string place() const;
-
-    /// A shader has its own, of which `blend` says nothing.
-    bool has_our_fade() const { return parts_.front()->shader.empty(); }
 
     void visit(const std::function<void(const SurfacePatch&)>& visitor) const;
 

@@ -6,8 +6,8 @@
 
 #include "judge/under_test.hpp"
 #include "render/shader_survey.hpp"
+#include "scene/api_rules.hpp"
 #include "scene/draw.hpp"
-#include "scene/frame_layout.hpp"
 #include "shader/compile/later_models.hpp"
 #include "shader/program/lower.hpp"
 
@@ -41,15 +41,15 @@ void lint_integer_filters(const ShaderPass& pass, Findings& findings) {
             const shader::Read& read = program.reads[instruction.index];
             const shader::SampledTexture& texture = program.textures[read.texture];
             const SamplerState& state = texture.binding.sampler;
-            const bool uses_sampler = stage->api == Api::opengl || (read.kind != shader::Read::Kind::fetch &&
-                                                                    read.kind != shader::Read::Kind::gather);
+            const bool reads_zero = rules_of(stage->api).incomplete_reads_zero;
+            const bool uses_sampler = reads_zero || (read.kind != shader::Read::Kind::fetch &&
+                                                     read.kind != shader::Read::Kind::gather);
             if (!texture.integer || !uses_sampler ||
                 (state.filter == Filter::point && !state.magnify_linear.value_or(false)))
                 continue;
-            const std::string message =
-                fmt::format("{} holds integers and has a linear filter, so {}", texture.name,
-                            stage->api == Api::opengl ? "OpenGL takes it as incomplete, and reads 0"
-                                                      : "its reads are undefined");
+            const std::string message = fmt::format(
+                "{} holds integers and has a linear filter, so {}", texture.name,
+                reads_zero ? "OpenGL takes it as incomplete, and reads 0" : "its reads are undefined");
             if (std::ranges::count(findings, message, &LintFinding::message) > 0) continue;
             findings.push_back(
                 {.rule = "incomplete-texture",

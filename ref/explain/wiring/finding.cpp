@@ -21,14 +21,4 @@ std::string Finding::place() const {
     return fmt::format("\"{}\" ({}) in {}", nodes[0].title, nodes[0].name, nodes[0].owner);
 }
 
-std::string listed(const std::vector<std::string>& names, std::size_t most) {
-    std::string text;
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        if (i + 1 == most && names.size() > most)
-            return fmt::format("{} and {} more", text, names.size() - i);
-        text += (i == 0 ? "" : i + 1 == names.size() ? " and " : ", ") + names[i];
-    }
-    return text;
-}
-
 }  // namespace gt::wiring

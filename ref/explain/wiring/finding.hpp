@@ -31,7 +31,4 @@ struct Finding {
     std::string place() const;
 };
 
-/// "A", "A and B", "A, B and C", "A, B, C and 2 more"
-std::string listed(const std::vector<std::string>& names, std::size_t most = 4);
-
 }  // namespace gt::wiring

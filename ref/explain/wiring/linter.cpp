@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/text.hpp"
 
 namespace gt::wiring {
 namespace {
@@ -14,7 +15,7 @@ std::string names_of(const std::vector<const Member*>& members) {
     std::vector<std::string> names;
     names.reserve(members.size());
     for (const Member* member : members) names.push_back(member->asset().name);
-    return listed(names);
+    return word_list(names, "and", 4);
 }
 
 /// A function that is called twice has its fault once.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "explain/wiring/survey.hpp"
 
 namespace gt::wiring {
@@ -58,7 +59,7 @@ private:
             {Spot(circuit_, culprit), output_.spot},
             fmt::format("Nothing is wired into it, so the RVT output gets only defaults for {}. Whatever "
                         "reads the pages fades into a blank surface, not into the ground",
-                        listed(pins)),
+                        word_list(pins, "and", 4)),
             "wire the surface into it, or straight into the pins of the RVT output"};
     }
 

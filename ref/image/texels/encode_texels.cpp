@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cassert>
-#include <cstring>
 
 // Compiled here, under our floating-point flags, so that every build picks the same endpoints.
 #define STB_DXT_IMPLEMENTATION

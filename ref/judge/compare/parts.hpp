@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <algorithm>
 #include "image/image.hpp"
 
 /// What changed between two things that are made of named parts: a material's nodes, an effect's techniques
@@ -71,6 +72,15 @@ struct PartMatch {
 /// Pairs equal keys, the nth of one list with the nth of the other. In the new order, then the removed.
 std::vector<PartMatch> match_parts(std::span<const std::string> old_keys,
                                    std::span<const std::string> new_keys);
+
+template <class Item, class Key>
+std::vector<PartMatch> match_parts(const std::vector<Item>& before, const std::vector<Item>& after, Key key) {
+    std::vector<std::string> old_keys(before.size());
+    std::vector<std::string> new_keys(after.size());
+    std::ranges::transform(before, old_keys.begin(), key);
+    std::ranges::transform(after, new_keys.begin(), key);
+    return match_parts(old_keys, new_keys);
+}
 
 /// Counts the pixels at which any channel that both frames have differs by over `tolerance`. NaN equals NaN.
 /// The frames are of one size.

@@ -121,10 +121,9 @@ void compare_layers(const fs::path& folder, const GoldenHashes& hashes, const Sc
 }
 
 /// Whether either frame shows the draw. A grid also shows in pages.
-bool is_seen(const Scene& scene, const Draw& draw, const Image& before, const Image& after) {
+bool is_seen(const Draw& draw, const Image& before, const Image& after) {
     const auto shows = [&](float object) {
-        return draw.grid != nullptr && !scene.volumes.empty() ? object != sky_object
-                                                              : object == static_cast<float>(draw.object);
+        return draw.writes_pages ? object != sky_object : object == static_cast<float>(draw.object);
     };
     return std::ranges::any_of(before.find("object")->values, shows) ||
            std::ranges::any_of(after.find("object")->values, shows);
@@ -161,7 +160,7 @@ bool compare_programs(const ScenePrograms& programs, const GoldenHashes& hashes,
     for (const Draw& draw : draws_of(scene)) {
         const int i = draw.owner + 1;
         if (new_code[i] == old_code[i] || seen[new_code[i]]) continue;
-        seen[new_code[i]] = is_seen(scene, draw, before.frame, rendered.frame);
+        seen[new_code[i]] = is_seen(draw, before.frame, rendered.frame);
     }
     comparison.shader_unseen = std::ranges::any_of(seen, [](const auto& entry) { return !entry.second; });
     return true;
@@ -278,7 +277,7 @@ void write_golden(const fs::path& golden, const Scene& scene, const Rendered& re
     refuse_to_replace_others(golden);
     const Bytes picture = encode_png(scene_picture(scene, rendered.frame));
     const Bytes layers = encode_layers(golden_layers(scene, rendered.frame));
-    const std::string text = user_passes(scene).empty() ? "" : programs_text(programs_of(scene));
+    const std::string text = programs_text(programs_of(scene));
     const Bytes programs(text.begin(), text.end());
     const std::optional<std::uint64_t> spare = spare_hash(rendered.frame);
     std::string hashes = fmt::format(

@@ -99,7 +99,7 @@ void excuse_rounding(const DrawnScene& approved, const DrawnScene& now, bool sim
 ShaderChange locate_gaps(const Plane& gaps, int width) {
     const Region region = find_regions(gaps, width, 0, RegionOrder::greatest_sum, 1).front();
     return {.pixels = std::ranges::count_if(gaps, [](float gap) { return gap > 0; }),
-            .region = {region.corner, region.width, region.height, region.pixels},
+            .region = region,
             .pixel = region.worst};
 }
 

@@ -4,11 +4,11 @@
 #include <map>
 #include <type_traits>
 
+#include <algorithm>
 #include "core/hash.hpp"
 #include "image/frame.hpp"
 #include "judge/golden/bare_spirv.hpp"
 #include "judge/golden/pass_members.hpp"
-#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -31,6 +31,11 @@ private:
         if (!unusual) return;
         hash_.add_text(name);
         all(values...);
+    }
+
+    /// Likewise for a list, which is usually empty.
+    void named_list(std::string_view name, const auto& list) {
+        named_if(!list.empty() && (with_shaders || name != "shader"), name, list);
     }
 
     template <class Whole>
@@ -119,7 +124,10 @@ private:
 
     void add(const Heightfield& ground) {
         const auto& [columns, rows, extent, heights, normals] = ground;
-        all(columns, rows, extent, heights);
+        // Format 2 hashes no ground as one flat cell.
+        all(std::max(columns, 2), std::max(rows, 2), extent, std::max<std::size_t>(heights.size(), 4));
+        for (const double height : heights) add(height);
+        for (std::size_t i = heights.size(); i < 4; ++i) add(0.0);
         named_if(normals != VertexNormals::central, "vertex_normals", normals);
     }
 
@@ -139,7 +147,7 @@ private:
         hash_.add_text(technique.name);
         if (!shader.empty()) {  // What it uses of the rest is bound to it.
             add(ground);
-            named_if(with_shaders, "shader", shader);
+            named_list("shader", shader);
             return;
         }
         all(ground, layers, masks, map_normal, atlas, info, transition, contrast, rotation, sharpness,
@@ -185,11 +193,11 @@ private:
 
     void add(const DrawTarget& target) {
         const auto& [before, test, depth_before, range, from_zero, bits, stencil, storage, shows_depth,
-                     shows_stencil] = target;
+                     shows_stencil, shows_places] = target;  // The last follows from the draws.
         for (const Channel& channel : before.channels) all(channel.name, channel.values);
         all(test, depth_before, range, from_zero, bits);
-        named_if(!stencil.empty(), "stencil_before", stencil);
-        named_if(!storage.empty(), "storage", storage);
+        named_list("stencil_before", stencil);
+        named_list("storage", storage);
         named_if(shows_depth || shows_stencil, "layers", shows_depth, shows_stencil);
     }
 
@@ -204,7 +212,7 @@ private:
         of_blank.add(*blank);
         all(object, geometry, two_sided, of_blank.value(), of_blank.value(), false, of_blank.value(), 1.0,
             false, Blend{});
-        named_if(with_shaders, "shader", shader);
+        named_list("shader", shader);
         named_if(true, "draw", placing.value());
     }
 
@@ -216,20 +224,17 @@ private:
         named_if(!mappings.normal.is_plain(), "normal", mappings.normal);
         named_if(!mappings.orm.is_plain(), "orm", mappings.orm);
         named_if(normal_strength != 1, "normal_strength", normal_strength);
-        named_if(with_shaders && !shader.empty(), "shader", shader);
+        named_list("shader", shader);
     }
 
     void add(const Scene& scene) {
         const auto& [name, space, camera, light, terrain, volumes, meshes, filter, anisotropy, faults,
                      recorded, target] = scene;
         all(space, camera, light);
-        if (recorded.empty()) {
-            all(terrain, volumes, meshes);
-        } else {
-            all(Terrain{.ground = {2, 2, {1, 1}, {0, 0, 0, 0}}}, volumes, recorded.size());  // Likewise.
-            for (std::size_t i = 0; i < recorded.size(); ++i)
-                add(recorded[i], first_mesh_object + static_cast<int>(i), target);
-        }
+        all(terrain, volumes, meshes.size() + recorded.size());
+        for (const Mesh& mesh : meshes) add(mesh);
+        for (std::size_t i = 0; i < recorded.size(); ++i)
+            add(recorded[i], first_mesh_object + static_cast<int>(i), target);
         all(filter, anisotropy);
         for (const Fault fault : all_faults()) {
             if (faults.has(fault)) hash_.add_text(fault_name(fault));

@@ -132,7 +132,7 @@ public:
 
     void read(const Json& json, TexturePtr& texture) {
         const auto found = textures_.find(json.get<std::string>());
-        texture = found != textures_.end() ? found->second : with_other_curve(json.get<std::string>());
+        texture = found != textures_.end() ? found->second : switched_texture(json.get<std::string>());
         lost_textures = lost_textures || found == textures_.end();
     }
 
@@ -144,16 +144,11 @@ public:
 
 private:
     /// The texture of this hash, if it is one of the scene's with sRGB decoding switched. Else null.
-    TexturePtr with_other_curve(const std::string& hash) {
+    TexturePtr switched_texture(const std::string& hash) {
         const bool made = !switched_.empty();
         for (const auto& [own_hash, texture] : textures_) {
             if (made || texture->is_constant() || texture->texels.format == TexelFormat::rgba32f) continue;
-            Texels texels = texture->texels;
-            const auto stored = static_cast<std::size_t>(std::max(texture->stored_levels, 1));
-            if (stored < texels.levels.size()) texels.bytes.resize(texels.levels[stored].offset);
-            texels.levels.resize(stored);
-            const TexturePtr other =
-                make_texture(texture->name, std::move(texels), !texture->srgb, texture->chain);
+            const TexturePtr other = with_other_curve(texture, true);
             switched_[hash_text(texture_hash(other))] = other;
         }
         return switched_.contains(hash) ? switched_.at(hash) : nullptr;
@@ -189,6 +184,7 @@ ScenePrograms programs_of(const Scene& scene) {
 std::string programs_text(const ScenePrograms& programs) {
     ProgramWriter writer;
     Json root{{"passes", writer.write(programs)}};
+    if (writer.modules.empty()) return {};
     root["modules"] = std::move(writer.modules);
     // One line with no end, which git's conversion of line ends leaves alone.
     return root.dump(-1, ' ', true, Json::error_handler_t::replace);

@@ -15,6 +15,7 @@ using ScenePrograms = std::vector<ShaderPasses>;
 
 ScenePrograms programs_of(const Scene& scene);
 
+/// Empty if there is no shader to store.
 std::string programs_text(const ScenePrograms& programs);
 
 struct StoredPrograms {

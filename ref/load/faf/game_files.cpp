@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
 #include "core/unicode.hpp"
 
 namespace gt {
@@ -98,7 +97,7 @@ void GameFiles::mount_folder(const std::filesystem::path& folder) {
          {".nx2", ".scd"}) {  // FAF's archives come before the retail game's.
         for (const auto& holder : holders) {
             for (const auto& entry : entries_if_readable(holder)) {
-                if (lower_case(to_utf8(entry.extension())) != extension) continue;
+                if (extension_of(entry) != extension) continue;
                 std::error_code error;
                 if (std::filesystem::is_regular_file(entry, error)) mounts_.push_back({.path = entry});
             }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "load/faf/map_stand_ins.hpp"
 #include "load/faf/map_terrain.hpp"
 #include "load/scene/read_terrain.hpp"
@@ -29,9 +28,7 @@ void note_idle_keys(const Setting& settings, const Terrain& terrain, Assets& ass
 
 }  // namespace
 
-bool is_map_file(const std::filesystem::path& file) {
-    return lower_case(to_utf8(file.extension())) == ".scmap";
-}
+bool is_map_file(const std::filesystem::path& file) { return extension_of(file) == ".scmap"; }
 
 void complete_bare_map(DocumentNode& document) {
     const std::string no_file;

@@ -10,7 +10,6 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "image/read.hpp"
 #include "load/assets.hpp"
 #include "load/mesh/assimp_material.hpp"
@@ -30,7 +29,7 @@ public:
         const auto file = path_from_utf8(name);
         if (std::error_code error; !std::filesystem::is_regular_file(file, error)) return nullptr;
         assets_.record(file);
-        const std::string library = lower_case(to_utf8(file.extension())) == ".mtl" ? read_text(file) : "";
+        const std::string library = extension_of(file) == ".mtl" ? read_text(file) : "";
         for (const char* option : {"-s", "-o", "-bm"}) {
             if (library.find(fmt::format(" {} ", option)) != std::string::npos)
                 unapplied_.insert(fmt::format("a texture's {} option", option));
@@ -208,7 +207,7 @@ TextureLoader embedded_texture_loader(Assets& assets, std::string name, Bytes by
 
 Model read_model(const std::filesystem::path& file, Assets& assets) {
     const std::string name = to_utf8(file);
-    const std::string extension = lower_case(to_utf8(file.extension()));
+    const std::string extension = extension_of(file);
     const bool gltf = extension == ".gltf" || extension == ".glb";
     if (!gltf && extension != ".obj" && extension != ".fbx") {
         throw InputError(fmt::format("{}: a mesh must be a .gltf, .glb, .obj or .fbx file", name));

@@ -60,11 +60,7 @@ SamplerState default_sampler(const Scene& scene, const CompiledShader& shader, c
 SamplerState read_sampler_state(const Setting& table, SamplerState state);
 
 // In the order of their enums.
-inline constexpr auto address_words = std::to_array<std::string_view>({"wrap", "clamp", "mirror", "border"});
-inline constexpr auto filter_words = std::to_array<std::string_view>({"point", "bilinear", "trilinear"});
 inline constexpr auto magnify_words = std::to_array<std::string_view>({"point", "linear"});
-inline constexpr auto comparison_words = std::to_array<std::string_view>(
-    {"never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always"});
 
 inline constexpr auto sampler_keys =
     std::to_array<std::string_view>({"address", "filter", "anisotropy", "mips", "bias", "border", "compare",

@@ -8,6 +8,7 @@
 #include "image/stored_colours.hpp"
 #include "load/generate/bake.hpp"
 #include "load/shader/bind.hpp"
+#include "scene/api_rules.hpp"
 
 namespace gt {
 namespace {
@@ -202,7 +203,7 @@ TextureBinding read_binding(const Binder& binder, const Setting& entry, const Te
                (lower_case(value->second) == "true" || value->second == "1");
     }
     binding = read_texture_binding(entry, binding, srgb, binder.textures);
-    if (binder.shader.pixel->api == Api::direct3d9) read_missing_colours_as_one(binding);
+    if (rules_of(binder.shader.pixel->api).missing_colours_are_one) read_missing_colours_as_one(binding);
     return binding;
 }
 

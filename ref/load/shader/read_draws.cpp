@@ -8,7 +8,6 @@
 #include <cstring>
 #include <map>
 
-#include "core/error.hpp"
 #include "core/files.hpp"
 #include "image/read.hpp"
 #include "load/shader/bind.hpp"
@@ -43,7 +42,7 @@ Camera read_target_size(const Setting& size) {
 
 std::shared_ptr<const DrawTarget> read_draw_target(const Setting& table, const Camera& camera,
                                                    Assets& assets) {
-    auto target = std::make_shared<DrawTarget>();
+    auto target = std::make_shared<DrawTarget>(DrawTarget{.shows_places = false});
     if (table["before"]) target->before = read_target_image(table["before"], camera, assets);
     if (table["depth_before"])
         target->depth_before =

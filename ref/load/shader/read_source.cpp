@@ -123,7 +123,7 @@ std::vector<bool> apply_swap(const ShaderSwap& swap, std::vector<ShaderSource>& 
 }
 
 ShaderSource with_games_prelude(ShaderSource source) {
-    if (!source.prelude.empty() || lower_case(to_utf8(source.file.extension())) != ".fx") return source;
+    if (!source.prelude.empty() || extension_of(source.file) != ".fx") return source;
     std::vector<std::filesystem::path> folders = source.include;
     folders.insert(folders.begin(), source.file.parent_path());
     for (const auto& folder : folders) {

@@ -7,19 +7,14 @@
 namespace gt {
 namespace {
 
-template <class Enum>
-Enum word_of(const Setting& setting, std::span<const std::string_view> names, Enum fallback) {
-    return static_cast<Enum>(setting.choice(names, static_cast<std::size_t>(fallback)));
-}
-
 BlendEquation read_equation(const Setting& list, const BlendEquation& fallback) {
     if (!list) return fallback;
     const std::vector<Setting> words = list.entries();
     if (words.size() != 2 && words.size() != 3)
         list.refuse("[source factor, destination factor], or those and an operation");
-    return {word_of(words[0], blend_factor_names, BlendFactor::one),
-            word_of(words[1], blend_factor_names, BlendFactor::zero),
-            words.size() == 3 ? word_of(words[2], blend_operation_names, BlendOperation::add)
+    return {words[0].choice(blend_factor_names, BlendFactor::one),
+            words[1].choice(blend_factor_names, BlendFactor::zero),
+            words.size() == 3 ? words[2].choice(blend_operation_names, BlendOperation::add)
                               : BlendOperation::add};
 }
 
@@ -51,9 +46,9 @@ void read_by_location(const Setting& setting, RenderState& state,
 StencilFace read_stencil_face(const Setting& table) {
     table.allow({"test", "reference", "read_mask", "write_mask", "fail", "depth_fail", "pass"});
     const auto operation = [&](std::string_view key) {
-        return word_of(table[key], stencil_operation_names, StencilOperation::keep);
+        return table[key].choice(stencil_operation_names, StencilOperation::keep);
     };
-    return {word_of(table["test"], comparison_names, Comparison::always),
+    return {table["test"].choice(comparison_names, Comparison::always),
             table["reference"].whole(0, 0, 255),
             table["read_mask"].whole(255, 0, 255),
             table["write_mask"].whole(255, 0, 255),
@@ -65,9 +60,9 @@ StencilFace read_stencil_face(const Setting& table) {
 }  // namespace
 
 RenderState read_render_state(const Setting& table, RenderState state) {
-    if (table["cull"]) state.cull = word_of(table["cull"], cull_names, Cull::none);
+    if (table["cull"]) state.cull = table["cull"].choice(cull_names, Cull::none);
     if (table["depth_test"])
-        state.depth_test = word_of(table["depth_test"], comparison_names, Comparison::less);
+        state.depth_test = table["depth_test"].choice(comparison_names, Comparison::less);
     state.depth_write = table["depth_write"].flag(state.depth_write);
     if (const Setting bias = table["depth_bias"]) {
         bias.allow({"constant", "slope", "clamp"});
@@ -77,7 +72,7 @@ RenderState read_render_state(const Setting& table, RenderState state) {
     if (table["stencil_back"]) state.stencil_back = read_stencil_face(table["stencil_back"]);
     if (const Setting alpha = table["alpha_test"]) {
         alpha.allow({"test", "reference"});
-        state.alpha_test = word_of(alpha["test"], comparison_names, Comparison::greater_equal);
+        state.alpha_test = alpha["test"].choice(comparison_names, Comparison::greater_equal);
         state.alpha_reference = alpha["reference"].required("the alpha to compare with").number(0, 0, 1);
     }
     read_by_location(table["blend"], state, read_output_blend);

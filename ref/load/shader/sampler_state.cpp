@@ -4,6 +4,7 @@
 
 #include "load/shader/bind.hpp"
 #include "load/shader/effect_states.hpp"
+#include "scene/api_rules.hpp"
 
 namespace gt {
 namespace {
@@ -50,10 +51,10 @@ SamplerState default_sampler(const Scene& scene, const CompiledShader& shader, c
     const EffectStates states{block->second};
     // What a block leaves out is as on a new device ("D3DSAMPLERSTATETYPE", "D3D11_SAMPLER_DESC"). Frameworks
     // that keep Direct3D 9's syntax for later shaders, as MonoGame does, keep its address mode.
-    const bool nine = shader.pixel->api == Api::direct3d9;
-    const bool wraps = nine || !states["texture"].empty() || !states["minfilter"].empty();
+    const bool point = rules_of(shader.pixel->api).samplers_start_at_point;
+    const bool wraps = point || !states["texture"].empty() || !states["minfilter"].empty();
     state = {
-        .filter = nine ? Filter::point : Filter::trilinear, .mips = !nine, .anisotropy = scene.anisotropy};
+        .filter = point ? Filter::point : Filter::trilinear, .mips = !point, .anisotropy = scene.anisotropy};
     apply_filters(states, state);
     constexpr std::array modes{Address::wrap, Address::mirror, Address::clamp, Address::border};
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -75,12 +76,10 @@ SamplerState read_sampler_state(const Setting& table, SamplerState state) {
     const std::vector<Setting> axes = table["address"].entries();
     if (axes.size() > 3) table["address"].refuse("one mode, or one for each axis");
     for (std::size_t axis = 0; axis < 3 && !axes.empty(); ++axis) {
-        state.address[axis] =
-            static_cast<Address>(axes[std::min(axis, axes.size() - 1)].choice(address_words, 0));
+        state.address[axis] = axes[std::min(axis, axes.size() - 1)].choice(address_words, Address::wrap);
     }
     if (table["filter"]) state.magnify_linear.reset();
-    state.filter =
-        static_cast<Filter>(table["filter"].choice(filter_words, static_cast<std::size_t>(state.filter)));
+    state.filter = table["filter"].choice(filter_words, state.filter);
     if (table["magnify"]) state.magnify_linear = table["magnify"].choice(magnify_words, 1) == 1;
     state.min_lod = table["min_lod"].number(state.min_lod, 0, 1000);
     state.max_lod = table["max_lod"].number(state.max_lod, state.min_lod, 1000);
@@ -90,8 +89,7 @@ SamplerState read_sampler_state(const Setting& table, SamplerState state) {
     state.seamless = table["seamless"].flag(state.seamless);
     state.lod_bias = table["bias"].number(state.lod_bias, -16, 16);
     std::ranges::copy(table["border"].numbers(4, 4), state.border.begin());
-    state.comparison = static_cast<Comparison>(
-        table["compare"].choice(comparison_words, static_cast<std::size_t>(state.comparison)));
+    state.comparison = table["compare"].choice(comparison_names, state.comparison);
     return state;
 }
 

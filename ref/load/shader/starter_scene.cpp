@@ -124,6 +124,17 @@ bool is_games_effect(const ShaderSource& source) {
 
 }  // namespace
 
+ShaderSource ShaderHints::source() const {
+    ShaderSource made{.file = file,
+                      .entry = entry,
+                      .technique = technique,
+                      .vertex = vertex,
+                      .include = include,
+                      .prelude = prelude};
+    for (const std::string& define : defines) add_define(made.defines, define);
+    return made;
+}
+
 Defines guessed_defines(ShaderSource source) {
     add_guesses(source);
     return source.defines;
@@ -139,13 +150,7 @@ std::string starter_scene(const ShaderHints& hints, const std::filesystem::path&
         std::ranges::transform(files, quoted.begin(), path);
         return fmt::format("[{}]", fmt::join(quoted, ", "));
     };
-    ShaderSource source{.file = hints.file,
-                        .entry = hints.entry,
-                        .technique = hints.technique,
-                        .vertex = hints.vertex,
-                        .include = hints.include,
-                        .prelude = hints.prelude};
-    for (const std::string& define : hints.defines) add_define(source.defines, define);
+    ShaderSource source = hints.source();
     const Defines given = source.defines;
     const bool game = is_games_effect(source);
     if (game && hints.map.empty() && source.technique.empty()) source.technique = "TTerrainXP";

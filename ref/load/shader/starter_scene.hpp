@@ -14,6 +14,9 @@ struct ShaderHints {
     std::string entry, technique;
     std::vector<std::string> defines;  // NAME or NAME=VALUE.
     std::vector<std::filesystem::path> include, prelude;
+
+    bool adds_text() const { return !defines.empty() || !include.empty() || !prelude.empty(); }
+    ShaderSource source() const;
 };
 
 /// The source's own macros, and any that make it compile where it does not.

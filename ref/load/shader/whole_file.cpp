@@ -8,21 +8,16 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/parallel.hpp"
-#include "core/text.hpp"
 #include "load/shader/read_source.hpp"
 #include "shader/compile/bytecode/bytecode.hpp"
 #include "shader/compile/effect.hpp"
+#include "witness/passes.hpp"
 
 namespace gt {
 namespace {
 
-bool has_extension_among(const std::filesystem::path& file,
-                         std::initializer_list<std::string_view> extensions) {
-    return std::ranges::count(extensions, lower_case(to_utf8(file.extension()))) > 0;
-}
-
 bool is_vertex_text(const std::filesystem::path& file) {
-    return has_extension_among(file, {".vert", ".vs", ".vsh"});
+    return has_extension(file, {".vert", ".vs", ".vsh"});
 }
 
 /// The passes of a file, to be compiled side by side.
@@ -101,7 +96,7 @@ CompiledShader compile_vertex_stage(ShaderSource source, const std::string& entr
 std::vector<std::string> glsl_entries(const std::filesystem::path& file) {
     const std::string text = read_text(file);
     std::vector<std::string> entries;
-    for (const char* name : {"terrain_normals", "terrain_albedo", "page_writer", "mesh_material"}) {
+    for (const auto& [name, outputs] : witness::functions) {
         if (text.find(fmt::format("void {}", name)) != std::string::npos) entries.emplace_back(name);
     }
     return entries.empty() || text.find("void main") != std::string::npos ? std::vector<std::string>{""}
@@ -126,7 +121,7 @@ std::string FileTechnique::label(std::size_t pass) const {
 bool is_shader_file(const std::filesystem::path& file) {
     if (std::error_code error; is_directory(file, error)) return false;
     return language_of(file) != Language::glsl || is_vertex_text(file) ||
-           has_extension_among(file, {".glsl", ".frag", ".fs", ".fsh", ".fp"});
+           has_extension(file, {".glsl", ".frag", ".fs", ".fsh", ".fp"});
 }
 
 bool is_our_limit(std::string_view error) {
@@ -137,8 +132,7 @@ bool is_our_limit(std::string_view error) {
 }
 
 WholeFile compile_whole_file(const ShaderHints& hints) {
-    ShaderSource source{.file = hints.file, .include = hints.include, .prelude = hints.prelude};
-    for (const std::string& define : hints.defines) add_define(source.defines, define);
+    ShaderSource source = hints.source();
     for (const auto& file : hints.prelude) read_file(file);
     read_file(hints.file);
     source = with_games_prelude(std::move(source));
@@ -179,7 +173,7 @@ WholeFile compile_whole_file(const ShaderHints& hints) {
         }
         return std::move(jobs).run();
     } catch (const InputError& error) {
-        return {.is_effect = has_extension_among(source.file, {".fx"}), .faults = {error.what()}};
+        return {.is_effect = has_extension(source.file, {".fx"}), .faults = {error.what()}};
     }
 }
 

@@ -1,7 +1,5 @@
 #include "render/draw/merging.hpp"
 
-#include <algorithm>
-
 #include "scene/scene_values.hpp"
 
 namespace gt {
@@ -18,8 +16,6 @@ std::array<std::size_t, 4> four_rows(std::span<const std::size_t> rows) {
 Merging usual_merging(const Scene& scene) {
     Merging merging{.tests = {.open_ties = true}, .scissor = {0, 0, scene.camera.width, scene.camera.height}};
     const DrawTarget& target = *scene.target;
-    merging.replaces_all = scene.has_camera();
-    if (!merging.replaces_all) merging.tests.depth_test = target.usual_depth_test();
     merging.tests.depth_write = target.depth_test != DepthTest::none;
     merging.tests.line = depth_line(scene, orthographic_depth_range(scene));
     merging.tests.depth_bits = target.depth_bits;
@@ -28,10 +24,11 @@ Merging usual_merging(const Scene& scene) {
 
 Merging merging_for(Merging usual, const Draw& draw) {
     usual.object = draw.object;
-    if (const ClipVertices* clip = draw.clip) {
-        usual.scissor = {clip->scissor[0], clip->scissor[1], clip->scissor[2], clip->scissor[3]};
-        usual.tests.inside_out = clip->inside_out;
-    }
+    const auto [left, top, right, bottom] = draw.clip->scissor;
+    usual.scissor = intersect(usual.scissor, {left, top, right, bottom});
+    usual.replaces_all = !draw.in_order;
+    usual.tests.depth_test = draw.depth_test;
+    usual.tests.inside_out = draw.clip->inside_out;
     return usual;
 }
 
@@ -46,9 +43,10 @@ void take_state(const ShaderPass& pass, Merging& merging) {
                     (merging.replaces_all ? 2 : 0);
 }
 
-std::vector<std::size_t> merged_declarations(const Scene& scene, const ShaderPass& pass) {
+std::vector<std::size_t> merged_declarations(const Draw& draw) {
     std::vector<std::size_t> indices;
-    if (scene.has_camera() ? pass.state.is_opaque() : !needs_order(scene)) return indices;
+    if (!draw.in_order) return indices;
+    const ShaderPass& pass = draw.passes.back();
     for (std::size_t i = 0; i < pass.pixel->outputs.size(); ++i) {
         const VaryingDeclaration& output = pass.pixel->outputs[i];
         if (output.location == 0 || pass.outputs.contains(output.location) || &output == second_source(pass))

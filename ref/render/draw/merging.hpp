@@ -38,7 +38,7 @@ Merging merging_for(Merging usual, const Draw& draw);
 void take_state(const ShaderPass& pass, Merging& merging);
 
 /// The outputs of a last pass that go through blending and the alpha test, as indices in its declarations.
-std::vector<std::size_t> merged_declarations(const Scene& scene, const ShaderPass& pass);
+std::vector<std::size_t> merged_declarations(const Draw& draw);
 
 /// `rows` of a Shaded hold the output, and `channels` of the tile its target.
 void add_merged_output(const Scene& scene, const ShaderPass& pass, const VaryingDeclaration& output,

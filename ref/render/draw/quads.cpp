@@ -230,9 +230,7 @@ Quads::Interpolated Quads::built_in(shader::Input::Kind kind, const Lane& lane) 
         }
         default: {
             const bool front = faces_front(triangle, *patch_.projection);
-            const ClipVertices* clip = vertices_.draw().clip;
-            const bool inside_out = clip != nullptr && clip->inside_out;
-            return {front != inside_out ? 1.0 : 0.0};
+            return {front != vertices_.draw().clip->inside_out ? 1.0 : 0.0};
         }
     }
 }

@@ -35,10 +35,10 @@ std::vector<ClipVertex> place_recorded(const ClipVertices& draw, const DrawTarge
 }
 
 DepthLine depth_line(const Scene& scene, double range) {
-    if (!scene.has_camera()) return depth_line(*scene.target);
     const Camera& camera = scene.camera;
-    return camera.orthographic ? DepthLine{camera.near_plane * (-1 / range), -1 / range}
-                               : DepthLine{1, -camera.near_plane};
+    if (camera.orthographic) return {camera.near_plane * (-1 / range), -1 / range};
+    const auto [start, scale] = depth_line(*scene.target);
+    return {start, scale * camera.near_plane};
 }
 
 Hidden is_hidden(const ClipVertices& draw, const DrawTarget& target, const ScreenTriangle& triangle,

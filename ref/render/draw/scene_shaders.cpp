@@ -69,17 +69,19 @@ SceneShaders::SceneShaders(DrawContext context, const Geometry& geometry, const 
       pages_{geometry} {
     const Scene& scene = geometry.scene();
     Drawing& frame = drawings_.emplace_back(Drawing{geometry});
-    for (const Draw& draw : geometry.draws()) add_passes(draw, layout, probes);
+    if (needs_order(scene)) frame.mergings.resize(geometry.owners());
+    for (const Draw& draw : geometry.draws()) {
+        for (const ShaderPass& last : draw.last_pass) add_passes(draw, last, layout, probes);
+    }
     add_probes(layout, probes);
-    if (needs_order(scene)) add_mergings(layout);
+    if (!frame.mergings.empty()) add_mergings(layout);
     frame.bins.emplace(frame.geometry, projection, pixels);
 }
 
-void SceneShaders::add_passes(const Draw& draw, const FrameLayout& layout,
+void SceneShaders::add_passes(const Draw& draw, const ShaderPass& last, const FrameLayout& layout,
                               std::span<const std::string> probes) {
     const int owner = draw.owner;
     const std::span<const ShaderPass> passes = draw.passes;
-    if (passes.empty()) return;
     const Scene& scene = geometry_.scene();
     Targets targets;
     for (auto pass = passes.begin(); pass + 1 != passes.end(); ++pass) {
@@ -92,19 +94,19 @@ void SceneShaders::add_passes(const Draw& draw, const FrameLayout& layout,
         const std::vector<std::string> names = targets_of(passes, *pass);
         for (std::size_t i = 0; i < names.size(); ++i) targets[names[i]] = {&target, 4 * i};
     }
-    const ShaderPass& last = passes.back();
     Outputs outputs;
     for (const auto& [location, layer] : last.outputs)
         add_output(outputs, last, location, output_channels(layout, last, location));
     const std::size_t first_probe = outputs.size();
     for (const std::string& probe : probes)
-        outputs.push_back({{.kind = Wanted::Kind::variable, .name = last.ours ? "" : probe}});
-    for (const std::size_t index : merged_declarations(scene, last))
-        outputs.push_back({{Wanted::Kind::output, index}});
+        outputs.push_back({{.kind = Wanted::Kind::variable, .name = probe}});
+    for (const std::size_t index : merged_declarations(draw)) {
+        if (!frame().mergings.empty()) outputs.push_back({{Wanted::Kind::output, index}});
+    }
     last_passes_.push_back(
         {owner, &last, &add_draw(owner, last, targets, std::move(outputs), drawings_.front()), first_probe});
 
-    if (draw.grid == nullptr || !pages_are_read(scene)) return;
+    if (!draw.writes_pages) return;
     const ShaderPass& writer = draw.pages_writer();
     gives_page_height_ = std::ranges::any_of(writer.outputs, [](const auto& output) {
         return output.second == "page_height" || output.second == normal_and_height;
@@ -116,8 +118,11 @@ ShaderDraw& SceneShaders::add_draw(int owner, const ShaderPass& pass, const Targ
                                    Drawing& drawing) {
     const bool on_pages = &drawing == &pages_;
     DrawContext context = context_;
-    if (pass.ours) context.survey = nullptr;
-    context.traced = context.traced && !pass.ours;
+    if (pass.ours) {
+        context.survey = nullptr;
+        context.traced = false;
+        for (ShaderDraw::Output& output : outputs) output.wanted.name = {};
+    }
     context.source = [this, targets, on_pages](const TextureBinding& binding, bool rows_run_up) {
         if (binding.ground && !on_pages)
             return ground().as_texture(4 * static_cast<std::size_t>(*binding.ground), rows_run_up);
@@ -245,12 +250,11 @@ void SceneShaders::add_mergings(const FrameLayout& layout) {
     const Scene& scene = geometry_.scene();
     std::vector<Merging>& mergings = drawings_.front().mergings;
     const Merging usual = usual_merging(scene);
-    mergings.resize(geometry_.owners());
     for (const Draw& draw : geometry_.draws()) mergings[draw.owner + 1] = merging_for(usual, draw);
     for (const auto& [owner, pass, draw, first_probe] : last_passes_) {
         Merging& merging = mergings[owner + 1];
         take_state(*pass, merging);
-        const std::vector<std::size_t> declarations = merged_declarations(scene, *pass);
+        const std::vector<std::size_t> declarations = merged_declarations(geometry_.draw(owner));
         std::size_t output = draw->outputs() - declarations.size();
         std::size_t next_row = layout.channels().size();
         for (const std::size_t index : declarations) {

@@ -53,7 +53,8 @@ private:
         std::map<std::string, std::pair<ScreenBuffer*, std::size_t>, std::less<>>;  // And the first channel.
     using TilePainter = std::function<void(const Drawing&, std::size_t, std::span<ScreenBuffer::Range>)>;
 
-    void add_passes(const Draw& draw, const FrameLayout& layout, std::span<const std::string> probes);
+    void add_passes(const Draw& draw, const ShaderPass& last, const FrameLayout& layout,
+                    std::span<const std::string> probes);
     ShaderDraw& add_draw(int owner, const ShaderPass& pass, const Targets& targets,
                          std::vector<ShaderDraw::Output> outputs, Drawing& drawing);
     ScreenBuffer& add_earlier_pass(int owner, const ShaderPass& pass, const Targets& targets, int margin);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/draw/survey.hpp"
+#include "scene/api_rules.hpp"
 #include "scene/scene_values.hpp"
 
 namespace gt {
@@ -12,7 +13,7 @@ ShaderDraw::ShaderDraw(DrawContext context, const Draw& draw, const ShaderPass& 
     : context_(std::move(context)),
       pass_(pass),
       bindings_(bindings_of(*context_.scene, pass)),
-      rows_run_up_(is_bottom_up(pass.pixel->api) && !on_pages),
+      rows_run_up_(rules_of(pass.pixel->api).rows_run_up && !on_pages),
       on_pages_(on_pages),
       outputs_(std::move(outputs)),
       vertices_(context_, draw, pass, bindings_),

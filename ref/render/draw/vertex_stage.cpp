@@ -49,12 +49,6 @@ VertexStage::VertexStage(const DrawContext& context, const Draw& draw, const Sha
     varyings_.emplace(context, *pass.vertex, bindings, shader::LowerOptions{fed, context.bounds});
 }
 
-const InputBinding& VertexStage::binding_of(const VaryingDeclaration& input) const {
-    static const InputBinding unbound;
-    const auto found = pass_.inputs.find(input.name);
-    return found == pass_.inputs.end() ? unbound : found->second;
-}
-
 Stage::Worker& VertexStage::load(const Stage& stage, std::span<const std::uint32_t> vertices) const {
     Stage::Worker& worker = stage.worker();
     worker.work.pixels = worker.work.lanes = whole_groups(vertices.size());
@@ -63,7 +57,7 @@ Stage::Worker& VertexStage::load(const Stage& stage, std::span<const std::uint32
         shader::InputRows& rows = worker.work.inputs[k];
         const VaryingDeclaration* declared =
             input.kind == shader::Input::Kind::varying ? &pass_.vertex->inputs[input.declaration] : nullptr;
-        const InputBinding* binding = declared != nullptr ? &binding_of(*declared) : nullptr;
+        const InputBinding* binding = declared != nullptr ? &pass_.binding_of(*declared) : nullptr;
         for (std::size_t lane = 0; lane < worker.work.lanes; ++lane) {
             const std::uint32_t vertex = vertices[std::min(lane, vertices.size() - 1)];
             const double value = binding != nullptr
@@ -96,7 +90,7 @@ void VertexStage::fill_table(std::span<const std::uint32_t> vertices, std::vecto
             if (!input.used && !context_.traced) continue;
             const VaryingDeclaration* output = varyings_ ? feeding_output(*pass_.vertex, input) : nullptr;
             const std::size_t fed = output != nullptr ? output->span.count : 0;
-            const InputBinding binding = varyings_ ? InputBinding{} : binding_of(input);
+            const InputBinding binding = varyings_ ? InputBinding{} : pass_.binding_of(input);
             for (std::size_t lane = 0; lane < batch.size(); ++lane) {
                 const std::array<double, 4> given = draw_.input(*context_.scene, binding, batch[lane]);
                 VertexValue* const row = &table[(first + lane) * columns_ + first_columns_[d]];
@@ -137,10 +131,9 @@ ClipVertex VertexStage::to_clip_vertex(const Projection& projection,
 }
 
 std::shared_ptr<const PlacedVertices> VertexStage::place(const Projection& projection, bool& lost) const {
-    if (draw_.clip != nullptr)
+    if (!position_)
         return std::make_shared<PlacedVertices>(
             place_recorded(*draw_.clip, *context_.scene->target, projection));
-    if (!position_) return nullptr;
     auto placed = std::make_shared<PlacedVertices>(draw_.vertex_count());
     constexpr std::size_t most = shader::most_pixels(true);
     std::atomic<std::size_t> far_reaching = 0;
@@ -171,7 +164,7 @@ std::shared_ptr<const PlacedVertices> VertexStage::place(const Projection& proje
     });
     if (far_reaching <= most_far_reaching) return placed;
     lost = true;
-    return nullptr;
+    return std::make_shared<PlacedVertices>();
 }
 
 }  // namespace gt

@@ -21,7 +21,7 @@ public:
     VertexStage(const DrawContext& context, const Draw& draw, const ShaderPass& pass,
                 const Bindings& bindings);
 
-    /// Null if the camera places the vertices. Sets `lost` if the stage's bounds cannot say where they are.
+    /// None if the camera places the vertices. Sets `lost` if the stage's bounds cannot say where they are.
     std::shared_ptr<const PlacedVertices> place(const Projection& projection, bool& lost) const;
 
     const Draw& draw() const { return draw_; }
@@ -37,7 +37,6 @@ public:
     void fill_table(std::span<const std::uint32_t> vertices, std::vector<VertexValue>& table) const;
 
 private:
-    const InputBinding& binding_of(const VaryingDeclaration& input) const;
     Stage::Worker& load(const Stage& stage, std::span<const std::uint32_t> vertices) const;
     ClipVertex to_clip_vertex(const Projection& projection, const std::array<VertexValue, 4>& position) const;
 

@@ -1,7 +1,6 @@
 #include "render/rvt/page_reader.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "texture/bilinear.hpp"
 

@@ -1,6 +1,5 @@
 #include "render/rvt/page_storage.hpp"
 
-#include <algorithm>
 #include <vector>
 
 #include "image/texels/texels.hpp"

@@ -4,7 +4,6 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "shader/compile/bytecode/bytecode.hpp"
 #include "shader/compile/hlsl/stages.hpp"
 #include "shader/compile/languages.hpp"
@@ -13,15 +12,10 @@
 namespace gt {
 
 Language language_of(const std::filesystem::path& file) {
-    const std::string extension = lower_case(to_utf8(file.extension()));
-    for (const char* compiled : {".cso", ".dxbc", ".dxil", ".dxso"}) {
-        if (extension == compiled) return Language::bytecode;
-    }
-    if (is_bytecode_file(file)) return Language::bytecode;
-    for (const char* hlsl : {".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".ush"}) {
-        if (extension == hlsl) return Language::hlsl;
-    }
-    return extension == ".spv" ? Language::spirv : Language::glsl;
+    if (has_extension(file, {".cso", ".dxbc", ".dxil", ".dxso"}) || is_bytecode_file(file))
+        return Language::bytecode;
+    if (has_extension(file, {".hlsl", ".hlsli", ".fx", ".fxh", ".usf", ".ush"})) return Language::hlsl;
+    return extension_of(file) == ".spv" ? Language::spirv : Language::glsl;
 }
 
 CompiledShader compile_shader(const ShaderSource& source) {

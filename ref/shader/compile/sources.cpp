@@ -8,21 +8,11 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/find_file.hpp"
+#include "core/text.hpp"
 #include "shader/compile/tokens.hpp"
 
 namespace gt::compile {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
-std::string_view take_line(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    return line;
-}
 
 /// What follows "#name", if that is the line.
 std::optional<std::string_view> directive(std::string_view line, std::string_view name) {

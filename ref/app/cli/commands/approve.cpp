@@ -4,7 +4,6 @@
 
 #include "app/cli/command.hpp"
 #include "app/report/result_text.hpp"
-#include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "judge/check_scene.hpp"

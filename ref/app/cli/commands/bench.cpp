@@ -7,9 +7,6 @@
 #include <mutex>
 #include <optional>
 
-#include "app/cli/bench_cost.hpp"
-#include "app/cli/bench_slots.hpp"
-#include "app/cli/bench_variants.hpp"
 #include "app/cli/command.hpp"
 #include "app/cli/device_input.hpp"
 #include "app/report/bench_report.hpp"
@@ -19,6 +16,8 @@
 #include "image/picture.hpp"
 #include "judge/check_scene.hpp"
 #include "judge/compare/flip.hpp"
+#include "load/variants.hpp"
+#include "scene/draw.hpp"
 
 namespace gt::cli {
 namespace {
@@ -43,6 +42,15 @@ std::int64_t count_outside(const Image& frame, const Image& first, Pixel corner,
     return std::count(outside.begin(), outside.end(), true);
 }
 
+/// The instruction slots of the scene's longest pixel shader, among those whose bytecode has a count.
+std::optional<int> most_slots(const Scene& scene) {
+    std::optional<int> most;
+    for (const ShaderPass* pass : user_passes(scene)) {
+        if (const auto& counts = pass->pixel->counts) most = std::max(most.value_or(0), counts->slots);
+    }
+    return most;
+}
+
 bool is_software(std::string_view device) {
     return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SwiftShader", "Basic Render"},
                                [&](const char* name) { return device.find(name) != std::string_view::npos; });
@@ -55,7 +63,7 @@ public:
             "Time shaders on this machine's OpenGL device, and say what each does to the picture");
         arguments.example("bench terrain.toml --shader old.frag --shader new.frag --max-ratio 1.05");
         arguments.example("bench terrain.toml --define LAYERS=4,8 --report bench");
-        arguments.add("SCENE", request_.scene, "A scene file").required();
+        arguments.add("SCENE", scene_, "A scene file").required();
         arguments
             .add("--shader", request_.shaders,
                  "In place of the scene's; may be repeated. The first is the baseline")
@@ -94,28 +102,34 @@ public:
     Status run(Context& context) override {
         if (counts_only_ && max_ratio_)
             throw InputError("--max-ratio needs times; give it or --counts-only, not both");
-        const std::vector<Variant> variants = load_variants(context, request_);
+        const LoadedScene own = context.load(scene_);
+        refuse_stand_ins(own);
+        const std::vector<SceneVariant> variants = load_variants(own, request_, context.load_options());
+        for (const SceneVariant& variant : variants) context.note_news(variant.loaded);
         if (max_ratio_ && variants.size() < 2) {
             throw InputError(
                 "--max-ratio needs two variants, and there is one; give the baseline first, as in --shader "
                 "OLD "
                 "--shader NEW");
         }
-        const auto has_slots = [](const Variant& variant) { return most_slots(variant.scene).has_value(); };
+        const auto has_slots = [](const SceneVariant& variant) {
+            return most_slots(variant.loaded.scene).has_value();
+        };
         if (max_slots_ && !std::ranges::all_of(variants, has_slots))
             throw InputError(
                 "--max-slots needs Direct3D 9 or DXBC bytecode: only Microsoft's compiler knows the slots of "
                 "a source");
-        result_.scene = variants[0].scene.name;
-        for (const Variant& variant : variants) {
+        result_.scene = variants[0].loaded.scene.name;
+        for (const SceneVariant& variant : variants) {
             result_.entries.push_back({.name = variant.name,
                                        .file = to_utf8(variant.file),
                                        .defines = variant.defines,
-                                       .slots = most_slots(variant.scene)});
-            refuse_endless_loops(variant.scene);
+                                       .slots = most_slots(variant.loaded.scene)});
+            refuse_endless_loops(variant.loaded.scene);
             count(variant, result_.entries.back(), context.simd);
         }
-        if (std::ranges::any_of(variants, [](const Variant& variant) { return variant.formula.has_value(); }))
+        if (std::ranges::any_of(variants,
+                                [](const SceneVariant& variant) { return variant.formula.has_value(); }))
             result_.notes.emplace_back(
                 "a built-in material's counts leave out its lighting, pages and meshes");
         compare(variants, counts_only_ ? std::vector<Image>{} : time_and_capture(variants), context.simd);
@@ -130,21 +144,21 @@ public:
     }
 
 private:
-    void count(const Variant& variant, BenchEntry& entry, bool simd) const {
-        entry.cost = cost_of(variant, simd);
+    void count(const SceneVariant& variant, BenchEntry& entry, bool simd) const {
+        entry.cost = shader_cost(variant.counted(), {.simd = simd});
+        if (entry.cost->operations.empty()) entry.cost.reset();
         if ((max_reads_ || max_operations_ || counts_only_) && !entry.cost)
             throw InputError(variant.name + ": there is nothing to count, since it draws no pixel");
     }
 
-    std::vector<Image> time_and_capture(const std::vector<Variant>& variants) {
+    std::vector<Image> time_and_capture(const std::vector<SceneVariant>& variants) {
         Gpu gpu(Llvmpipe::as_it_comes);
         result_.device = gpu.name();
         std::vector<PreparedScene> prepared;
         std::vector<std::function<double()>> runners;
-        for (const Variant& variant : variants) {
-            runners.emplace_back([scene = prepared.emplace_back(gpu.prepare(variant.scene))]() mutable {
-                return scene.time();
-            });
+        for (const SceneVariant& variant : variants) {
+            runners.emplace_back([scene = prepared.emplace_back(
+                                      gpu.prepare(variant.loaded.scene))]() mutable { return scene.time(); });
 
             for (const std::string& text : prepared.back().notes()) result_.notes.push_back(text);
         }
@@ -170,12 +184,12 @@ private:
 
     /// Each frame against the first's bounds, and its picture against the first's. With no captures, the
     /// exact ones.
-    void compare(const std::vector<Variant>& variants, std::vector<Image> frames, bool simd) {
-        const Scene& first = variants[0].formula ? *variants[0].formula : variants[0].scene;
+    void compare(const std::vector<SceneVariant>& variants, std::vector<Image> frames, bool simd) {
+        const Scene& first = variants[0].formula ? *variants[0].formula : variants[0].loaded.scene;
         if (variants[0].formula && !variants[0].file.empty())
             result_.notes.emplace_back("the bounds are those of the built-in material");
         for (std::size_t i = frames.size(); i < variants.size(); ++i)
-            frames.push_back(render(variants[i].scene, {.simd = simd}).frame);
+            frames.push_back(render(variants[i].loaded.scene, {.simd = simd}).frame);
         std::mutex adding;
         stream_bounds(first, profile_for_device(result_.device).tolerances,
                       {.simd = simd, .progress = progress("bounds")}, [&](Pixel corner, const Bounds& tile) {
@@ -197,9 +211,9 @@ private:
     }
 
     /// An empty frame is fast, and so may be one that is NaN.
-    void note_doubt(const Variant& variant, const Image& frame, BenchEntry& entry) {
-        const Scene& scene = variant.scene;
-        SubjectTally tally(subjects_of(scene, variant.replaced));
+    void note_doubt(const SceneVariant& variant, const Image& frame, BenchEntry& entry) {
+        const Scene& scene = variant.loaded.scene;
+        SubjectTally tally(subjects_of(scene, variant.loaded.replaced));
         // A device's frame of recorded draws does not say which draw a pixel is of.
         const Image exact = frame.find("object") == nullptr ? render(scene).frame : Image{};
         const Image& labelled = exact.channels.empty() ? frame : exact;
@@ -222,15 +236,16 @@ private:
         }
         if (max_slots_ && entry.slots > *max_slots_)
             entry.over_limits.push_back(fmt::format("it is over --max-slots {:g}", *max_slots_));
-        if (max_reads_ && entry.cost && entry.cost->texture_reads > *max_reads_)
+        if (max_reads_ && entry.cost && entry.cost->mean_reads() > *max_reads_)
             entry.over_limits.push_back(fmt::format("{:.2f} texture reads a pixel, over --max-reads {:g}",
-                                                    entry.cost->texture_reads, *max_reads_));
-        if (max_operations_ && entry.cost && entry.cost->operations > *max_operations_) {
+                                                    entry.cost->mean_reads(), *max_reads_));
+        if (max_operations_ && entry.cost && entry.cost->mean_operations() > *max_operations_) {
             entry.over_limits.push_back(fmt::format("{:.1f} operations a pixel, over --max-operations {:g}",
-                                                    entry.cost->operations, *max_operations_));
+                                                    entry.cost->mean_operations(), *max_operations_));
         }
     }
 
+    std::filesystem::path scene_;
     VariantRequest request_;
     std::optional<double> max_ratio_, max_reads_, max_operations_, max_slots_;
     double seconds_ = 10;

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "app/cli/command.hpp"
 #include "app/cli/device_input.hpp"
+#include "app/cli/shared_options.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "device/gpu.hpp"
@@ -21,10 +21,7 @@ public:
         arguments.add("--out", out_, "The folder to write to").value_name("DIR").required();
         arguments.add("--fault", faults_, "Plant a known fault in the shaders; may be repeated")
             .value_name("NAME");
-        arguments
-            .add("--shader", shaders_,
-                 "Run your GLSL or HLSL in place of ours or the scene's; may be repeated")
-            .value_name("FILE");
+        declare_shaders(arguments, shaders_);
     }
 
     Status run(Context& context) override {
@@ -39,7 +36,7 @@ public:
         for (const SceneFile& file : files) {
             progress(file.name, captures.size(), files.size())(0);
             LoadedScene loaded = context.load(file.path);
-            const std::vector<std::string_view> planted = plant_faults(loaded.scene, file.name);
+            const std::vector<std::string_view> planted = plant_faults(loaded.scene, faults_);
             const std::filesystem::path path = out_ / path_from_utf8(file.name + ".exr");
             std::vector<std::string> notes;
             const Image capture =
@@ -54,21 +51,6 @@ public:
     }
 
 private:
-    /// Returns those whose code the scene runs.
-    std::vector<std::string_view> plant_faults(Scene& scene, std::string_view scene_name) const {
-        std::vector<std::string_view> planted;
-        for (const std::string& name : faults_) {
-            const Fault fault = parse_fault(name);
-            if (fault_applies(scene, fault)) {
-                scene.faults.add(fault);
-                planted.push_back(fault_name(fault));
-            } else {
-                note(fmt::format("{} does not run the code that {} changes", scene_name, fault_name(fault)));
-            }
-        }
-        return planted;
-    }
-
     std::vector<std::filesystem::path> scenes_;
     std::filesystem::path out_;
     std::vector<std::string> faults_;

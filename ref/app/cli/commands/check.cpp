@@ -13,6 +13,7 @@
 #include "core/error.hpp"
 #include "core/error_message.hpp"
 #include "core/files.hpp"
+#include "core/lists.hpp"
 #include "device/gpu.hpp"
 #include "exchange/capture/capture.hpp"
 #include "exchange/import/dumped_frame.hpp"
@@ -170,7 +171,7 @@ private:
                 result.notes = loaded.notes;
             }
             for (const std::string& text : tested.notes) {
-                if (std::ranges::count(result.notes, text) == 0) result.notes.push_back(text);
+                add_once(result.notes, text);
             }
             options.user_passes = tested.replaced;
             checked.capture = capture_shaders(*gpu_, tested, result.notes);
@@ -198,11 +199,7 @@ private:
     /// An edit to such a file changes both sides, and so cannot fail.
     void note_own_reference(const Context& context, const LoadedScene& loaded, SceneResult& result) const {
         for (const std::filesystem::path& shader : request_.shaders) {
-            const auto is_it = [&](const std::filesystem::path& file) {
-                std::error_code absent;
-                return std::filesystem::equivalent(file, shader, absent);
-            };
-            if (!request_.golden.empty() || std::ranges::none_of(loaded.files, is_it)) continue;
+            if (!request_.golden.empty() || !is_among(shader, loaded.files)) continue;
             result.notes.push_back(fmt::format(
                 "{} is the scene's own shader, so only the device was judged, and no edit to it can fail. To "
                 "gate "

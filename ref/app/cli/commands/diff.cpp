@@ -4,8 +4,8 @@
 
 #include <limits>
 
-#include "app/cli/command.hpp"
 #include "app/cli/diff_parts.hpp"
+#include "app/cli/shared_options.hpp"
 #include "app/report/diff_entry.hpp"
 #include "app/report/diff_json.hpp"
 #include "app/report/diff_text.hpp"
@@ -27,8 +27,8 @@ public:
         arguments.summary(
             "Compare two images or folders of them, or two materials, effects, shaders or frames");
         arguments.example("diff golden.exr capture.png --flip --out out/diff");
-        arguments.add("A", a_, "The old or reference file, or a folder of images").required();
-        arguments.add("B", b_, "The new file, or the folder under test").required();
+        arguments.add("A", parts_.old_file, "The old or reference file, or a folder of images").required();
+        arguments.add("B", parts_.new_file, "The new file, or the folder under test").required();
         arguments
             .add("--max-error", options_.max_error,
                  "The largest difference that passes, 1 being white; by default, none")
@@ -51,12 +51,7 @@ public:
             .one_of({tone_mapper_names.begin(), tone_mapper_names.end()});
         arguments.add("--scene", parts_.scene, "Draw both materials or shaders in this scene")
             .value_name("SCENE");
-        arguments.add("--prelude", parts_.preludes, "Text to compile ahead of both shaders; may be repeated")
-            .value_name("FILE");
-        arguments.add("--include", parts_.includes, "A folder to search for #include; may be repeated")
-            .value_name("DIR");
-        arguments.add("--define", parts_.defines, "A macro for both shaders; may be repeated")
-            .value_name("NAME[=VALUE]");
+        declare_text_options(arguments, parts_.hints);
         arguments.add("--out", out_, "Write difference pictures and FLIP's heat map here").value_name("DIR");
         arguments.add("--report", report_, "Write a report, index.html, here").value_name("DIR");
         arguments.add("--junit", junit_, "Write the result as JUnit XML").value_name("FILE");
@@ -64,12 +59,9 @@ public:
     }
 
     Status run(Context& context) override {
-        parts_.old_file = a_;
-        parts_.new_file = b_;
         if (const std::optional<PartsDiff> diff = diff_parts(parts_, context))
             return tell_parts(*diff, context);
-        if (!parts_.scene.empty() || !parts_.preludes.empty() || !parts_.includes.empty() ||
-            !parts_.defines.empty())
+        if (!parts_.scene.empty() || parts_.hints.adds_text())
             throw InputError(
                 "--scene, --prelude, --include and --define are for materials and shaders, not images");
         return compare_images(context);
@@ -105,7 +97,7 @@ private:
     Status compare_images(Context& context) {
         complete_options();
         options_.simd = context.simd;
-        const FilePairs files = pair_files(a_, b_);
+        const FilePairs files = pair_files(parts_.old_file, parts_.new_file);
         std::vector<PairDiff> pairs;
         SuiteResult suite;
         std::optional<HtmlReport> report;
@@ -157,7 +149,8 @@ private:
     /// For one pair alone, if both of its files are there.
     std::string reproduction(const Context& context, const FilePair& pair) const {
         const bool whole = !pair.a.empty() && !pair.b.empty();
-        std::vector<std::string> words{"diff", to_utf8(whole ? pair.a : a_), to_utf8(whole ? pair.b : b_)};
+        std::vector<std::string> words{"diff", to_utf8(whole ? pair.a : parts_.old_file),
+                                       to_utf8(whole ? pair.b : parts_.new_file)};
         const auto add = [&](const char* name, const std::string& value) {
             if (!value.empty()) words.insert(words.end(), {name, value});
         };
@@ -173,7 +166,7 @@ private:
         return context.command_line(words);
     }
 
-    std::filesystem::path a_, b_, mask_, out_, report_, junit_, markdown_;
+    std::filesystem::path mask_, out_, report_, junit_, markdown_;
     std::string transfer_a_, transfer_b_, tone_mapper_;
     DiffOptions options_;
     PartsRequest parts_;

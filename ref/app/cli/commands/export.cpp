@@ -7,7 +7,6 @@
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "judge/suite.hpp"
-#include "load/load_scene.hpp"
 
 namespace gt::cli {
 namespace {

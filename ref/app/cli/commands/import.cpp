@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "app/cli/check_frame.hpp"
 #include "app/cli/command.hpp"
 #include "core/error.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "app/cli/command.hpp"
+#include "app/cli/shared_options.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
@@ -32,10 +32,7 @@ public:
         arguments.add("--technique", hints_.technique, "Its technique, if it is an effect")
             .value_name("NAME");
         arguments.add("--vertex", hints_.vertex, "Its vertex stage");
-        arguments.add("--define", hints_.defines, "A macro that your engine defines")
-            .value_name("NAME[=VALUE]");
-        arguments.add("--include", hints_.include, "A folder to search for its includes").value_name("DIR");
-        arguments.add("--prelude", hints_.prelude, "A file that your engine puts in front of it");
+        declare_text_options(arguments, hints_);
         arguments.add("--map", hints_.map, "A .scmap to draw it on");
     }
 
@@ -65,9 +62,8 @@ private:
     using Files = std::vector<std::pair<std::filesystem::path, std::string>>;
 
     Files starter_files() const {
-        const bool names = !hints_.entry.empty() || !hints_.technique.empty() || !hints_.defines.empty();
-        if (names || !hints_.vertex.empty() || !hints_.map.empty() || !hints_.include.empty() ||
-            !hints_.prelude.empty()) {
+        if (hints_.adds_text() || !hints_.entry.empty() || !hints_.technique.empty() ||
+            !hints_.vertex.empty() || !hints_.map.empty()) {
             throw InputError(
                 "--entry, --technique, --vertex, --define, --include, --prelude and --map describe a shader; "
                 "name it with --shader");

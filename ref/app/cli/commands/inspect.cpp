@@ -2,6 +2,7 @@
 
 #include "app/cli/capture_request.hpp"
 #include "app/cli/print_asset.hpp"
+#include "app/cli/shared_options.hpp"
 #include "core/error.hpp"
 #include "explain/diagnose/pixel_story.hpp"
 #include "judge/check_scene.hpp"
@@ -20,9 +21,7 @@ public:
         arguments.example("inspect Content/Rocks/M_Cliff.uasset");
         arguments.add("SCENE", scene_, "A scene file, a map or a .uasset").required();
         arguments.add("--pixel", pixel_, "Column and row, from 0,0 at the top left; a scene needs it");
-        arguments
-            .add("--shader", shaders_, "Trace this file in place of the program of its name; may be repeated")
-            .value_name("FILE");
+        declare_shaders(arguments, shaders_);
         capture_.declare(arguments);
     }
 

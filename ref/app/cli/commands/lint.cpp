@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-#include "app/cli/command.hpp"
 #include "app/cli/lint_assets.hpp"
+#include "app/cli/shared_options.hpp"
 #include "core/error.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
@@ -38,17 +38,10 @@ public:
             .add("SCENE", scenes_,
                  "Scene, shader, effect, .scmap, .uasset or .uproject files, or folders of them")
             .required();
-        arguments.add("--prelude", hints_.prelude, "Text to compile ahead of a shader file; may be repeated")
-            .value_name("FILE");
-        arguments.add("--include", hints_.include, "A folder to search for #include; may be repeated")
-            .value_name("DIR");
-        arguments.add("--define", hints_.defines, "A macro for a shader file; may be repeated")
-            .value_name("NAME[=VALUE]");
+        declare_text_options(arguments, hints_);
         arguments.add("--writer", assets_.writer, "The Unreal material that fills the RVTs, if several might")
             .value_name("ASSET");
-        arguments
-            .add("--shader", shaders_, "Lint this file in place of the program of its name; may be repeated")
-            .value_name("FILE");
+        declare_shaders(arguments, shaders_);
         arguments
             .add("--out", out_, "Write the findings' pictures here, and a map's masks if they were converted")
             .value_name("DIR");
@@ -107,7 +100,7 @@ private:
                               {"notes", result.notes}});
             all_judged = all_judged && result.refusals.empty();
         }
-        if (files_.empty() && (!hints_.prelude.empty() || !hints_.include.empty() || !hints_.defines.empty()))
+        if (files_.empty() && hints_.adds_text())
             throw InputError(
                 "--prelude, --include and --define are for a shader file; a scene has keys for them");
         std::erase_if(scenes_, is_shader_file);

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "app/cli/command.hpp"
+#include "app/cli/shared_options.hpp"
 #include "core/hash.hpp"
 #include "core/json.hpp"
-#include "image/frame.hpp"
 #include "image/write.hpp"
 #include "judge/golden/scene_picture.hpp"
 #include "judge/suite.hpp"
@@ -42,11 +41,7 @@ private:
                       const std::function<void(double)>& show) const {
         LoadedScene loaded = context.load(file.path);
         Scene& scene = loaded.scene;
-        for (const std::string& name : faults_) {
-            scene.faults.add(parse_fault(name));
-            if (!fault_applies(scene, parse_fault(name)))
-                note(fmt::format("{}: this scene does not run the code that {} changes", file.name, name));
-        }
+        plant_faults(scene, faults_);
         const Rendered rendered =
             render(scene, {.simd = context.simd, .probes = probes_, .hash = context.json, .progress = show});
         for (const std::string& probe : probes_) {

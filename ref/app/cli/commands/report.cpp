@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -48,11 +47,6 @@ public:
     }
 
 private:
-    static bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
-        std::error_code absent;
-        return std::filesystem::equivalent(a, b, absent);
-    }
-
     /// With its pictures if it has a page of its own, and else in words.
     static void add_shard(HtmlReport& report, const std::filesystem::path& file) {
         if (file.filename() == result_file_name && HtmlReport::exists_in(file.parent_path())) {

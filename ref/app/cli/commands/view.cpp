@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/capture_request.hpp"
+#include "app/cli/shared_options.hpp"
 #include "app/view/view_server.hpp"
 
 namespace gt::cli {
@@ -15,9 +16,7 @@ public:
             .add("SCENE", scene_,
                  "A scene file, or an Unreal material or function; the page follows edits to it")
             .required();
-        arguments
-            .add("--shader", shaders_, "Trace this file in place of the program of its name; may be repeated")
-            .value_name("FILE");
+        declare_shaders(arguments, shaders_);
         capture_.declare(arguments);
         arguments.add("--port", port_, "The port on 127.0.0.1 (default: any that is free)").range(0, 65535);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/lists.hpp"
 #include "explain/diagnose/advice.hpp"
 #include "explain/diagnose/bindings/changes.hpp"
 #include "scene/draw.hpp"
@@ -92,9 +93,9 @@ void add_layer_changes(const Scene& scene, const Slots& slots, bool thorough, st
         }
         return textures;
     };
-    std::vector<std::size_t> all(scene.terrain.layers.size());
+    std::vector<std::size_t> all(kernel_layers(scene).size());
     std::iota(all.begin(), all.end(), 0);
-    changes.push_back(green_change(all, "the landscape", {}));
+    if (!all.empty()) changes.push_back(green_change(all, "the landscape", {}));
     for (const std::size_t i : all) {
         if (all.size() > 1)
             changes.push_back(green_change({i}, fmt::format("layer {}", i), textures_of({i})));
@@ -136,7 +137,7 @@ void add_mesh_greens(const Scene& scene, const Slots& slots, std::vector<Change>
         changes.push_back(std::move(change));
     };
     std::vector<std::string> all;
-    for (const std::size_t index : kernel_meshes(scene)) {
+    for (const int index : kernel_meshes(scene)) {
         const Mesh& mesh = scene.meshes[index];
         if (std::ranges::count(all, mesh.name) > 0) continue;
         all.push_back(mesh.name);
@@ -150,9 +151,9 @@ void add_mesh_greens(const Scene& scene, const Slots& slots, std::vector<Change>
 std::vector<Change> built_in_changes(const Scene& scene, const Slots& slots, bool thorough) {
     std::vector<Change> changes;
     add_mesh_greens(scene, slots, changes);
-    if (kernel_layers(scene).empty()) return changes;
     add_layer_changes(scene, slots, thorough, changes);
-    if (scene.terrain.technique.family != Family::landscape)
+    // A technique is how the masks are read.
+    if (contains(slots.textures, "mask", &TextureSlot::kind))
         add_technique_changes(scene.terrain.technique, changes);
     return changes;
 }

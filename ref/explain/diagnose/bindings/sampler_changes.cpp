@@ -44,25 +44,22 @@ public:
     void add_all(std::vector<Change>& changes) const {
         const SamplerSlot& first = slots_->samplers[group_.members[0]];
         const SamplerState& given = first.given;
-        for (const auto& [address, word] : {std::pair{Address::wrap, "wrap"},
-                                            {Address::clamp, "clamp"},
-                                            {Address::mirror, "mirror"},
-                                            {Address::border, "border"}}) {
-            const auto has_it = [&, mode = address](std::size_t i) {
+        for (std::size_t k = 0; k < address_words.size(); ++k) {
+            const auto mode = static_cast<Address>(k);
+            const auto has_it = [&](std::size_t i) {
                 const SamplerState& state = slots_->samplers[i].given;
                 return state.address[0] == mode && state.address[1] == mode;
             };
-            if (std::ranges::all_of(group_.members, has_it) || (first.built_in && address == Address::border))
+            if (std::ranges::all_of(group_.members, has_it) || (first.built_in && mode == Address::border))
                 continue;
-            changes.push_back(change("texture-address", fmt::format("with the address mode {}", word),
-                                     [mode = address](SamplerState& state) { state.address.fill(mode); }));
+            changes.push_back(change("texture-address",
+                                     fmt::format("with the address mode {}", address_words[k]),
+                                     [mode](SamplerState& state) { state.address.fill(mode); }));
         }
-        for (const auto& [filter, word] : {std::pair{Filter::point, "point"},
-                                           {Filter::bilinear, "bilinear"},
-                                           {Filter::trilinear, "trilinear"}}) {
-            if (filter == given.filter) continue;
-            changes.push_back(change("texture-filter", fmt::format("with a {} filter", word),
-                                     [mode = filter](SamplerState& state) { state.filter = mode; }));
+        for (std::size_t k = 0; k < filter_words.size(); ++k) {
+            if (static_cast<Filter>(k) == given.filter) continue;
+            changes.push_back(change("texture-filter", fmt::format("with a {} filter", filter_words[k]),
+                                     [k](SamplerState& state) { state.filter = static_cast<Filter>(k); }));
         }
         changes.push_back(
             change("texture-no-mips", "with no mips", [](SamplerState& state) { state.mips = false; }));

@@ -211,7 +211,8 @@ void add_terrain_slots(const Scene& scene, Slots& slots) {
     const BuiltInSlots add(scene, slots, terrain_bindings(scene),
                            [](Scene& s) -> SamplerOverrides& { return s.terrain.samplers; });
     const Technique& technique = scene.terrain.technique;
-    for (std::size_t j = 0; j < scene.terrain.layers.size(); ++j) add_layer_slots(add, technique.family, j);
+    const std::size_t layers = kernel_layers(scene).size();
+    for (std::size_t j = 0; j < layers; ++j) add_layer_slots(add, technique.family, j);
     if (technique.family == Family::landscape) return;
     for (std::size_t k = 0; k < 2; ++k) {
         const std::string mask = fmt::format("mask {}", k);
@@ -266,8 +267,8 @@ Slots slots_of(const Scene& scene) {
     for_each_pass(scene, [&](const ShaderPass& pass, int number, const std::string& file) {
         of_shaders.add(scene, pass, number, file);
     });
-    if (!kernel_layers(scene).empty()) add_terrain_slots(scene, slots);
-    for (const std::size_t i : kernel_meshes(scene)) add_mesh_slots(scene, i, slots);
+    add_terrain_slots(scene, slots);
+    for (const int i : kernel_meshes(scene)) add_mesh_slots(scene, i, slots);
     return slots;
 }
 

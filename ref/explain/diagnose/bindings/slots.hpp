@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/lists.hpp"
 #include "scene/scene.hpp"
 
 /// All that an engine hands to a material, built in or the user's, as things that can be read and set.
@@ -74,8 +75,7 @@ std::vector<SlotGroup> groups_of(const std::vector<AnySlot>& slots) {
         for (const std::string& label : slots[i].families) {
             SlotGroup& family = families.try_emplace(label, SlotGroup{label}).first->second;
             family.members.push_back(i);
-            if (std::ranges::count(family.subjects, slots[i].subject) == 0)
-                family.subjects.push_back(slots[i].subject);
+            add_once(family.subjects, slots[i].subject);
         }
     }
     for (const auto& [label, family] : families) {

@@ -10,18 +10,6 @@ namespace {
 
 using Repaint = std::function<TexturePtr(const TexturePtr&)>;
 
-/// An engine may make the mips before it is told of the curve, or after.
-TexturePtr with_other_curve(const TexturePtr& texture, bool new_mips) {
-    if (texture->is_constant()) return texture;
-    Texels texels = texture->texels;
-    const auto stored = static_cast<std::size_t>(texture->stored_levels);
-    if (new_mips && stored < texels.levels.size()) {
-        texels.bytes.resize(texels.levels[stored].offset);
-        texels.levels.resize(stored);
-    }
-    return make_texture(texture->name, std::move(texels), !texture->srgb, texture->chain);
-}
-
 /// The new textures are made only when the edit is applied.
 SceneEdit repainting(const TextureSlot& slot, Repaint repaint) {
     return [&slot, repaint = std::move(repaint)](Scene& scene) {

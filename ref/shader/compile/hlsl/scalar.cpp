@@ -1,7 +1,5 @@
 #include "shader/compile/hlsl/scalar.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "app/cli/bench_variants.hpp"
+#include "load/variants.hpp"
 
 #include <fmt/format.h>
 
@@ -6,12 +6,11 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "judge/check_scene.hpp"
-#include "load/load_scene.hpp"
 #include "load/with_shaders.hpp"
 #include "scene/draw.hpp"
+#include "witness/passes.hpp"
 
-namespace gt::cli {
+namespace gt {
 namespace {
 
 constexpr std::size_t most_variants = 32;  // All are on the device at once.
@@ -55,68 +54,79 @@ std::vector<std::vector<std::string>> every_choice(const std::vector<std::string
 
 std::filesystem::path own_file(const Scene& scene) {
     const std::vector<Draw> draws = draws_of(scene);
-    const ShaderModule& last = *std::ranges::find(draws, Kernel::none, &Draw::kernel)->passes.back().pixel;
-    return path_from_utf8(last.sources.at(0).name);
+    const auto drawn = std::ranges::find_if(draws, [](const Draw& draw) { return !draw.passes.empty(); });
+    return path_from_utf8(drawn->passes.back().pixel->sources.at(0).name);
 }
 
-Variant technique_variant(const Context& context, const std::filesystem::path& scene,
-                          const std::string& technique) {
-    LoadOptions options = context.load_options();
+SceneVariant technique_variant(const std::filesystem::path& file, const std::string& technique,
+                               LoadOptions options) {
     options.overrides.push_back("terrain.technique=" + technique);
-    Variant variant{.name = technique, .scene = load_scene(scene, options).scene};
-    const Terrain& terrain = variant.scene.terrain;
+    SceneVariant variant{.name = technique, .loaded = load_scene(file, options)};
+    Scene& scene = variant.loaded.scene;
     const auto is_plain = [](const Layer& layer) { return layer.albedo->is_constant(); };
-    if (kernel_layers(variant.scene).empty() && std::ranges::all_of(terrain.layers, is_plain))
+    if (kernel_layers(scene).empty() && std::ranges::all_of(scene.terrain.layers, is_plain))
         throw InputError(
-            fmt::format("{}: --technique needs a [[terrain.layer]] with a texture", to_utf8(scene)));
-    variant.scene.terrain.shader.clear();
-    if (user_passes(variant.scene).empty()) variant.formula = variant.scene;
+            fmt::format("{}: --technique needs a [[terrain.layer]] with a texture", to_utf8(file)));
+    scene.terrain.shader.clear();
+    if (user_passes(scene).empty()) variant.formula = scene;
     return variant;
 }
 
 }  // namespace
 
-std::vector<Variant> load_variants(const Context& context, const VariantRequest& request) {
-    const LoadedScene loaded = context.load(request.scene);
-    refuse_stand_ins(loaded);
-    const Scene& own = loaded.scene;
-    const bool has_own = !user_passes(own).empty();
+/// Our functions count as a user's would, when they are passes of their own.
+Scene SceneVariant::counted() const {
+    const ShaderPasses& passes = loaded.scene.terrain.shader;
+    Scene scene = loaded.scene;
+    if (!formula || (!passes.empty() && !passes.back().ours)) return scene;
+    witness::Replacements functions;
+    for (const std::string_view function : {"terrain_normals", "terrain_albedo"}) {
+        const auto own = std::ranges::find(passes, function, &ShaderPass::name);
+        functions[function] =
+            own != passes.end() ? own->pixel : witness::surface_function(*formula, function);
+    }
+    scene.terrain.shader.clear();
+    witness::replace_functions(scene, functions);
+    return scene;
+}
+
+std::vector<SceneVariant> load_variants(const LoadedScene& own, const VariantRequest& request,
+                                        LoadOptions options) {
+    const bool has_own = !user_passes(own.scene).empty();
     if (!has_own && !request.defines.empty())
-        throw InputError(to_utf8(request.scene) + ": --define is for a scene with a shader of its own");
+        throw InputError(to_utf8(own.files[0]) + ": --define is for a scene with a shader of its own");
     const auto choices = every_choice(request.defines);
     std::vector<std::filesystem::path> files = request.shaders;
     if (files.empty() && (has_own || request.techniques.empty())) files.emplace_back();
     refuse_too_many(files.size() * choices.size() + request.techniques.size());
 
-    std::vector<Variant> variants;
+    std::vector<SceneVariant> variants;
     for (const std::filesystem::path& file : files) {
         for (const std::vector<std::string>& defines : choices) {
-            Variant& variant = variants.emplace_back(Variant{to_utf8(file), file, defines, own});
+            SceneVariant& variant = variants.emplace_back(SceneVariant{to_utf8(file), file, defines, own});
             if (has_own) {
-                LoadOptions options = context.load_options();
                 options.swap = ShaderSwap{file, defines};
-                variant.scene = load_scene(request.scene, options).scene;
-                if (file.empty()) variant.file = own_file(own);
+                variant.loaded = load_scene(own.files[0], options);
+                if (file.empty()) variant.file = own_file(own.scene);
                 if (file.empty() && defines.empty()) variant.name = to_utf8(variant.file.filename());
                 for (const std::string& define : defines)
                     variant.name += (variant.name.empty() ? "" : " ") + define;
                 continue;
             }
-            LoadedScene reference = loaded;
+            LoadedScene reference = own;
             if (file.empty()) {
-                variant.name = own.terrain.technique.name;
+                variant.name = own.scene.terrain.technique.name;
             } else {
-                const LoadedScene tested = context.with_shaders(loaded, {file});
-                fit_reference(reference, tested);
-                variant.scene = tested.scene;
-                variant.replaced = tested.replaced;
+                variant.loaded = with_shaders(own, {&file, 1}, options);
+                fit_reference(reference, variant.loaded);
             }
             variant.formula = std::move(reference.scene);
         }
     }
+    options.swap.reset();
     for (const std::string& technique : request.techniques)
-        variants.push_back(technique_variant(context, request.scene, technique));
+        variants.push_back(technique_variant(own.files[0], technique, options));
     return variants;
 }
 
-}  // namespace gt::cli
+}  // namespace gt
