@@ -123,7 +123,8 @@ TEST_F(Judge, NamesTheFirstLayerItsLargestRegionAndThatRegionsWorstPixel) {
     const CaptureVerdict& result = judgement.verdict;
     EXPECT_EQ(result.outside, 14);
     EXPECT_EQ(result.first_layer, "albedo");
-    EXPECT_THAT(result.worst_region, testing::FieldsAre(testing::FieldsAre(30, 10), 4, 3, 12, testing::_, testing::_, testing::_));
+    EXPECT_THAT(result.worst_region,
+                testing::FieldsAre(testing::FieldsAre(30, 10), 4, 3, 12, testing::_, testing::_, testing::_));
     ASSERT_EQ(result.worst.size(), 2U);
     EXPECT_THAT(result.worst[0].pixel, testing::FieldsAre(32, 11));
     EXPECT_THAT(result.worst[1].pixel, testing::FieldsAre(2, 2));

@@ -97,12 +97,23 @@ protected:
     /// Frames are shrunk to save time, so a pixel is moved into the small frame.
     Outcome run_small(Words words) const {
         const auto pixel = std::ranges::find(words, "--pixel");
-        if (pixel != words.end()) pixel[1] = "80,60";
+        if (pixel != words.end()) pixel[1] = "80,72";
         const bool has_no_scene = words.at(0) == "diagnose" && words.at(1).starts_with("--");
         if (!has_no_scene) words.insert(words.end(), {"--set", "camera.size=[160,90]"});
         return run(words);
     }
 };
+
+/// What a page leads its reader to expect. `planted` are the folders that it has filled under --fault.
+int implied_status(const std::vector<std::string>& words, const std::set<std::string>& planted) {
+    if (words[0] == "diff") return words.at(1) == words.at(2) ? 0 : 1;
+    // The Unreal example with a dark base, and the mapper's map with its old technique.
+    if (words[0] == "lint")
+        return words.at(1).find("dark-base") != std::string::npos || words[1].starts_with("my_map") ? 1 : 0;
+    const auto capture =
+        std::ranges::find_if(words, [](const std::string& word) { return word.starts_with("--capture"); });
+    return capture != words.end() && planted.contains(capture[1].substr(0, capture[1].find('/'))) ? 1 : 0;
+}
 
 // A page's examples are one story, so they run in its order and in one folder.
 TEST_P(Docs, EveryExampleRuns) {
@@ -111,7 +122,7 @@ TEST_P(Docs, EveryExampleRuns) {
         write_text(path("example.toml"), scene);
         EXPECT_THAT(run_small({"render", "example.toml", "--out", "example"}), exits_with(0)) << scene;
     }
-    bool fault_planted = false;
+    std::set<std::string> planted;
     for (const std::string& line : page.commands) {
         Words words = shell_words(line);
         words.erase(words.begin());
@@ -120,10 +131,8 @@ TEST_P(Docs, EveryExampleRuns) {
         if (command == "view") continue;                     // It never exits; the browser tests run it.
         const Outcome outcome = run_small(words);
         if (GT_HAS_GPU == 0 && outcome.status == 3) GTEST_SKIP() << "the rest needs OpenGL: " << line;
-        const bool judges = command == "check" || command == "diagnose" || command == "inspect";
-        const bool may_find = command == "diff" || command == "lint" || (judges && fault_planted);
-        fault_planted = fault_planted || line.find(" --fault ") != std::string::npos;
-        ASSERT_THAT(outcome, testing::AnyOf(exits_with(0), exits_with(may_find ? 1 : 0))) << line;
+        ASSERT_THAT(outcome, exits_with(implied_status(words, planted))) << line;
+        if (std::ranges::count(words, "--fault") > 0) planted.insert(std::ranges::find(words, "--out")[1]);
     }
 }
 
