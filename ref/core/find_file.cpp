@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/folder_entries.hpp"
 #include "core/unicode.hpp"
 
 namespace gt {
@@ -19,9 +20,8 @@ std::filesystem::path entry_as_on_disk(const std::filesystem::path& folder,
     if (std::filesystem::exists(folder / name, error)) return folder / name;
     const std::string wanted = folded_name(to_utf8(name));
     std::vector<std::filesystem::path> matches;
-    for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, error)) {
-        if (folded_name(to_utf8(entry.path().filename())) == wanted)
-            matches.push_back(entry.path().filename());
+    for (const std::filesystem::path& entry : entries_if_readable(folder.empty() ? "." : folder)) {
+        if (folded_name(to_utf8(entry.filename())) == wanted) matches.push_back(entry.filename());
     }
     if (matches.size() > 1) {
         throw InputError(fmt::format("{} matches {} files that differ only in letter case; spell one exactly",

@@ -9,6 +9,22 @@
 
 namespace gt {
 
+bool is_folder(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return is_directory(path, ignored);
+}
+
+std::vector<std::filesystem::path> entries_if_readable(const std::filesystem::path& folder) {
+    std::vector<std::filesystem::path> entries;
+    std::error_code error;
+    for (std::filesystem::directory_iterator next(folder, error), end; !error && next != end;
+         next.increment(error)) {
+        entries.push_back(next->path());
+    }
+    std::ranges::sort(entries);
+    return entries;
+}
+
 std::vector<std::filesystem::path> folder_entries(const std::filesystem::path& folder) {
     std::vector<std::filesystem::path> entries;
     std::error_code error;

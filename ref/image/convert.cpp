@@ -76,18 +76,13 @@ Texels texels_from_image(const Image& image, const std::string& name) {
     const TexelFormat format = all_fit(8)    ? TexelFormat::rgba8
                                : all_fit(16) ? TexelFormat::rgba16
                                              : TexelFormat::rgba32f;
-    Texels texels{format, {{image.width, image.height, 0}}, {}};
-    texels.bytes.reserve(level_bytes(format, image.width, image.height));
-    std::vector<Texel> row(image.width, Texel{0, 0, 0, 1});
-    for (int y = 0; y < image.height; ++y) {
+    return make_texels(format, image.width, image.height, [&](int x, int y) {
+        Texel texel{0, 0, 0, 1};
         for (int c = 0; c < 4; ++c) {
-            for (int x = 0; sources[c] != nullptr && x < image.width; ++x)
-                row[x][c] = sources[c]->values[image.index(x, y)];
+            if (sources[c] != nullptr) texel[c] = sources[c]->values[image.index(x, y)];
         }
-        const Texels encoded = encode_texels(format, image.width, 1, row);
-        texels.bytes.insert(texels.bytes.end(), encoded.bytes.begin(), encoded.bytes.end());
-    }
-    return texels;
+        return texel;
+    });
 }
 
 }  // namespace gt

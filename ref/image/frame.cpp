@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "core/text.hpp"
 
 namespace gt {
 
@@ -23,12 +24,9 @@ const FrameLayer* FrameLayout::find(std::string_view layer) const {
 }
 
 std::string FrameLayout::names() const {
-    std::string text;
-    for (const FrameLayer& layer : layers_) {
-        if (!text.empty()) text += &layer == &layers_.back() ? " and " : ", ";
-        text += layer.name;
-    }
-    return text;
+    std::vector<std::string> names(layers_.size());
+    std::ranges::transform(layers_, names.begin(), &FrameLayer::name);
+    return word_list(names);
 }
 
 void FrameLayout::add(std::string name, std::vector<std::string> channels, std::string_view ahead_of) {

@@ -18,11 +18,7 @@ std::filesystem::path Assets::locate(const Setting& name) {
     if (std::ranges::any_of(written, [](unsigned char c) { return c < ' '; })) {
         name.fail("holds a control character; write a path with backslashes in single quotes");
     }
-    try {
-        return locate(scene_file_.parent_path(), written);
-    } catch (const InputError& error) {
-        name.fail(fmt::format("cannot be read: {}", error.what()));
-    }
+    return read_for(name, [&] { return locate(folder(), written); });
 }
 
 std::filesystem::path Assets::locate(const std::filesystem::path& folder, std::string_view written) {

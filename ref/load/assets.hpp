@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/toml/setting.hpp"
 #include "image/read.hpp"
@@ -25,6 +26,16 @@ struct FileSlices {
     FileShape shape = FileShape::flat;
     std::vector<TexturePtr> slices;
 };
+
+/// What `read` gives. If that finds bad input, the setting is blamed for it.
+template <class Read>
+auto read_for(const Setting& setting, const Read& read) {
+    try {
+        return read();
+    } catch (const InputError& error) {
+        setting.fail(std::string("cannot be read: ") + error.what());
+    }
+}
 
 /// What one scene reads and makes, each thing once. Any thread may call it.
 class Assets {

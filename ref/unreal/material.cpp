@@ -17,8 +17,7 @@ Value default_value(const Node& node, std::optional<ParameterKind> kind) {
     const Properties& own = node.properties;
     const auto channel = [&](std::string_view key) { return own.flag(key) ? 1.0 : 0.0; };
     if (node.type == "StaticBool") return own.flag("Value");
-    if (node.type.starts_with("RuntimeVirtualTextureSample"))
-        return Reference{own.reference("VirtualTexture")};
+    if (is_page_sample(node)) return Reference{own.reference("VirtualTexture")};
     switch (kind.value_or(ParameterKind::texture)) {
         case ParameterKind::scalar:
             return own.number("DefaultValue");

@@ -189,7 +189,7 @@ std::string output_name(const Asset& owner, const Node& node, int output) {
     const auto pick = [&](const std::vector<std::string>& names) {
         return output < std::ssize(names) ? names[output] : fmt::format("output {}", output);
     };
-    if (node.type.starts_with("RuntimeVirtualTextureSample"))
+    if (is_page_sample(node))
         return pick(
             {"BaseColor", "Specular", "Roughness", "Normal", "WorldHeight", "Mask", "Displacement", "Mask4"});
     if (node.type == "BreakMaterialAttributes") return pick(broken_attributes(owner));
@@ -218,6 +218,16 @@ std::string attribute_name(std::string_view guid) {
     const std::string_view start = guid.substr(0, 8);
     const auto found = names.find(start);
     return std::string(found == names.end() ? start : found->second);
+}
+
+bool is_page_sample(const Node& node) { return node.type.starts_with("RuntimeVirtualTextureSample"); }
+
+std::string channels_flagged(const Properties& own) {
+    std::string channels;
+    for (std::size_t c = 0; c < 4; ++c) {
+        if (own.flag(std::string(1, "RGBA"[c]))) channels += "rgba"[c];
+    }
+    return channels;
 }
 
 std::optional<ParameterKind> parameter_kind(const Node& node) {

@@ -18,6 +18,12 @@ std::string output_name(const Asset& owner, const Node& node, int output);
 /// "Normal" for the GUID in "AttributeSetTypes[i]"; an unknown one gives its first eight digits.
 std::string attribute_name(std::string_view guid);
 
+/// A Runtime Virtual Texture Sample, be it a parameter or not.
+bool is_page_sample(const Node& node);
+
+/// "rb" for a ComponentMask's flags R and B.
+std::string channels_flagged(const Properties& own);
+
 /// If it is a parameter, whose name is "ParameterName".
 std::optional<ParameterKind> parameter_kind(const Node& node);
 

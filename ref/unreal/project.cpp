@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/find_file.hpp"
+#include "core/folder_entries.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "unreal/limits.hpp"
@@ -61,24 +62,11 @@ bool is_named(const fs::path& path, std::string_view name) {
     return lower_case(to_utf8(path.filename())) == name;
 }
 
-std::vector<fs::path> entries_of(const fs::path& folder) {
-    std::vector<fs::path> entries;
-    std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator(folder, ignored)) entries.push_back(entry.path());
-    std::ranges::sort(entries);
-    return entries;
-}
-
 /// The stem of the folder's first file with this extension; empty if it has none.
 std::string descriptor_in(const fs::path& folder, std::string_view extension) {
-    for (const fs::path& entry : entries_of(folder))
+    for (const fs::path& entry : entries_if_readable(folder))
         if (extension_of(entry) == extension) return lower_case(to_utf8(entry.stem()));
     return {};
-}
-
-bool is_folder(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_directory(path, ignored);
 }
 
 void add_plugins(const fs::path& folder, Mounts& mounts, int depth) {
@@ -86,7 +74,7 @@ void add_plugins(const fs::path& folder, Mounts& mounts, int depth) {
     if (const fs::path content = path_as_on_disk(folder, "Content"); is_folder(content)) {
         mounts.plugins.emplace(name.empty() ? lower_case(to_utf8(folder.filename())) : name, content);
     } else if (name.empty() && depth < 4) {
-        for (const fs::path& entry : entries_of(folder))
+        for (const fs::path& entry : entries_if_readable(folder))
             if (is_folder(entry)) add_plugins(entry, mounts, depth + 1);
     }
 }
@@ -257,7 +245,7 @@ std::vector<fs::path> Project::files_beside(const Asset& asset) {
     std::set<fs::path> files;
     for (const fs::path& folder : folders) {
         // Outside a Content folder there is no project to search, and the folder may be a home or a drive.
-        for (const fs::path& file : mounts.above.empty() ? entries_of(folder) : asset_files(folder))
+        for (const fs::path& file : mounts.above.empty() ? entries_if_readable(folder) : asset_files(folder))
             if (is_asset_path(file)) files.insert(spelt_like(file, asset.file));
     }
     return {files.begin(), files.end()};

@@ -8,6 +8,7 @@
 #include "device/context.hpp"
 #include "device/target.hpp"
 #include "device/textures.hpp"
+#include "image/texels/texel_layout.hpp"
 
 namespace gt::gl {
 
@@ -63,14 +64,8 @@ template <class Function>
 Texels make_pattern(TexelFormat format, int width, int height, Function value) {
     Texels chain{format};
     for (int level = 0; level == 0 || (std::max(width, height) >> level) > 0; ++level) {
-        const MipLevel mip{std::max(width >> level, 1), std::max(height >> level, 1), chain.bytes.size()};
-        std::vector<Texel> values;
-        for (int y = 0; y < mip.height; ++y) {
-            for (int x = 0; x < mip.width; ++x) values.push_back(value(level, x, y));
-        }
-        const Texels encoded = encode_texels(format, mip.width, mip.height, values);
-        chain.levels.push_back(mip);
-        chain.bytes.insert(chain.bytes.end(), encoded.bytes.begin(), encoded.bytes.end());
+        append_level(chain, std::max(width >> level, 1), std::max(height >> level, 1),
+                     [&](int x, int y) { return value(level, x, y); });
     }
     return chain;
 }

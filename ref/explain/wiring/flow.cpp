@@ -20,13 +20,6 @@ std::string class_of(const unreal::Node& node) {
                : node.type;
 }
 
-std::string mask_of(const unreal::Node& node) {
-    std::string mask;
-    for (const char* channel : {"R", "G", "B", "A"})
-        if (node.properties.flag(channel)) mask += static_cast<char>(channel[0] - 'A' + 'a');
-    return mask;
-}
-
 Traits masked(const Traits& whole, std::string_view mask) {
     if (mask.empty()) return whole;
     // A normal map's strength is set by scaling its x and y, and appending a z again.
@@ -68,8 +61,6 @@ Space transform_space(const unreal::Node& node, std::string_view key) {
            : name.ends_with("_World") ? Space::world
                                       : Space::unknown;
 }
-
-bool is_page_sample(const unreal::Node& node) { return node.type.starts_with("RuntimeVirtualTextureSample"); }
 
 Traits Flow::at(const Link& link) {
     while (std::ssize(traits_) <= link.step) traits_.push_back(of(static_cast<int>(traits_.size())));
@@ -142,7 +133,7 @@ Traits Flow::of(int index) const {
                                                                                   : "");
     }
     if (const Link* input = step.input("Input"); input && step.node->type == "ComponentMask")
-        return masked(arriving(*input), mask_of(*step.node));
+        return masked(arriving(*input), channels_flagged(step.node->properties));
     Traits traits;
     add_channels(step, traits);
     add_space(index, traits);

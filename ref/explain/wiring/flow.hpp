@@ -57,6 +57,4 @@ private:
 /// "Tangent" or "World" in a Transform's "TransformSourceType" or "TransformType".
 Space transform_space(const unreal::Node& node, std::string_view key);
 
-bool is_page_sample(const unreal::Node& node);
-
 }  // namespace gt::wiring

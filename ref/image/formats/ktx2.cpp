@@ -9,6 +9,7 @@
 #include "core/files.hpp"
 #include "image/formats/dds_format.hpp"
 #include "image/formats/little_endian.hpp"
+#include "image/texels/texel_layout.hpp"
 
 // Khronos, "KTX File Format Specification", version 2.
 namespace gt {
@@ -112,18 +113,14 @@ std::vector<std::string> ktx_notes(ByteView keys) {
     return notes;
 }
 
-template <class Visit>
-void for_each_texel(const Texels& texels, int level, const Visit& visit) {
-    for (int y = 0; y < texels.levels[level].height; ++y) {
-        for (int x = 0; x < texels.levels[level].width; ++x) visit(texel_at(texels, level, x, y));
-    }
-}
-
 bool has_clear_texel(const Texels& texels) {
-    bool clear = false;
-    for (int level = 0; level < std::ssize(texels.levels); ++level)
-        for_each_texel(texels, level, [&](const Texel& texel) { clear = clear || texel[3] == 0; });
-    return clear;
+    for (int level = 0; level < std::ssize(texels.levels); ++level) {
+        const MipLevel& size = texels.levels[level];
+        for (int i = 0; i < size.width * size.height; ++i) {
+            if (texel_at(texels, level, i % size.width, i / size.width)[3] == 0) return true;
+        }
+    }
+    return false;
 }
 
 /// In BC1 without alpha the fourth colour is opaque black. Our blocks make it clear, so such a texture is
@@ -131,12 +128,10 @@ bool has_clear_texel(const Texels& texels) {
 void make_opaque(Texels& texels) {
     Texels opaque{TexelFormat::rgba16};
     for (int level = 0; level < std::ssize(texels.levels); ++level) {
-        std::vector<Texel> values;
-        for_each_texel(texels, level, [&](const Texel& t) { values.push_back({t[0], t[1], t[2], 1}); });
-        const MipLevel& size = texels.levels[level];
-        opaque.levels.push_back({size.width, size.height, opaque.bytes.size()});
-        const Bytes bytes = encode_texels(opaque.format, size.width, size.height, values).bytes;
-        opaque.bytes.insert(opaque.bytes.end(), bytes.begin(), bytes.end());
+        append_level(opaque, texels.levels[level].width, texels.levels[level].height, [&](int x, int y) {
+            const Texel texel = texel_at(texels, level, x, y);
+            return Texel{texel[0], texel[1], texel[2], 1};
+        });
     }
     texels = std::move(opaque);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "image/texels/texels.hpp"
 
 namespace gt {
@@ -29,6 +31,28 @@ constexpr std::size_t level_bytes(TexelFormat format, int width, int height) {
 /// One level of zeros.
 inline Texels blank_texels(TexelFormat format, int width, int height) {
     return {format, {{width, height, 0}}, std::vector<std::uint8_t>(level_bytes(format, width, height))};
+}
+
+/// Adds a level whose texels `value(x, y)` gives, row by row. Only one row of blocks is held at a time.
+template <class Value>
+void append_level(Texels& texels, int width, int height, const Value& value) {
+    texels.levels.push_back({width, height, texels.bytes.size()});
+    for (int top = 0; top < height; top += 4) {
+        const int rows = std::min(4, height - top);
+        std::vector<Texel> strip(static_cast<std::size_t>(width) * rows);
+        for (int i = 0; i < width * rows; ++i) strip[i] = value(i % width, top + i / width);
+        const Texels encoded = encode_texels(texels.format, width, rows, strip);
+        texels.bytes.insert(texels.bytes.end(), encoded.bytes.begin(), encoded.bytes.end());
+    }
+}
+
+/// One such level alone.
+template <class Value>
+Texels make_texels(TexelFormat format, int width, int height, const Value& value) {
+    Texels texels{format};
+    texels.bytes.reserve(level_bytes(format, width, height));
+    append_level(texels, width, height, value);
+    return texels;
 }
 
 /// The nearest of the codes 0 to `top`; NaN gives 0 (D3D11.3 3.2.3.6).

@@ -1,7 +1,6 @@
 #include "judge/compare/diff.hpp"
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_invoke.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/parallel.hpp"
 #include "image/formats/image_file.hpp"
 #include "image/read.hpp"
 #include "judge/compare/align.hpp"
@@ -19,22 +19,6 @@ namespace gt {
 namespace {
 
 using FileSides = std::array<ImageFile, 2>;
-
-FileSides read_both(const FilePair& files) {
-    FileSides read;
-    std::array<std::string, 2> errors;  // Kept apart, so that the message does not depend on which is first.
-    tbb::parallel_for(0, 2, [&](int i) {
-        try {
-            read[i] = read_image_file(i == 0 ? files.a : files.b);
-        } catch (const InputError& error) {
-            errors[i] = error.what();
-        }
-    });
-    for (const std::string& error : errors) {
-        if (!error.empty()) throw InputError(error);
-    }
-    return read;
-}
 
 /// A curve is converted only where one of the files, or the user, says that the two differ.
 void settle_transfers(FileSides& files, const DiffOptions& options, PairDiff& result) {
@@ -230,7 +214,8 @@ void compare_extras(FileSides& files, const DiffOptions& options, PairDiff& resu
 }
 
 DiffImages compare_files(const FilePair& paths, const DiffOptions& options, PairDiff& result) {
-    FileSides files = read_both(paths);
+    FileSides files;
+    for_each_index(2, [&](int i) { files[i] = read_image_file(i == 0 ? paths.a : paths.b); });
     for (int i = 0; i < 2; ++i) {
         DiffSide& side = i == 0 ? result.a : result.b;
         side = {side.file, files[i].format, files[i].image.width, files[i].image.height};

@@ -5,24 +5,13 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/folder_entries.hpp"
 #include "core/unicode.hpp"
 
 namespace gt {
 namespace {
 
 using Paths = std::vector<std::filesystem::path>;
-
-/// Sorted; empty for anything but a readable folder.
-Paths entries_if_readable(const std::filesystem::path& folder) {
-    Paths entries;
-    std::error_code error;
-    for (std::filesystem::directory_iterator next(folder, error), end; !error && next != end;
-         next.increment(error)) {
-        entries.push_back(next->path());
-    }
-    std::ranges::sort(entries);
-    return entries;
-}
 
 /// Names are only ever compared with a folder's listing, so ".." and drive letters match nothing.
 Paths entries_matching(const std::filesystem::path& folder, std::string_view key) {

@@ -5,14 +5,10 @@
 #include <algorithm>
 
 #include "core/math/functions.hpp"
+#include "image/texels/texel_layout.hpp"
 
 namespace gt {
 namespace {
-
-Texels blank_mask(int width, int height) {
-    const std::size_t texels = static_cast<std::size_t>(width) * static_cast<std::size_t>(height);
-    return {TexelFormat::rgba8, {{width, height, 0}}, std::vector<std::uint8_t>(4 * texels)};
-}
 
 /// The texel of `mask` under the centre of texel (x, y) of `grid`.
 Texel mask_texel(const Texture& mask, const MipLevel& grid, int x, int y) {
@@ -36,7 +32,7 @@ void for_each_mask_texel(const MipLevel& grid, const Visit& visit) {
 MaskPair weights_from_opacities(const MaskPair& opacities, std::size_t strata, bool half_range) {
     const MipLevel grid{std::max(opacities[0]->width(), opacities[1]->width()),
                         std::max(opacities[0]->height(), opacities[1]->height())};
-    std::array weights{blank_mask(grid.width, grid.height), blank_mask(grid.width, grid.height)};
+    std::vector weights(2, blank_texels(TexelFormat::rgba8, grid.width, grid.height));
     for_each_mask_texel(grid, [&](int x, int y, std::size_t byte) {
         const std::array stored{mask_texel(*opacities[0], grid, x, y), mask_texel(*opacities[1], grid, x, y)};
         // From the top stratum down. Rounding what still shows, not each weight, keeps the sum at most 1.
@@ -56,7 +52,7 @@ MaskPair weights_from_opacities(const MaskPair& opacities, std::size_t strata, b
 
 TexturePtr with_neutral_roughness(const Texture& mask) {
     const MipLevel grid{mask.width(), mask.height()};
-    Texels texels = blank_mask(grid.width, grid.height);
+    Texels texels = blank_texels(TexelFormat::rgba8, grid.width, grid.height);
     for_each_mask_texel(grid, [&](int x, int y, std::size_t byte) {
         const Texel stored = mask_texel(mask, grid, x, y);
         for (std::size_t c = 0; c < 4; ++c) texels.bytes[byte + c] = mask_byte(c < 3 ? stored[c] : 0.5);

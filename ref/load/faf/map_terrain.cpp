@@ -169,8 +169,12 @@ private:
         return most > (stored_.drawn_as.half_range ? 128.5 / 255 : 0);
     }
 
+    static bool has_usable_scale(const ScmapSlot& slot) {
+        return slot.scale >= 1 / limits::coordinate && slot.scale <= limits::coordinate;
+    }
+
     double scale_of(const ScmapSlot& slot, const std::string& label, double fallback) {
-        if (slot.scale >= 1 / limits::coordinate && slot.scale <= limits::coordinate) return slot.scale;
+        if (has_usable_scale(slot)) return slot.scale;
         if (!slot.path.empty())
             note(fmt::format("{} has the scale {:g}; {:g} is used", label, slot.scale, fallback));
         return fallback;
@@ -282,10 +286,7 @@ private:
     void game_slots() {
         GameSlots& slots = loaded_.record.slots;
         const auto slot = [&](const ScmapSlot& stored, const Texel& otherwise) {
-            GameSlot result{constant_texture(otherwise),
-                            stored.scale >= 1 / limits::coordinate && stored.scale <= limits::coordinate
-                                ? stored.scale
-                                : 4};
+            GameSlot result{constant_texture(otherwise), has_usable_scale(stored) ? stored.scale : 4};
             if (!stored.path.empty()) result.texture = texture(stored.path);
             if (!result.texture) result.texture = stand_in_constant(stored.path, otherwise);
             return result;

@@ -40,15 +40,6 @@ bool is_its_form(const Setting& entry, ParameterKind kind) {
 
 }  // namespace
 
-void refuse_name(const Setting& entry, std::string_view kind, const unreal::Material& material,
-                 const std::set<std::string>& known) {
-    if (known.empty()) entry.fail(fmt::format("is not declared: {} has no {}", material.asset->name, kind));
-    const std::vector<std::string_view> names(known.begin(), known.end());
-    entry.fail(fmt::format("names no {} of {}; did you mean {}? Declared: {:.600}", kind,
-                           material.asset->name, nearest_word(entry.name(), names),
-                           fmt::format("{}", fmt::join(names, ", "))));
-}
-
 void override_parameters(const Setting& table, unreal::Project& project, bool lenient,
                          unreal::Material& material) {
     const std::vector<unreal::Parameter> all = settable_parameters(project, material);
@@ -76,7 +67,7 @@ void override_parameters(const Setting& table, unreal::Project& project, bool le
             for (const unreal::Parameter& parameter : all) {
                 if (!is_texture(parameter)) names.insert(parameter.name);
             }
-            refuse_name(entry, "parameter", material, names);
+            refuse_name(entry, "parameter", material.asset->name, names);
         }
     }
     material.overrides.insert(material.overrides.begin(), given.begin(), given.end());
@@ -96,7 +87,8 @@ std::map<std::string, unreal::Range> read_ranges(const Setting& table, unreal::P
         const auto name = std::ranges::find_if(names, [&](const std::string& known) {
             return unreal::plain_name(canonical_key(known)) == subject;
         });
-        if (name == names.end() && !lenient) refuse_name(entry, "class of node or function", material, names);
+        if (name == names.end() && !lenient)
+            refuse_name(entry, "class of node or function", material.asset->name, names);
         if (name == names.end()) continue;
         const Vec2d range = entry.range({});
         ranges[unreal::plain_name(*name) + unreal::plain_name(entry.name()).substr(subject.size())] = {

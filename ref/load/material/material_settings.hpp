@@ -13,8 +13,4 @@ void override_parameters(const Setting& table, unreal::Project& project, bool le
 std::map<std::string, unreal::Range> read_ranges(const Setting& table, unreal::Project& project,
                                                  const unreal::Material& material, bool lenient);
 
-/// `kind` is "parameter", "texture", ...
-[[noreturn]] void refuse_name(const Setting& entry, std::string_view kind, const unreal::Material& material,
-                              const std::set<std::string>& known);
-
 }  // namespace gt

@@ -63,7 +63,7 @@ Role role_of(unreal::Project& project, const unreal::Material& material) {
     Role role;
     for (const auto& [owner, node] : all_nodes(project, material)) {
         role.writes = role.writes || node->type == "RuntimeVirtualTextureOutput";
-        role.reads = role.reads || node->type.starts_with("RuntimeVirtualTextureSample");
+        role.reads = role.reads || is_page_sample(*node);
         role.has_layers = role.has_layers || node->type.starts_with("Landscape");
     }
     return role;

@@ -95,7 +95,7 @@ MaterialTextures::MaterialTextures(const Setting& entry, unreal::Project& projec
         } else if (!lenient) {
             std::set<std::string> names = known.images;
             for (const std::string& one : known.layers) names.insert("layer " + one);
-            refuse_name(given, "texture or layer", material, names);
+            refuse_name(given, "texture or layer", material.asset->name, names);
         }
     }
 }

@@ -12,6 +12,7 @@
 #include "load/material/material_textures.hpp"
 #include "load/material/scene_material.hpp"
 #include "load/scene/read_mesh.hpp"
+#include "scene/draw.hpp"
 
 namespace gt {
 namespace {
@@ -134,9 +135,7 @@ void MaterialReader::read(const Setting& owner, int object, const ShaderSource& 
     setup.ranges = read_ranges(entry["ranges"], project, material, lenient);
 
     std::vector drawings{unreal::Drawing::surface};
-    const auto reads_pages = [](const Mesh& mesh) { return mesh.blend.enabled; };
-    if (setup.landscape && !scene.volumes.empty() && std::ranges::any_of(scene.meshes, reads_pages))
-        drawings.insert(drawings.begin(), unreal::Drawing::pages);
+    if (setup.landscape && pages_are_read(scene)) drawings.insert(drawings.begin(), unreal::Drawing::pages);
     ShaderPasses passes;
     std::vector<unreal::Translation> translations;
     for (const unreal::Drawing drawing : drawings) {

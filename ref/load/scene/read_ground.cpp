@@ -59,14 +59,10 @@ Heightfield heightmap_from_file(const Setting& setting, Assets& assets) {
     const RawLayout layout{setting["width"].whole(0, 2, limits::heightmap_side),
                            setting["byte_order"].choice({"little", "big"}, false)};
     if (setting["byte_order"] && !raw) setting["byte_order"].fail("is only for .r16, .raw and .r32 files");
-    Heightfield map;
-    try {
-        map = heights_of(
-            raw ? read_raw(file, layout, limits::heightmap_side) : read_texels(file, limits::heightmap_side),
-            channel);
-    } catch (const InputError& error) {
-        setting.fail(fmt::format("cannot be read: {}", error.what()));
-    }
+    Heightfield map = read_for(setting, [&] {
+        constexpr int side = limits::heightmap_side;
+        return heights_of(raw ? read_raw(file, layout, side) : read_texels(file, side), channel);
+    });
     if (std::min(map.columns, map.rows) < 2) {
         setting.fail(fmt::format("has {} x {} samples; each side must have 2 to {}", map.columns, map.rows,
                                  limits::heightmap_side));

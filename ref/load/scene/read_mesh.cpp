@@ -28,12 +28,8 @@ std::shared_ptr<const Model> find_model(const Setting& settings, Assets& assets)
                                  [&] { return std::make_shared<Model>(generate_model(file)); });
     }
     const auto path = assets.locate(file);
-    try {
-        return assets.models.get(to_utf8(path),
-                                 [&] { return std::make_shared<Model>(read_model(path, assets)); });
-    } catch (const InputError& error) {
-        file.fail(fmt::format("cannot be read: {}", error.what()));
-    }
+    const auto read = [&] { return std::make_shared<Model>(read_model(path, assets)); };
+    return read_for(file, [&] { return assets.models.get(to_utf8(path), read); });
 }
 
 std::string read_mesh_name(const Setting& settings) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "image/texels/texel_layout.hpp"
 #include "load/generate/bake.hpp"
 #include "load/generate/generate_pattern.hpp"
 
@@ -23,15 +24,11 @@ TexturePtr read_constant(const Setting& setting, Slot slot) {
 }
 
 Texels block_compressed(const Texels& texels, TexelFormat format) {
-    const MipLevel& size = texels.levels[0];
-    std::vector<Texel> values;
-    for (int y = 0; y < size.height; ++y) {
-        for (int x = 0; x < size.width; ++x) {
-            values.push_back(texel_at(texels, 0, x, y));
-            if (format == TexelFormat::bc1) values.back()[3] = 1;
-        }
-    }
-    return encode_texels(format, size.width, size.height, values);
+    return make_texels(format, texels.levels[0].width, texels.levels[0].height, [&](int x, int y) {
+        Texel value = texel_at(texels, 0, x, y);
+        if (format == TexelFormat::bc1) value[3] = 1;
+        return value;
+    });
 }
 
 TexturePtr generated_texture(const Setting& setting, std::string_view part, Texels texels, bool srgb) {
@@ -81,11 +78,7 @@ auto TextureReader::with_file(const Setting& setting, TextureReading reading, co
     const auto file = assets_.locate(table ? setting["file"].required("a path, or use generate") : setting);
     if (setting["srgb"]) reading.srgb = setting["srgb"].flag(false);
     reading.width = setting["width"].whole(0, 1, limits::image_side);
-    try {
-        return std::invoke(read, assets_, file, reading);
-    } catch (const InputError& error) {
-        setting.fail(fmt::format("cannot be read: {}", error.what()));
-    }
+    return read_for(setting, [&] { return std::invoke(read, assets_, file, reading); });
 }
 
 TexturePtr TextureReader::from_file(const Setting& setting, Slot slot) {

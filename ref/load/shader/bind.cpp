@@ -91,8 +91,7 @@ ShaderPass bound_pass(const Setting& settings, const CompiledShader& compiled, S
     pass.vertex = shader.vertex;
     pass.pixel = shader.pixel;
     if (settings["name"]) pass.name = settings["name"].text();
-    pass.storage = static_cast<TargetStorage>(
-        settings["storage"].choice(storage_names, static_cast<std::size_t>(pass.storage)));
+    pass.storage = settings["storage"].choice(storage_names, pass.storage);
     const Binder binder{settings, shader, textures, pass, lenient};
     bind_inputs(binder);
     bind_uniforms(binder);
@@ -105,13 +104,14 @@ ShaderPass bound_pass(const Setting& settings, const CompiledShader& compiled, S
 
 void Binder::refuse_unknown(const Setting& entry, std::string_view kind,
                             const std::vector<std::string>& declared) const {
-    if (lenient) return;
-    const std::string& file = shader.pixel->sources[0].name;
-    if (declared.empty()) entry.fail(fmt::format("is not declared: {} has no {}", file, kind));
-    std::vector<std::string_view> names(declared.begin(), declared.end());
-    std::ranges::sort(names);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
-    entry.fail(fmt::format("names no {} of {}; did you mean {}? Declared: {:.600}", kind, file,
+    if (!lenient) refuse_name(entry, kind, shader.pixel->sources[0].name, {declared.begin(), declared.end()});
+}
+
+void refuse_name(const Setting& entry, std::string_view kind, const std::string& owner,
+                 const std::set<std::string>& declared) {
+    if (declared.empty()) entry.fail(fmt::format("is not declared: {} has no {}", owner, kind));
+    const std::vector<std::string_view> names(declared.begin(), declared.end());
+    entry.fail(fmt::format("names no {} of {}; did you mean {}? Declared: {:.600}", kind, owner,
                            nearest_word(entry.name(), names), fmt::format("{}", fmt::join(names, ", "))));
 }
 

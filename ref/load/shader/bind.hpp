@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "load/scene/read_texture.hpp"
@@ -31,6 +32,10 @@ std::vector<const Declaration*> declarations(const CompiledShader& shader,
     }
     return all;
 }
+
+/// Refuses an entry that names none of `declared`, which are all that `owner` has of that kind.
+[[noreturn]] void refuse_name(const Setting& entry, std::string_view kind, const std::string& owner,
+                              const std::set<std::string>& declared);
 
 /// The entries of a table whose keys are a shader's names.
 std::vector<Setting> named_entries(const Setting& table);

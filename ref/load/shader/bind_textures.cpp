@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "image/read.hpp"
 #include "image/stored_colours.hpp"
+#include "image/texels/texel_layout.hpp"
 #include "load/generate/bake.hpp"
 #include "load/shader/bind.hpp"
 #include "scene/api_rules.hpp"
@@ -22,20 +23,16 @@ bool is_list_of_textures(const Setting& entry) {
 /// One texel a vertex: the height from the lowest to the highest, or the world normal, as 0 to 1.
 TexturePtr texture_of_ground(const Scene& scene, bool normal) {
     const Heightfield& ground = scene.terrain.ground;
-    const auto [low, high] = std::ranges::minmax(ground.heights);
-    std::vector<Texel> values;
-    values.reserve(ground.heights.size());
-    for (int j = 0; j < ground.rows; ++j) {
-        for (int i = 0; i < ground.columns; ++i) {
-            const double height = high > low ? (ground.height(i, j) - low) / (high - low) : 0;
-            const Vec3d n = normal
-                                ? (to_world(scene.space, ground.vertex_normal(i, j)) + Vec3d{1, 1, 1}) * 0.5
-                                : Vec3d{height, height, height};
-            values.push_back({n.x, n.y, n.z, 1});
-        }
-    }
+    const auto range = std::ranges::minmax(ground.heights);
+    const auto texel = [&](int i, int j) {
+        const double height =
+            range.max > range.min ? (ground.height(i, j) - range.min) / (range.max - range.min) : 0;
+        const Vec3d n = normal ? (to_world(scene.space, ground.vertex_normal(i, j)) + Vec3d{1, 1, 1}) * 0.5
+                               : Vec3d{height, height, height};
+        return Texel{n.x, n.y, n.z, 1};
+    };
     return make_texture(normal ? "the terrain's normals" : "the terrain's heights",
-                        encode_texels(TexelFormat::rgba16, ground.columns, ground.rows, values), false);
+                        make_texels(TexelFormat::rgba16, ground.columns, ground.rows, texel), false);
 }
 
 Texels first_levels(Texels texels, std::size_t count) {
@@ -133,13 +130,11 @@ void make_alike(const Setting& entry, std::vector<TexturePtr>& slices) {
         if (!slice->is_constant() && slice->texels.format == format) continue;
         if (slice->is_constant() && model->srgb)
             entry.fail("mixes a constant, which is linear, with sRGB files");
-        std::vector<Texel> values;
-        for (int y = 0; y < model->height(); ++y) {
-            for (int x = 0; x < model->width(); ++x)
-                values.push_back(slice->is_constant() ? slice->low : texel_at(slice->texels, 0, x, y));
-        }
-        slice = make_texture(slice->name, encode_texels(format, model->width(), model->height(), values),
-                             model->srgb);
+        const auto own = [&](int x, int y) {
+            return slice->is_constant() ? slice->low : texel_at(slice->texels, 0, x, y);
+        };
+        slice =
+            make_texture(slice->name, make_texels(format, model->width(), model->height(), own), model->srgb);
         if (const std::size_t levels = model->texels.levels.size(); levels < slice->texels.levels.size())
             slice =
                 make_texture(slice->name, first_levels(slice->texels, levels), model->srgb, MipChain::stored);

@@ -1,5 +1,6 @@
 #include "load/shader/faf_slots.hpp"
 
+#include "image/texels/texel_layout.hpp"
 #include "load/generate/bake.hpp"
 
 namespace gt {
@@ -7,33 +8,24 @@ namespace {
 
 /// At the cells' centres, in every channel.
 TexturePtr depth_from_heights(const Heightfield& ground, const Water& water) {
-    std::vector<Texel> values;
-    for (int j = 0; j + 1 < ground.rows; ++j) {
-        for (int i = 0; i + 1 < ground.columns; ++i) {
-            const double height = (ground.height(i, j) + ground.height(i + 1, j + 1)) / 2;
-            const double depth = saturate((water.elevation - height) / (water.elevation - water.abyss));
-            values.push_back({depth, depth, depth, depth});
-        }
-    }
+    const auto texel = [&](int i, int j) {
+        const double height = (ground.height(i, j) + ground.height(i + 1, j + 1)) / 2;
+        const double depth = saturate((water.elevation - height) / (water.elevation - water.abyss));
+        return Texel{depth, depth, depth, depth};
+    };
     return make_texture("generated water map",
-                        encode_texels(TexelFormat::rgba8, ground.columns - 1, ground.rows - 1, values),
-                        false);
+                        make_texels(TexelFormat::rgba8, ground.columns - 1, ground.rows - 1, texel), false);
 }
 
 TexturePtr with_green_flipped(const TexturePtr& normal) {
-    std::vector<Texel> values;
-    for (int y = 0; y < normal->height(); ++y) {
-        for (int x = 0; x < normal->width(); ++x) {
-            Texel& value =
-                values.emplace_back(normal->is_constant() ? normal->low : texel_at(normal->texels, 0, x, y));
-            value[1] = 1 - value[1];
-        }
-    }
-    if (normal->is_constant()) return constant_texture(values[0]);
+    const auto flipped = [&](int x, int y) {
+        const Texel value = normal->is_constant() ? normal->low : texel_at(normal->texels, 0, x, y);
+        return Texel{value[0], 1 - value[1], value[2], value[3]};
+    };
+    if (normal->is_constant()) return constant_texture(flipped(0, 0));
     const TexelFormat format =
         is_block_format(normal->texels.format) ? TexelFormat::rgba8 : normal->texels.format;
-    return make_texture(normal->name, encode_texels(format, normal->width(), normal->height(), values),
-                        false);
+    return make_texture(normal->name, make_texels(format, normal->width(), normal->height(), flipped), false);
 }
 
 }  // namespace

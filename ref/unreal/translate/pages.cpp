@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "unreal/node_classes.hpp"
 #include "unreal/translate/site.hpp"
 
 namespace gt::unreal {
@@ -75,7 +76,7 @@ std::optional<Term> page_value(Site& site) {
         site.assume("the RVT's output level", "that of the first volume's page");
         return Term{"PAGE_LEVEL"};
     }
-    if (!site.node.type.starts_with("RuntimeVirtualTextureSample")) return std::nullopt;
+    if (!is_page_sample(site.node)) return std::nullopt;
     const auto* const channel = std::ranges::find(page_channels, site.output(), &PageChannel::output);
     if (channel == page_channels.end()) return std::nullopt;
     const auto unknown = [&](const std::string& why) {

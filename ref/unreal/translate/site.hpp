@@ -65,7 +65,4 @@ Term run_time_value(Site& site, const std::string& name);
 /// False for an input that only a layer which is not painted needs.
 bool is_on_painted_layer(const Script& script, const Step& step, const Link& input);
 
-/// "rb" for a ComponentMask's flags R and B.
-std::string channels_flagged(const Properties& own);
-
 }  // namespace gt::unreal

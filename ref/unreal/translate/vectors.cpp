@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "unreal/node_classes.hpp"
 #include "unreal/translate/site.hpp"
 
 namespace gt::unreal {
@@ -83,14 +84,6 @@ std::optional<Term> converted(Site& site) {
 }
 
 }  // namespace
-
-std::string channels_flagged(const Properties& own) {
-    std::string channels;
-    for (std::size_t c = 0; c < 4; ++c) {
-        if (own.flag(std::string(1, "RGBA"[c]))) channels += "rgba"[c];
-    }
-    return channels;
-}
 
 std::optional<Term> vector_value(Site& site) {
     const std::string& type = site.node.type;

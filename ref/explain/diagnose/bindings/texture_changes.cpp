@@ -4,6 +4,7 @@
 
 #include "explain/diagnose/bindings/changes.hpp"
 #include "explain/diagnose/wording.hpp"
+#include "image/texels/texel_layout.hpp"
 
 namespace gt {
 namespace {
@@ -127,14 +128,11 @@ TexturePtr painted(const TexturePtr& texture, const std::function<void(Texel&, i
     const Texels& old = texture->texels;
     Texels texels{.format = is_block_format(old.format) ? TexelFormat::rgba8 : old.format};
     for (int level = 0; level < texture->stored_levels; ++level) {
-        const int width = old.levels[level].width;
-        texels.levels.push_back({width, old.levels[level].height, texels.bytes.size()});
-        std::vector<Texel> row(width);
-        for (int y = 0; y < old.levels[level].height; ++y) {
-            for (int x = 0; x < width; ++x) paint(row[x] = texel_at(old, level, x, y), level, x, y);
-            const Texels encoded = encode_texels(texels.format, width, 1, row);
-            texels.bytes.insert(texels.bytes.end(), encoded.bytes.begin(), encoded.bytes.end());
-        }
+        append_level(texels, old.levels[level].width, old.levels[level].height, [&](int x, int y) {
+            Texel value = texel_at(old, level, x, y);
+            paint(value, level, x, y);
+            return value;
+        });
     }
     return make_texture(texture->name, std::move(texels), texture->srgb, texture->chain);
 }
