@@ -112,12 +112,13 @@ void note_anisotropy(std::vector<std::string>& notes, const Profile& profile, Ve
                         "texels under a pixel; calibrate tells whether a known filter fits a device",
                         profile.name));
     }
-    if (!device.explicit_gradients && verdict != Verdict::pass) {
-        notes.push_back(
-            fmt::format("by profile {}, the device's anisotropic filter misreads under textureGrad, as on "
-                        "biplanar layers, so such reads are not judged; "
-                        "to judge the shader alone, set sampler.anisotropy to 1",
-                        profile.name));
+    if (!device.explicit_gradients && !profile.tolerances.functions.reads_by_quad &&
+        verdict != Verdict::pass) {
+        notes.push_back(fmt::format(
+            "by profile {}, the device's anisotropic filter misreads under a bias or textureGrad, as on "
+            "biplanar layers, so such reads are not judged; "
+            "to judge the shader alone, set sampler.anisotropy to 1",
+            profile.name));
     }
 }
 

@@ -59,13 +59,14 @@ constexpr std::array<ProfileNumber<FunctionTolerances>, 5> function_numbers{{
 }};
 
 // Each is false in a profile that lacks it.
-constexpr std::array<std::pair<std::string_view, bool FunctionTolerances::*>, 6> function_flags{{
+constexpr std::array<std::pair<std::string_view, bool FunctionTolerances::*>, 7> function_flags{{
     {"half_precision", &FunctionTolerances::half_precision},
     {"half_precision_only_es", &FunctionTolerances::half_precision_only_es},
     {"halves_round_to_nearest", &FunctionTolerances::halves_round_to_nearest},
     {"reversed_smoothstep", &FunctionTolerances::reversed_smoothstep},
     {"reversed_clamp", &FunctionTolerances::reversed_clamp},
     {"keeps_denormal_texels", &FunctionTolerances::keeps_denormal_texels},
+    {"reads_by_quad", &FunctionTolerances::reads_by_quad},
 }};
 
 constexpr std::array<ProfileNumber<AnisotropyTolerances>, 3> anisotropy_numbers{{

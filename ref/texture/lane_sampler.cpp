@@ -255,10 +255,19 @@ private:
     Value<Real> sample(const GridFilter<Real>& filter, const Landing<Real>& landing,
                        const ReadOptions& options, const Real& lod_or_bias) const {
         if constexpr (is_interval<Real>) {
+            if (options.kind == ReadKind::level && filters_named_levels()) {
+                const Range level =
+                    clamp(clamp(lod_or_bias + state_.lod_bias, state_.min_lod, state_.max_lod), 0,
+                          state_.mips ? grid_.levels() - 1 : 0);
+                if (!options.explicit_gradients || floor(level.lo) != floor(level.hi))
+                    return any_texel(filter, options);
+                // Whatever level the footprint has, these limits hold it to the one that is named.
+                const auto ranges = anisotropic_range(filter, landing, 0.0, level, level);
+                return ranges ? filtered(filter, *ranges) : any_texel(filter, options);
+            }
             // Such a device goes by the quad's differences, and may take another quad's size for the level.
-            const bool unfollowed = options.explicit_gradients && !device().anisotropy.explicit_gradients;
-            if (options.kind == ReadKind::level ? filters_named_levels()
-                                                : unfollowed && state_.anisotropy > 1)
+            if (options.explicit_gradients && !device().anisotropy.explicit_gradients &&
+                state_.anisotropy > 1)
                 return any_texel(filter, options);
         }
         if (options.kind == ReadKind::level)
@@ -269,7 +278,8 @@ private:
         if (state_.anisotropy == 1) return filtered(filter, filter.filter(landing.at, lod));
 
         if constexpr (is_interval<Real>) {
-            const auto ranges = anisotropic_range(filter, landing, bias, lod);
+            const auto ranges =
+                anisotropic_range(filter, landing, bias, lod, Range(state_.min_lod, state_.max_lod));
             return ranges ? filtered(filter, *ranges) : any_texel(filter, options);
         } else {
             std::array<Real, 3> at = landing.at;
@@ -286,7 +296,8 @@ private:
 
     std::optional<GridFilter<Range>::Filtered> anisotropic_range(const GridFilter<Range>& filter,
                                                                  const Landing<Range>& landing,
-                                                                 const Range& bias, const Range& lod) const {
+                                                                 const Range& bias, const Range& lod,
+                                                                 const Range& limits) const {
         const bool ewa = device().anisotropy.filter == AnisotropicFilter::ewa;
         const bool linear = state_.filter != Filter::point;
         if (grid_.is_volume() || grid_.is_cube() ||
@@ -302,16 +313,9 @@ private:
         }
 
         const std::array<int, 3> extent = grid_.size(0);
-        const AnisotropicRead<double> read{{landing.at[0], landing.at[1]},
-                                           texel_gradients(landing),
-                                           bias,
-                                           extent[0],
-                                           extent[1],
-                                           state_.mips ? grid_.levels() : 1,
-                                           state_.anisotropy,
-                                           state_.filter,
-                                           state_.min_lod,
-                                           state_.max_lod};
+        const AnisotropicRead<double> read{
+            {landing.at[0], landing.at[1]},   texel_gradients(landing), bias,          extent[0], extent[1],
+            state_.mips ? grid_.levels() : 1, state_.anisotropy,        state_.filter, limits.lo, limits.hi};
         const auto texel = [&](int level, double x, double y) {
             return filter.texel(level, {x + filter.offset[0], y + filter.offset[1], landing.at[2]});
         };

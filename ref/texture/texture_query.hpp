@@ -23,7 +23,7 @@ struct TextureQuery {
 
 struct ReadOptions {
     ReadKind kind = ReadKind::gradients;
-    bool explicit_gradients = false;
+    bool explicit_gradients = false;  // With a named level: the query has the quad's differences too.
     bool compare = false;
     bool offset = false;
     int component = 0;  // Of a gather.

@@ -26,6 +26,11 @@ struct FunctionTolerances {
     bool reversed_smoothstep = false;  // It follows the formula.
     bool reversed_clamp = false;
     bool keeps_denormal_texels = false;  // For a shader that takes their bits.
+
+    /// The anisotropic filter takes one quad at a time, and the differences of its coordinate as the
+    /// footprint, whatever gradients or level the shader names. It misreads only a quad that spans two
+    /// levels.
+    bool reads_by_quad = false;
 };
 
 /// How a device filters a footprint that is longer than it is wide.

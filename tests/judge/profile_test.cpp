@@ -32,6 +32,10 @@ TEST(Profile, OnlyACaptureThatRecordsFloatFilteringGetsTheNarrowOne) {
     EXPECT_EQ(narrow.tolerances.lod_below, wide.tolerances.lod_below);
     EXPECT_EQ(profile_for_device("llvmpipe (LLVM 23.1.1), OpenGL 4.6 Mesa 26.2.3, filtering in float").name,
               "recent-llvmpipe-float");
+    EXPECT_EQ(profile_for_device("llvmpipe (LLVM 15.0.6, 128 bits), Mesa 22.3.6, filtering in float").name,
+              "llvmpipe-quads");
+    EXPECT_EQ(profile_for_device("llvmpipe (LLVM 23.1.1, 128 bits), Mesa 26.2.3, filtering in float").name,
+              "recent-llvmpipe-float");
     EXPECT_THAT([] { parse_profile("format = 2\nname = 'x'\nbased_on = 'mine'", "p.toml"); },
                 refuses("p.toml:3: based_on is"));
 }

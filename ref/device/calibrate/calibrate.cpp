@@ -198,6 +198,7 @@ private:
         result_.sources["reversed_smoothstep"] = result_.sources["reversed_clamp"] =
             "Measured: random and constant ends.";
         result_.sources["keeps_denormal_texels"] = "Measured: each bit of a denormal in a texture of floats.";
+        result_.sources["reads_by_quad"] = "Not measured.";
     }
 
     Bench bench_;

@@ -184,6 +184,33 @@ Value Lowering::set_image_operands(Read& read, std::span<const std::uint32_t> wo
     return four_offsets ? value(words[1]) : Value{};
 }
 
+/// Anything that a pixel of the quad has in the register.
+Register Lowering::anywhere_in_quad(Register value) {
+    if (builder_.constant_of(value)) return value;
+    const Scalar across = derivative(value, Derivative::fine_x);
+    const Scalar spread = across.apply(Op::abs) + derivative(value, Derivative::fine_y).apply(Op::abs) +
+                          derivative(across.r, Derivative::fine_y).apply(Op::abs);
+    return builder_.append(Op::unknown, (scalar(value) - spread).r, (scalar(value) + spread).r);
+}
+
+/// What the device makes of the read, if its sampler is anisotropic. See FunctionTolerances::reads_by_quad.
+Read Lowering::under_anisotropy(Read read, const Type& image) {
+    const bool named = read.kind == Read::Kind::level;
+    // A bias that varies may put a quad on two levels.
+    const bool followed =
+        named || (read.explicit_gradients && builder_.constant_of(read.operands[Read::lod]));
+    if (!followed || !options_.for_bounds || !options_.device.reads_by_quad ||
+        module_.stage != ShaderStage::pixel)
+        return read;
+    read.explicit_gradients = named;
+    read.operands[Read::lod] = anywhere_in_quad(read.operands[Read::lod]);
+    for (std::size_t i = 0; i < axes_of(image); ++i) {
+        read.operands[Read::ddx + i] = derivative(read.operands[Read::at + i], Derivative::x).r;
+        read.operands[Read::ddy + i] = derivative(read.operands[Read::at + i], Derivative::y).r;
+    }
+    return read;
+}
+
 Value Lowering::lower_read(Read read, const Value& four_offsets, const Type& image) {
     const SampledTexture texture = program_.textures[read.texture];
     const auto shown = std::span(read.operands).first(axes_of(image));
@@ -287,10 +314,12 @@ bool Lowering::lower_texture(const Statement& s) {
         four_offsets = set_image_operands(
             read, std::span(s.operands).subspan(read.compares || s.op == spv::OpImageGather ? 3 : 2));
     }
+    const Read anisotropic = under_anisotropy(read, image);
     const Value handles = value(s.operands[0]);
     Value result = for_each_texture(handles[0], handles[1], [&](std::uint32_t texture) {
-        read.texture = texture;
-        if (reads) return lower_read(read, four_offsets, image);
+        Read own = program_.textures[texture].binding.sampler.anisotropy > 1 ? anisotropic : read;
+        own.texture = texture;
+        if (reads) return lower_read(own, four_offsets, image);
         const Value size = texture_size(
             image, texture, s.operands.size() > 1 ? value(s.operands[1])[0] : builder_.constant(0));
         return s.op == spv::OpImageQueryLevels ? Value{size.back()} : size;

@@ -166,6 +166,8 @@ private:
                            const std::function<Value(std::uint32_t)>& use);
     std::uint32_t sampled_texture(int texture, int sampler);
     Value set_image_operands(Read& read, std::span<const std::uint32_t> words);
+    Register anywhere_in_quad(Register value);
+    Read under_anisotropy(Read read, const Type& image);
     Value lower_read(Read read, const Value& four_offsets, const Type& image);
     Value emit_read(const Read& read);
     void set_coordinate(Read& read, const Statement& s, const Type& image);
