@@ -3,9 +3,32 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <span>
+#include <utility>
 
 namespace gt::shader {
 namespace {
+
+/// Whether what a stranger brings may decide how long a loop runs.
+bool strangers_steer_a_loop(const Program& program) {
+    std::vector<bool> follows(program.instructions.size());
+    const auto any_follows = [&](std::span<const Register> sources) {
+        return std::ranges::any_of(sources, [&](Register r) { return static_cast<bool>(follows[r]); });
+    };
+    for (bool grew = true; std::exchange(grew, false);) {
+        for (Register r = 0; r < follows.size(); ++r) {
+            const Instruction& made = program.instructions[r];
+            if (made.op != Op::stranger && !follows[made.guard] && !any_follows(made.operands) &&
+                !(made.op == Op::read && any_follows(program.reads[made.index].operands)))
+                continue;
+            if (made.op == Op::repeat) return true;
+            const Register changed = made.op == Op::assign ? made.operands[0] : r;
+            grew = grew || !follows[changed];
+            follows[changed] = true;
+        }
+    }
+    return false;
+}
 
 class AnyGrouping final : public Evaluator {
 public:
@@ -16,8 +39,7 @@ public:
           exact_(make_evaluator(trial_, isa)),
           first_(first) {
         // One that is far off would make a loop run past the end of what it walks.
-        if (std::ranges::count(trial_.program->instructions, Op::loop, &Instruction::op) == 0)
-            distances_.push_back(1 << 20);
+        if (!strangers_steer_a_loop(*trial_.program)) distances_.push_back(1 << 20);
     }
 
     const Outcome& run(const Lanework& work) override {

@@ -87,6 +87,8 @@ TEST(Subgroups, WhatOtherPixelsDecideIsUndefined) {
     for (const char* call : {"subgroupMax(x)", "subgroupMin(int(x)) < -50", "subgroupAdd(1)",
                              "subgroupBroadcastFirst(x)", "subgroupElect()", "gl_SubgroupInvocationID"})
         EXPECT_TRUE(std::isinf(range_of(fmt::format("return float({});", call), {3}).hi)) << call;
+    const char* const beside_a_loop = "while (x > 1.0) x /= 2.0; return float(subgroupMax(x) > 100.0);";
+    EXPECT_TRUE(std::isinf(range_of(beside_a_loop, {3}).hi));
     EXPECT_EQ(
         Evaluated("return subgroupMax(x) + subgroupExclusiveAdd(y);", false, "scalar", extensions)(3, 4), 3);
 }
