@@ -15,9 +15,9 @@ try:
 except ImportError:
     sys.exit(3)  # The caller tries another Python, and then says what to install.
 
-from frame_dump import frame  # noqa: E402
+from frame_dump import frame, mesa  # noqa: E402
 from frame_dump.folder import Folder  # noqa: E402
-from frame_dump.job import NO_RASTER, Job, Request  # noqa: E402
+from frame_dump.job import Job, Request  # noqa: E402
 
 
 def dump_open_capture(context: Any, path: str, draws: str = "") -> None:
@@ -43,8 +43,9 @@ def main() -> None:
         os.dup2(log, 2)
     if "DISPLAY" not in os.environ:
         os.environ.setdefault("EGL_PLATFORM", "surfaceless")
+    mesa.ask_for_narrow_bounds()
     if not asked.job.rasterizes():
-        os.environ[NO_RASTER] = "1"
+        os.environ[mesa.NO_RASTER] = "1"
     environment = rd.GlobalEnvironment()
     environment.enumerateGPUs = False
     rd.InitialiseReplay(environment, [])

@@ -11,7 +11,6 @@
 
 #include "core/embedded.hpp"
 #include "core/files.hpp"
-#include "core/llvmpipe.hpp"
 #include "core/scratch_folder.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
@@ -82,7 +81,6 @@ public:
     void start(const fs::path& capture, const DumpRequest& request) {
         for (const auto& [name, text] : import_scripts())
             write_text(scratch / (name == "dump_frame.py" ? "" : "frame_dump") / name, text);
-        ask_llvmpipe_to_filter_in_float();
         const char* const chosen = std::getenv("GROUNDTRUTH_PYTHON");
         const auto pythons = chosen != nullptr ? std::vector<std::string>{chosen}
                                                : std::vector<std::string>{"/usr/bin/python3", "python3"};
@@ -150,7 +148,6 @@ DumpedFrame::DumpedFrame(const fs::path& frame, const DumpRequest& request)
         chosen_ = draws_named(request.draws, head_.at("draws"));
         head_["device"] = head_.at("device").get<std::string>();
     });
-    if (!is_directory(frame)) head_["device"] = name_with_filtering(device());
 }
 
 DumpedFrame::~DumpedFrame() = default;

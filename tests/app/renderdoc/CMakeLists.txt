@@ -13,7 +13,8 @@ if(VULKAN_LOADER AND RENDERDOC_HEADERS)
   list(APPEND environment "VULKAN_TERRAIN=$<TARGET_FILE:vulkan_terrain>")
 endif()
 
-foreach(case godot_example godot_stock_material manual vkcube vulkan_terrain whole_frame wrong_data many_draws diff)
+foreach(case godot_example godot_stock_material manual vkcube vulkan_terrain whole_frame wrong_data many_draws diff
+             anisotropy)
   add_test(NAME RenderDoc.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${case})
   set_tests_properties(RenderDoc.${case} PROPERTIES LABELS renderdoc SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endforeach()

@@ -1,6 +1,6 @@
 """Draws what engines use, at 24 x 24 pixels, and saves the capture: small_frame.py FRAME.rdc [CHANGE]
 
-RenderDoc must be preloaded. A change is tint, line, srgb, blend or insert; `es` and `many` are other frames.
+RenderDoc must be preloaded. A change is tint, line, srgb, blend or insert; FRAMES names other frames.
 """
 import ctypes
 import glob
@@ -213,9 +213,48 @@ def bound_before():
     draw(shader, (0, 3))
 
 
+def cropped():
+    """The screen shows the top right quarter of another target, twice as large, in its own top three quarters."""
+    (scene, picture), (screen, _) = framebuffer(), framebuffer()
+    flat = shading("colour = vec4(uv, share, 1);", "uniform float share;")
+    copy = shading("colour = texture(picture, 0.5 + uv / 2);", "uniform sampler2D picture;")
+    yield
+    clear(scene)
+    draw(flat, (0, 3), share=[0.2])
+    draw(flat, SMALL, share=[0.9])
+    clear(screen)
+    gl.BindTexture(TEXTURE_2D, picture)
+    gl.Enable(0x0C11)
+    gl.Scissor(0, SIDE // 4, SIDE, SIDE)
+    draw(copy, (0, 3))
+
+
+def anisotropy():
+    """The level changes along each row, and the gradients that are named are not the quad's."""
+    target = framebuffer()[0]
+    gl.BindTexture(TEXTURE_2D, generate("Textures"))
+    gl.TexStorage2D(TEXTURE_2D, 4, RGBA8, 64, 64)
+    for level in range(4):
+        side = 64 >> level
+        gl.TexSubImage2D(TEXTURE_2D, level, 0, 0, side, side, RGBA, UNSIGNED_BYTE, bytes(
+            int(128 + 100 * math.sin(6.3 * (i // 4 % side + i % 4 * (i // 4 // side)) / side + level))
+            for i in range(4 * side * side)))
+    gl.TexParameteri(TEXTURE_2D, 0x2801, 0x2703)
+    gl.TexParameterf(TEXTURE_2D, 0x84FE, 8.0)
+    shaders = [shading("vec2 at = uv * (0.3 + uv.x); colour = " + read + ";", "uniform sampler2D map;") for read in (
+        "texture(map, at, 0.5)", "textureGrad(map, at, vec2(0.01), vec2(0.2))", "textureLod(map, at, 0.2 + 2 * uv.x)")]
+    yield
+    clear(target)
+    for shader in shaders:
+        draw(shader, (0, 3))
+
+
+FRAMES = {"es": embedded_frame, "many": many_draws, "bound": bound_before, "cropped": cropped, "anisotropy": anisotropy}
+
+
 def main():
     open_context(CHANGE == "es")
-    steps = {"es": embedded_frame, "many": many_draws, "bound": bound_before}.get(CHANGE, engine_frame)()
+    steps = FRAMES.get(CHANGE, engine_frame)()
     next(steps)
     api = ctypes.POINTER(ctypes.c_void_p)()
     LIBRARY.RENDERDOC_GetAPI(10102, ctypes.byref(api))

@@ -117,20 +117,37 @@ VkImageView make_layers(VkCommandBuffer commands) {
     return view;
 }
 
+/// Floats that count up from 0 in steps of 1/128.
+VkBuffer make_ramp() {
+    constexpr std::uint32_t count = 128;
+    VkBuffer buffer = create(vkCreateBuffer, {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                              .size = sizeof(float) * count,
+                                              .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT});
+    VkDeviceMemory memory = allocate(4096);
+    check(vkBindBufferMemory(device, buffer, memory, 0));
+    void* mapped = nullptr;
+    check(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
+    for (std::uint32_t i = 0; i < count; ++i) static_cast<float*>(mapped)[i] = static_cast<float>(i) / count;
+    vkUnmapMemory(device, memory);
+    return buffer;
+}
+
 VkPipelineLayout bind_layers(VkCommandBuffer commands) {
-    const std::array<VkDescriptorSetLayoutBinding, 2> bindings{
+    const std::array<VkDescriptorSetLayoutBinding, 3> bindings{
         {{0, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
-         {1, VK_DESCRIPTOR_TYPE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}};
-    const std::array<VkDescriptorPoolSize, 2> sizes{
-        {{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1}, {VK_DESCRIPTOR_TYPE_SAMPLER, 1}}};
+         {1, VK_DESCRIPTOR_TYPE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT},
+         {2, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}};
+    const std::array<VkDescriptorPoolSize, 3> sizes{{{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1},
+                                                     {VK_DESCRIPTOR_TYPE_SAMPLER, 1},
+                                                     {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1}}};
     VkDescriptorSetLayout set_layout =
         create(vkCreateDescriptorSetLayout, {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                             .bindingCount = 2,
+                                             .bindingCount = 3,
                                              .pBindings = bindings.data()});
     VkDescriptorPool pool =
         create(vkCreateDescriptorPool, {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                         .maxSets = 1,
-                                        .poolSizeCount = 2,
+                                        .poolSizeCount = 3,
                                         .pPoolSizes = sizes.data()});
     const VkDescriptorSetAllocateInfo wanted{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool, 1,
                                              &set_layout};
@@ -144,6 +161,7 @@ VkPipelineLayout bind_layers(VkCommandBuffer commands) {
                                  .addressModeV = VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT,
                                  .maxLod = VK_LOD_CLAMP_NONE}),
         make_layers(commands), general};
+    const VkDescriptorBufferInfo ramp{make_ramp(), 64, 16};
     for (const VkDescriptorSetLayoutBinding& binding : bindings) {
         const VkWriteDescriptorSet write{VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                          nullptr,
@@ -152,13 +170,15 @@ VkPipelineLayout bind_layers(VkCommandBuffer commands) {
                                          0,
                                          1,
                                          binding.descriptorType,
-                                         &bound};
+                                         &bound,
+                                         &ramp};
         vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
     }
     const VkPushConstantRange range{both_stages, 0, sizeof(Push)};
     VkPipelineLayout layout = create(vkCreatePipelineLayout, {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                                               nullptr, 0, 1, &set_layout, 1, &range});
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, &set, 0, nullptr);
+    const std::uint32_t further = 128;
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, &set, 1, &further);
     return layout;
 }
 
@@ -269,9 +289,7 @@ VkPipeline make_pipeline(const std::array<VkPipelineShaderStageCreateInfo, 2>& s
 void open_lavapipe() {
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                         .apiVersion = VK_API_VERSION_1_1};
-    const char* const layer = "VK_LAYER_RENDERDOC_Capture";
-    const VkInstanceCreateInfo about{
-        VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, nullptr, 0, &application, 1, &layer};
+    const VkInstanceCreateInfo about{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, nullptr, 0, &application};
     VkInstance instance{};
     check(vkCreateInstance(&about, nullptr, &instance));
     std::array<VkPhysicalDevice, 16> all{};

@@ -50,7 +50,8 @@ def vulkan_bound(api: Any, kind: str, declared: Any, number: int, place: Any) ->
                         described(view.resourceResourceId, view, format=view.viewFormat), sampler)
 
 
-def bound_to(pipe: Any, api: Any, vulkan: bool, stage: Any) -> Iterator[Bound]:
+def bound_to(controller: Any, api: Any, vulkan: bool, stage: Any) -> Iterator[Bound]:
+    pipe = controller.GetPipelineState()
     reflection, mapping = pipe.GetShaderReflection(stage), pipe.GetBindpointMapping(stage)
     for kind in ("constantBlocks", "samplers", "readOnlyResources", "readWriteResources"):
         for number, declared in enumerate(getattr(reflection, kind)):
@@ -64,6 +65,11 @@ def bound_to(pipe: Any, api: Any, vulkan: bool, stage: Any) -> Iterator[Bound]:
                 yield from vulkan_bound(api, kind, declared, number, place)
             elif not vulkan and place.bind >= 0:
                 yield opengl_bound(api, kind, declared, number, place.bind)
+
+
+def has_arrays(pipe: Any, stage: Any) -> bool:
+    mapping = pipe.GetBindpointMapping(stage)
+    return any(place.arraySize > 1 for place in [*mapping.readOnlyResources, *mapping.samplers])
 
 
 def attachment(bound: Any, api: Any, vulkan: bool) -> Any:

@@ -16,25 +16,45 @@ class Bound(NamedTuple):
     incomplete: bool = False
 
 
-def bound_to(pipe: Any, api: Any, vulkan: bool, stage: Any) -> Iterator[Bound]:
+def with_dynamic_offset(controller: Any, api: Any, used: Any) -> Any:
+    """GetAllUsedDescriptors adds it in RenderDoc 1.46 and not in 1.36. GetDescriptors never does."""
+    access = used.access
+    offsets = [offset.dynamicBufferByteOffset for each in api.graphics.descriptorSets for offset in each.dynamicOffsets
+               if (each.descriptorSetResourceId, offset.descriptorByteOffset) ==
+               (access.descriptorStore, access.byteOffset)]
+    if not offsets:
+        return used.descriptor
+    descriptor = rd.Descriptor(controller.GetDescriptors(access.descriptorStore, [rd.DescriptorRange(access)])[0])
+    descriptor.byteOffset += offsets[0]
+    return descriptor
+
+
+def bound_to(controller: Any, api: Any, vulkan: bool, stage: Any) -> Iterator[Bound]:
+    pipe = controller.GetPipelineState()
     reflection = pipe.GetShaderReflection(stage)
     incomplete = [] if vulkan else [t.descriptorByteOffset for t in api.textureCompleteness if t.completeStatus]
     for used in pipe.GetAllUsedDescriptors():
-        access, descriptor = used.access, used.descriptor
-        if access.stage != stage or access.index == rd.DescriptorAccess.NoShaderBinding or access.staticallyUnused:
+        access = used.access
+        if access.stage != stage or access.index == rd.DescriptorAccess.NoShaderBinding:
+            continue
+        if vulkan and access.staticallyUnused:  # On Mesa's OpenGL, it says so of a storage buffer that is read.
             continue
         kind = {"ConstantBlock": "constantBlocks", "Sampler": "samplers", "ReadOnlyResource": "readOnlyResources",
                 "ReadWriteResource": "readWriteResources"}[rd.CategoryForDescriptorType(access.type).name]
-        # GetReadWriteResources leaves out a dynamic offset, so they are added here for all kinds.
-        for each in api.graphics.descriptorSets if vulkan else []:
-            if each.descriptorSetResourceId == access.descriptorStore:
-                descriptor.byteOffset += sum(offset.dynamicBufferByteOffset for offset in each.dynamicOffsets
-                                             if offset.descriptorByteOffset == access.byteOffset)
+        descriptor = with_dynamic_offset(controller, api, used) if vulkan else used.descriptor
         declared = getattr(reflection, kind)[access.index]
+        place = declared.fixedBindSetOrSpace, declared.fixedBindNumber
+        if kind == "constantBlocks" and not declared.bufferBacked:  # Push constants, whose numbers are left at 0.
+            place = -1, -1
         sampler = used.sampler if access.type.name in ("Sampler", "ImageSampler") else None
-        yield Bound(kind, declared, access.index, access.arrayElement,
-                    (declared.fixedBindSetOrSpace, declared.fixedBindNumber), descriptor, sampler,
+        yield Bound(kind, declared, access.index, access.arrayElement, place, descriptor, sampler,
                     access.byteOffset in incomplete)
+
+
+def has_arrays(pipe: Any, stage: Any) -> bool:
+    """Of Vulkan's descriptors. RenderDoc gives only the elements that it saw the draw read."""
+    reflection = pipe.GetShaderReflection(stage)
+    return any(declared.bindArraySize > 1 for declared in [*reflection.readOnlyResources, *reflection.samplers])
 
 
 def colour_targets(pipe: Any, api: Any, vulkan: bool) -> List[Any]:

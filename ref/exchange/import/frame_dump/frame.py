@@ -1,4 +1,5 @@
 """Goes through a capture's draws."""
+import os
 import re
 from typing import Any, Dict, Iterator, List, Optional, Sequence
 
@@ -7,6 +8,7 @@ import renderdoc as rd
 from .draws import add_pictures, listed_records, other_api, record_of
 from .folder import Folder, Refusal, Table
 from .job import Job, Request
+from .mesa import NO_DEVICE
 from .replay import Draw, Replay, is_draw
 from .runs import into_runs, stands_alone
 from .screen import describe_screen
@@ -63,7 +65,7 @@ def dump_draws(controller: Any, folder: Folder, request: Request, thumbnail: Opt
     chosen, (index, count) = chosen_draws(replay.actions, request.draws), request.shard
     own = chosen[(index - 1) * len(chosen) // count:index * len(chosen) // count]
     if job == Job.count:
-        return folder.publish("pixels.json", count_pixels(replay))
+        return folder.publish("counted.json", {"device": replay.log.device(), "pixels": count_pixels(replay)})
     if job == Job.state:
         for action in own:
             folder.publish("state-{}.json".format(action.eventId), record_of(replay, action, False))
@@ -71,7 +73,8 @@ def dump_draws(controller: Any, folder: Folder, request: Request, thumbnail: Opt
 
     device = replay.log.device()
     helper = None
-    if "llvmpipe" in device and (job == Job.list or (job == Job.runs and len(own) > FEW_DRAWS)):
+    software = "llvmpipe" in device or NO_DEVICE in os.environ
+    if software and (job == Job.list or (job == Job.runs and len(own) > FEW_DRAWS)):
         helper = request.start_helper(Job.count if job == Job.list else Job.state, folder.path)
     try:
         head: Table = {"format": FORMAT, "renderdoc": rd.GetVersionString(), "device": device,
@@ -82,7 +85,9 @@ def dump_draws(controller: Any, folder: Folder, request: Request, thumbnail: Opt
         records: Any = (record_of(replay, action, True) for action in own)
         if job == Job.list:
             records = list(listed_records(replay, own))
-            pixels = pixels or helper and folder.wait_for("pixels.json", helper) or {}
+            counted = helper and folder.wait_for("counted.json", helper)
+            if counted:
+                pixels, head["device"] = counted["pixels"], counted["device"]
         else:
             head.update(describe_screen(replay, thumbnail))
             records = records_by_runs(replay, own, helper) if helper else records
@@ -111,6 +116,8 @@ def dump_file(folder: Folder, request: Request) -> None:
     if result.OK() and capture.DriverName().startswith("D3D"):
         raise Refusal(direct3d_advice(path))
     if result.OK():
+        if request.job == Job.list and capture.DriverName().startswith("OpenGL"):
+            os.environ[NO_DEVICE] = "1"
         result, controller = capture.OpenCapture(rd.ReplayOptions(), None)
     if result.code in (rd.ResultCode.FileIncompatibleVersion, rd.ResultCode.APIIncompatibleVersion):
         raise Refusal("{} is from another version of RenderDoc than {}; run dump_frame.py in the one that made it. {}"

@@ -5,8 +5,7 @@ import subprocess
 import sys
 from typing import NamedTuple, Optional, Sequence
 
-# Going to a draw replays all before it. Under this variable llvmpipe, which takes seconds over a frame, draws nothing.
-NO_RASTER = "LP_NO_RAST"
+from .mesa import NO_DEVICE, NO_RASTER
 
 
 class Job(enum.Enum):
@@ -29,6 +28,6 @@ class Request(NamedTuple):
 
     def start_helper(self, job: Job, folder: str) -> "subprocess.Popen[bytes]":
         """Another replay of the capture, into the same folder."""
-        environment = {name: value for name, value in os.environ.items() if name != NO_RASTER}
+        environment = {name: value for name, value in os.environ.items() if name not in (NO_RASTER, NO_DEVICE)}
         return subprocess.Popen([sys.executable, sys.argv[0], "--job", job.value, "--shard", *map(str, self.shard),
                                  "--", str(self.capture), folder, self.draws], env=environment)

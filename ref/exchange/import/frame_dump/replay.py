@@ -5,7 +5,7 @@ from typing import Any, Dict, Iterator, List, Set, Tuple
 
 import renderdoc as rd
 
-from . import before_descriptors, descriptors, formats
+from . import before_descriptors, descriptors, formats, mesa
 from .chunks import Chunks
 from .folder import Folder, Refusal
 
@@ -41,9 +41,11 @@ class Log:
     def device(self) -> str:
         """GetDriverInformation opens the default device, and breaks a Vulkan replay."""
         text = self.news()
-        vulkan = dict(re.findall(r"Replay has physical device (\d+) available:\n.*Log +- +- (.*) \(ver ", text))
+        offered = re.findall(r"Replay has physical device (\d+) available:\n.*Log +- +- (.*) \(ver .*\n"
+                             r"(?:.* driver: .*\((Mesa [\d.]+))?", text)
+        vulkan = {number: name + (mesa and ", " + mesa) for number, name, mesa in offered}
         found = re.findall(r"Running GL replay on: (.*)|Creating replay device from physical device (\d+)", text)
-        return str(found and (found[-1][0] or vulkan.get(found[-1][1])) or "an unknown device")
+        return mesa.with_filtering(str(found and (found[-1][0] or vulkan.get(found[-1][1])) or "an unknown device"))
 
 
 class Replay:
@@ -54,6 +56,7 @@ class Replay:
         self.names = {int(resource.resourceId): resource.name for resource in controller.GetResources()}
         self.actions = list(all_actions(controller.GetRootActions()))
         self.others = [0] + [a.eventId for a in self.actions if a.flags & CHANGES_TARGETS]
+        self.draws = [a.eventId for a in self.actions if is_draw(a)]
         self.chunks = Chunks(controller.GetStructuredFile())
         self.log = Log()
         self.event = -1
@@ -98,6 +101,9 @@ class Replay:
         """RenderDoc does not list every clear or pass among the uses of a texture."""
         return int(self.others[bisect.bisect_right(self.others, event) - 1])
 
+    def are_neighbours(self, draw: int, later: int) -> bool:
+        return bisect.bisect(self.draws, draw) == bisect.bisect_left(self.draws, later)
+
     def texels(self, texture: Any, level: int, layer: int, sample: int = 0) -> bytes:
         data = bytes(self.controller.GetTextureData(texture.resourceId, rd.Subresource(level, layer, sample)))
         if not data:
@@ -109,6 +115,8 @@ class Replay:
 
     def buffer(self, resource: Any, offset: int, size: int) -> bytes:
         """A size of 0 is all the rest."""
+        if not self.with_data and not self.vulkan:  # A list's replay has none.
+            return bytes(size)
         return bytes(self.controller.GetBufferData(resource, offset, size)) if int(resource) != 0 else b""
 
 

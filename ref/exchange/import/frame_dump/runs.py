@@ -20,8 +20,10 @@ def hides(draw: Table) -> bool:
 
 
 def stands_alone(draw: Table) -> bool:
-    """It reads what the frame drew, which a replay that draws nothing does not have."""
+    """A replay that draws nothing does not have what the frame drew, nor see which of an array's textures are read."""
     stages = [draw.get("shader", {}), draw.get("vertices", {}).get("inputs", {}).get("shader", {})]
+    if stages[0].get("has_arrays"):
+        return True
     return not draw["targets"] or any(entry and ("drawn" in entry or "storage" in entry)
                                       for stage in stages for kind in ("textures", "buffers")
                                       for entries in stage.get(kind, {}).values() for entry in entries)
@@ -44,6 +46,7 @@ def into_runs(replay: Replay, draws: Iterable[Table]) -> Iterator[List[Table]]:
         cells = cells_under(draw)
         left = [seen & ~cells if hides(draw) else seen for seen in in_sight]
         if run and (not alike(run[0], draw) or replay.last_other_action(draw["draw"]) > run[0]["draw"] or
+                    not replay.are_neighbours(run[-1]["draw"], draw["draw"]) or
                     any(2 * bin(seen).count("1") < bin(own).count("1") for seen, own in zip(left, whole))):
             yield run
             run, whole, left = [], [], []

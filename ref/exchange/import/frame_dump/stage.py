@@ -79,6 +79,7 @@ class Stage:
         if draw.vulkan:
             table["file"] = self.replay.folder.save("shader", "spv", self.code)
             table["entry"] = draw.pipe.GetShaderEntryPoint(self.stage)
+            table["has_arrays"] = adapter.has_arrays(draw.pipe, self.stage)
         elif self.reflection.encoding == rd.ShaderEncoding.GLSL:
             text = self.code.rstrip(b"\0")
             if self.replay.chunks.embedded and not re.search(rb"(?m)^\s*#\s*version\b", text):
@@ -88,7 +89,7 @@ class Stage:
             raise Refusal("SPIR-V under OpenGL")
         if pixel:
             table["outputs"] = {output.varName: output.regIndex for output in self.reflection.outputSignature}
-        for bound in adapter.bound_to(draw.pipe, draw.api, draw.vulkan, self.stage):
+        for bound in adapter.bound_to(self.replay.controller, draw.api, draw.vulkan, self.stage):
             if bound.kind == "constantBlocks":
                 self.add_block(bound)
             elif bound.kind == "samplers":
@@ -135,7 +136,7 @@ class Stage:
 
     def values(self, bound: Bound) -> Any:
         pipe, view = self.draw.pipe, bound.descriptor
-        backed = bound.declared.bufferBacked
+        backed = bound.declared.bufferBacked and self.replay.with_data
         return self.replay.controller.GetCBufferVariableContents(
             pipe.GetGraphicsPipelineObject(), self.reflection.resourceId, self.stage,
             pipe.GetShaderEntryPoint(self.stage), bound.number, view.resource if backed else rd.ResourceId.Null(),

@@ -21,7 +21,9 @@ def output_stage(draw: Draw) -> Any:
 
 def count_triangles(draw: Draw) -> int:
     topology, count = draw.pipe.GetPrimitiveTopology().name, draw.action.numIndices
-    if draw.later:
+    if draw.later and not draw.replay.with_data:  # A list's replay does not run that stage, so its input is counted.
+        topology = "TriangleList"
+    elif draw.later:
         mesh = draw.replay.controller.GetPostVSData(0, 0, output_stage(draw))
         topology, count = mesh.topology.name, mesh.numIndices
     if topology not in TOPOLOGIES:
