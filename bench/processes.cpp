@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <cstdlib>
+#include <sstream>
 #include <string>
 
 #include "cases.hpp"
@@ -94,8 +96,24 @@ void time_lint(benchmark::State& state, int assets) {
         state.counters["peak_MB"] = std::stod(read_text(folder / "peak")) / 1024;
 }
 
+/// `words` come before the capture's path. The memory is that of the largest process.
+void time_on_frame(benchmark::State& state, const std::string& words, const std::filesystem::path& capture) {
+    const test::TempFolder folder;
+    link_program(folder);
+    std::filesystem::create_symlink(capture, folder / "frame.rdc");
+    time_command(state, folder,
+                 fmt::format("env time -o used -q -f '%U %S %M' groundtruth {} frame.rdc", words));
+    if (!std::filesystem::exists(folder / "used")) return;
+    std::istringstream used(read_text(folder / "used"));
+    std::array<double, 3> figures{};
+    used >> figures[0] >> figures[1] >> figures[2];
+    state.counters["cpu_seconds"] = figures[0] + figures[1];
+    state.counters["peak_MB"] = figures[2] / 1024;
+}
+
 }  // namespace
 
+/// GROUNDTRUTH_BENCH_FRAME names a RenderDoc capture to list and check.
 void register_process_cases() {
     const auto on_pair = [](const std::string& name, const std::string& command) {
         register_timed(name, [command](benchmark::State& state) {
@@ -109,6 +127,13 @@ void register_process_cases() {
     on_pair("Process/imagemagick_exr", "compare -metric RMSE a.exr b.exr null:");
     register_timed("Process/lint_500_assets", [](benchmark::State& state) { time_lint(state, 500); });
     register_timed("Process/lint_5000_assets", [](benchmark::State& state) { time_lint(state, 5000); });
+    if (const char* const frame = std::getenv("GROUNDTRUTH_BENCH_FRAME")) {
+        const std::filesystem::path capture = absolute(path_from_utf8(frame));
+        register_timed("Process/frame_list",
+                       [=](benchmark::State& state) { time_on_frame(state, "import", capture); });
+        register_timed("Process/frame_check",
+                       [=](benchmark::State& state) { time_on_frame(state, "check --threads 2", capture); });
+    }
     register_timed("Scaling/scenes/1", [](benchmark::State& state) { time_suite(state, 4); });
     register_timed("Scaling/scenes/10", [](benchmark::State& state) { time_suite(state, 40); });
 }
