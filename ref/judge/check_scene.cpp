@@ -90,20 +90,6 @@ double full_scale(const Image& reference, const FrameLayer& layer) {
     return layer.kind == LayerKind::direction ? 10 : 16.0 / 255;
 }
 
-bool uses_anisotropy(const ShaderPass& pass) {
-    return std::ranges::any_of(pass.bindings.textures,
-                               [](const auto& named) { return named.second.sampler.anisotropy > 1; }) ||
-           std::ranges::any_of(pass.bindings.samplers,
-                               [](const auto& named) { return named.second.anisotropy > 1; });
-}
-
-bool uses_anisotropy(const Scene& scene) {
-    return std::ranges::any_of(draws_of(scene), [](const Draw& draw) {
-        return draw.kernel.anisotropy > 1 ||
-               std::ranges::any_of(draw.passes, [](const ShaderPass& pass) { return uses_anisotropy(pass); });
-    });
-}
-
 void note_anisotropy(std::vector<std::string>& notes, const Profile& profile, Verdict verdict) {
     const AnisotropyTolerances& device = profile.tolerances.anisotropy;
     if (device.filter == AnisotropicFilter::unknown) {
@@ -201,6 +187,8 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
         std::ranges::any_of(verdict.layers, [](const LayerVerdict& layer) { return layer.not_finite > 0; });
     if (verdict.verdict == Verdict::inconclusive || holds_nan)
         note_uncertainties(scene, profile.tolerances, options.simd, checked.result.notes);
+    if (verdict.sampled > 0)
+        checked.result.notes.push_back(fmt::format("every pixel was judged; the half-width, undecided share and margin are those of a sample of {}", grouped(verdict.sampled)));
     checked.result.profile = profile.name;
     checked.result.capture = verdict;
     if (lacks_outputs && verdict.outside > 0) checked.result.notes.push_back(verdict.doubt);

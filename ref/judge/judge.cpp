@@ -7,10 +7,12 @@
 #include <cmath>
 #include <limits>
 #include <mutex>
+#include <numeric>
 #include <optional>
+#include <utility>
 
 #include "core/error.hpp"
-#include "core/parallel.hpp"
+#include "core/split_mix.hpp"
 #include "judge/compare/regions.hpp"
 #include "judge/layer_error.hpp"
 #include "judge/layer_tally.hpp"
@@ -32,17 +34,18 @@ void refuse_unfit_capture(const Scene& scene, const Image& capture) {
 
 namespace {
 
-/// The pixels of `whole` under a tile.
-Image cut(const Image& whole, Pixel corner, const Image& tile) {
-    Image part{tile.width, tile.height};
-    for (const Channel& from : whole.channels) {
-        Channel& to = part.channels.emplace_back(
-            Channel{from.name, Plane(part.pixels()), from.precision, from.transfer, from.history});
+/// Makes `part` the pixels of `whole` under a tile.
+void cut(const Image& whole, Pixel corner, const Image& tile, Image& part) {
+    part.width = tile.width;
+    part.height = tile.height;
+    for (std::size_t c = 0; c < whole.channels.size(); ++c) {
+        const Channel& from = whole.channels[c];
+        if (c == part.channels.size()) part.channels.push_back({from.name, {}, from.precision, from.transfer, from.history});
+        Plane& to = part.channels[c].values;
+        to.resize(part.pixels());
         for (int y = 0; y < part.height; ++y)
-            std::copy_n(&from.values[whole.index(corner.x, corner.y + y)], part.width,
-                        &to.values[part.index(0, y)]);
+            std::copy_n(&from.values[whole.index(corner.x, corner.y + y)], part.width, &to[part.index(0, y)]);
     }
-    return part;
 }
 
 /// One capture's pass over the bounds. Tiles do not overlap, so threads share the planes.
@@ -58,15 +61,49 @@ public:
           outside_(layers_.size(), PixelMask(options.masks ? capture.pixels() : 0)),
           undecided_(outside_) {}
 
-    void add_tile(Pixel corner, const Image& reference, const Bounds& bounds) {
+    /// Takes the reference's next tile on this thread, all of which is to be bounded.
+    void start_tile(Pixel corner, const Image& reference) {
+        Tallies& own = tallies_.local();
+        own.reference = &reference;
+        cut(capture_, corner, reference, own.captured);
+        own.bounded.resize(reference.pixels());
+        std::iota(own.bounded.begin(), own.bounded.end(), 0);
+        own.sample = own.bounded;
+        own.in_sample.assign(reference.pixels(), 1);
+    }
+
+    /// Leaves to be bounded only what `inner` does not settle, and a fixed one in `spacing` of the quads.
+    std::span<const int> sift_tile(Pixel corner, const Bounds& inner, std::uint64_t spacing) {
+        Tallies& own = tallies_.local();
+        const Image& tile = own.captured;
+        PixelMask unsettled(tile.pixels());
+        for (const FrameLayer& layer : layers_) mark_unsettled(layer, tile, inner, unsettled);
+        own.sample.clear();
+        std::ranges::fill(own.in_sample, 0);
+        for (int y = 0; y < tile.height; y += 2) {
+            for (int x = 0; x < tile.width; x += 2) {
+                if (split_mix(capture_.index(corner.x + x, corner.y + y) + split_mix_step) > ~std::uint64_t{0} / spacing) continue;
+                for (int k = 0; k < 4; ++k) {
+                    if (x + k % 2 == tile.width || y + k / 2 == tile.height) continue;
+                    const std::size_t i = tile.index(x + k % 2, y + k / 2);
+                    own.sample.push_back(static_cast<int>(i));
+                    own.in_sample[i] = unsettled[i] = 1;
+                }
+            }
+        }
+        std::erase_if(own.bounded, [&](int i) { return unsettled[i] == 0; });
+        return own.bounded;
+    }
+
+    void finish_tile(Pixel corner, const Bounds& bounds) {
         Tallies& tallies = tallies_.local();
-        const Image captured = cut(capture_, corner, reference);
+        const Image& captured = tallies.captured;
         std::vector<double> excesses;
         std::vector<PixelMask> undecided(layers_.size());
         for (std::size_t k = 0; k < layers_.size(); ++k) {
-            tallies.layers[k].add({corner, reference, bounds, captured, options_.allows_undefined_nan},
+            tallies.layers[k].add({corner, *tallies.reference, bounds, captured, tallies.bounded, tallies.sample, options_.allows_undefined_nan},
                                   excesses, undecided[k]);
-            const bool fails = std::ranges::max(excesses) > 0;
+            const bool fails = std::ranges::any_of(tallies.bounded, [&](int i) { return excesses[i] > 0; });
             if (fails) make_room(k);
             for (int y = 0; y < captured.height; ++y) {
                 const std::size_t row = captured.index(0, y);
@@ -75,24 +112,28 @@ public:
                 for (int x = 0; fails && x < captured.width; ++x) mark(k, in_frame + x, excesses[row + x]);
             }
         }
-        tallies.subjects.add(reference, undecided);
+        tallies.subjects.add(*tallies.reference, undecided, &tallies.in_sample);
+        tallies.sampled += std::ssize(tallies.sample);
     }
 
-    /// All but where it fails.
-    CaptureVerdict verdict() {
+    /// All but where it fails. Nothing if only a sample was bounded, and that leaves the verdict in doubt.
+    std::optional<CaptureVerdict> verdict() {
         Tallies& total = tallies_.local();
         for (const Tallies& part : tallies_) {
             if (&part == &total) continue;
             for (std::size_t k = 0; k < layers_.size(); ++k) total.layers[k].merge(part.layers[k]);
             total.subjects.merge(part.subjects);
+            total.sampled += part.sampled;
         }
         CaptureVerdict verdict;
+        if (std::cmp_less(total.sampled, capture_.pixels())) verdict.sampled = total.sampled;
         verdict.outside = std::ranges::count_if(first_excess_, [](float amount) { return amount > 0; });
         for (const LayerTally& tally : total.layers) {
             const LayerVerdict& layer = verdict.layers.emplace_back(tally.verdict());
             verdict.undecided = std::max(verdict.undecided, layer.undecided);
             verdict.margin = std::min(verdict.margin, layer.margin);
         }
+        if (verdict.outside == 0 && !total.subjects.sample_suffices(options_.max_undecided)) return std::nullopt;
         total.subjects.weigh(options_.max_undecided, verdict);
         verdict.verdict = verdict.outside > 0     ? Verdict::fail
                           : verdict.doubt.empty() ? Verdict::pass
@@ -126,6 +167,13 @@ private:
     struct Tallies {
         std::vector<LayerTally> layers;
         SubjectTally subjects;
+        std::int64_t sampled = 0;
+
+        // Of the tile in hand.
+        const Image* reference = nullptr;
+        Image captured;
+        std::vector<int> bounded, sample;
+        PixelMask in_sample;
     };
 
     /// A capture that passes needs none of these planes.
@@ -204,18 +252,31 @@ Judgement judge(const Scene& scene, const Image& reference, const Image& capture
     refuse_unfit_capture(scene, capture);
     const RenderOptions drawing{
         .simd = options.simd, .weights = judges_weights(reference, capture), .progress = options.progress};
+    const std::size_t spacing = capture.pixels() / std::max<std::size_t>(options.sample, 1);
+    const bool sifts = !options.masks && spacing >= 8 && has_inner_ranges(scene, tolerances);
     std::optional<FrameTiles> drawn;
-    if (reference.channels.empty()) drawn.emplace(scene, drawing);
+    if (reference.channels.empty() || sifts) drawn.emplace(scene, drawing, sifts ? &tolerances : nullptr);
     Trial trial(scene, judged_layers(scene, reference, capture), capture, options);
-    stream_bounds(scene, tolerances, drawing, [&](Pixel corner, const Bounds& bounds) {
-        // The tiles are this thread's own, so it must not take up another while it waits in a loop.
-        run_isolated([&] {
-            if (drawn) return trial.add_tile(corner, drawn->at(corner), bounds);
-            trial.add_tile(corner, cut(reference, corner, bounds.low), bounds);
-        });
-    });
+    const auto choose = [&](Pixel corner) {
+        thread_local Bounds inner;
+        trial.start_tile(corner, drawn->at(corner, &inner));
+        return trial.sift_tile(corner, inner, spacing);
+    };
+    const auto add_tile = [&](Pixel corner, const Bounds& bounds) {
+        Image part;
+        if (!drawn) cut(reference, corner, bounds.low, part);
+        if (!sifts) trial.start_tile(corner, drawn ? drawn->at(corner) : part);
+        trial.finish_tile(corner, bounds);
+    };
+    stream_bounds(scene, tolerances, drawing, add_tile, sifts ? ChoosePixels(choose) : nullptr);
 
-    CaptureVerdict verdict = trial.verdict();
+    std::optional<CaptureVerdict> found = trial.verdict();
+    if (!found) {
+        JudgeOptions in_full = options;
+        in_full.sample = capture.pixels();
+        return judge(scene, reference, capture, tolerances, in_full);
+    }
+    CaptureVerdict verdict = std::move(*found);
     if (const std::vector<std::string> missing = missing_outputs(scene, capture); !missing.empty()) {
         verdict.doubt =
             fmt::format("the shader that drew the capture does not write {}, and the scene's does",

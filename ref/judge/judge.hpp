@@ -27,6 +27,10 @@ struct JudgeOptions {
     std::vector<std::string> user_passes;  // Those of built-in materials that a user's functions drew.
     bool masks = true;  // If not, a judgement has masks only of what is outside, for the layers that fail.
 
+    /// Without masks, a frame of over eight times this many pixels is bounded only where an inner range does
+    /// not hold the capture, and at a sample of about this many. That changes no verdict, and no pixel's.
+    std::size_t sample = 1U << 14U;
+
     /// Asks only whether the device kept to its bounds: NaN is then allowed where a result is undefined.
     bool allows_undefined_nan = false;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "core/math/scalar.hpp"
 #include "judge/judge.hpp"
@@ -64,55 +65,82 @@ std::vector<Source> sources_of(const FrameLayer& layer, const Image& capture) {
 
 }  // namespace
 
+void mark_unsettled(const FrameLayer& layer, const Image& capture, const Bounds& inner, PixelMask& unsettled) {
+    PixelMask beyond(unsettled.size());
+    for (const auto [channel, captured] : sources_of(layer, capture)) {
+        const float* const value = captured->values.data();
+        const float* const low = inner.low.channels[channel].values.data();
+        const float* const high = inner.high.channels[channel].values.data();
+        std::uint8_t* const marks = is_exact(*captured) ? unsettled.data() : beyond.data();
+        // No branch, so that it vectorizes. An infinity fails the last test, and NaN all three.
+        for (std::size_t i = 0, count = beyond.size(); i < count; ++i) {
+            const int tests = (value[i] >= low[i] ? 1 : 0) + (value[i] <= high[i] ? 1 : 0) + (value[i] * 0 == 0 ? 1 : 0);
+            marks[i] |= tests == 3 ? 0 : 1;
+        }
+        for (std::size_t i = 0; marks == beyond.data() && i < beyond.size(); ++i) {
+            if (std::exchange(beyond[i], 0) == 0 || unsettled[i] != 0) continue;
+            const bool known = std::isfinite(value[i]) && low[i] <= high[i];
+            unsettled[i] = known && excess(*captured, i, {low[i], high[i]}) == 0 ? 0 : 1;
+        }
+    }
+}
+
 void LayerTally::add(const JudgedTile& tile, std::vector<double>& excesses, PixelMask& undecided) {
-    const std::size_t pixels = tile.capture.pixels();
-    excesses.assign(pixels, 0);
-    undecided.resize(pixels);
-    std::vector<double> widest(pixels);
-    std::vector<double> used(pixels);
+    excesses.assign(tile.capture.pixels(), 0);
+    undecided.assign(tile.capture.pixels(), 0);
+    std::vector<double> widest(tile.sample.size());
+    std::vector<double> used(tile.sample.size());
     const Plane& objects = tile.reference.find("object")->values;
     for (const auto [channel, captured] : sources_of(layer_, tile.capture)) {
         const Plane& expected = tile.reference.find(captured->name)->values;
-        const bool two_bits = is_two_bit_target(*captured);
-        const bool exact = is_exact(*captured);
-        for (std::size_t i = 0; i < pixels; ++i) {
+        const auto is_undefined = [](ValueRange range) { return range.low == -unbounded && range.high == unbounded; };
+        for (const int i : tile.bounded) {
             const ValueRange range = bounds_at(tile.bounds, channel, i);
             const double value = captured->values[i];
+            if (std::isfinite(value) && value >= range.low && value <= range.high) continue;
             if (!std::isfinite(value)) {
-                const bool undefined = range.low == -unbounded && range.high == unbounded;
                 // Where nothing is drawn, a recorded target keeps whatever it held.
                 const bool kept = objects[i] == sky_object &&
                                   (std::isnan(value) ? std::isnan(expected[i]) : value == expected[i]);
-                if (undefined) widest[i] = unbounded;
-                if (!kept && !(undefined && tile.allows_undefined_nan))
-                    excesses[i] = std::max(excesses[i], excess(*captured, i, range));
+                if (kept || (is_undefined(range) && tile.allows_undefined_nan)) continue;
+            }
+            excesses[i] = std::max(excesses[i], excess(*captured, i, range));
+        }
+
+        const bool two_bits = is_two_bit_target(*captured);
+        const bool exact = is_exact(*captured);
+        for (std::size_t k = 0; k < tile.sample.size(); ++k) {
+            const int i = tile.sample[k];
+            const ValueRange range = bounds_at(tile.bounds, channel, i);
+            const double value = captured->values[i];
+            if (!std::isfinite(value)) {
+                if (is_undefined(range)) widest[k] = unbounded;
                 continue;
             }
-            if (!(value >= range.low && value <= range.high))
-                excesses[i] = std::max(excesses[i], excess(*captured, i, range));
             const ValueRange truth = exact ? ValueRange{value, value} : true_range(*captured, i);
-            widest[i] =
-                std::max(widest[i], half_width(range, two_bits ? ValueRange{value, value} : truth, value));
-            used[i] = std::max(used[i], room_used(range, truth, expected[i]));
+            widest[k] = std::max(widest[k], half_width(range, two_bits ? ValueRange{value, value} : truth, value));
+            used[k] = std::max(used[k], room_used(range, truth, expected[i]));
         }
     }
 
     const double too_wide = widest_half_width(layer_.kind);
-    for (std::size_t i = 0; i < pixels; ++i) {
-        undecided[i] = widest[i] > too_wide ? 1 : 0;
-        if (objects[i] == sky_object) continue;
-        half_widths_.add(static_cast<float>(widest[i]));
-        room_used_.add(static_cast<float>(used[i]));
+    for (std::size_t k = 0; k < tile.sample.size(); ++k) {
+        undecided[tile.sample[k]] = widest[k] > too_wide ? 1 : 0;
+        if (objects[tile.sample[k]] == sky_object) continue;
+        half_widths_.add(static_cast<float>(widest[k]));
+        room_used_.add(static_cast<float>(used[k]));
     }
-    pixels_ += std::ssize(excesses);
-    outside_ += std::ssize(excesses) - std::ranges::count(excesses, 0.0);
-    not_finite_ += std::ranges::count(excesses, unbounded);
+    sampled_ += std::ssize(tile.sample);
+    for (const int i : tile.bounded) {
+        outside_ += excesses[i] == 0 ? 0 : 1;
+        not_finite_ += excesses[i] == unbounded ? 1 : 0;
+    }
     undecided_ += std::ranges::count(undecided, 1);
     errors_.add(tile.corner, tile.reference, tile.capture, layer_);
 }
 
 void LayerTally::merge(const LayerTally& other) {
-    pixels_ += other.pixels_;
+    sampled_ += other.sampled_;
     outside_ += other.outside_;
     not_finite_ += other.not_finite_;
     undecided_ += other.undecided_;
@@ -126,7 +154,7 @@ LayerVerdict LayerTally::verdict() const {
     return {.error = errors_.total(layer_.name),
             .outside = outside_,
             .not_finite = not_finite_,
-            .undecided = static_cast<double>(undecided_) / static_cast<double>(pixels_),
+            .undecided = static_cast<double>(undecided_) / static_cast<double>(std::max<std::int64_t>(sampled_, 1)),
             .median_half_width = layer_.kind == LayerKind::direction
                                      ? atan2_degrees(half, sqrt(max(1 - half * half, 0)))
                                      : half,

@@ -14,8 +14,10 @@ namespace gt {
 struct JudgedTile {
     Pixel corner;
     const Image& reference;
-    const Bounds& bounds;
+    const Bounds& bounds;  // Of the listed pixels.
     const Image& capture;
+    std::span<const int> bounded;  // The others are known to be inside their bounds.
+    std::span<const int> sample;   // Those of them that stand for all, in figures of the bounds.
     bool allows_undefined_nan = false;  // As JudgeOptions has it.
 };
 
@@ -24,7 +26,7 @@ class LayerTally {
 public:
     explicit LayerTally(FrameLayer layer) : layer_(std::move(layer)) {}
 
-    /// Gives each pixel's excess, which is its worst channel's, and whether it is undecided.
+    /// Gives each pixel's excess, which is its worst channel's, and which of the sample are undecided.
     void add(const JudgedTile& tile, std::vector<double>& excesses, PixelMask& undecided);
 
     void merge(const LayerTally& other);
@@ -32,7 +34,7 @@ public:
 
 private:
     FrameLayer layer_;
-    std::int64_t pixels_ = 0;
+    std::int64_t sampled_ = 0;
     std::int64_t outside_ = 0;
     std::int64_t not_finite_ = 0;
     std::int64_t undecided_ = 0;
@@ -40,6 +42,9 @@ private:
     Histogram room_used_;
     ErrorTally errors_;
 };
+
+/// Marks the pixels at which the layer is not within `inner`.
+void mark_unsettled(const FrameLayer& layer, const Image& capture, const Bounds& inner, PixelMask& unsettled);
 
 /// The layer's worst channel at a pixel, whose bounds are at `in_bounds`.
 Offender worst_channel(const FrameLayer& layer, const Image& capture, Pixel pixel, const Bounds& bounds,

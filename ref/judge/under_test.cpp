@@ -86,7 +86,7 @@ std::string why_not_finite(const Scene& scene, const Image& frame) {
 }
 
 SubjectTally::SubjectTally(std::vector<Subject> subjects, std::size_t layers)
-    : subjects_(std::move(subjects)), counts_(subjects_.size(), {0, std::vector<std::int64_t>(layers)}) {
+    : subjects_(std::move(subjects)), counts_(subjects_.size(), {0, 0, std::vector<std::int64_t>(layers)}) {
     for (std::size_t s = 0; s < subjects_.size(); ++s) {
         for (const std::size_t object : subjects_[s].objects) {
             subjects_of_object_.resize(std::max(subjects_of_object_.size(), object + 1));
@@ -95,7 +95,7 @@ SubjectTally::SubjectTally(std::vector<Subject> subjects, std::size_t layers)
     }
 }
 
-void SubjectTally::add(const Image& reference, std::span<const PixelMask> undecided) {
+void SubjectTally::add(const Image& reference, std::span<const PixelMask> undecided, const PixelMask* sample) {
     const Plane& objects = reference.find("object")->values;
     const Channel* fade = reference.find("fade");
     for (std::size_t i = 0; i < objects.size(); ++i) {
@@ -107,6 +107,8 @@ void SubjectTally::add(const Image& reference, std::span<const PixelMask> undeci
             if (subjects_[s].in_fade_only && !(fade->values[i] > 0)) continue;
             counted = true;
             ++counts_[s].pixels;
+            if (sample != nullptr && (*sample)[i] == 0) continue;
+            ++counts_[s].sampled;
             for (std::size_t k = 0; k < undecided.size(); ++k) counts_[s].undecided[k] += undecided[k][i];
         }
         under_test_ += counted ? 1 : 0;
@@ -116,6 +118,7 @@ void SubjectTally::add(const Image& reference, std::span<const PixelMask> undeci
 void SubjectTally::merge(const SubjectTally& other) {
     for (std::size_t s = 0; s < counts_.size(); ++s) {
         counts_[s].pixels += other.counts_[s].pixels;
+        counts_[s].sampled += other.counts_[s].sampled;
         std::ranges::transform(counts_[s].undecided, other.counts_[s].undecided, counts_[s].undecided.begin(),
                                std::plus());
     }
@@ -135,12 +138,28 @@ std::string SubjectTally::undrawn() const {
 std::pair<std::string, double> SubjectTally::most_undecided(std::size_t layer) const {
     std::pair<std::string, double> worst;
     for (std::size_t s = 0; s < subjects_.size(); ++s) {
-        if (counts_[s].pixels == 0) continue;
-        const double share =
-            static_cast<double>(counts_[s].undecided[layer]) / static_cast<double>(counts_[s].pixels);
+        if (counts_[s].sampled == 0) continue;
+        const double share = counts_[s].share(layer);
         if (share > std::max(subjects_[s].counts_above, worst.second)) worst = {subjects_[s].name, share};
     }
     return worst;
+}
+
+/// The sample is of whole quads. By Bernstein's inequality, the mean of n of them strays further than this
+/// from a share that lies at the cap less than once in a million times.
+bool SubjectTally::sample_suffices(double max_undecided) const {
+    constexpr double log_odds = 14;
+    for (std::size_t s = 0; s < subjects_.size(); ++s) {
+        if (counts_[s].sampled == counts_[s].pixels) continue;
+        if (counts_[s].sampled == 0) return false;
+        const double cap = std::min(std::max(max_undecided, subjects_[s].counts_above), 1.0);
+        const double quads = static_cast<double>(counts_[s].sampled) / 4;
+        const double doubt = std::sqrt(2 * log_odds * cap * (1 - cap) / quads) + log_odds / quads;
+        for (std::size_t k = 0; k < counts_[s].undecided.size(); ++k) {
+            if (std::abs(counts_[s].share(k) - cap) < doubt) return false;
+        }
+    }
+    return true;
 }
 
 void SubjectTally::weigh(double max_undecided, CaptureVerdict& verdict) const {

@@ -47,7 +47,8 @@ public:
     explicit SubjectTally(std::vector<Subject> subjects, std::size_t layers = 0);
 
     /// `reference` is any part of the frame, and `undecided` has a mask over it for each layer.
-    void add(const Image& reference, std::span<const PixelMask> undecided = {});
+    /// If there is a `sample`, the masks hold only for its pixels.
+    void add(const Image& reference, std::span<const PixelMask> undecided = {}, const PixelMask* sample = nullptr);
     void merge(const SubjectTally& other);
 
     /// Why nothing can be said of the first subject that draws no pixel; empty if all do.
@@ -56,13 +57,19 @@ public:
     /// The subject that has the greatest share of its pixels undecided in that layer, and the share.
     std::pair<std::string, double> most_undecided(std::size_t layer) const;
 
+    /// Whether the sample leaves no doubt on which side of the cap each share lies.
+    bool sample_suffices(double max_undecided) const;
+
     /// Fills in the verdict's figures under test, and its `doubt`.
     void weigh(double max_undecided, CaptureVerdict& verdict) const;
 
 private:
     struct Count {
         std::int64_t pixels = 0;
+        std::int64_t sampled = 0;
         std::vector<std::int64_t> undecided;
+
+        double share(std::size_t layer) const { return static_cast<double>(undecided[layer]) / static_cast<double>(sampled); }
     };
 
     std::vector<Subject> subjects_;

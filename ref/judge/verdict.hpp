@@ -56,6 +56,9 @@ struct CaptureVerdict {
     double margin = 1;                 // The least of any layer.
     std::vector<LayerVerdict> layers;  // Those judged, in the order a shader comes to them.
 
+    /// If not 0, the figures of the bounds' widths come from only this many pixels.
+    std::int64_t sampled = 0;
+
     // See judge/under_test.hpp.
     std::int64_t pixels_under_test = 0;
     double undecided_under_test = 0;  // The worst layer's. This is what the cap applies to.

@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "core/parallel.hpp"
 #include "render/draw/recorded.hpp"
 #include "render/frame_image.hpp"
 #include "render/pipeline.hpp"
@@ -12,8 +13,8 @@ namespace {
 using BoundsPipeline = Pipeline<Interval<double>>;
 
 /// Each pixel's bounds are the hull of those of all that it might show.
-void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& window, Bounds& bounds) {
-    const Rect& rect = pipeline.bins().tile(tile).rect;
+void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Tile& wanted, const Window& window, Bounds& bounds) {
+    const Rect& rect = wanted.rect;
     const Scene& scene = pipeline.geometry().scene();
     const Backdrop sky(pipeline.layout(), scene);
     std::vector<float*> low(sky.channels());
@@ -36,14 +37,10 @@ void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& 
         high[c][at] = high[c][at] > b ? high[c][at] : b;
     };
 
-    const Cover& cover = pipeline.cover(tile);
-    window.for_each_run(cover.sky, [&](std::size_t first, std::size_t count, std::size_t at) {
-        for (std::size_t c = 0; c < sky.channels(); ++c) {
-            for (std::size_t i = 0; i < count; ++i) {
-                const double value = sky.at(c, cover.sky[first + i]);
-                include(c, at + i, value, value);
-            }
-        }
+    const Cover& cover = pipeline.cover(tile, wanted);
+    window.scatter(cover.sky, sky.channels(), [&](std::size_t c, std::size_t i, std::size_t at) {
+        const double value = sky.at(c, cover.sky[i]);
+        include(c, at, value, value);
     });
     for (const Fragment& fragment : cover.unbounded) {
         const std::size_t at = window.index(fragment.x, fragment.y);
@@ -53,22 +50,19 @@ void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Window& 
         for (std::size_t c = 1; c < sky.channels(); ++c) include(c, at, -infinity, infinity);
     }
     pipeline.shade(cover.fragments, [&](std::span<const Fragment> fragments, const Shaded& shaded) {
-        window.for_each_run(fragments, [&](std::size_t first, std::size_t count, std::size_t at) {
-            for (std::size_t c = 0; c < sky.channels(); ++c) {
-                for (std::size_t i = 0; i < count; ++i)
-                    include(c, at + i, shaded.low[c][first + i], shaded.high[c][first + i]);
-            }
+        window.scatter(fragments, sky.channels(), [&](std::size_t c, std::size_t i, std::size_t at) {
+            include(c, at, shaded.low[c][i], shaded.high[c][i]);
         });
     });
 }
 
 /// A tile's bounds in this thread's own images, valid until its next call.
-const Bounds& draw_bounds_apart(BoundsPipeline& pipeline, std::size_t tile) {
+const Bounds& draw_bounds_apart(BoundsPipeline& pipeline, std::size_t tile, const Tile& wanted) {
     thread_local Bounds own;
-    const Rect& rect = pipeline.bins().tile(tile).rect;
+    const Rect& rect = wanted.rect;
     for (Image* side : {&own.low, &own.high})
         fit_frame(*side, pipeline.layout(), rect.width(), rect.height());
-    draw_bounds_tile(pipeline, tile, {{rect.left, rect.top}, rect.width()}, own);
+    draw_bounds_tile(pipeline, tile, wanted, {{rect.left, rect.top}, rect.width()}, own);
     return own;
 }
 
@@ -81,10 +75,10 @@ Bounds render_bounds(const Scene& scene, const Tolerances& tolerances, const Ren
         fit_frame(*side, pipeline.layout(), scene.camera, options);
     for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> places) {
         if (places.empty()) {
-            draw_bounds_tile(pipeline, tile, {{0, 0}, scene.camera.width}, bounds);
+            draw_bounds_tile(pipeline, tile, pipeline.bins().tile(tile), {{0, 0}, scene.camera.width}, bounds);
             return;
         }
-        const Bounds& own = draw_bounds_apart(pipeline, tile);
+        const Bounds& own = draw_bounds_apart(pipeline, tile, pipeline.bins().tile(tile));
         const Rect& rect = pipeline.bins().tile(tile).rect;
         const Window window{{rect.left, rect.top}, rect.width()};
         pick_pixels(own.low, window, options.pixels, places, bounds.low);
@@ -94,13 +88,19 @@ Bounds render_bounds(const Scene& scene, const Tolerances& tolerances, const Ren
 }
 
 void stream_bounds(const Scene& scene, const Tolerances& tolerances, const RenderOptions& options,
-                   const std::function<void(Pixel corner, const Bounds& tile)>& visit) {
+                   const std::function<void(Pixel corner, const Bounds& tile)>& visit, const ChoosePixels& choose) {
     RenderOptions whole = options;
     whole.pixels = {};
     BoundsPipeline pipeline(scene, tolerances, whole);
     for_each_tile(pipeline.bins(), whole, [&](std::size_t tile, std::span<const std::size_t> /*places*/) {
         const Rect& rect = pipeline.bins().tile(tile).rect;
-        visit({rect.left, rect.top}, draw_bounds_apart(pipeline, tile));
+        // The tiles are this thread's own, so it must not take up another while it waits in a loop.
+        run_isolated([&] {
+            Tile wanted(rect, !choose);
+            for (const int i : choose ? choose({rect.left, rect.top}) : std::span<const int>())
+                wanted.want(rect.left + i % rect.width(), rect.top + i / rect.width());
+            visit({rect.left, rect.top}, draw_bounds_apart(pipeline, tile, wanted));
+        });
     });
 }
 

@@ -31,29 +31,36 @@ std::size_t hashed_channels(const FrameLayout& layout) {
     return layout.channels().size() - std::ranges::count_if(layout.channels(), is_spare_channel);
 }
 
+void put_rows(const Window& window, std::span<const Fragment> fragments, std::span<const Shaded::Row> rows, Image& image) {
+    window.scatter(fragments, std::min(image.channels.size(), rows.size()), [&](std::size_t c, std::size_t i, std::size_t at) {
+        image.channels[c].values[at] = static_cast<float>(rows[c][i] + 0.0);
+    });
+}
+
 /// Gives the tile's hash, over its first `hashed` channels.
 std::uint64_t draw_frame_tile(Pipeline<double>& pipeline, std::size_t tile, std::size_t hashed,
-                              const Window& window, Image& image) {
+                              const Window& window, Image& image, Bounds* inner = nullptr) {
     std::uint64_t hash = 0;
     const Cover& cover = pipeline.cover(tile);
     const Backdrop sky(pipeline.layout(), pipeline.geometry().scene());
-    window.for_each_run(cover.sky, [&](std::size_t first, std::size_t count, std::size_t at) {
-        for (std::size_t c = 0; c < sky.channels(); ++c) {
-            for (std::size_t i = 0; i < count; ++i)
-                image.channels[c].values[at + i] = static_cast<float>(sky.at(c, cover.sky[first + i]));
-        }
-        for (std::size_t i = 0; hashed > 0 && i < count; ++i)
-            hash += pixel_hash(cover.sky[first + i], hashed,
-                               [&](std::size_t c) { return sky.at(c, cover.sky[first + i]); });
-    });
-    pipeline.shade(cover.fragments, [&](std::span<const Fragment> fragments, const Shaded& shaded) {
-        window.for_each_run(fragments, [&](std::size_t first, std::size_t count, std::size_t at) {
-            for (std::size_t c = 0; c < sky.channels(); ++c) {
-                std::transform(&shaded.low[c][first], &shaded.low[c][first] + count,
-                               &image.channels[c].values[at],
-                               [](double v) { return static_cast<float>(v + 0.0); });
-            }
+    const auto put_sky = [&](Image& into) {
+        window.scatter(cover.sky, sky.channels(), [&](std::size_t c, std::size_t i, std::size_t at) {
+            into.channels[c].values[at] = static_cast<float>(sky.at(c, cover.sky[i]));
         });
+    };
+    put_sky(image);
+    if (inner != nullptr) {
+        put_sky(inner->low);
+        put_sky(inner->high);
+    }
+    for (std::size_t i = 0; hashed > 0 && i < cover.sky.size(); ++i)
+        hash += pixel_hash(cover.sky[i], hashed, [&](std::size_t c) { return sky.at(c, cover.sky[i]); });
+    pipeline.shade(cover.fragments, [&](std::span<const Fragment> fragments, const Shaded& shaded) {
+        put_rows(window, fragments, shaded.low, image);
+        if (inner != nullptr) {
+            put_rows(window, fragments, shaded.inner != nullptr ? shaded.inner->low : shaded.low, inner->low);
+            put_rows(window, fragments, shaded.inner != nullptr ? shaded.inner->high : shaded.low, inner->high);
+        }
         for (std::size_t i = 0; hashed > 0 && i < fragments.size(); ++i)
             hash += pixel_hash(fragments[i], hashed, [&](std::size_t c) { return shaded.low[c][i]; });
     });
@@ -62,15 +69,24 @@ std::uint64_t draw_frame_tile(Pipeline<double>& pipeline, std::size_t tile, std:
 
 }  // namespace
 
-FrameTiles::FrameTiles(const Scene& scene, const RenderOptions& options)
-    : pipeline_(std::make_shared<Pipeline<double>>(scene, Tolerances{}, options)) {}
+bool has_inner_ranges(const Scene& scene, const Tolerances& device) {
+    // These two filters are not the reference's, whose value need not lie within their bounds.
+    if (uses_anisotropy(scene) || device.lod_formula == LodFormula::ellipse) return false;
+    return !pages_are_read(scene) && std::ranges::none_of(draws_of(scene), [](const Draw& draw) { return draw.passes.empty(); });
+}
 
-const Image& FrameTiles::at(Pixel pixel) const {
+FrameTiles::FrameTiles(const Scene& scene, const RenderOptions& options, const Tolerances* inner)
+    : pipeline_(std::make_shared<Pipeline<double>>(scene, inner != nullptr ? *inner : Tolerances{}, options, Onlookers{.inner = inner != nullptr})) {}
+
+const Image& FrameTiles::at(Pixel pixel, Bounds* inner) const {
     thread_local Image own;
     const std::size_t tile = pipeline_->bins().index_of(pixel);
     const Rect rect = pipeline_->bins().tile(tile).rect;
     fit_frame(own, pipeline_->layout(), rect.width(), rect.height());
-    draw_frame_tile(*pipeline_, tile, 0, {{rect.left, rect.top}, rect.width()}, own);
+    if (inner != nullptr) {
+        for (Image* side : {&inner->low, &inner->high}) fit_frame(*side, pipeline_->layout(), rect.width(), rect.height());
+    }
+    draw_frame_tile(*pipeline_, tile, 0, {{rect.left, rect.top}, rect.width()}, own, inner);
     return own;
 }
 

@@ -35,6 +35,7 @@ struct Shaded {
     struct alignas(64) Row : std::array<double, batch_size> {};
     std::vector<Row> low;
     std::vector<Row> high;
+    Shaded* inner = nullptr;  // Beside exact values, where asked for: ranges that their bounds are known to hold.
 };
 
 /// Fragments of one material. Value is double or Interval<double>.

@@ -21,6 +21,13 @@ Projection frame_projection(const Scene& scene, const Tolerances* tolerances) {
     return projection;
 }
 
+/// Geometry::fill_attributes gives a triangle at least these.
+void put_least_errors(Attributes& attributes, const Projection& device) {
+    attributes[field::error] = inner_share * device.float_error({});
+    attributes[field::reach] = inner_share * device.snap_reach();
+    attributes[field::reach_per_q] = attributes[field::error] * device.pixels_per_unit();
+}
+
 }  // namespace
 
 template <class Value>
@@ -33,7 +40,8 @@ Pipeline<Value>::Pipeline(const Scene& scene, const Tolerances& device, const Re
       geometry_(scene),
       raster_tolerances_(is_interval<Value> && !options.arithmetic_only ? &materials_.device : nullptr),
       projection_(frame_projection(scene, raster_tolerances_)),
-      shaders_({&scene, device, kernels_.name, is_interval<Value>, options.arithmetic_only, onlookers.traced,
+      inner_projection_(onlookers.inner && !needs_order(scene) ? std::optional(Projection(scene.camera, &device)) : std::nullopt),
+      shaders_({&scene, device, kernels_.name, is_interval<Value>, options.arithmetic_only, inner_projection_.has_value(), onlookers.traced,
                 onlookers.survey},
                geometry_, projection_, layout_, options.probes, options.pixels,
                std::bind_front(&Pipeline::paint_tile, this)) {
@@ -57,12 +65,12 @@ int Pipeline<Value>::pages_drawn() const {
 }
 
 template <class Value>
-const Cover& Pipeline<Value>::cover(std::size_t tile) {
+const Cover& Pipeline<Value>::cover(std::size_t tile, const Tile& wanted) {
     Workspace& work = frame_workspace();
     if (shaders_.frame().mergings.empty()) {
-        work.find_cover(shaders_.frame(), bins().triangles(tile), projection_, bins().tile(tile));
+        work.find_cover(shaders_.frame(), bins().triangles(tile), projection_, wanted);
     } else {
-        cover_in_order(tile, work);
+        cover_in_order(tile, wanted, work);
     }
     return work.cover;
 }
@@ -72,6 +80,9 @@ void Pipeline<Value>::run(const Drawing& drawing, ShadeJob<Value> job, std::span
                           const Projection& projection, Workspace& work, const Sink& sink) const {
     work.sort_by_owner(drawing, fragments, projection);
     Shaded& shaded = work.shaded;
+    shaded.inner = inner_projection_ && &drawing == &shaders_.frame() ? &work.inner : nullptr;
+    for (std::size_t i = 0; shaded.inner != nullptr && i < work.owner_of_slot.size(); ++i)
+        put_least_errors(work.attributes[i], *inner_projection_);
 
     job.materials = &materials_;
     job.attributes = work.attributes;
@@ -97,6 +108,7 @@ void Pipeline<Value>::run(const Drawing& drawing, ShadeJob<Value> job, std::span
             }
             part.fragments = batch;
             kernels_.shade(part, shaded);
+            if (shaded.inner != nullptr) start_inner(part, rows, *shaded.inner);
         };
         const auto end = [&](std::span<const Fragment> batch) { sink(batch, shaded); };
         if (draw != nullptr)
@@ -108,6 +120,16 @@ void Pipeline<Value>::run(const Drawing& drawing, ShadeJob<Value> job, std::span
             end(batch);
         }
     });
+}
+
+/// The geometry's inner ranges are its bounds, with no more error than every triangle has.
+template <class Value>
+void Pipeline<Value>::start_inner(const ShadeJob<Value>& job, std::size_t rows, Shaded& inner) const {
+    for (std::vector<Shaded::Row>* side : {&inner.low, &inner.high}) {
+        side->resize(std::max(rows, side->size()));
+        for (std::size_t c = geometry_channels; c < rows; ++c) std::fill_n((*side)[c].begin(), job.fragments.size(), 0.0);
+    }
+    kernels_.bounds({.materials = job.materials, .pass = Pass::geometry, .draw = job.draw, .fragments = job.fragments, .attributes = job.attributes}, inner);
 }
 
 template <class Value>

@@ -14,6 +14,7 @@ namespace gt {
 struct Onlookers {
     bool traced = false;  // `shade` may be given a recorder.
     Survey* survey = nullptr;
+    bool inner = false;  // The sink of an exact frame is given inner ranges, where they can be found.
 };
 
 /// Takes one scene's tiles from triangles to shaded fragments, and draws the RVT pages and earlier passes
@@ -36,7 +37,10 @@ public:
 
     /// What a tile's wanted pixels see. Valid until this thread's next call. Where fragments are taken in
     /// order, a pixel has only its last, which `shade` then gives the result of them all.
-    const Cover& cover(std::size_t tile);
+    const Cover& cover(std::size_t tile) { return cover(tile, bins().tile(tile)); }
+
+    /// The same of fewer of its pixels.
+    const Cover& cover(std::size_t tile, const Tile& wanted);
 
     /// Shades some fragments of this thread's cover, in batches of one material. The sink gets a row for each
     /// of the layout's channels.
@@ -46,14 +50,15 @@ public:
     void trace_earlier_passes(int owner, Pixel pixel, Recorder& recorder);
 
 private:
-    void composite(const Drawing& drawing, std::size_t tile, Workspace& work);
-    void cover_in_order(std::size_t tile, Workspace& work);
+    void composite(const Drawing& drawing, std::size_t tile, const Tile& area, Workspace& work);
+    void cover_in_order(std::size_t tile, const Tile& area, Workspace& work);
     void give_composited(std::span<const Fragment> fragments, Workspace& work, const Sink& sink) const;
     void paint_in_order(const Drawing& drawing, std::size_t tile, std::span<Interval<double>> values,
                         Workspace& work);
 
     void run(const Drawing& drawing, ShadeJob<Value> job, std::span<const Fragment> fragments,
              const Projection& projection, Workspace& work, const Sink& sink) const;
+    void start_inner(const ShadeJob<Value>& job, std::size_t rows, Shaded& inner) const;
     void paint_tile(const Drawing& drawing, std::size_t tile, std::size_t first,
                     std::span<Interval<double>> values);
     void paint_block(const Camera& page, Pixel corner, bool surface, WrittenBlock<Value>& block) const;
@@ -66,6 +71,7 @@ private:
     Geometry geometry_;
     const Tolerances* raster_tolerances_;  // Null if coverage is exact.
     Projection projection_;
+    std::optional<Projection> inner_projection_;  // With the device's tolerances, for inner ranges.
     SceneShaders shaders_;
     std::vector<PageGrid> grids_;
     std::deque<VirtualTexture<Value>> textures_;

@@ -9,8 +9,7 @@ namespace gt {
 
 /// Draws over `work.composited`.
 template <class Value>
-void Pipeline<Value>::composite(const Drawing& drawing, std::size_t tile, Workspace& work) {
-    const Tile& area = drawing.bins->tile(tile);
+void Pipeline<Value>::composite(const Drawing& drawing, std::size_t tile, const Tile& area, Workspace& work) {
     const DrawTarget& target = *geometry_.scene().target;
     work.held.assign(static_cast<std::size_t>(work.rect.width()) * work.rect.height(), {});
     for_each_wanted(area, [&](int x, int y, std::size_t at) {
@@ -54,8 +53,7 @@ void Pipeline<Value>::composite(const Drawing& drawing, std::size_t tile, Worksp
 }
 
 template <class Value>
-void Pipeline<Value>::cover_in_order(std::size_t tile, Workspace& work) {
-    const Tile& area = bins().tile(tile);
+void Pipeline<Value>::cover_in_order(std::size_t tile, const Tile& area, Workspace& work) {
     const Backdrop backdrop(layout_, geometry_.scene());
     const std::size_t channels = backdrop.channels();
     const auto fragment_at = [](int x, int y, std::uint32_t triangle = 0) {
@@ -67,7 +65,7 @@ void Pipeline<Value>::cover_in_order(std::size_t tile, Workspace& work) {
         for (std::size_t c = 0; c < channels; ++c)
             work.composited[at * channels + c] = backdrop.at(c, fragment_at(x, y));
     });
-    composite(shaders_.frame(), tile, work);
+    composite(shaders_.frame(), tile, area, work);
 
     Cover& cover = work.cover;
     cover.fragments.clear();
@@ -92,6 +90,7 @@ void Pipeline<Value>::give_composited(std::span<const Fragment> fragments, Works
                                       const Sink& sink) const {
     const std::size_t channels = layout_.channels().size();
     Shaded& shaded = work.shaded;
+    shaded.inner = nullptr;
     shaded.low.resize(std::max(channels, shaded.low.size()));
     shaded.high.resize(shaded.low.size());
     for (std::size_t first = 0; first < fragments.size(); first += batch_size) {
@@ -118,7 +117,7 @@ void Pipeline<Value>::paint_in_order(const Drawing& drawing, std::size_t tile,
     work.composited.assign(channels * pixels, 0);
     for (std::size_t at = 0; at < pixels; ++at)
         std::copy_n(&values[4 * at], 4, &work.composited[channels * at + geometry_channels]);
-    composite(drawing, tile, work);
+    composite(drawing, tile, drawing.bins->tile(tile), work);
     for (std::size_t at = 0; at < pixels; ++at)
         std::copy_n(&work.composited[channels * at + geometry_channels], 4, &values[4 * at]);
 }

@@ -51,21 +51,6 @@ Rendered render(const Scene& scene, const RenderOptions& options = {});
 /// The same, in the memory of an earlier frame, if it has this size and these channels.
 Rendered render(const Scene& scene, const RenderOptions& options, Image frame);
 
-template <class Value>
-class Pipeline;
-
-/// A frame a tile at a time, for any number of threads.
-class FrameTiles {
-public:
-    FrameTiles(const Scene& scene, const RenderOptions& options);
-
-    /// The tile that holds this pixel. Valid until this thread's next call.
-    const Image& at(Pixel pixel) const;
-
-private:
-    std::shared_ptr<Pipeline<double>> pipeline_;
-};
-
 /// Both hold the frame's channels. A pixel that nothing can be said of has infinite bounds.
 /// They leave out the rounding of the capture's own file format.
 struct Bounds {
@@ -73,12 +58,34 @@ struct Bounds {
     Image high;
 };
 
+/// Whether FrameTiles can give them: every draw is a user's, and the bounds hold the exact value.
+bool has_inner_ranges(const Scene& scene, const Tolerances& device);
+
+template <class Value>
+class Pipeline;
+
+/// A frame a tile at a time, for any number of threads.
+class FrameTiles {
+public:
+    /// With `inner`, it also finds inner ranges: those that the bounds for that device are known to hold.
+    FrameTiles(const Scene& scene, const RenderOptions& options, const Tolerances* inner = nullptr);
+
+    /// The tile that holds this pixel. Valid until this thread's next call.
+    const Image& at(Pixel pixel, Bounds* inner = nullptr) const;
+
+private:
+    std::shared_ptr<Pipeline<double>> pipeline_;
+};
+
 Bounds render_bounds(const Scene& scene, const Tolerances& tolerances, const RenderOptions& options = {});
+
+/// The only pixels of a tile whose bounds are wanted, by their indices in it.
+using ChoosePixels = std::function<std::span<const int>(Pixel corner)>;
 
 /// The whole frame's bounds a tile at a time, in little memory; `corner` is the tile's top-left pixel.
 /// `visit` is called from several threads at once.
 void stream_bounds(const Scene& scene, const Tolerances& tolerances, const RenderOptions& options,
-                   const std::function<void(Pixel corner, const Bounds& tile)>& visit);
+                   const std::function<void(Pixel corner, const Bounds& tile)>& visit, const ChoosePixels& choose = {});
 
 /// One named intermediate of a pixel.
 struct TraceValue {

@@ -17,15 +17,16 @@ struct Window {
                static_cast<std::size_t>(x - corner.x);
     }
 
-    /// Calls visit(first, count, index) for each run of fragments that lie side by side.
-    template <class Visit>
-    void for_each_run(std::span<const Fragment> fragments, const Visit& visit) const {
-        for (std::size_t first = 0, end = 0; first < fragments.size(); first = end) {
-            end = first + 1;
-            while (end < fragments.size() && fragments[end].x == fragments[end - 1].x + 1 &&
-                   fragments[end].y == fragments[first].y)
-                ++end;
-            visit(first, end - first, index(fragments[first].x, fragments[first].y));
+    /// Calls put(channel, i, index) for each channel of each fragment.
+    template <class Put>
+    void scatter(std::span<const Fragment> fragments, std::size_t channels, const Put& put) const {
+        std::array<std::uint32_t, 128> at;
+        for (std::size_t first = 0; first < fragments.size(); first += at.size()) {
+            const std::size_t count = std::min(at.size(), fragments.size() - first);
+            for (std::size_t i = 0; i < count; ++i) at[i] = static_cast<std::uint32_t>(index(fragments[first + i].x, fragments[first + i].y));
+            for (std::size_t c = 0; c < channels; ++c) {
+                for (std::size_t i = 0; i < count; ++i) put(c, first + i, at[i]);
+            }
         }
     }
 };

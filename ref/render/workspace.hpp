@@ -15,7 +15,7 @@ struct Workspace {
     std::vector<const ScreenTriangle*> triangle_of_slot;
     std::vector<Fragment> sorted;
     std::vector<std::uint32_t> ids;
-    Shaded shaded;
+    Shaded shaded, inner;
 
     // Where fragments are taken in order: each pixel of `rect`, with all its channels.
     Rect rect;

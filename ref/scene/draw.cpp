@@ -192,6 +192,18 @@ bool pages_are_read(const Scene& scene) {
            std::ranges::any_of(scene.meshes, [](const Mesh& mesh) { return mesh.blend.enabled; });
 }
 
+bool uses_anisotropy(const Scene& scene) {
+    const auto of_pass = [](const ShaderPass& pass) {
+        return std::ranges::any_of(pass.bindings.textures,
+                                   [](const auto& named) { return named.second.sampler.anisotropy > 1; }) ||
+               std::ranges::any_of(pass.bindings.samplers,
+                                   [](const auto& named) { return named.second.anisotropy > 1; });
+    };
+    return std::ranges::any_of(draws_of(scene), [&](const Draw& draw) {
+        return draw.kernel.anisotropy > 1 || std::ranges::any_of(draw.passes, of_pass);
+    });
+}
+
 bool needs_order(const Scene& scene) {
     for (const Draw& draw : draws_of(scene)) {
         for (const ShaderPass& last : draw.last_pass) {

@@ -97,6 +97,7 @@ inline std::vector<int> kernel_meshes(const Scene& scene) { return owners_runnin
 std::vector<std::string> kernel_probes(const Scene& scene);
 
 bool pages_are_read(const Scene& scene);
+bool uses_anisotropy(const Scene& scene);
 
 /// Whether a frame's pixels must take their fragments in order.
 bool needs_order(const Scene& scene);

@@ -10,7 +10,8 @@ Sampler::Sampler(const TextureView& view, Vec2d repeat, int anisotropy, double l
       texels_{view.texture->width() / repeat.x, view.texture->height() / repeat.y},
       log2_texels_(log2(texels_.x)),
       anisotropy_(anisotropy),
-      lod_bias_(lod_bias) {}
+      lod_bias_(lod_bias),
+      magnified_below_(0.99 * exp2(-2 * (lod_bias + view.device->lod_above))) {}
 
 std::array<FilterRange<double>, 4> Sampler::ewa(const AnisotropicRead<double>& read) const {
     const auto texel = [this](int level, double x, double y) {

@@ -2,7 +2,7 @@
 
 #include "texture/anisotropic.hpp"
 #include "texture/footprint.hpp"
-#include "texture/trilinear.hpp"
+#include "texture/inner_range.hpp"
 
 namespace gt {
 
@@ -32,6 +32,15 @@ public:
         return with_lod_margin(exact + lod_bias_, *view_.device);
     }
 
+    /// In every lane and on any device. It spares a logarithm.
+    template <class Real>
+    bool surely_magnifies(const Gradients<Real>& gradients) const {
+        const auto [ddx, ddy] = gradients.scaled(texels_);
+        // No formula's footprint is longer than the two derivatives' hypotenuse.
+        const Real squared = square(ddx.x) + square(ddx.y) + square(ddy.x) + square(ddy.y);
+        return !any(!(as_interval(squared).hi < magnified_below_));
+    }
+
     /// The bias is a double or a Real.
     template <std::size_t N, class Real, class Bias = double>
     std::array<Real, N> sample(const Footprint<Real>& footprint, const Channels<N>& channels,
@@ -56,14 +65,29 @@ public:
         return result;
     }
 
+    /// A device's coordinate may lie `reach` from `at`, and its level of detail anywhere in `lods`.
+    template <class P>
+    [[gnu::flatten, gnu::noinline]] std::array<WithInner<P>, 4> sample_with_inner(
+        const Vec2<P>& at, const Vec2<P>& reach, const P& lod, const Interval<P>& lods, const Channels<4>& channels) const {
+        const P usable = usable_lod(view_, lod);
+        const Interval<P> all = usable_lod(view_, lods);
+        const Interval<P> stretch(max(all.lo, floor(usable)), min(all.hi, -floor(-usable)));
+        return with_reader([&]<class Reader>(Reader) {
+            return trilinear_with_inner<Reader>(view_, uv(at), uv(reach), usable, stretch, channels);
+        });
+    }
+
 private:
+    template <class Use>
+    auto with_reader(const Use& use) const {
+        if (texture().texels.format != TexelFormat::rgba8) return use(GeneralReader{});
+        return texture().srgb ? use(ByteReader<true>{}) : use(ByteReader<false>{});
+    }
+
     template <std::size_t N, class Real>
     [[gnu::flatten, gnu::noinline]] auto filter(const Vec2<Real>& uv, const Real& lod,
                                                 const Channels<N>& channels) const {
-        if (texture().texels.format != TexelFormat::rgba8)
-            return trilinear<GeneralReader>(view_, uv, lod, channels);
-        if (texture().srgb) return trilinear<ByteReader<true>>(view_, uv, lod, channels);
-        return trilinear<ByteReader<false>>(view_, uv, lod, channels);
+        return with_reader([&]<class Reader>(Reader) { return trilinear<Reader>(view_, uv, lod, channels); });
     }
 
     template <class P>
@@ -148,6 +172,7 @@ private:
     double log2_texels_ = 0;
     int anisotropy_ = 1;
     double lod_bias_ = 0;
+    double magnified_below_ = 0;  // A footprint's squared length in texels.
 };
 
 }  // namespace gt

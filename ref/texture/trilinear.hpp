@@ -159,12 +159,16 @@ std::array<FilterRange<P>, N> trilinear(const TextureView& view, const Vec2<Inte
     return result;
 }
 
+/// Of a device's filter arithmetic, on one channel.
+constexpr double filter_error(const Tolerances& device, bool wide, bool srgb) {
+    return srgb ? device.filter_srgb : wide ? device.filter_wide : device.filter_unorm8;
+}
+
 /// Adds the errors of a device's filter and, for an sRGB channel, of its decoder.
 template <class P>
 Interval<P> with_device_errors(const FilterRange<P>& range, bool wide, bool srgb, const Tolerances& device) {
-    if (!srgb)
-        return range.with_error(wide ? device.filter_wide : device.filter_unorm8, device.filter_relative);
-    return give_or_take(range.with_error(device.filter_srgb, device.filter_relative), device.srgb_decode);
+    const Interval<P> filtered = range.with_error(filter_error(device, wide, srgb), device.filter_relative);
+    return srgb ? give_or_take(filtered, device.srgb_decode) : filtered;
 }
 
 constexpr bool is_wide(TexelFormat format) {

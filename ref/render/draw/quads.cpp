@@ -5,6 +5,7 @@
 #include "render/draw/recorded.hpp"
 #include "render/interpolator.hpp"
 #include "scene/api_rules.hpp"
+#include "texture/inner_range.hpp"
 
 namespace gt {
 namespace {
@@ -93,7 +94,8 @@ void Quads::add_lane(std::size_t quad, std::size_t corner) {
                       static_cast<std::uint8_t>(quad),
                       static_cast<std::uint8_t>(corner),
                       q,
-                      {here, along(1), along(2)}});
+                      {here, along(1), along(2)},
+                      fields[field::reach] + fields[field::reach_per_q] * q});
 }
 
 /// Taken at the quad's first pixel, whichever are wanted. The reach grows with 1 / w, which changes by r over
@@ -154,6 +156,20 @@ void Quads::interpolate(const shader::Input& input, std::span<double> values) co
         const Vec2d& at = lanes_[i].weights.at;
         values[i] =
             first + ((column[b * stride].value - first) * at.x + (column[c * stride].value - first) * at.y);
+    }
+}
+
+void Quads::find_least_errors(const shader::Input& input, shader::InputRows& rows) const {
+    const VertexValue* const column = &table_[vertices_.column_of(input)];
+    const std::size_t stride = vertices_.columns();
+    const double relative = inner_share * context_.device.float_ulps * float_unit;
+    for (std::size_t i = 0; i < pixels_; ++i) {
+        const Lane& lane = lanes_[i];
+        const auto [a, b, c] = rows_[lane.pixel.triangle];
+        const Vec2d steps{column[b * stride].value - column[a * stride].value, column[c * stride].value - column[a * stride].value};
+        rows.shift_x[i] = (steps.x * lane.weights.along_x.x + steps.y * lane.weights.along_x.y) * lane.reach;
+        rows.shift_y[i] = (steps.x * lane.weights.along_y.x + steps.y * lane.weights.along_y.y) * lane.reach;
+        rows.apart[i] = relative * abs(rows.value[i]);
     }
 }
 
@@ -256,8 +272,10 @@ Stage::Worker& Quads::load(const Stage& stage) const {
         if (declared && !screen && !stage.gives_bounds() &&
             is_smooth(pass_.pixel->inputs[input.declaration])) {
             interpolate(input, std::span(rows.value).first(count));
+            if (stage.gives_inner()) find_least_errors(input, rows);
             continue;
         }
+        for (shader::Row* row : {&rows.shift_x, &rows.shift_y, &rows.apart}) std::fill_n(row->begin(), count, 0.0);
         for (std::size_t i = 0; i < count; ++i) {
             const Lane& lane = lanes_[i];
             const Interpolated at = screen     ? on_screen(bound->second, input.component, lane)

@@ -50,6 +50,9 @@ private:
 
     /// The values of `varying` alone, for the usual input, with nothing to choose for each lane.
     void interpolate(const shader::Input& input, std::span<double> values) const;
+
+    /// How far a device may surely take it from those.
+    void find_least_errors(const shader::Input& input, shader::InputRows& rows) const;
     Interpolated varying(const shader::Input& input, const Lane& lane) const;
     Interpolated on_screen(const InputBinding& binding, std::size_t component, const Lane& lane) const;
     Interpolated built_in(shader::Input::Kind kind, const Lane& lane) const;

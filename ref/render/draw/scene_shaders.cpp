@@ -123,6 +123,7 @@ ShaderDraw& SceneShaders::add_draw(int owner, const ShaderPass& pass, const Targ
         context.traced = false;
         for (ShaderDraw::Output& output : outputs) output.wanted.name = {};
     }
+    context.inner = context.inner && &drawing == &frame();
     context.source = [this, targets, on_pages](const TextureBinding& binding, bool rows_run_up) {
         if (binding.ground && !on_pages)
             return ground().as_texture(4 * static_cast<std::size_t>(*binding.ground), rows_run_up);

@@ -17,7 +17,7 @@ ShaderDraw::ShaderDraw(DrawContext context, const Draw& draw, const ShaderPass& 
       on_pages_(on_pages),
       outputs_(std::move(outputs)),
       vertices_(context_, draw, pass, bindings_),
-      pixels_(context_, *pass.pixel, bindings_, lowering(context_.bounds)) {
+      pixels_(context_, *pass.pixel, bindings_, lowering(context_.bounds), context_.inner) {
     if (context_.bounds && context_.survey != nullptr)
         exact_.emplace(context_, *pass.pixel, bindings_, lowering(false));
     if (!pixels_.program().may_discard) return;
@@ -70,6 +70,11 @@ void ShaderDraw::shade(const Patch& patch, std::span<const Fragment> fragments, 
             std::copy_n(outcome.results[i].low.begin(), batch.size(), shaded.low[rows[i]].begin());
             if (context_.bounds)
                 std::copy_n(outcome.results[i].high.begin(), batch.size(), shaded.high[rows[i]].begin());
+        }
+        for (std::size_t i = 0; i < outcome.inner.size(); ++i) {
+            if (rows[i] == no_row) continue;
+            std::copy_n(outcome.inner[i].low.begin(), batch.size(), shaded.inner->low[rows[i]].begin());
+            std::copy_n(outcome.inner[i].high.begin(), batch.size(), shaded.inner->high[rows[i]].begin());
         }
         if (exact_) {
             context_.survey->add_uncertainties(pixels_, rows, quads.load(*exact_).run(), batch, on_pages_);

@@ -10,9 +10,9 @@ namespace gt {
 struct Stage::Workers : tbb::enumerable_thread_specific<Worker> {};
 
 Stage::Stage(const DrawContext& context, const ShaderModule& module, const Bindings& bindings,
-             shader::LowerOptions options)
+             shader::LowerOptions options, bool inner)
     : isa_(context.isa), workers_(std::make_unique<Workers>()) {
-    options.device = context.device.functions;
+    if (context.bounds) options.device = context.device.functions;
     options.portable = options.for_bounds && context.arithmetic_only && context.survey != nullptr;
     options.unknowns = options.for_bounds && !context.arithmetic_only;
     options.frame_size = {context.scene->camera.width, context.scene->camera.height};
@@ -27,6 +27,7 @@ Stage::Stage(const DrawContext& context, const ShaderModule& module, const Bindi
     evaluation_ = {.program = &program_,
                    .samplers = samplers_,
                    .bounds = options.for_bounds,
+                   .inner = inner,
                    .functions = context.device.functions,
                    .either_line = !context.arithmetic_only,
                    .half_range_only = options.portable,

@@ -20,6 +20,7 @@ struct DrawContext {
     std::string_view isa;
     bool bounds = false;
     bool arithmetic_only = false;
+    bool inner = false;  // The frame's last passes give inner ranges beside their exact values.
     bool traced = false;
     Survey* survey = nullptr;
 
@@ -40,11 +41,12 @@ public:
     };
 
     Stage(const DrawContext& context, const ShaderModule& module, const Bindings& bindings,
-          shader::LowerOptions options);
+          shader::LowerOptions options, bool inner = false);
     ~Stage();
 
     const shader::Program& program() const { return program_; }
     bool gives_bounds() const { return evaluation_.bounds; }
+    bool gives_inner() const { return evaluation_.inner; }
     Worker& worker() const;
 
 private:

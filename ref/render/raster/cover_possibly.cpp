@@ -53,7 +53,7 @@ void add_candidates(const Tile& tile, const Projection& projection, const Cover&
                     Winner winner, Candidates& candidates) {
     const ScreenTriangle& triangle = cover.triangles[index];
     const Rect box = intersect(triangle.pixel_box(), tile.rect);
-    if (box.empty()) return;
+    if (box.empty() || !tile.wants_any(box)) return;
     for_each_candidate(tile, box, projection, triangle, index, [&](int x, int y, CoverCandidate candidate) {
         if (cover.is_hole(x, y, index)) return;
         if (winner == Winner::last) candidate.nearness = Interval<double>(index);

@@ -243,9 +243,9 @@ private:
             if (sides > 0 && !any(here)) continue;
             const std::array pieces{piece_of(*at[0], (sides & 1U) != 0), piece_of(*at[1], (sides & 2U) != 0)};
             const std::array<Range, 4> read =
-                Base::sample(what, lane_bits(here), [&](std::size_t i) -> const Range& {
+                Base::sample(what, Base::query_of(lane_bits(here), [&](std::size_t i) -> const Range& {
                     return i < 2 ? pieces[i] : lanes(what.operands[i])[pack].range;
-                });
+                }));
             for (std::size_t c = 0; c < 4; ++c)
                 texels.channels[c] =
                     sides == 0 ? read[c]
@@ -346,7 +346,8 @@ private:
         return again;
     }
 
-    void give(Register r, ResultRows& rows) override {
+    void give(Register r, std::size_t row) override {
+        ResultRows& rows = Base::outcome_.results[row];
         constexpr double infinity = std::numeric_limits<double>::infinity();
         for (std::size_t i = 0; i < work_->pixels / width; ++i) {
             const Bounded<P>& x = lanes(r)[i];

@@ -5,7 +5,7 @@
 #include "core/text.hpp"
 #include "shader/evaluate/any_grouping.hpp"
 #include "shader/evaluate/bounds_machine.hpp"
-#include "shader/evaluate/exact_machine.hpp"
+#include "shader/evaluate/inner_machine.hpp"
 #include "shader/program/endless_loop.hpp"
 
 namespace gt::shader {
@@ -17,6 +17,7 @@ std::unique_ptr<Evaluator> make_machine(const Evaluation& evaluation, [[maybe_un
     if (isa == "avx512") return evaluator_avx512(evaluation);
 #endif
     if (evaluation.bounds) return std::make_unique<BoundsMachine<double>>(evaluation);
+    if (evaluation.inner) return std::make_unique<InnerMachine<double>>(evaluation);
     return std::make_unique<ExactMachine<double>>(evaluation);
 }
 

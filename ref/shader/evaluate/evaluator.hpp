@@ -31,6 +31,7 @@ struct InputRows {
 
     // For bounds. A device's input is within `error` of the value. It is also value + s shift_x + t shift_y,
     // give or take `apart`, for some s and t from -1 to 1 that all of a quad's lanes and inputs share.
+    // For inner ranges, a device's input may be any of the latter.
     Row error, shift_x, shift_y, apart;
 };
 
@@ -55,6 +56,7 @@ struct ResultRows {
 
 struct Outcome {
     std::vector<ResultRows> results;  // Program::results, one after another.
+    std::vector<ResultRows> inner;    // If asked for: a range that the bounds of each are known to hold.
     Row reads, operations;            // If asked for: how many each pixel executes.
 };
 
@@ -62,6 +64,7 @@ struct Evaluation {
     const Program* program = nullptr;
     std::span<const ShaderSampler> samplers;  // As Program::textures.
     bool bounds = false;
+    bool inner = false;  // Beside exact values.
     FunctionTolerances functions;
     bool either_line = true;  // Of a quad, for a derivative's bounds; else the first, as for its exact value.
 

@@ -8,9 +8,8 @@ namespace gt::shader {
 
 /// A program's exact values, an operation at a time over all lanes.
 template <class P>
-class ExactMachine final : public Machine<P> {
+class ExactMachine : public Machine<P> {
     using Base = Machine<P>;
-    using Base::code_, Base::evaluation_, Base::outcome_, Base::program_, Base::width, Base::work_;
 
 public:
     explicit ExactMachine(const Evaluation& evaluation)
@@ -20,7 +19,9 @@ public:
         }
     }
 
-private:
+protected:
+    using Base::code_, Base::evaluation_, Base::outcome_, Base::program_, Base::width, Base::work_;
+
     /// Not a power of two, or the slots' first lanes would share a few sets of the cache.
     static constexpr std::size_t stride = (most_lanes + lane_group) / width;
 
@@ -82,10 +83,25 @@ private:
             case Op::require: case Op::possibly: case Op::guard: case Op::carry: case Op::share: case Op::weigh:
             case Op::mean: case Op::unknown:
                 // clang-format on
-                with_operation<P>(instruction.op, instruction.index, [=](const auto& operation) {
-                    for (std::size_t i = 0; i < packs; ++i) out[i] = operation(a[i], b[i], c[i]);
-                });
+                calculate(instruction, out, a, b, c, packs);
         }
+    }
+
+    [[gnu::noinline, gnu::flatten]] static void calculate(const Instruction& instruction, P* out, const P* a, const P* b, const P* c, std::size_t packs) {
+        with_operation<P>(instruction.op, instruction.index, [=](const auto& operation) {
+            for (std::size_t i = 0; i < packs; ++i) out[i] = operation(a[i], b[i], c[i]);
+        });
+    }
+
+    /// Calls visit(pack, query) for each pack of a read.
+    template <class Visit>
+    void for_each_query(Register r, std::size_t packs, const Visit& visit) {
+        const Instruction& instruction = code_[r];
+        const Read& what = program_.reads[instruction.index];
+        const P* const guard = lanes(instruction.in_all_lanes ? always : instruction.guard);
+        Base::prepare(what, [&](std::size_t k) { return *lanes(what.operands[k]); });
+        for (std::size_t i = 0; i < packs; ++i)
+            visit(i, Base::query_of(lane_bits(guard[i] > 0.0), [&](std::size_t k) { return lanes(what.operands[k])[i]; }));
     }
 
     bool may_hold(Register flag, std::size_t packs) override {
@@ -96,10 +112,11 @@ private:
         return may_hold(repeat.operands[1], packs);
     }
 
-    void give(Register r, ResultRows& rows) override {
-        for (std::size_t i = 0; i < work_->pixels / width; ++i) store(&rows.low[i * width], lanes(r)[i]);
+    void give(Register r, std::size_t row) override {
+        for (std::size_t i = 0; i < work_->pixels / width; ++i) store(&outcome_.results[row].low[i * width], lanes(r)[i]);
     }
 
+private:
     /// Past either end, which is undefined, it reads the element at that end.
     P look_up(const LookUp& elements, const P& index) const {
         const P at = clamp(index, 0, static_cast<double>(elements.count - 1));
@@ -129,16 +146,11 @@ private:
 
     /// A channel's slot may be an operand's, but each pack is read before it is written.
     void read(Register r, std::size_t packs) {
-        const Instruction& instruction = code_[r];
-        const Read& what = program_.reads[instruction.index];
-        const P* const guard = lanes(instruction.in_all_lanes ? always : instruction.guard);
-        Base::prepare(what, [&](std::size_t k) { return *lanes(what.operands[k]); });
-        for (std::size_t i = 0; i < packs; ++i) {
-            const std::array<P, 4> texel = Base::sample(
-                what, lane_bits(guard[i] > 0.0), [&](std::size_t k) { return lanes(what.operands[k])[i]; });
+        for_each_query(r, packs, [&](std::size_t i, const TextureQuery<P>* query) {
+            const std::array<P, 4> texel = Base::sample(program_.reads[code_[r].index], query);
             for (Register c = r + 1; c < code_.size() && code_[c].op == Op::channel; ++c)
                 lanes(c)[i] = texel[code_[c].index % 4];
-        }
+        });
     }
 
     /// Strangers leave in the end, or a loop that waits for them would have none.

@@ -37,7 +37,7 @@ public:
         }
         std::size_t row = 0;
         for (const std::vector<Register>& result : program_.results) {
-            for (const Register r : result) give(r, outcome_.results[row++]);
+            for (const Register r : result) give(r, row++);
         }
         return outcome_;
     }
@@ -69,7 +69,7 @@ protected:
     virtual void execute(const Instruction& instruction, Register r, std::size_t packs) = 0;
     virtual bool may_hold(Register flag, std::size_t packs) = 0;
     virtual bool repeats(const Instruction& repeat, std::size_t packs) = 0;
-    virtual void give(Register r, ResultRows& rows) = 0;
+    virtual void give(Register r, std::size_t row) = 0;
 
     static P load(const Row& row, std::size_t pack) { return LaneTraits<P>::load(&row[pack * width]); }
 
@@ -99,10 +99,10 @@ protected:
     }
 
     /// `operand(i)` gives the value of each of its operands. Lanes that are not `needed` copy one that is, so
-    /// that they cost nothing.
+    /// that they cost nothing. Null if none is.
     template <class Operand>
-    std::array<Real, 4> sample(const Read& read, unsigned needed, const Operand& operand) {
-        if (needed == 0) return {};
+    const TextureQuery<Real>* query_of(unsigned needed, const Operand& operand) {
+        if (needed == 0) return nullptr;
         for (const std::size_t i : varying_) {
             *members_[i] = operand(i);
             if (needed == (1U << width) - 1) continue;
@@ -111,16 +111,21 @@ protected:
                 lanes[k] = lanes[(needed >> k & 1U) != 0 ? k : std::countr_zero(needed)];
             *members_[i] = join<Real>(lanes);
         }
+        return &query_;
+    }
 
-        const ShaderSampler& sampler = evaluation_.samplers[read.texture];
-        if (read.kind == Read::Kind::query_lod) {
-            const auto [level, lod] = sampler.query_lod(query_);
-            return {level, lod, level, lod};
-        }
+    static ReadOptions options_of(const Read& read) {
         constexpr std::array kinds{ReadKind::gradients, ReadKind::level, ReadKind::fetch, ReadKind::gather};
-        return sampler.read({kinds[static_cast<std::size_t>(read.kind)], read.explicit_gradients,
-                             read.compares, read.has_offset, read.component},
-                            query_);
+        return {kinds[static_cast<std::size_t>(read.kind)], read.explicit_gradients, read.compares,
+                read.has_offset, read.component};
+    }
+
+    [[gnu::flatten]] std::array<Real, 4> sample(const Read& read, const TextureQuery<Real>* query) const {
+        if (query == nullptr) return {};
+        const ShaderSampler& sampler = evaluation_.samplers[read.texture];
+        if (read.kind != Read::Kind::query_lod) return sampler.read(options_of(read), *query);
+        const auto [level, lod] = sampler.query_lod(*query);
+        return {level, lod, level, lod};
     }
 
     const Evaluation& evaluation_;
