@@ -31,8 +31,8 @@ Scene frame_scene(const std::string& name) {
     return showcase(name == "terrain" ? "mountain" : name);
 }
 
-Scene terrain_shader() {
-    return load_scene(test::source_folder() / "examples/shaders/terrain400t.toml",
+Scene example_shader(const std::string& name) {
+    return load_scene(test::source_folder() / "examples/shaders" / (name + ".toml"),
                       {.overrides = {"camera.size=[1920,1080]"}})
         .scene;
 }
@@ -130,14 +130,13 @@ void register_frame_cases() {
                        [name](benchmark::State& state) { time_bounds(state, frame_scene(name)); });
     }
     register_timed("Shader/reference/terrain",
-                   [](benchmark::State& state) { time_render(state, terrain_shader()); });
+                   [](benchmark::State& state) { time_render(state, example_shader("terrain400t")); });
     register_timed("Shader/opengl/terrain",
-                   [](benchmark::State& state) { time_opengl(state, terrain_shader()); });
+                   [](benchmark::State& state) { time_opengl(state, example_shader("terrain400t")); });
     register_timed("Shader/bounds/terrain",
-                   [](benchmark::State& state) { time_bounds(state, terrain_shader()); });
-    register_timed("Frame/avx2/terrain", [](benchmark::State& state) {
-        time_render(state, frame_scene("terrain"), 2, {.widest_kernels = 1});
-    });
+                   [](benchmark::State& state) { time_bounds(state, example_shader("terrain400t")); });
+    register_timed("Shader/opengl/canyon",
+                   [](benchmark::State& state) { time_opengl(state, example_shader("canyon")); });
     register_timed("Frame/one_thread/terrain",
                    [](benchmark::State& state) { time_render(state, frame_scene("terrain"), 1); });
     register_timed("Rasterizer/terrain", time_rasterizer);

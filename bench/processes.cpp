@@ -64,6 +64,18 @@ void time_suite(benchmark::State& state, int scenes) {
     time_command(state, folder, "groundtruth check scenes --golden golden --threads 2");
 }
 
+/// Of a correct capture at 1080p, from start to exit.
+void time_check(benchmark::State& state, const std::string& example) {
+    const test::TempFolder folder;
+    link_program(folder);
+    std::filesystem::create_directory_symlink(test::source_folder() / "examples/shaders", folder / "shaders");
+    const std::string scene = fmt::format("shaders/{}.toml --set 'camera.size=[1920,1080]'", example);
+    // The benchmarks' own llvmpipe is as it comes, which a capture's is not.
+    ran(folder, fmt::format("env -u GALLIVM_PERF groundtruth capture {} --out captures", scene));
+    time_command(state, folder,
+                 fmt::format("(groundtruth check {} --captures captures --threads 2 || exit 2)", scene));
+}
+
 /// One project. Of each ten assets, two are materials of 125 nodes that read an RVT, five are instances with
 /// switches of their own, one is a function and two are textures.
 void time_lint(benchmark::State& state, int assets) {
@@ -115,6 +127,9 @@ void time_on_frame(benchmark::State& state, const std::string& words, const std:
 
 /// GROUNDTRUTH_BENCH_FRAME names a RenderDoc capture to list and check.
 void register_process_cases() {
+    for (const std::string example : {"terrain400t", "canyon"})
+        register_timed("Process/check_" + example,
+                       [example](benchmark::State& state) { time_check(state, example); });
     const auto on_pair = [](const std::string& name, const std::string& command) {
         register_timed(name, [command](benchmark::State& state) {
             static const ImagePair pair;

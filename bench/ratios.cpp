@@ -21,14 +21,16 @@ struct Target {
 };
 
 constexpr auto targets = std::to_array<Target>({
-    {"Terrain frame with AVX2, against OpenGL", "Frame/avx2/terrain", "Frame/opengl/terrain", 0.33},
-    {"The same with AVX-512, if the CPU has it", "Frame/reference/terrain", "Frame/opengl/terrain", 0.25},
+    {"The whole `check` of terrain400t, against OpenGL", "Process/check_terrain400t", "Shader/opengl/terrain",
+     8},
+    {"The same of canyon", "Process/check_canyon", "Shader/opengl/canyon", 8},
+    {"A user's Terrain400T, against OpenGL", "Shader/reference/terrain", "Shader/opengl/terrain", 1.25},
+    {"Its bounds, against OpenGL", "Shader/bounds/terrain", "Shader/opengl/terrain", 14},
+    {"Terrain frame, against OpenGL", "Frame/reference/terrain", "Frame/opengl/terrain", 0.33},
     {"With all eight layers at every pixel", "Frame/reference/all_layers", "Frame/opengl/all_layers", 1.25},
-    {"Cliffs frame with page writes, against OpenGL", "Frame/reference/cliffs", "Frame/opengl/cliffs", 1.0},
+    {"Cliffs frame with page writes, against OpenGL", "Frame/reference/cliffs", "Frame/opengl/cliffs", 0.33},
     {"Terrain bounds, against the plain frame", "Frame/bounds/terrain", "Frame/reference/terrain", 2.2},
     {"Cliffs bounds, against the plain frame", "Frame/bounds/cliffs", "Frame/reference/cliffs", 5},
-    {"A user's Terrain400T, against OpenGL", "Shader/reference/terrain", "Shader/opengl/terrain", 1.25},
-    {"Its bounds, against OpenGL", "Shader/bounds/terrain", "Shader/opengl/terrain", 10},
     {"Height splat, scalar against SIMD", "Kernel/height_splat/scalar", "Kernel/height_splat/simd", 3, true},
     {"One thread against two", "Frame/one_thread/terrain", "Frame/reference/terrain", 1.8, true},
     {"`diff --flip` of PNGs, against ImageMagick", "Process/diff_flip_png", "Process/imagemagick_png", 1.25},

@@ -188,7 +188,9 @@ void check_capture(CheckedScene& checked, const Scene& scene, const Profile& pro
     if (verdict.verdict == Verdict::inconclusive || holds_nan)
         note_uncertainties(scene, profile.tolerances, options.simd, checked.result.notes);
     if (verdict.sampled > 0)
-        checked.result.notes.push_back(fmt::format("every pixel was judged; the half-width, undecided share and margin are those of a sample of {}", grouped(verdict.sampled)));
+        checked.result.notes.push_back(fmt::format(
+            "every pixel was judged; the half-width, undecided share and margin are those of a sample of {}",
+            grouped(verdict.sampled)));
     checked.result.profile = profile.name;
     checked.result.capture = verdict;
     if (lacks_outputs && verdict.outside > 0) checked.result.notes.push_back(verdict.doubt);

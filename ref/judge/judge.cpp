@@ -40,7 +40,8 @@ void cut(const Image& whole, Pixel corner, const Image& tile, Image& part) {
     part.height = tile.height;
     for (std::size_t c = 0; c < whole.channels.size(); ++c) {
         const Channel& from = whole.channels[c];
-        if (c == part.channels.size()) part.channels.push_back({from.name, {}, from.precision, from.transfer, from.history});
+        if (c == part.channels.size())
+            part.channels.push_back({from.name, {}, from.precision, from.transfer, from.history});
         Plane& to = part.channels[c].values;
         to.resize(part.pixels());
         for (int y = 0; y < part.height; ++y)
@@ -82,7 +83,9 @@ public:
         std::ranges::fill(own.in_sample, 0);
         for (int y = 0; y < tile.height; y += 2) {
             for (int x = 0; x < tile.width; x += 2) {
-                if (split_mix(capture_.index(corner.x + x, corner.y + y) + split_mix_step) > ~std::uint64_t{0} / spacing) continue;
+                if (split_mix(capture_.index(corner.x + x, corner.y + y) + split_mix_step) >
+                    ~std::uint64_t{0} / spacing)
+                    continue;
                 for (int k = 0; k < 4; ++k) {
                     if (x + k % 2 == tile.width || y + k / 2 == tile.height) continue;
                     const std::size_t i = tile.index(x + k % 2, y + k / 2);
@@ -101,7 +104,8 @@ public:
         std::vector<double> excesses;
         std::vector<PixelMask> undecided(layers_.size());
         for (std::size_t k = 0; k < layers_.size(); ++k) {
-            tallies.layers[k].add({corner, *tallies.reference, bounds, captured, tallies.bounded, tallies.sample, options_.allows_undefined_nan},
+            tallies.layers[k].add({corner, *tallies.reference, bounds, captured, tallies.bounded,
+                                   tallies.sample, options_.allows_undefined_nan},
                                   excesses, undecided[k]);
             const bool fails = std::ranges::any_of(tallies.bounded, [&](int i) { return excesses[i] > 0; });
             if (fails) make_room(k);
@@ -133,7 +137,8 @@ public:
             verdict.undecided = std::max(verdict.undecided, layer.undecided);
             verdict.margin = std::min(verdict.margin, layer.margin);
         }
-        if (verdict.outside == 0 && !total.subjects.sample_suffices(options_.max_undecided)) return std::nullopt;
+        if (verdict.outside == 0 && !total.subjects.sample_suffices(options_.max_undecided))
+            return std::nullopt;
         total.subjects.weigh(options_.max_undecided, verdict);
         verdict.verdict = verdict.outside > 0     ? Verdict::fail
                           : verdict.doubt.empty() ? Verdict::pass

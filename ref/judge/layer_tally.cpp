@@ -65,7 +65,8 @@ std::vector<Source> sources_of(const FrameLayer& layer, const Image& capture) {
 
 }  // namespace
 
-void mark_unsettled(const FrameLayer& layer, const Image& capture, const Bounds& inner, PixelMask& unsettled) {
+void mark_unsettled(const FrameLayer& layer, const Image& capture, const Bounds& inner,
+                    PixelMask& unsettled) {
     PixelMask beyond(unsettled.size());
     for (const auto [channel, captured] : sources_of(layer, capture)) {
         const float* const value = captured->values.data();
@@ -74,7 +75,8 @@ void mark_unsettled(const FrameLayer& layer, const Image& capture, const Bounds&
         std::uint8_t* const marks = is_exact(*captured) ? unsettled.data() : beyond.data();
         // No branch, so that it vectorizes. An infinity fails the last test, and NaN all three.
         for (std::size_t i = 0, count = beyond.size(); i < count; ++i) {
-            const int tests = (value[i] >= low[i] ? 1 : 0) + (value[i] <= high[i] ? 1 : 0) + (value[i] * 0 == 0 ? 1 : 0);
+            const int tests =
+                (value[i] >= low[i] ? 1 : 0) + (value[i] <= high[i] ? 1 : 0) + (value[i] * 0 == 0 ? 1 : 0);
             marks[i] |= tests == 3 ? 0 : 1;
         }
         for (std::size_t i = 0; marks == beyond.data() && i < beyond.size(); ++i) {
@@ -93,7 +95,9 @@ void LayerTally::add(const JudgedTile& tile, std::vector<double>& excesses, Pixe
     const Plane& objects = tile.reference.find("object")->values;
     for (const auto [channel, captured] : sources_of(layer_, tile.capture)) {
         const Plane& expected = tile.reference.find(captured->name)->values;
-        const auto is_undefined = [](ValueRange range) { return range.low == -unbounded && range.high == unbounded; };
+        const auto is_undefined = [](ValueRange range) {
+            return range.low == -unbounded && range.high == unbounded;
+        };
         for (const int i : tile.bounded) {
             const ValueRange range = bounds_at(tile.bounds, channel, i);
             const double value = captured->values[i];
@@ -118,7 +122,8 @@ void LayerTally::add(const JudgedTile& tile, std::vector<double>& excesses, Pixe
                 continue;
             }
             const ValueRange truth = exact ? ValueRange{value, value} : true_range(*captured, i);
-            widest[k] = std::max(widest[k], half_width(range, two_bits ? ValueRange{value, value} : truth, value));
+            widest[k] =
+                std::max(widest[k], half_width(range, two_bits ? ValueRange{value, value} : truth, value));
             used[k] = std::max(used[k], room_used(range, truth, expected[i]));
         }
     }
@@ -154,7 +159,8 @@ LayerVerdict LayerTally::verdict() const {
     return {.error = errors_.total(layer_.name),
             .outside = outside_,
             .not_finite = not_finite_,
-            .undecided = static_cast<double>(undecided_) / static_cast<double>(std::max<std::int64_t>(sampled_, 1)),
+            .undecided =
+                static_cast<double>(undecided_) / static_cast<double>(std::max<std::int64_t>(sampled_, 1)),
             .median_half_width = layer_.kind == LayerKind::direction
                                      ? atan2_degrees(half, sqrt(max(1 - half * half, 0)))
                                      : half,

@@ -16,8 +16,8 @@ struct JudgedTile {
     const Image& reference;
     const Bounds& bounds;  // Of the listed pixels.
     const Image& capture;
-    std::span<const int> bounded;  // The others are known to be inside their bounds.
-    std::span<const int> sample;   // Those of them that stand for all, in figures of the bounds.
+    std::span<const int> bounded;       // The others are known to be inside their bounds.
+    std::span<const int> sample;        // Those of them that stand for all, in figures of the bounds.
     bool allows_undefined_nan = false;  // As JudgeOptions has it.
 };
 

@@ -95,7 +95,8 @@ SubjectTally::SubjectTally(std::vector<Subject> subjects, std::size_t layers)
     }
 }
 
-void SubjectTally::add(const Image& reference, std::span<const PixelMask> undecided, const PixelMask* sample) {
+void SubjectTally::add(const Image& reference, std::span<const PixelMask> undecided,
+                       const PixelMask* sample) {
     const Plane& objects = reference.find("object")->values;
     const Channel* fade = reference.find("fade");
     for (std::size_t i = 0; i < objects.size(); ++i) {

@@ -48,7 +48,8 @@ public:
 
     /// `reference` is any part of the frame, and `undecided` has a mask over it for each layer.
     /// If there is a `sample`, the masks hold only for its pixels.
-    void add(const Image& reference, std::span<const PixelMask> undecided = {}, const PixelMask* sample = nullptr);
+    void add(const Image& reference, std::span<const PixelMask> undecided = {},
+             const PixelMask* sample = nullptr);
     void merge(const SubjectTally& other);
 
     /// Why nothing can be said of the first subject that draws no pixel; empty if all do.
@@ -69,7 +70,9 @@ private:
         std::int64_t sampled = 0;
         std::vector<std::int64_t> undecided;
 
-        double share(std::size_t layer) const { return static_cast<double>(undecided[layer]) / static_cast<double>(sampled); }
+        double share(std::size_t layer) const {
+            return static_cast<double>(undecided[layer]) / static_cast<double>(sampled);
+        }
     };
 
     std::vector<Subject> subjects_;

@@ -13,7 +13,8 @@ namespace {
 using BoundsPipeline = Pipeline<Interval<double>>;
 
 /// Each pixel's bounds are the hull of those of all that it might show.
-void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Tile& wanted, const Window& window, Bounds& bounds) {
+void draw_bounds_tile(BoundsPipeline& pipeline, std::size_t tile, const Tile& wanted, const Window& window,
+                      Bounds& bounds) {
     const Rect& rect = wanted.rect;
     const Scene& scene = pipeline.geometry().scene();
     const Backdrop sky(pipeline.layout(), scene);
@@ -75,7 +76,8 @@ Bounds render_bounds(const Scene& scene, const Tolerances& tolerances, const Ren
         fit_frame(*side, pipeline.layout(), scene.camera, options);
     for_each_tile(pipeline.bins(), options, [&](std::size_t tile, std::span<const std::size_t> places) {
         if (places.empty()) {
-            draw_bounds_tile(pipeline, tile, pipeline.bins().tile(tile), {{0, 0}, scene.camera.width}, bounds);
+            draw_bounds_tile(pipeline, tile, pipeline.bins().tile(tile), {{0, 0}, scene.camera.width},
+                             bounds);
             return;
         }
         const Bounds& own = draw_bounds_apart(pipeline, tile, pipeline.bins().tile(tile));
@@ -88,7 +90,8 @@ Bounds render_bounds(const Scene& scene, const Tolerances& tolerances, const Ren
 }
 
 void stream_bounds(const Scene& scene, const Tolerances& tolerances, const RenderOptions& options,
-                   const std::function<void(Pixel corner, const Bounds& tile)>& visit, const ChoosePixels& choose) {
+                   const std::function<void(Pixel corner, const Bounds& tile)>& visit,
+                   const ChoosePixels& choose) {
     RenderOptions whole = options;
     whole.pixels = {};
     BoundsPipeline pipeline(scene, tolerances, whole);

@@ -31,8 +31,9 @@ std::size_t hashed_channels(const FrameLayout& layout) {
     return layout.channels().size() - std::ranges::count_if(layout.channels(), is_spare_channel);
 }
 
-void put_rows(const Window& window, std::span<const Fragment> fragments, std::span<const Shaded::Row> rows, Image& image) {
-    window.scatter(fragments, std::min(image.channels.size(), rows.size()), [&](std::size_t c, std::size_t i, std::size_t at) {
+void put_rows(const Window& window, std::span<const Fragment> fragments, std::span<const Shaded::Row> rows,
+              Image& image) {
+    window.scatter(fragments, image.channels.size(), [&](std::size_t c, std::size_t i, std::size_t at) {
         image.channels[c].values[at] = static_cast<float>(rows[c][i] + 0.0);
     });
 }
@@ -59,7 +60,8 @@ std::uint64_t draw_frame_tile(Pipeline<double>& pipeline, std::size_t tile, std:
         put_rows(window, fragments, shaded.low, image);
         if (inner != nullptr) {
             put_rows(window, fragments, shaded.inner != nullptr ? shaded.inner->low : shaded.low, inner->low);
-            put_rows(window, fragments, shaded.inner != nullptr ? shaded.inner->high : shaded.low, inner->high);
+            put_rows(window, fragments, shaded.inner != nullptr ? shaded.inner->high : shaded.low,
+                     inner->high);
         }
         for (std::size_t i = 0; hashed > 0 && i < fragments.size(); ++i)
             hash += pixel_hash(fragments[i], hashed, [&](std::size_t c) { return shaded.low[c][i]; });
@@ -72,11 +74,13 @@ std::uint64_t draw_frame_tile(Pipeline<double>& pipeline, std::size_t tile, std:
 bool has_inner_ranges(const Scene& scene, const Tolerances& device) {
     // These two filters are not the reference's, whose value need not lie within their bounds.
     if (uses_anisotropy(scene) || device.lod_formula == LodFormula::ellipse) return false;
-    return !pages_are_read(scene) && std::ranges::none_of(draws_of(scene), [](const Draw& draw) { return draw.passes.empty(); });
+    return !pages_are_read(scene) &&
+           std::ranges::none_of(draws_of(scene), [](const Draw& draw) { return draw.passes.empty(); });
 }
 
 FrameTiles::FrameTiles(const Scene& scene, const RenderOptions& options, const Tolerances* inner)
-    : pipeline_(std::make_shared<Pipeline<double>>(scene, inner != nullptr ? *inner : Tolerances{}, options, Onlookers{.inner = inner != nullptr})) {}
+    : pipeline_(std::make_shared<Pipeline<double>>(scene, inner != nullptr ? *inner : Tolerances{}, options,
+                                                   Onlookers{.inner = inner != nullptr})) {}
 
 const Image& FrameTiles::at(Pixel pixel, Bounds* inner) const {
     thread_local Image own;
@@ -84,7 +88,8 @@ const Image& FrameTiles::at(Pixel pixel, Bounds* inner) const {
     const Rect rect = pipeline_->bins().tile(tile).rect;
     fit_frame(own, pipeline_->layout(), rect.width(), rect.height());
     if (inner != nullptr) {
-        for (Image* side : {&inner->low, &inner->high}) fit_frame(*side, pipeline_->layout(), rect.width(), rect.height());
+        for (Image* side : {&inner->low, &inner->high})
+            fit_frame(*side, pipeline_->layout(), rect.width(), rect.height());
     }
     draw_frame_tile(*pipeline_, tile, 0, {{rect.left, rect.top}, rect.width()}, own, inner);
     return own;

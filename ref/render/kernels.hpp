@@ -35,7 +35,8 @@ struct Shaded {
     struct alignas(64) Row : std::array<double, batch_size> {};
     std::vector<Row> low;
     std::vector<Row> high;
-    Shaded* inner = nullptr;  // Beside exact values, where asked for: ranges that their bounds are known to hold.
+    Shaded* inner =
+        nullptr;  // Beside exact values, where asked for: ranges that their bounds are known to hold.
 };
 
 /// Fragments of one material. Value is double or Interval<double>.

@@ -40,9 +40,11 @@ Pipeline<Value>::Pipeline(const Scene& scene, const Tolerances& device, const Re
       geometry_(scene),
       raster_tolerances_(is_interval<Value> && !options.arithmetic_only ? &materials_.device : nullptr),
       projection_(frame_projection(scene, raster_tolerances_)),
-      inner_projection_(onlookers.inner && !needs_order(scene) ? std::optional(Projection(scene.camera, &device)) : std::nullopt),
-      shaders_({&scene, device, kernels_.name, is_interval<Value>, options.arithmetic_only, inner_projection_.has_value(), onlookers.traced,
-                onlookers.survey},
+      inner_projection_(onlookers.inner && !needs_order(scene)
+                            ? std::optional(Projection(scene.camera, &device))
+                            : std::nullopt),
+      shaders_({&scene, device, kernels_.name, is_interval<Value>, options.arithmetic_only,
+                inner_projection_.has_value(), onlookers.traced, onlookers.survey},
                geometry_, projection_, layout_, options.probes, options.pixels,
                std::bind_front(&Pipeline::paint_tile, this)) {
     for (const Volume& volume : placed_volumes(scene)) {
@@ -127,9 +129,15 @@ template <class Value>
 void Pipeline<Value>::start_inner(const ShadeJob<Value>& job, std::size_t rows, Shaded& inner) const {
     for (std::vector<Shaded::Row>* side : {&inner.low, &inner.high}) {
         side->resize(std::max(rows, side->size()));
-        for (std::size_t c = geometry_channels; c < rows; ++c) std::fill_n((*side)[c].begin(), job.fragments.size(), 0.0);
+        for (std::size_t c = geometry_channels; c < rows; ++c)
+            std::fill_n((*side)[c].begin(), job.fragments.size(), 0.0);
     }
-    kernels_.bounds({.materials = job.materials, .pass = Pass::geometry, .draw = job.draw, .fragments = job.fragments, .attributes = job.attributes}, inner);
+    kernels_.bounds({.materials = job.materials,
+                     .pass = Pass::geometry,
+                     .draw = job.draw,
+                     .fragments = job.fragments,
+                     .attributes = job.attributes},
+                    inner);
 }
 
 template <class Value>

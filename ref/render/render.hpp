@@ -85,7 +85,8 @@ using ChoosePixels = std::function<std::span<const int>(Pixel corner)>;
 /// The whole frame's bounds a tile at a time, in little memory; `corner` is the tile's top-left pixel.
 /// `visit` is called from several threads at once.
 void stream_bounds(const Scene& scene, const Tolerances& tolerances, const RenderOptions& options,
-                   const std::function<void(Pixel corner, const Bounds& tile)>& visit, const ChoosePixels& choose = {});
+                   const std::function<void(Pixel corner, const Bounds& tile)>& visit,
+                   const ChoosePixels& choose = {});
 
 /// One named intermediate of a pixel.
 struct TraceValue {

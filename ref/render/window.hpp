@@ -23,7 +23,8 @@ struct Window {
         std::array<std::uint32_t, 128> at;
         for (std::size_t first = 0; first < fragments.size(); first += at.size()) {
             const std::size_t count = std::min(at.size(), fragments.size() - first);
-            for (std::size_t i = 0; i < count; ++i) at[i] = static_cast<std::uint32_t>(index(fragments[first + i].x, fragments[first + i].y));
+            for (std::size_t i = 0; i < count; ++i)
+                at[i] = static_cast<std::uint32_t>(index(fragments[first + i].x, fragments[first + i].y));
             for (std::size_t c = 0; c < channels; ++c) {
                 for (std::size_t i = 0; i < count; ++i) put(c, first + i, at[i]);
             }

@@ -3,7 +3,8 @@
 #include "texture/trilinear.hpp"
 
 /// A read's exact value, with a range around it that its bounds are known to hold. Bounds visit every cell
-/// and level that a device might read. This stays in those that the exact value needs, so it costs little more.
+/// and level that a device might read. This stays in those that the exact value needs, so it costs little
+/// more.
 namespace gt {
 
 /// The share of each of a device's errors that an inner range takes. The rest covers our own rounding.
@@ -41,20 +42,23 @@ std::array<WithInner<P>, 4> level_with_inner(const TextureView& view, int level,
         const P radius = abs(lerp(t[1] - t[0], t[3] - t[2], in.y)) * half.x + abs(lower - upper) * half.y;
         result[c] = {value, {value - radius, value + radius}};
 
-        const double error = filter_error(device, is_wide(texture.texels.format), texture.srgb && channels[c] < 3);
+        const double error =
+            filter_error(device, is_wide(texture.texels.format), texture.srgb && channels[c] < 3);
         // That of a filter in float is not worth finding the texels' range for.
         if (error + device.filter_relative < 1e-6) continue;
-        const Interval<P> texels(min(min(t[0], t[1]), min(t[2], t[3])), max(max(t[0], t[1]), max(t[2], t[3])));
-        result[c].inner = FilterRange<P>{result[c].inner, texels}.with_error(inner_share * error / Reader::unit,
-                                                                           inner_share * device.filter_relative);
+        const Interval<P> texels(min(min(t[0], t[1]), min(t[2], t[3])),
+                                 max(max(t[0], t[1]), max(t[2], t[3])));
+        result[c].inner = FilterRange<P>{result[c].inner, texels}.with_error(
+            inner_share * error / Reader::unit, inner_share * device.filter_relative);
     }
     return result;
 }
 
 /// `lod` is usable, and so is all of `lods`, which holds it and passes no whole level.
 template <class Reader, class P>
-std::array<WithInner<P>, 4> trilinear_with_inner(const TextureView& view, const Vec2<P>& uv, const Vec2<P>& reach,
-                                                 const P& lod, const Interval<P>& lods, const Channels<4>& channels) {
+std::array<WithInner<P>, 4> trilinear_with_inner(const TextureView& view, const Vec2<P>& uv,
+                                                 const Vec2<P>& reach, const P& lod, const Interval<P>& lods,
+                                                 const Channels<4>& channels) {
     int level = static_cast<int>(least_lane(lod));
     std::array<WithInner<P>, 4> result = level_with_inner<Reader>(view, level, uv, reach, channels);
     for (; any(lod > static_cast<double>(level)); ++level) {
@@ -70,7 +74,8 @@ std::array<WithInner<P>, 4> trilinear_with_inner(const TextureView& view, const 
         }
     }
     for (std::size_t c = 0; c < 4; ++c) {
-        const double decode = view.texture->srgb && channels[c] < 3 ? inner_share * view.device->srgb_decode : 0;
+        const double decode =
+            view.texture->srgb && channels[c] < 3 ? inner_share * view.device->srgb_decode : 0;
         result[c] = {result[c].value * Reader::unit, give_or_take(result[c].inner * Reader::unit, decode)};
     }
     return result;

@@ -68,7 +68,8 @@ public:
     /// A device's coordinate may lie `reach` from `at`, and its level of detail anywhere in `lods`.
     template <class P>
     [[gnu::flatten, gnu::noinline]] std::array<WithInner<P>, 4> sample_with_inner(
-        const Vec2<P>& at, const Vec2<P>& reach, const P& lod, const Interval<P>& lods, const Channels<4>& channels) const {
+        const Vec2<P>& at, const Vec2<P>& reach, const P& lod, const Interval<P>& lods,
+        const Channels<4>& channels) const {
         const P usable = usable_lod(view_, lod);
         const Interval<P> all = usable_lod(view_, lods);
         const Interval<P> stretch(max(all.lo, floor(usable)), min(all.hi, -floor(-usable)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <memory>
 #include <vector>
 
@@ -19,11 +20,13 @@ public:
     /// A depth comparison that is no gather comes in all four components.
     template <class Real>
     std::array<Real, 4> read(const ReadOptions& options, const TextureQuery<Real>& query) const {
-        const bool as_anisotropic = is_interval<Real> && options.kind == ReadKind::level && lanes_->filters_named_levels();
+        const bool as_anisotropic =
+            is_interval<Real> && options.kind == ReadKind::level && lanes_->filters_named_levels();
         if (const Sampler* sampler = as_anisotropic ? nullptr : sampler_of_all(options, query)) {
             const Vec2<Real> at{with_scaling_error(query.at[0]), with_scaling_error(query.at[1])};
             const Real lod = lod_of(options, query);
-            if (!any(!is_usual(options, query, at, lod))) return sampler->sample_level(at, lod, swizzle_);
+            if (!any(!is_usual(options, query, at, lod)))
+                return read_channels(*sampler, at, lod, options.channels);
         }
         std::array<Real, 4> result{};
         unsigned left = (1U << lane_count<Real>)-1;
@@ -33,7 +36,8 @@ public:
         return result;
     }
 
-    /// For a device whose coordinate may lie `reach` from the query's. False if the read is not of the usual kind.
+    /// For a device whose coordinate may lie `reach` from the query's. False if the read is not of the usual
+    /// kind.
     template <class P>
     bool read_with_inner(const ReadOptions& options, const TextureQuery<P>& query, const Vec2<P>& reach,
                          std::array<WithInner<P>, 4>& result) const {
@@ -44,8 +48,8 @@ public:
         if (any(!is_usual(options, query, at, lod))) return false;
         const Tolerances& device = lanes_->device();
         const Interval<P> lods(lod - inner_share * device.lod_below, lod + inner_share * device.lod_above);
-        result = sampler->sample_with_inner(at, {reach.x + float_unit * abs(at.x), reach.y + float_unit * abs(at.y)},
-                                            lod, lods, swizzle_);
+        result = sampler->sample_with_inner(
+            at, {reach.x + float_unit * abs(at.x), reach.y + float_unit * abs(at.y)}, lod, lods, swizzle_);
         return true;
     }
 
@@ -68,7 +72,8 @@ private:
 
     template <class Real>
     Interval<PointOf<Real>> layer_of(const TextureQuery<Real>& query) const {
-        return plain_.size() > 1 ? as_interval(nearest_layer(query.at[3], static_cast<int>(plain_.size()))) : 0.0;
+        return plain_.size() > 1 ? as_interval(nearest_layer(query.at[3], static_cast<int>(plain_.size())))
+                                 : 0.0;
     }
 
     /// The one that serves every lane with a single tap, if there is one.
@@ -79,6 +84,14 @@ private:
         const auto layer = layer_of(query);
         const double first = least_lane(layer.lo);
         return any(layer.hi > first) ? nullptr : &plain_[static_cast<std::size_t>(first)];
+    }
+
+    template <class Real>
+    std::array<Real, 4> read_channels(const Sampler& sampler, const Vec2<Real>& at, const Real& lod,
+                                      unsigned wanted) const {
+        if (!std::has_single_bit(wanted)) return sampler.sample_level(at, lod, swizzle_);
+        const Real value = sampler.sample_level(at, lod, Channels<1>{swizzle_[std::countr_zero(wanted)]})[0];
+        return {value, value, value, value};
     }
 
     template <class Real>
@@ -98,20 +111,24 @@ private:
 
     /// The lanes whose numbers are finite and whose range is narrow, as a Sampler needs them.
     template <class Real>
-    auto is_usual(const ReadOptions& options, const TextureQuery<Real>& query, const Vec2<Real>& at, const Real& lod) const {
+    auto is_usual(const ReadOptions& options, const TextureQuery<Real>& query, const Vec2<Real>& at,
+                  const Real& lod) const {
         const bool named = options.kind == ReadKind::level;
         PointOf<Real> size = extent(at.x) + extent(at.y) + extent(query.lod);
-        if (!named) size = size + extent(query.ddx[0]) + extent(query.ddx[1]) + extent(query.ddy[0]) + extent(query.ddy[1]);
+        if (!named)
+            size = size + extent(query.ddx[0]) + extent(query.ddx[1]) + extent(query.ddy[0]) +
+                   extent(query.ddy[1]);
         if (plain_.size() > 1) size = size + extent(query.at[3]);
         auto usual = size < largest_coordinate;
-        if constexpr (is_interval<Real>) usual = usual && is_walkable(at, lod.lo - (named ? 0 : log2_anisotropy_));
+        if constexpr (is_interval<Real>)
+            usual = usual && is_walkable(at, lod.lo - (named ? 0 : log2_anisotropy_));
         return usual;
     }
 
     /// Reads all lanes at once, and returns those that this gives the answer for.
     template <class Real>
     [[gnu::noinline]] unsigned read_plain(const ReadOptions& options, const TextureQuery<Real>& query,
-                        std::array<Real, 4>& result) const {
+                                          std::array<Real, 4>& result) const {
         using P = PointOf<Real>;
         const bool one_tap = options.kind == ReadKind::level || log2_anisotropy_ == 0;
         const Vec2<Real> at{with_scaling_error(query.at[0]), with_scaling_error(query.at[1])};
@@ -125,8 +142,9 @@ private:
         for (auto left = usual; any(left);) {
             const double slice = least_lane(select(left, layer.lo, P(largest_coordinate)));
             const Sampler& sampler = plain_[static_cast<std::size_t>(slice)];
-            const std::array<Real, 4> value = one_tap ? sampler.sample_level(at, lod, swizzle_)
-                                                  : sampler.sample(footprint, swizzle_, total_bias(query.lod, lod_bias_));
+            const std::array<Real, 4> value =
+                one_tap ? sampler.sample_level(at, lod, swizzle_)
+                        : sampler.sample(footprint, swizzle_, total_bias(query.lod, lod_bias_));
             for (std::size_t c = 0; c < 4; ++c) result[c] = by_lanes(left, value[c], result[c]);
             left = left && layer.lo > slice;
         }
@@ -154,8 +172,8 @@ private:
     }
 
     template <class Real, std::size_t N, class Read>
-    [[gnu::noinline]] static void lane_by_lane(const TextureQuery<Real>& query, unsigned lanes, std::array<Real, N>& result,
-                             const Read& read) {
+    [[gnu::noinline]] static void lane_by_lane(const TextureQuery<Real>& query, unsigned lanes,
+                                               std::array<Real, N>& result, const Read& read) {
         std::array<TextureQuery<SingleOf<Real>>, lane_count<Real>> each;
         const auto spread = [&](const auto& member) {
             const Lanes<Real> values = split(member(query));

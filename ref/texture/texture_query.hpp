@@ -26,7 +26,8 @@ struct ReadOptions {
     bool explicit_gradients = false;  // With a named level: the query has the quad's differences too.
     bool compare = false;
     bool offset = false;
-    int component = 0;  // Of a gather.
+    int component = 0;       // Of a gather.
+    unsigned channels = 15;  // Those whose bits are clear may come as anything.
 };
 
 /// A screen-sized target of one level, whose texels are drawn on demand.

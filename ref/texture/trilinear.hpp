@@ -73,10 +73,15 @@ P between(const P& finer, const P& coarser, const P& share) {
 template <std::size_t N, class P, class Read>
 std::array<P, N> mix_levels(const P& lod, const Read& read) {
     std::array<P, N> result{};
-    for (int level = static_cast<int>(least_lane(lod));; ++level) {
-        const P share = saturate(lod - (level - 1.0));
+    const int first = any(lod > 0.0) ? static_cast<int>(least_lane(lod)) : 0;
+    for (int level = first;; ++level) {
         const std::array<P, N> value = read(level);
-        for (std::size_t c = 0; c < N; ++c) result[c] = between(result[c], value[c], share);
+        if (level == first) {
+            result = value;
+        } else {
+            const P share = saturate(lod - (level - 1.0));
+            for (std::size_t c = 0; c < N; ++c) result[c] = between(result[c], value[c], share);
+        }
         if (!any(lod > static_cast<double>(level))) break;
     }
     return result;

@@ -9,6 +9,7 @@
 #include "judge/profile.hpp"
 #include "load/load_scene.hpp"
 #include "render/render.hpp"
+#include "support/folders.hpp"
 #include "support/refusal.hpp"
 #include "support/small_scenes.hpp"
 
@@ -58,6 +59,30 @@ TEST_F(Judge, GivesTheSameVerdictWithNoFrameKept) {
         EXPECT_NEAR(layer.error.mean, layer.outside * 0.5 / (150 * 70), 1e-10) << layer.name();
         EXPECT_EQ(streamed.outside[k].empty(), layer.outside == 0);
     }
+}
+
+TEST_F(Judge, BoundsALargeFrameOnlyWhereItMustAndAtASample) {
+    scene =
+        load_scene(source_folder() / "examples/shaders/canyon.toml", {.overrides = {"camera.size=[160,90]"}})
+            .scene;
+    capture = reference = render(scene).frame;
+    const JudgeOptions sifting{.masks = false, .sample = 1800};
+    const CaptureVerdict correct = verdict(sifting);
+    EXPECT_EQ(correct.verdict, Verdict::pass);
+    EXPECT_NEAR(correct.sampled, 1800, 300);
+    EXPECT_EQ(correct.pixels_under_test, verdict().pixels_under_test);
+
+    // No sample can show that nothing at all is undecided.
+    EXPECT_EQ(verdict({.max_undecided = 0, .masks = false, .sample = 1800}).sampled, 0);
+
+    const Bounds bounds = render_bounds(scene, tolerances);
+    const auto high = [&](int x) { return bounds.high.find("G")->values[capture.index(x, 80)]; };
+    at("G", 20, 80) = high(20);
+    at("G", 30, 80) = std::nextafter(high(30), 2.0F);
+    at("G", 40, 80) = std::numeric_limits<float>::infinity();
+    const CaptureVerdict wrong = verdict(sifting);
+    EXPECT_EQ(wrong.outside, 2);
+    EXPECT_GT(wrong.sampled, 0);
 }
 
 TEST_F(Judge, TheReferencePassesWithAllItsMargin) {

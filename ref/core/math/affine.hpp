@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "core/math/interval.hpp"
@@ -8,98 +9,128 @@
 /// Affine forms (Stolfi and de Figueiredo 1997). A value is its centre plus a multiple of each of some
 /// unknowns between -1 and 1. Values that share an unknown move together, so an error can cancel, as that of
 /// a weight does between a weighted sum and the sum of weights.
+///
+/// Those multiples, the terms, take most of the work. So they are floats, and a block of lanes shares one
+/// list.
 namespace gt {
 
-/// Names an unknown. The lanes of a pack share the list of symbols, and each has unknowns of its own.
+inline constexpr std::size_t block_lanes = 32;
+
+struct alignas(64) FloatRow : std::array<float, block_lanes> {};
+
+/// Names an unknown. Each lane has one of its own under that name.
 using Symbol = std::uint64_t;
 
-template <class P>
-struct Affine {
-    Interval<P> range = 0.0;  // Kept beside the form; each narrows the other.
-    P centre = 0.0;
-    P radius = 0.0;  // The sum of the terms' sizes.
-    P loose = 0.0;   // A further error, which nothing shares.
+/// A form's terms must be smaller than this together, and a factor counts only if it is smaller than the
+/// next. Then no float overflows, and all that underflows is less than `terms_underflow`.
+inline constexpr double largest_radius = 0x1p40;
+inline constexpr float largest_factor = 0x1p60F;
+inline constexpr double terms_underflow = 0x1p-104;
 
+/// The share of their size that terms may lose in two combinations: the factor's rounding, the product's and
+/// the sum's in each, and their own. A sum of their sizes, of at most 512, may lose the second.
+inline constexpr double terms_rounding = 8 * float_unit;
+inline constexpr double radius_rounding = 512 * float_unit;
+
+struct Terms {
     std::size_t size = 0;
     std::vector<Symbol> symbols;  // Rising. Both lists may be longer than `size`.
-    std::vector<P> terms;
+    std::vector<FloatRow> rows;
 
-    /// The furthest that the value can be from the centre.
-    P reach() const { return max(range.hi - centre, centre - range.lo); }
-
-    /// Leaves no terms, and room for this many.
+    /// Leaves none, and room for this many.
     void clear(std::size_t room) {
         if (symbols.size() < room) grow(room + 8);
         size = 0;
-        radius = 0.0;
     }
 
     [[gnu::noinline]] void grow(std::size_t room) {
         symbols.resize(room);
-        terms.resize(room);
-    }
-
-    /// There must be room. A term that is 0 in all lanes is dropped, which changes no lane's result.
-    void append(Symbol symbol, const P& term) {
-        symbols[size] = symbol;
-        terms[size] = term;
-        radius = radius + abs(term);
-        size += any(abs(term) > 0.0) ? 1 : 0;
+        rows.resize(room);
     }
 };
 
-/// Calls visit(symbol, term) for each term of ka a + kb b.
-template <class P, class Visit>
-void for_each_term(const P& ka, const Affine<P>& a, const P& kb, const Affine<P>& b, const Visit& visit) {
-    const std::size_t m = any(abs(ka) > 0.0) ? a.size : 0;
-    const std::size_t n = any(abs(kb) > 0.0) ? b.size : 0;
+/// For ka a + kb b. A term that is no larger than `least` is left out.
+struct Factors {
+    FloatRow a, b, least;
+};
+
+/// The total sizes of the terms that a combination kept, and of those that it left out.
+struct TermSums {
+    FloatRow kept, dropped;
+};
+
+/// Makes `out` the terms of ka a + kb b, with room for one more. A term that is 0 in all lanes goes, which
+/// changes no lane's result. F is a float, or a pack of them.
+template <class F, bool Drops>
+[[gnu::noinline, gnu::flatten]] void combine(Terms& out, const Terms& a, const Terms& b,
+                                             const Factors& factors, TermSums& sums) {
+    constexpr std::size_t width = sizeof(F) / sizeof(float);
+    constexpr std::size_t parts = block_lanes / width;
+    using std::abs;  // Of a float, it gives a float.
+    const auto part = [](const FloatRow& row, std::size_t k) { return load_floats<F>(&row[k * width]); };
+    std::array<F, parts> ka, kb, kept, dropped;  // NOLINT(readability-isolate-declaration)
+    F most_a = 0.0F;
+    F most_b = 0.0F;
+    for (std::size_t k = 0; k < parts; ++k) {
+        const auto usable = abs(part(factors.a, k)) + abs(part(factors.b, k)) < F(largest_factor);
+        ka[k] = F(select(usable, part(factors.a, k), F(0.0F)));
+        kb[k] = F(select(usable, part(factors.b, k), F(0.0F)));
+        kept[k] = 0.0F;
+        dropped[k] = F(select(usable, F(0.0F), F(std::numeric_limits<float>::infinity())));
+        most_a = most_a + abs(ka[k]);
+        most_b = most_b + abs(kb[k]);
+    }
+    const std::size_t m = any(F(0.0F) < most_a) ? a.size : 0;
+    const std::size_t n = any(F(0.0F) < most_b) ? b.size : 0;
+    out.clear(m + n + 1);
+
+    Symbol* const symbols = out.symbols.data();
+    FloatRow* const rows = out.rows.data();
+    std::size_t size = 0;
+    const auto put = [&](Symbol symbol, const auto& term_at) {
+        F total;
+        for (std::size_t k = 0; k < parts; ++k) {
+            F term = term_at(k);
+            if constexpr (Drops) {
+                const F whole = term;
+                term = F(select(part(factors.least, k) < abs(whole), whole, F(0.0F)));
+                dropped[k] = dropped[k] + abs(whole - term);
+            }
+            store(&rows[size][k * width], term);
+            kept[k] = kept[k] + abs(term);
+            total = k == 0 ? abs(term) : total + abs(term);
+        }
+        symbols[size] = symbol;
+        size += any(F(0.0F) < total) ? 1 : 0;
+    };
     const Symbol* const left = a.symbols.data();
     const Symbol* const right = b.symbols.data();
-    const P* const x = a.terms.data();
-    const P* const y = b.terms.data();
+    const FloatRow* const x = a.rows.data();
+    const FloatRow* const y = b.rows.data();
     std::size_t i = 0;
     std::size_t j = 0;
+    const auto of_a = [&](std::size_t k) { return ka[k] * part(x[i], k); };
+    const auto of_b = [&](std::size_t k) { return kb[k] * part(y[j], k); };
     while (i < m && j < n) {
         if (left[i] == right[j]) {
-            visit(left[i], ka * x[i] + kb * y[j]);
+            put(left[i], [&](std::size_t k) { return of_a(k) + of_b(k); });
             ++i;
             ++j;
         } else if (left[i] < right[j]) {
-            visit(left[i], ka * x[i]);
+            put(left[i], of_a);
             ++i;
         } else {
-            visit(right[j], kb * y[j]);
+            put(right[j], of_b);
             ++j;
         }
     }
-    for (; i < m; ++i) visit(left[i], ka * x[i]);
-    for (; j < n; ++j) visit(right[j], kb * y[j]);
-}
-
-/// Makes the form of `out` ka a + kb b, with room for one more term, and leaves its range alone.
-/// Terms no larger than `least` are left out; the result is the sum of their sizes.
-template <class P>
-[[gnu::noinline, gnu::flatten]] P combine(Affine<P>& out, const P ka, const Affine<P>& a, const P kb,
-                                          const Affine<P>& b, const P least = 0.0) {
-    out.clear(a.size + b.size + 1);
-    Symbol* const symbols = out.symbols.data();
-    P* const terms = out.terms.data();
-    std::size_t size = 0;
-    P kept = 0.0;
-    P dropped = 0.0;
-    for_each_term(ka, a, kb, b, [&](Symbol symbol, const P& term) {
-        const auto keeps = abs(term) > least;
-        symbols[size] = symbol;
-        terms[size] = select(keeps, term, P(0.0));
-        kept = kept + select(keeps, abs(term), P(0.0));
-        dropped = dropped + select(keeps, P(0.0), abs(term));
-        size += any(keeps) ? 1 : 0;
-    });
+    for (; i < m; ++i) put(left[i], of_a);
+    for (; j < n; ++j) put(right[j], of_b);
     out.size = size;
-    out.radius = kept;
-    out.centre = ka * a.centre + kb * b.centre;
-    out.loose = abs(ka) * a.loose + abs(kb) * b.loose;
-    return dropped;
+    for (std::size_t k = 0; k < parts; ++k) {
+        store(&sums.kept[k * width], kept[k]);
+        store(&sums.dropped[k * width], dropped[k]);
+    }
 }
 
 /// The part of `range` within `radius` of `centre`. The margin is for the rounding of the form's own doubles.
@@ -108,18 +139,6 @@ Interval<P> narrowed(const Interval<P>& range, const P& centre, const P& radius)
     const P reach = radius + 0x1p-44 * (radius + abs(centre));
     const P lo = min(max(range.lo, centre - reach), range.hi);
     return {lo, max(min(range.hi, centre + reach), lo)};
-}
-
-/// The range of a - b. The forms are consulted only where the two ranges leave its sign open.
-template <class P>
-Interval<P> difference(const Affine<P>& a, const Affine<P>& b) {
-    const Interval<P> plain = a.range - b.range;
-    const auto open = plain.lo < 0.0 && plain.hi > 0.0;
-    if (!any(open)) return plain;
-    P radius = a.loose + b.loose + 0x1p-44 * (abs(a.centre) + abs(b.centre));
-    for_each_term(P(1.0), a, P(-1.0), b, [&](Symbol, const P& term) { radius = radius + abs(term); });
-    const Interval<P> tight = narrowed(plain, a.centre - b.centre, radius);
-    return {select(open, tight.lo, plain.lo), select(open, tight.hi, plain.hi)};
 }
 
 }  // namespace gt

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "core/math/scalar.hpp"
@@ -18,10 +19,12 @@ struct LaneTraits<double> {
     static constexpr std::size_t count = 1;
     using Point = double;   // One exact value in each lane.
     using Single = double;  // What one lane holds.
+    using Floats = float;   // As many floats as take one step together.
     static constexpr bool is_interval = false;
 
     static std::array<double, 1> split(double x) { return {x}; }
     static double load(const double* from) { return *from; }
+    static double load(const float* from) { return *from; }
     static double join(const std::array<double, 1>& x) { return x[0]; }
 };
 
@@ -50,6 +53,16 @@ Real join(const Lanes<Real>& lanes) {
 
 inline double least_lane(double x) { return x; }
 inline void store(double* to, double x) { *to = x; }
+inline void store(float* to, double x) { *to = static_cast<float>(x); }
+
+template <class Floats>
+Floats load_floats(const float* from) {
+    if constexpr (std::is_same_v<Floats, float>) {
+        return *from;
+    } else {
+        return Floats::load(from);
+    }
+}
 
 /// Bit k is set if the condition holds, or may hold, in lane k.
 inline unsigned lane_bits(bool condition) { return condition ? 1U : 0U; }

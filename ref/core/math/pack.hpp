@@ -55,11 +55,37 @@ struct Pack {
     friend void store(double* to, Pack a) { a.v.store_unaligned(to); }
 };
 
+/// Twice as many floats, with the bits that `float` gives.
+struct FloatPack {
+    using Floats = xsimd::batch<float, Batch::arch_type>;
+    struct Mask {
+        Floats::batch_bool_type bits;
+        friend bool any(Mask a) { return xsimd::any(a.bits); }
+    };
+    Floats v;
+
+    FloatPack() = default;
+    FloatPack(float x) : v(x) {}
+    FloatPack(Floats x) : v(x) {}
+    static FloatPack load(const float* from) { return Floats::load_unaligned(from); }
+
+    friend FloatPack operator+(FloatPack a, FloatPack b) { return a.v + b.v; }
+    friend FloatPack operator-(FloatPack a, FloatPack b) { return a.v - b.v; }
+    friend FloatPack operator*(FloatPack a, FloatPack b) { return a.v * b.v; }
+    friend Mask operator<(FloatPack a, FloatPack b) { return {a.v < b.v}; }
+    friend FloatPack abs(FloatPack a) { return a.v & Floats(std::bit_cast<float>(~0U >> 1U)); }
+    friend FloatPack select(Mask c, FloatPack a, FloatPack b) { return xsimd::select(c.bits, a.v, b.v); }
+    friend void store(float* to, FloatPack a) { a.v.store_unaligned(to); }
+};
+
+inline Pack widened(const float* from);
+
 template <>
 struct LaneTraits<Pack> {
     static constexpr std::size_t count = Batch::size;
     using Point = Pack;
     using Single = double;
+    using Floats = FloatPack;
     static constexpr bool is_interval = false;
 
     static std::array<double, count> split(Pack x) {
@@ -68,6 +94,7 @@ struct LaneTraits<Pack> {
         return lanes;
     }
     static Pack load(const double* from) { return Batch::load_unaligned(from); }
+    static Pack load(const float* from) { return widened(from); }
     static Pack join(const std::array<double, count>& lanes) { return Batch::load_unaligned(lanes.data()); }
 };
 
@@ -86,10 +113,15 @@ __m256i load_four(const Load& lane, int first) {
 #ifdef __AVX512F__
 inline Pack log2(Pack x) { return Batch(Sleef_cinz_log2d8_u35avx512fnofma(x.v)); }
 inline Pack exp2(Pack x) { return Batch(Sleef_cinz_exp2d8_u35avx512fnofma(x.v)); }
+inline Pack sine(Pack x) { return Batch(Sleef_cinz_sind8_u35avx512fnofma(x.v)); }
+inline Pack cosine(Pack x) { return Batch(Sleef_cinz_cosd8_u35avx512fnofma(x.v)); }
+inline Pack widened(const float* from) { return Batch(_mm512_cvtps_pd(_mm256_loadu_ps(from))); }
+inline void store(float* to, Pack x) { _mm256_storeu_ps(to, _mm512_cvtpd_ps(x.v)); }
 inline unsigned lane_bits(PackMask condition) { return condition.bits.data; }
 inline double least_lane(Pack x) { return _mm512_reduce_min_pd(x.v); }
 
 inline WordBatch bits_of(Pack x) { return _mm512_castpd_si512(x.v); }
+inline WordBatch byte_of(WordBatch words, int index) { return (words >> 8 * index) & WordBatch(255); }
 inline Pack from_whole(WordBatch n) { return Batch(_mm512_cvtepu64_pd(n)); }
 inline Pack gather_doubles(const double* table, WordBatch at) {
     return Batch(_mm512_i64gather_pd(at, table, 8));
@@ -104,6 +136,10 @@ WordBatch load_lanes(const Load& lane) {
 #else
 inline Pack log2(Pack x) { return Batch(Sleef_cinz_log2d4_u35avx(x.v)); }
 inline Pack exp2(Pack x) { return Batch(Sleef_cinz_exp2d4_u35avx(x.v)); }
+inline Pack sine(Pack x) { return Batch(Sleef_cinz_sind4_u35avx(x.v)); }
+inline Pack cosine(Pack x) { return Batch(Sleef_cinz_cosd4_u35avx(x.v)); }
+inline Pack widened(const float* from) { return Batch(_mm256_cvtps_pd(_mm_loadu_ps(from))); }
+inline void store(float* to, Pack x) { _mm_storeu_ps(to, _mm256_cvtpd_ps(x.v)); }
 inline unsigned lane_bits(PackMask condition) {
     return static_cast<unsigned>(_mm256_movemask_pd(condition.bits));
 }
@@ -114,6 +150,15 @@ inline double least_lane(Pack x) {
 }
 
 inline WordBatch bits_of(Pack x) { return _mm256_castpd_si256(x.v); }
+inline WordBatch byte_of(WordBatch words, int index) {
+    // A shuffle, whose control bytes of 255 give 0. It counts bytes within each half of the register.
+    alignas(32) static constexpr auto controls = [] {
+        std::array<std::array<std::uint64_t, 4>, 8> all{};
+        for (std::uint64_t i = 0; i < 32; ++i) all[i / 4][i % 4] = ~std::uint64_t{255} | (i / 4 + i % 2 * 8);
+        return all;
+    }();
+    return _mm256_shuffle_epi8(words, WordBatch::load_aligned(controls[index].data()));
+}
 inline Pack from_whole(WordBatch n) { return Batch(_mm256_castsi256_pd(n | bits_of(0x1p52))) - 0x1p52; }
 inline Pack gather_doubles(const double* table, WordBatch at) {
     return Batch(_mm256_i64gather_pd(table, at, 8));
@@ -131,7 +176,7 @@ WordBatch load_lanes(const Load& lane) {
 struct TexelPairs {
     WordBatch bytes;
 
-    WordBatch code(int index) const { return (bytes >> 8 * index) & WordBatch(255); }
+    WordBatch code(int index) const { return byte_of(bytes, index); }
     Pack byte(int index) const { return from_whole(code(index)); }
     Pack look_up(int index, const double* table) const { return gather_doubles(table, code(index)); }
 };

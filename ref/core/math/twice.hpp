@@ -44,11 +44,14 @@ struct Twice {
     friend Twice floor(Twice a) { return {floor(a.first), floor(a.second)}; }
     friend Twice log2(Twice a) { return {log2(a.first), log2(a.second)}; }
     friend Twice exp2(Twice a) { return {exp2(a.first), exp2(a.second)}; }
+    friend Twice sine(Twice a) { return {sine(a.first), sine(a.second)}; }
+    friend Twice cosine(Twice a) { return {cosine(a.first), cosine(a.second)}; }
     friend Twice select(Mask c, Twice a, Twice b) {
         return {select(c.first, a.first, b.first), select(c.second, a.second, b.second)};
     }
     friend double least_lane(Twice a) { return least_lane(min(a.first, a.second)); }
-    friend void store(double* to, Twice a) {
+    template <class Number>
+    friend void store(Number* to, Twice a) {
         store(to, a.first);
         store(to + lane_count<P>, a.second);
     }
@@ -76,6 +79,7 @@ struct LaneTraits<Twice<P>> {
     static constexpr std::size_t count = 2 * lane_count<P>;
     using Point = Twice<P>;
     using Single = double;
+    using Floats = typename LaneTraits<P>::Floats;
     static constexpr bool is_interval = false;
 
     static std::array<double, count> split(const Point& x) {
@@ -83,7 +87,8 @@ struct LaneTraits<Twice<P>> {
         store(lanes.data(), x);
         return lanes;
     }
-    static Point load(const double* from) {
+    template <class Number>
+    static Point load(const Number* from) {
         return {LaneTraits<P>::load(from), LaneTraits<P>::load(from + lane_count<P>)};
     }
     static Point join(const std::array<double, count>& lanes) { return load(lanes.data()); }

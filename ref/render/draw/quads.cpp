@@ -122,7 +122,12 @@ std::span<const Fragment> Quads::next() {
     const std::size_t first = done_;
     quads_.clear();
     lanes_.clear();
-    for (; done_ < fragments_.size() && lanes_.size() < shader::most_pixels(context_.bounds); ++done_) {
+    const std::size_t most = shader::most_pixels(context_.bounds);
+    constexpr std::size_t most_helpers = 96;
+    static_assert(shader::most_pixels(false) + most_helpers < no_lane);
+    for (; done_ < fragments_.size() && lanes_.size() < most &&
+           4 * quads_.size() + 3 <= lanes_.size() + most_helpers;
+         ++done_) {
         const Fragment& f = fragments_[done_];
         const Pixel quad = quad_of(f);
         const Fragment corner{static_cast<std::int16_t>(2 * quad.x),
@@ -166,7 +171,8 @@ void Quads::find_least_errors(const shader::Input& input, shader::InputRows& row
     for (std::size_t i = 0; i < pixels_; ++i) {
         const Lane& lane = lanes_[i];
         const auto [a, b, c] = rows_[lane.pixel.triangle];
-        const Vec2d steps{column[b * stride].value - column[a * stride].value, column[c * stride].value - column[a * stride].value};
+        const Vec2d steps{column[b * stride].value - column[a * stride].value,
+                          column[c * stride].value - column[a * stride].value};
         rows.shift_x[i] = (steps.x * lane.weights.along_x.x + steps.y * lane.weights.along_x.y) * lane.reach;
         rows.shift_y[i] = (steps.x * lane.weights.along_y.x + steps.y * lane.weights.along_y.y) * lane.reach;
         rows.apart[i] = relative * abs(rows.value[i]);
@@ -275,7 +281,8 @@ Stage::Worker& Quads::load(const Stage& stage) const {
             if (stage.gives_inner()) find_least_errors(input, rows);
             continue;
         }
-        for (shader::Row* row : {&rows.shift_x, &rows.shift_y, &rows.apart}) std::fill_n(row->begin(), count, 0.0);
+        for (shader::Row* row : {&rows.shift_x, &rows.shift_y, &rows.apart})
+            std::fill_n(row->begin(), count, 0.0);
         for (std::size_t i = 0; i < count; ++i) {
             const Lane& lane = lanes_[i];
             const Interpolated at = screen     ? on_screen(bound->second, input.component, lane)

@@ -18,11 +18,11 @@ class ShaderSampler;
 /// Runs a flat program over a batch of pixels or vertices, exactly or as bounds.
 namespace gt::shader {
 
-inline constexpr std::size_t lane_group = 16;  // The most that take one step together.
+inline constexpr std::size_t lane_group = 32;  // The most that take one step together.
 inline constexpr std::size_t most_lanes = 256;
 
 /// Bounds hold far more for each lane, so they take fewer to stay in the cache.
-constexpr std::size_t most_pixels(bool bounds) { return bounds ? 32 : 64; }
+constexpr std::size_t most_pixels(bool bounds) { return bounds ? 32 : 128; }
 
 using Row = std::array<double, most_lanes>;
 

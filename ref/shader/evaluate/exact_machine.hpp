@@ -14,6 +14,7 @@ class ExactMachine : public Machine<P> {
 public:
     explicit ExactMachine(const Evaluation& evaluation)
         : Base(evaluation), slots_(program_.slots * stride, P(0.0)) {
+        for (const Instruction& instruction : code_) lanes_.push_back(&slots_[instruction.slot * stride]);
         for (Register r = 0; r < code_.size(); ++r) {
             if (code_[r].op == Op::constant) std::fill_n(lanes(r), stride, P(code_[r].value));
         }
@@ -25,7 +26,7 @@ protected:
     /// Not a power of two, or the slots' first lanes would share a few sets of the cache.
     static constexpr std::size_t stride = (most_lanes + lane_group) / width;
 
-    P* lanes(Register r) { return &slots_[code_[r].slot * stride]; }
+    P* lanes(Register r) { return lanes_[r]; }
 
     void start() override {
         meetings_.clear();
@@ -87,7 +88,8 @@ protected:
         }
     }
 
-    [[gnu::noinline, gnu::flatten]] static void calculate(const Instruction& instruction, P* out, const P* a, const P* b, const P* c, std::size_t packs) {
+    [[gnu::noinline, gnu::flatten]] static void calculate(const Instruction& instruction, P* out, const P* a,
+                                                          const P* b, const P* c, std::size_t packs) {
         with_operation<P>(instruction.op, instruction.index, [=](const auto& operation) {
             for (std::size_t i = 0; i < packs; ++i) out[i] = operation(a[i], b[i], c[i]);
         });
@@ -101,7 +103,8 @@ protected:
         const P* const guard = lanes(instruction.in_all_lanes ? always : instruction.guard);
         Base::prepare(what, [&](std::size_t k) { return *lanes(what.operands[k]); });
         for (std::size_t i = 0; i < packs; ++i)
-            visit(i, Base::query_of(lane_bits(guard[i] > 0.0), [&](std::size_t k) { return lanes(what.operands[k])[i]; }));
+            visit(i, Base::query_of(lane_bits(guard[i] > 0.0),
+                                    [&](std::size_t k) { return lanes(what.operands[k])[i]; }));
     }
 
     bool may_hold(Register flag, std::size_t packs) override {
@@ -113,7 +116,8 @@ protected:
     }
 
     void give(Register r, std::size_t row) override {
-        for (std::size_t i = 0; i < work_->pixels / width; ++i) store(&outcome_.results[row].low[i * width], lanes(r)[i]);
+        for (std::size_t i = 0; i < work_->pixels / width; ++i)
+            store(&outcome_.results[row].low[i * width], lanes(r)[i]);
     }
 
 private:
@@ -127,21 +131,21 @@ private:
     }
 
     /// On the quad's first row and column, unless the shader asks for fine ones.
-    [[gnu::flatten]] void differentiate(Derivative kind, const P* of, P* out, std::size_t packs) const {
+    [[gnu::flatten]] void differentiate(Derivative kind, const P* of, P* out, std::size_t packs) {
         Row values;
-        Row differences;
+        std::array<double, most_lanes + 4> differences;
         for (std::size_t i = 0; i < work_->lanes / width; ++i) store(&values[i * width], of[i]);
         const auto differ = [&](Derivative known) {
-            for (std::size_t lane = 0; lane < packs * width; ++lane) {
+            Base::for_each_run(known, packs * width, [&](std::size_t lane) {
                 const auto [from, to] = Base::neighbours(lane, known, 0);
-                differences[lane] = values[to] - values[from];
-            }
+                std::fill_n(&differences[lane], 4, values[to] - values[from]);
+            });
         };
         // The two usual kinds get loops with no choice in them.
         kind == Derivative::x   ? differ(Derivative::x)
         : kind == Derivative::y ? differ(Derivative::y)
                                 : differ(kind);
-        for (std::size_t i = 0; i < packs; ++i) out[i] = Base::load(differences, i);
+        for (std::size_t i = 0; i < packs; ++i) out[i] = LaneTraits<P>::load(&differences[i * width]);
     }
 
     /// A channel's slot may be an operand's, but each pack is read before it is written.
@@ -201,6 +205,7 @@ private:
     }
 
     std::vector<P> slots_;
+    std::vector<P*> lanes_;             // For each register.
     std::map<Register, Row> meetings_;  // How often each lane has met each stranger.
 };
 

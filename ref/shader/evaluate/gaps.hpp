@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
 #include "core/math/few.hpp"
 #include "shader/evaluate/bounded.hpp"
@@ -13,9 +14,14 @@ namespace gt::shader {
 using Pieces = Few<Interval<double>, 4>;
 
 template <class P>
-std::array<Pieces, lane_count<P>> pieces_of(const Bounded<P>& x) {
-    const Lanes<Interval<P>> range = split(x.range);
-    const Lanes<Interval<P>> gap = split(x.gap);
+ConditionOf<P> has_gap(const Block<P>& x, std::size_t pack) {
+    return x.gapped ? x.gaps[pack].lo < x.gaps[pack].hi : never<P>();
+}
+
+template <class P>
+std::array<Pieces, lane_count<P>> pieces_of(const Block<P>& x, std::size_t pack) {
+    const Lanes<Interval<P>> range = split(x[pack].range);
+    const Lanes<Interval<P>> gap = split(x.gaps[pack]);
     std::array<Pieces, lane_count<P>> pieces;
     for (std::size_t k = 0; k < pieces.size(); ++k) {
         const bool parted = x.gapped && gap[k].lo < gap[k].hi;
@@ -37,23 +43,28 @@ inline Interval<double> widest_gap(const Pieces& pieces) {
 
 /// `out` is finished. `margin` is how far a device's rounding may carry it into the gap.
 template <class P>
-void set_gap(Bounded<P>& out, const Interval<P>& gap, const P& margin) {
+void set_gap(Block<P>& out, std::size_t pack, const Interval<P>& gap, const P& margin) {
     const Interval<P> inside(gap.lo + margin, gap.hi - margin);
-    const auto holds = inside.lo < inside.hi && !(inside.lo < out.range.lo || inside.hi > out.range.hi);
-    out.gap = {select(holds, inside.lo, P(0.0)), select(holds, inside.hi, P(0.0))};
-    out.gapped = any(holds);
+    const Interval<P>& range = out[pack].range;
+    const auto holds = inside.lo < inside.hi && !(inside.lo < range.lo || inside.hi > range.hi);
+    if (!any(holds)) return;
+    if (!std::exchange(out.gapped, true)) out.gaps.fill(0.0);
+    out.gaps[pack] = {select(holds, inside.lo, P(0.0)), select(holds, inside.hi, P(0.0))};
 }
 
-/// Calls visit(lane, f(x, y)) for each piece x of a and y of b.
-template <class P, class Function, class Visit>
-void for_each_pair(const Bounded<P>& a, const Bounded<P>& b, const Function& f, const Visit& visit) {
-    const auto left = pieces_of(a);
-    const auto right = pieces_of(b);
+/// For each lane, f(x, y) of each piece x of a and y of b.
+template <class P, class Function>
+std::array<Pieces, lane_count<P>> of_each_pair(const Block<P>& a, const Block<P>& b, std::size_t pack,
+                                               const Function& f) {
+    const auto left = pieces_of(a, pack);
+    const auto right = pieces_of(b, pack);
+    std::array<Pieces, lane_count<P>> results;
     for (std::size_t k = 0; k < left.size(); ++k) {
         for (const Interval<double>& x : left[k]) {
-            for (const Interval<double>& y : right[k]) visit(k, f(x, y));
+            for (const Interval<double>& y : right[k]) results[k].push_back(f(x, y));
         }
     }
+    return results;
 }
 
 template <class P>
@@ -63,43 +74,46 @@ Interval<P> widest_gaps(const std::array<Pieces, lane_count<P>>& pieces) {
     return join<Interval<P>>(gaps);
 }
 
-/// For a finished sum or product, which `f` gives on ranges. `size` is what its rounding is relative to.
-template <class P, class Function>
-[[gnu::noinline]] void carry_gap(const Step<P>& step, Bounded<P>& out, const Bounded<P>& a,
-                                 const Bounded<P>& b, const P& size, const Function& f) {
-    std::array<Pieces, lane_count<P>> pieces;
-    for_each_pair(a, b, f,
-                  [&](std::size_t lane, const Interval<double>& piece) { pieces[lane].push_back(piece); });
-    set_gap(out, widest_gaps<P>(pieces), (a.additions + b.additions + 2.0) * step.format->step * size);
+/// For a finished sum or product, which `f` gives on ranges. Its rounding is relative to `size` of the
+/// magnitudes.
+template <class P, class Function, class Size>
+[[gnu::noinline]] void carry_gaps(const Step<P>& step, Block<P>& out, const Block<P>& a, const Block<P>& b,
+                                  const Function& f, const Size& size) {
+    for (std::size_t i = 0; i < out.size(); ++i) {
+        if (!any(has_gap(a, i) || has_gap(b, i))) continue;
+        set_gap(out, i, widest_gaps<P>(of_each_pair(a, b, i, f)),
+                (a.additions + b.additions + 2.0) * step.format->step * size(a[i].magnitude, b[i].magnitude));
+    }
 }
 
 /// For a finished choice, in which `a` and `b` may each be taken in the lanes whose bits are set.
 template <class P>
-[[gnu::noinline]] void gap_between(Bounded<P>& out, unsigned takes_a, const Bounded<P>& a, unsigned takes_b,
-                                   const Bounded<P>& b) {
-    const auto left = pieces_of(a);
-    const auto right = pieces_of(b);
+[[gnu::noinline]] void gap_between(Block<P>& out, std::size_t pack, unsigned takes_a, const Block<P>& a,
+                                   unsigned takes_b, const Block<P>& b) {
+    const auto left = pieces_of(a, pack);
+    const auto right = pieces_of(b, pack);
     std::array<Pieces, lane_count<P>> pieces;
     for (std::size_t k = 0; k < pieces.size(); ++k) {
         if ((takes_a >> k & 1U) != 0) pieces[k] = left[k];
         for (std::size_t i = 0; (takes_b >> k & 1U) != 0 && i < right[k].size(); ++i)
             pieces[k].push_back(right[k][i]);
     }
-    set_gap(out, widest_gaps<P>(pieces), P(0.0));
+    set_gap(out, pack, widest_gaps<P>(pieces), P(0.0));
 }
 
 /// The piece under the gap or the one over it; the whole range where there is none.
 template <class P>
-Interval<P> piece_of(const Bounded<P>& x, bool upper) {
-    if (!x.gapped) return x.range;
-    const auto parted = x.gap.lo < x.gap.hi;
-    return upper ? Interval<P>(select(parted, x.gap.hi, x.range.lo), x.range.hi)
-                 : Interval<P>(x.range.lo, select(parted, x.gap.lo, x.range.hi));
+Interval<P> piece_of(const Block<P>& x, std::size_t pack, bool upper) {
+    const Interval<P>& range = x[pack].range;
+    if (!x.gapped) return range;
+    const Interval<P>& gap = x.gaps[pack];
+    return upper ? Interval<P>(select(has_gap(x, pack), gap.hi, range.lo), range.hi)
+                 : Interval<P>(range.lo, select(has_gap(x, pack), gap.lo, range.hi));
 }
 
 template <class P>
-ConditionOf<P> lies_in_gap(const Bounded<P>& x, const Bounded<P>& of) {
-    return of.gapped ? x.range.lo > of.gap.lo && x.range.hi < of.gap.hi : Step<P>::never();
+ConditionOf<P> lies_in_gap(const Interval<P>& x, const Block<P>& of, std::size_t pack) {
+    return of.gapped ? x.lo > of.gaps[pack].lo && x.hi < of.gaps[pack].hi : never<P>();
 }
 
 }  // namespace gt::shader

@@ -8,13 +8,15 @@ namespace gt::shader {
 /// A program's exact values, and a range around each that its bounds are known to hold.
 ///
 /// Beside the exact value it runs a few made-up devices, each of which errs in its inputs and its reads as
-/// far as a correct device may. Bounds hold whatever such a device gives, and so all between. Bounds also take
-/// a comparison, a whole number, a derivative and a texel as ranges that depend on nothing else, so these
-/// devices may share the exact value's. They therefore take its branches, and need no reads of their own.
+/// far as a correct device may. Bounds hold whatever such a device gives, and so all between. Bounds also
+/// take a comparison, a whole number, a derivative and a texel as ranges that depend on nothing else, so
+/// these devices may share the exact value's. They therefore take its branches, and need no reads of their
+/// own.
 template <class P>
 class InnerMachine final : public ExactMachine<P> {
     using Base = ExactMachine<P>;
-    using Base::code_, Base::evaluation_, Base::lanes, Base::outcome_, Base::program_, Base::width, Base::work_;
+    using Base::code_, Base::evaluation_, Base::lanes, Base::outcome_, Base::program_, Base::width,
+        Base::work_;
 
 public:
     explicit InnerMachine(const Evaluation& evaluation)
@@ -29,7 +31,7 @@ private:
     static constexpr std::size_t stride = devices * most_packs + 1;
 
     static constexpr bool is_shared(Op op) {
-        constexpr std::array shared{Op::floor, Op::truncate, Op::round_even, Op::less,    Op::less_equal,
+        constexpr std::array shared{Op::floor, Op::truncate, Op::round_even, Op::less,       Op::less_equal,
                                     Op::equal, Op::discrete, Op::look_up,    Op::derivative, Op::guard};
         return std::ranges::count(shared, op) > 0;
     }
@@ -52,7 +54,8 @@ private:
         for (Register r = 0; r < code_.size(); ++r) {
             const Op op = code_[r].op;
             const bool starts = op == Op::input || op == Op::read || op == Op::carry;
-            const bool follows = std::ranges::any_of(code_[r].operands, [&](Register x) { return strays[x] != 0; });
+            const bool follows =
+                std::ranges::any_of(code_[r].operands, [&](Register x) { return strays[x] != 0; });
             strays[r] = shows[r] != 0 && !is_shared(op) && (starts || follows) ? 1 : 0;
         }
         return strays;
@@ -82,7 +85,8 @@ private:
             } else if (op == Op::assign) {
                 std::copy_n(lanes(b, device), own, lanes(a, device));
             } else if (op == Op::fract) {  // Less the exact value's whole part.
-                for (std::size_t i = 0; i < own; ++i) out[i] = saturate(lanes(a, device)[i] - floor(lanes(a)[i]));
+                for (std::size_t i = 0; i < own; ++i)
+                    out[i] = saturate(lanes(a, device)[i] - floor(lanes(a)[i]));
             } else {
                 Base::calculate(instruction, out, lanes(a, device), lanes(b, device), lanes(c, device), own);
             }
@@ -102,7 +106,8 @@ private:
     /// How far the devices lie on both sides of the exact value.
     P reach(Register r, std::size_t pack) {
         Interval<P> all = lanes(r)[pack];
-        for (std::size_t device = 0; device < devices; ++device) all = hull(all, Interval<P>(lanes(r, device)[pack]));
+        for (std::size_t device = 0; device < devices; ++device)
+            all = hull(all, Interval<P>(lanes(r, device)[pack]));
         return max(min(lanes(r)[pack] - all.lo, all.hi - lanes(r)[pack]), P(0.0));
     }
 
@@ -113,8 +118,10 @@ private:
         Base::for_each_query(r, packs, [&](std::size_t i, const TextureQuery<P>* query) {
             std::array<WithInner<P>, 4> texel;
             const auto usual = query != nullptr && i < own && what.kind != Read::Kind::query_lod;
-            if (!usual || !sampler.read_with_inner(Base::options_of(what), *query,
-                                                   {reach(what.operands[Read::at], i), reach(what.operands[Read::at + 1], i)}, texel)) {
+            if (!usual ||
+                !sampler.read_with_inner(
+                    Base::options_of(what), *query,
+                    {reach(what.operands[Read::at], i), reach(what.operands[Read::at + 1], i)}, texel)) {
                 const std::array<P, 4> exact = Base::sample(what, query);
                 for (std::size_t c = 0; c < 4; ++c) texel[c] = {exact[c], exact[c]};
             }
@@ -131,7 +138,8 @@ private:
         Base::give(r, row);
         for (std::size_t i = 0; i < work_->pixels / width; ++i) {
             Interval<P> all = lanes(r)[i];
-            for (std::size_t device = 0; device < devices; ++device) all = hull(Interval<P>(lanes(r, device)[i]), all);
+            for (std::size_t device = 0; device < devices; ++device)
+                all = hull(Interval<P>(lanes(r, device)[i]), all);
             store(&outcome_.inner[row].low[i * width], all.lo);
             store(&outcome_.inner[row].high[i * width], all.hi);
         }

@@ -20,6 +20,7 @@ public:
     const Outcome& run(const Lanework& work) final {
         work_ = &work;
         start();
+        runs_.clear();
         int iterations = 0;
         for (Register r = 0; r < code_.size(); ++r) {
             const Instruction& instruction = code_[r];
@@ -83,6 +84,21 @@ protected:
         return {quad[across ? 2 * line : line], quad[across ? 2 * line + 1 : line + 2]};
     }
 
+    /// Calls visit(lane), in order, for the first of each run of up to four lanes that share their
+    /// derivative.
+    template <class Visit>
+    void for_each_run(Derivative kind, std::size_t lanes, const Visit& visit) {
+        if (kind == Derivative::fine_x || kind == Derivative::fine_y) {
+            for (std::size_t lane = 0; lane < lanes; ++lane) visit(lane);
+            return;
+        }
+        const auto quad = [&](std::size_t lane) { return std::bit_cast<std::uint32_t>(work_->quad[lane]); };
+        for (std::size_t lane = runs_.empty() ? 0 : work_->lanes; lane < work_->lanes; ++lane) {
+            if (lane == 0 || quad(lane) != quad(lane - 1) || lane == runs_.back() + 4) runs_.push_back(lane);
+        }
+        for (std::size_t i = 0; i < runs_.size() && runs_[i] < lanes; ++i) visit(runs_[i]);
+    }
+
     /// Before a read's samples: gives the query its constant operands, and lists the others.
     template <class Operand>
     void prepare(const Read& read, const Operand& operand) {
@@ -116,8 +132,12 @@ protected:
 
     static ReadOptions options_of(const Read& read) {
         constexpr std::array kinds{ReadKind::gradients, ReadKind::level, ReadKind::fetch, ReadKind::gather};
-        return {kinds[static_cast<std::size_t>(read.kind)], read.explicit_gradients, read.compares,
-                read.has_offset, read.component};
+        return {kinds[static_cast<std::size_t>(read.kind)],
+                read.explicit_gradients,
+                read.compares,
+                read.has_offset,
+                read.component,
+                read.channels};
     }
 
     [[gnu::flatten]] std::array<Real, 4> sample(const Read& read, const TextureQuery<Real>* query) const {
@@ -136,6 +156,8 @@ protected:
 
 private:
     std::vector<std::uint8_t> taken_;  // For each guard, whether it may hold in some lane.
+
+    std::vector<std::size_t> runs_;  // Found when first needed.
 
     // Most of a read's operands are the constants that they were in the last one.
     TextureQuery<Real> query_;

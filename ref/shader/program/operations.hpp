@@ -76,8 +76,8 @@ void with_operation(Op op, std::uint32_t index, const Use& use) {
         case Op::exp2:         return unary([](P a) { return exp2(a); });
         case Op::log2:         return unary([](P a) { return log2(a); });
         case Op::power:        return binary([](P a, P b) { return shader_power(a, b); });
-        case Op::sin:          return by_lane([](double a, double) { return sine(a); });
-        case Op::cos:          return by_lane([](double a, double) { return cosine(a); });
+        case Op::sin:          return unary([](P a) { return sine(a); });
+        case Op::cos:          return unary([](P a) { return cosine(a); });
         case Op::asin:         return by_lane([](double a, double) { return arc_sine(a); });
         case Op::atan2:        return by_lane([](double a, double b) { return arc_tangent(a, b); });
         case Op::share:        return binary([](P a, P b) { return a / (a + b); });

@@ -109,6 +109,7 @@ struct Read {
     bool has_offset = false;
     int component = 0;
     std::array<Register, 15> operands{};
+    unsigned channels = 0;  // Set once the program is whole: bit c, if channel c is used.
 
     // NOLINTNEXTLINE(readability-implicit-bool-conversion): the compiler's own comparison of two bools.
     auto operator<=>(const Read&) const = default;

@@ -69,6 +69,8 @@ void drop_unneeded(Program& program) {
         if (kept.op == Op::read) keep(program.reads, reads);
         if (kept.op == Op::input) keep(program.inputs, inputs);
         for_each_operand(program, kept, [&](Register& operand) { operand = moved[operand]; });
+        if (kept.op == Op::channel)
+            program.reads[program.instructions[kept.operands[0]].index].channels |= 1U << kept.index % 4;
     }
     for (std::vector<Register>& result : program.results) {
         for (Register& r : result) r = moved[r];

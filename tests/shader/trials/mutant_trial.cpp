@@ -92,7 +92,10 @@ SceneMutants mutate_scene(std::size_t count, const std::filesystem::path& file) 
             continue;
         }
         if (capture.channels.size() != correct.channels.size()) continue;  // It dropped a whole output.
-        ++result.drawn;
+        if (result.drawn++ % 4 == 0) {
+            const std::string fault = sifting_fault(scene, device.profile.tolerances, bounds, capture);
+            if (!fault.empty()) throw InputError(fault);
+        }
         const auto moved = std::ranges::count_if(output_errors(correct, capture),
                                                  [](double error) { return error > 4.0 / 255; });
         if (100 * static_cast<std::size_t>(moved) < capture.pixels()) continue;

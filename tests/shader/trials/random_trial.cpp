@@ -23,9 +23,12 @@ namespace {
 
 CaptureVerdict judged(Device& device, const RandomProgram& program, const std::filesystem::path& folder) {
     const Scene scene = load_scene(program.write(folder)).scene;
-    return judge(scene, render(scene).frame, device.gpu.capture(scene), device.profile.tolerances,
-                 {.allows_undefined_nan = true})
-        .verdict;
+    const Tolerances& tolerances = device.profile.tolerances;
+    const Image capture = device.gpu.capture(scene);
+    if (const std::string fault = sifting_fault(scene, tolerances, render_bounds(scene, tolerances), capture);
+        !fault.empty())
+        throw InputError(fault);
+    return judge(scene, render(scene).frame, capture, tolerances, {.allows_undefined_nan = true}).verdict;
 }
 
 std::string failure_text(const CaptureVerdict& verdict) {

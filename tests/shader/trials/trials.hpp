@@ -5,6 +5,7 @@
 
 #include "device/gpu.hpp"
 #include "judge/profile.hpp"
+#include "render/render.hpp"
 
 namespace gt::trials {
 
@@ -15,6 +16,10 @@ struct Device {
     Gpu gpu;
     Profile profile = profile_for_device(gpu.name());
 };
+
+/// Empty if each inner range lies within `bounds`, and a judgement that uses them is that of all the bounds.
+std::string sifting_fault(const Scene& scene, const Tolerances& device, const Bounds& bounds,
+                          const Image& capture);
 
 /// True if every program is drawn by both sides and none has a pixel outside its bounds.
 bool try_random_programs(Device& device, Generator generator, unsigned first_seed, unsigned count);
