@@ -332,7 +332,10 @@ std::array<Interval<P>, block_packs<P>> difference(const Block<P>& a, const Bloc
     std::array<Interval<P>, block_packs<P>> ranges;
     const auto is_open = [](const Interval<P>& x) { return x.lo < 0.0 && x.hi > 0.0; };
     ConditionOf<P> some = never<P>();
-    for (std::size_t i = 0; i < a.size(); ++i) some = some || is_open(ranges[i] = a[i].range - b[i].range);
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        ranges[i] = a[i].range - b[i].range;
+        some = some || is_open(ranges[i]);
+    }
     if (!any(some)) return ranges;
 
     Factors factors;

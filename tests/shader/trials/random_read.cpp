@@ -110,7 +110,7 @@ std::string random_state(Dice& dice, bool integer) {
          }},
         {"filter", [&] { return integer ? "'point'" : any_word(dice, filter_words); }},
         {"magnify", [&] { return integer ? "'point'" : any_word(dice, magnify_words); }},
-        {"compare", [&] { return any_word(dice, comparison_words); }},
+        {"compare", [&] { return any_word(dice, comparison_names); }},
         {"anisotropy", [&] { return std::to_string(anisotropy); }},
         {"mips",
          [&] {
