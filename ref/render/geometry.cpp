@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "render/raster/clip.hpp"
+#include "render/raster/cuts.hpp"
 
 namespace gt {
 namespace {
@@ -43,7 +44,7 @@ void put_screen_terms(Attributes& attributes, const ScreenTriangle& triangle, co
 
     const double spread = triangle.spread();
     const Vec2d& stretch = triangle.stretch;
-    attributes[field::reach] = spread * projection.snap_reach();
+    attributes[field::reach] = spread * projection.snap_reach() + drift_of(triangle, projection);
     attributes[field::reach_per_q] = spread * triangle.error * projection.pixels_per_unit();
     attributes[field::stretch] = stretch.x / (1 - stretch.x - stretch.y);
     attributes[field::stretch + 1] = stretch.y / (1 - stretch.x - stretch.y);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "render/raster/cover.hpp"
+#include "render/raster/cuts.hpp"
 
 /// A device snaps and transforms vertices a little differently, so near an edge either triangle may win,
 /// and near an intersection either surface. Coverage has three answers here: surely, maybe, and no.
@@ -122,6 +123,15 @@ void for_each_candidate(const Tile& tile, const Rect& box, const Projection& pro
     const std::array<std::int64_t, 3> margins = edge_margins(triangle, edges, projection);
     const DepthRange depth(triangle, projection);
     const std::uint64_t columns = tile.columns(box);
+    std::vector<Cut> thin;
+    drift_of(triangle, projection, &thin);
+    const auto candidate_at = [&](int x, int y, unsigned close) {
+        CoverCandidate candidate = depth.at(x, y, index, close);
+        for (const Cut& cut : thin)
+            candidate.unbounded = candidate.unbounded ||
+                                  cut.holds({x + 0.5, y + 0.5}, min(triangle.reach, depth.local_reach(x, y)));
+        return candidate;
+    };
 
     for (int y = box.top; y < box.bottom; ++y) {
         if ((tile.wanted[y - tile.rect.top] & columns) != 0) {
@@ -133,7 +143,7 @@ void for_each_candidate(const Tile& tile, const Rect& box, const Projection& pro
                     const bool inside = a > 2 * margins[0] && b > 2 * margins[1] && c > 2 * margins[2];
                     const std::optional<unsigned> close =
                         inside ? 0U : close_edges({a, b, c}, margins, edges, depth.local_reach(x, y));
-                    if (close) visit(x, y, depth.at(x, y, index, *close));
+                    if (close) visit(x, y, candidate_at(x, y, *close));
                 }
                 a += edges[0].step_x;
                 b += edges[1].step_x;

@@ -8,6 +8,7 @@ groundtruth_cold(groundtruth_verdicts 1)
 
 set(scenes ${PROJECT_SOURCE_DIR}/scenes)
 add_test(NAME VerdictTrials.RandomViewsPass COMMAND groundtruth_verdicts random ${scenes} 1 12)
+add_test(NAME VerdictTrials.ASliverCutAtTheFramesEdgePasses COMMAND groundtruth_verdicts random ${scenes} 41381 1)
 add_test(NAME VerdictTrials.EveryFaultFails COMMAND groundtruth_verdicts first-failures ${scenes})
 set_tests_properties(VerdictTrials.RandomViewsPass VerdictTrials.EveryFaultFails
-                     PROPERTIES LABELS verdicts SKIP_RETURN_CODE 3)
+                     VerdictTrials.ASliverCutAtTheFramesEdgePasses PROPERTIES LABELS verdicts SKIP_RETURN_CODE 3)
