@@ -3,9 +3,12 @@
 #include <gmock/gmock.h>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/toml/toml_string.hpp"
 #include "explain/diagnose/wording.hpp"
 #include "judge/profile.hpp"
+#include "support/folders.hpp"
 #include "support/spoil_capture.hpp"
 #include "test_scenes.hpp"
 
@@ -71,6 +74,19 @@ TEST(Diagnose, ALowSunDarkensACorrectBase) {
     ASSERT_TRUE(diagnosis.darkness);
     EXPECT_NEAR(diagnosis.darkness->colour, 0, 0.02);  // 8-bit pages round 0.4 by 0.5 %.
     EXPECT_NEAR(diagnosis.darkness->normal, 1, 0.05);
+}
+
+TEST(Diagnose, ExplainsADarkBaseOnGroundThatAShaderDraws) {
+    const TempFolder folder;
+    write_text(folder / "coal.frag",
+               "#version 330\nout vec4 albedo;\nvoid main() { albedo = vec4(0.02); }\n");
+    const Scene scene = rock_on_slope({"terrain.shader.file=" + toml_string(to_utf8(folder / "coal.frag")),
+                                       "terrain.shader.outputs={ albedo = 'albedo' }"});
+    const Diagnosis diagnosis = diagnosed(scene, drawn_with(scene));
+    EXPECT_EQ(diagnosis.finding, Finding::no_fault);
+    EXPECT_THAT(diagnosis.answer, HasSubstr("the ground's colour"));
+    ASSERT_TRUE(diagnosis.darkness);
+    EXPECT_LT(diagnosis.darkness->brightness, 0.85);
 }
 
 TEST(Diagnose, NamesTwoFaultsAndSplitsTheDarknessBetweenThem) {
