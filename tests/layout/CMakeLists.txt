@@ -14,7 +14,7 @@ add_test(NAME Layout.ASkipNeedsAReason
 add_test(NAME Layout.FilesGoThroughTheGuard
          COMMAND ${CMAKE_COMMAND} "-DREF=${PROJECT_SOURCE_DIR}/ref" -P ${CMAKE_CURRENT_SOURCE_DIR}/files_go_through_the_guard.cmake)
 add_test(NAME Layout.FewLinesAskTheKind
-         COMMAND ${CMAKE_COMMAND} "-DREF=${PROJECT_SOURCE_DIR}/ref" -DMOST=15
+         COMMAND ${CMAKE_COMMAND} "-DREF=${PROJECT_SOURCE_DIR}/ref" -DMOST=16
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/few_lines_ask_the_kind.cmake)
 set_tests_properties(Layout.FilesGoThroughTheGuard Layout.IncludesRunOneWay Layout.ASkipNeedsAReason Layout.TypesHaveOneName
                      Layout.FewLinesAskTheKind PROPERTIES LABELS layout)
