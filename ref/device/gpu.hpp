@@ -42,7 +42,7 @@ private:
     std::shared_ptr<gl::Renderer> renderer_;
 };
 
-/// What a device was seen to do on probe patterns: docs/reference.md.
+/// What a device was seen to do on probe patterns: docs/reference/bounds.md.
 struct Calibration {
     Tolerances measured;                         // The worst seen.
     Tolerances tolerances;                       // The same with a margin, for a profile.

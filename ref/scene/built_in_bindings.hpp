@@ -6,8 +6,8 @@
 #include "scene/bindings.hpp"
 #include "scene/scene.hpp"
 
-/// What the built-in materials are given, by the names in docs/shaders.md, on which users' shaders rely. The
-/// reference and the device both read their textures as these tables say. A texture with no slice reads 0.
+/// What the built-in materials are given, by the names in docs/reference/passes.md, which shaders rely on.
+/// The reference and the device both read their textures as these tables say. One with no slice reads 0.
 namespace gt {
 
 /// "layer_albedo[2]".

@@ -6,7 +6,7 @@
 
 #include "scene/scene.hpp"
 
-/// A kernel as ordinary passes, of our GLSL or of a user's functions in its place: docs/shaders.md.
+/// A kernel as ordinary passes, of our GLSL or of a user's functions in its place: docs/reference/passes.md.
 namespace gt::witness {
 
 /// A part of a built-in material that has a name.

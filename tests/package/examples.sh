@@ -15,6 +15,7 @@ run_readme_examples() {
     while read -r example; do
         expected=0
         [[ $example != 'groundtruth view '* ]] || continue # It never exits.
+        [[ $example != *.rdc* ]] || continue # The frames are the reader's own.
         [[ $example != *'/dark-base/'* ]] || expected=1 # It finds the planted fault.
         echo "\$ $example"
         exits $expected eval "$example" | sed -n 1,3p

@@ -5,7 +5,7 @@
 
 #include "judge/result.hpp"
 
-/// The result file: what `check --json` prints and `report` reads. docs/reference.md lists its keys.
+/// The result file: what `check --json` prints and `report` reads. docs/reference/json.md lists its keys.
 namespace gt {
 
 std::string result_json(const SuiteResult& suite);

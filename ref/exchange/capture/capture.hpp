@@ -8,7 +8,7 @@
 #include "image/image.hpp"
 #include "scene/camera.hpp"
 
-/// What a GPU or an engine drew, in whatever form it was saved. docs/reference.md lists the forms.
+/// What a GPU or an engine drew, in whatever form it was saved. docs/reference/files.md lists the forms.
 namespace gt {
 
 struct Scene;

@@ -28,7 +28,7 @@ struct LayerRule {
     std::optional<std::size_t> gbuffer;  // Which of target_formats the values passed through before the file.
 };
 
-/// A layers.toml. docs/engines.md gives the keys.
+/// A layers.toml. docs/reference/files.md gives the keys.
 struct LayerTable {
     FrameLayout layout = built_in_layout();  // The layers to look for.
     std::string file;                        // Empty if there is no table.

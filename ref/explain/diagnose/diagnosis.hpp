@@ -29,7 +29,7 @@ struct Cause {
         runner_up  // Tried, and does not fit.
     };
 
-    std::string name;  // A fault's, a capture mistake's, or another of those in docs/diagnose.md.
+    std::string name;  // A fault's, a capture mistake's, or another of those in advice.cpp.
     Role role = Role::runner_up;
 
     /// With a scene: 1 less the pixels still outside their bounds under this cause, over those outside
@@ -95,7 +95,7 @@ std::vector<std::string> diagnosis_details(const Diagnosis& diagnosis);
 
 std::string diagnosis_text(const Diagnosis& diagnosis);
 
-/// One object, as `diagnose --json` prints it: docs/reference.md.
+/// One object, as `diagnose --json` prints it: docs/reference/json.md.
 std::string diagnosis_json(const Diagnosis& diagnosis);
 
 }  // namespace gt

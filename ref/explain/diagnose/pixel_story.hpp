@@ -37,7 +37,7 @@ PixelStory inspect_pixel(const Scene& scene, Pixel pixel, const Image& capture, 
 
 std::string story_text(const PixelStory& story);
 
-/// One object, as `inspect --json` prints it: docs/reference.md.
+/// One object, as `inspect --json` prints it: docs/reference/json.md.
 std::string story_json(const PixelStory& story);
 
 }  // namespace gt

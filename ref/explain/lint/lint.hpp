@@ -8,7 +8,7 @@
 #include "image/image.hpp"
 #include "load/load_scene.hpp"
 
-/// Faults in a scene's assets, set-up and shaders. docs/reference.md defines each rule.
+/// Faults in a scene's assets, set-up and shaders. docs/reference/lint.md defines each rule.
 namespace gt {
 
 struct LintFinding {

@@ -6,7 +6,7 @@
 
 #include "explain/wiring/pairing.hpp"
 
-/// Faults in the wiring of Unreal materials. docs/unreal.md defines each rule.
+/// Faults in the wiring of Unreal materials. docs/reference/lint.md defines each rule.
 namespace gt::wiring {
 
 struct Verdict {

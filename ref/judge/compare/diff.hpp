@@ -10,7 +10,7 @@
 #include "judge/compare/mistakes.hpp"
 #include "judge/compare/regions.hpp"
 
-/// Any two image files, with no scene. docs/reference.md gives the rules.
+/// Any two image files, with no scene. docs/reference/commands.md gives the rules.
 namespace gt {
 
 struct DiffOptions {

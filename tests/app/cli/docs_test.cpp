@@ -55,8 +55,9 @@ ManualPage read_page(const std::filesystem::path& name) {
 
 std::vector<std::string> manual_pages() {
     std::vector<std::string> names{"README.md"};
-    for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "docs")) {
-        if (entry.path().extension() == ".md") names.push_back("docs/" + entry.path().filename().string());
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder() / "docs")) {
+        if (entry.path().extension() == ".md")
+            names.push_back(entry.path().lexically_relative(source_folder()).generic_string());
     }
     std::ranges::sort(names);
     return names;

@@ -14,7 +14,7 @@ using Init = ProgramTest;
 using Render = ProgramTest;
 
 TEST_F(Usage, EachCommandHasAnExampleAndIsInTheManual) {
-    const std::string manual = read_text(source_folder() / "docs/reference.md");
+    const std::string manual = read_text(source_folder() / "docs/reference/commands.md");
     for (const auto& file : std::filesystem::directory_iterator(source_folder() / "ref/app/cli/commands")) {
         const std::string command = file.path().stem();
         EXPECT_THAT(run({command, "--help"}), exits_with(0, "Example:\n  groundtruth " + command));

@@ -120,7 +120,7 @@ TEST_F(SceneText, AmbiguousSpellingsNameTheCause) {
 }
 
 TEST_F(SceneText, TheManualsExampleLoads) {
-    const std::string page = read_text(source_folder() / "docs/reference.md");
+    const std::string page = read_text(source_folder() / "docs/reference/scenes.md");
     const std::size_t start = page.find("```toml") + 7;
     const Scene scene = parse(page.substr(start, page.find("```", start) - start)).scene;
     EXPECT_EQ(scene.meshes.at(0).blend.fade_range, 150);
