@@ -29,7 +29,7 @@ struct Cause {
         runner_up  // Tried, and does not fit.
     };
 
-    std::string name;  // A fault's, a capture mistake's, or another of those in advice.cpp.
+    std::string name;  // A fault's, a capture mistake's, a wrong binding's or a pattern's.
     Role role = Role::runner_up;
 
     /// With a scene: 1 less the pixels still outside their bounds under this cause, over those outside
