@@ -17,6 +17,7 @@ enum class Turn { before_pages, our_readers, other_readers, in_order };
 struct Uploaded {
     Draw draw;
     Turn turn = Turn::before_pages;
+    bool writes_places = false;  // Its last pass does, so no further draw is needed for them.
     Triangles triangles;
     std::vector<std::pair<const ShaderPass*, LinkedPass>> passes;  // Those on screen.
 

@@ -31,7 +31,7 @@ Renderer::Renderer(std::shared_ptr<Context> context, const Scene& scene)
       view_({}, {}) {
     Box everything;
     for (const Draw& draw : draws_of(scene_)) {
-        draw.passes.back().ours ? upload(draw, Turn::our_readers) : upload_users(draw);
+        draw.passes.back().ours ? upload(draw, Turn::our_readers, true) : upload_users(draw);
         const Box& box = draws_.back().triangles.box();
         if (box.low.x > box.high.x) continue;
         everything.add(box.low);
@@ -50,25 +50,27 @@ void Renderer::upload_users(const Draw& draw) {
     if (epoxy_gl_version() < 43 || !context_->depth_from_zero())
         throw DeviceError("a scene's own shader needs OpenGL 4.3 with clip control, and the device is " +
                           context_->name());
-    upload(draw, Turn::other_readers);
+    upload(draw, Turn::other_readers, false);
     for (const auto& [pass, linked] : draws_.back().passes) {
         if (!linked.follows_view() || linked.reads_window_position() || !pass->state.is_opaque())
             reversed_depth_ = false;
     }
 }
 
-void Renderer::upload(const Draw& draw, Turn if_it_reads) {
+void Renderer::upload(const Draw& draw, Turn if_it_reads, bool may_add_to_text) {
     const ShaderPass& last = draw.passes.back();
     if (frame_.places() == nullptr && !frame_.unwritten_by(last).empty() && !needs_order(scene_))
         throw InputError("the device needs all the draws of a scene to have the same outputs");
 
     Uploaded& drawn = draws_.emplace_back(scene_, draw);
     drawn.turn = draw.in_order ? Turn::in_order : draw.reads_pages ? if_it_reads : Turn::before_pages;
+    drawn.writes_places = frame_.places() != nullptr &&
+                          (!last.state.is_opaque() || (may_add_to_text && frame_.unwritten_by(last).empty()));
     drawn.passes.reserve(draw.passes.size());
     for (const ShaderPass& pass : draw.passes) {
         if (pass.name == pages_pass && &pass != &last) continue;
         PassSite site{*context_, scene_, drawn.draw, drawn.triangles, textures_};
-        if (&pass == &last && !pass.state.is_opaque() && frame_.places() != nullptr) {
+        if (&pass == &last && drawn.writes_places) {
             if (pass.state.uses_second_source())
                 throw InputError("the device blends with a second source only in a scene of draws");
             site.place_location = locations_of(pass);
@@ -182,16 +184,16 @@ void Renderer::draw_last_pass(Uploaded& drawn, Stopwatch& watch) {
     std::vector<Target*> outputs = frame_.outputs_of(pass);
     RenderState state = with_unwritten_masked(pass, frame_.layout());
     if (state.uses_second_source()) outputs.resize(1);
-    if (frame_.places() != nullptr && !pass.state.is_opaque()) {
+    if (drawn.writes_places) {
         outputs.resize(static_cast<std::size_t>(locations_of(pass)));
         state.outputs.at(outputs.size()) = {};
         outputs.push_back(frame_.places());
     }
     draw_pass(drawn, drawn.passes.size() - 1, outputs, frame_.depth(), state, watch);
-    if (frame_.places() != nullptr && pass.state.is_opaque()) find_places(drawn);
+    if (frame_.places() != nullptr && !drawn.writes_places) find_places(drawn);
 }
 
-/// A shader's text is left alone, so it cannot write the frame's position, or 0 to the layers that it lacks.
+/// A user's text is left alone, so it cannot write the frame's position, or 0 to the layers that it lacks.
 /// We do, wherever its depth stands. The pass must still be current: its own program gives the clip
 /// positions.
 void Renderer::find_places(Uploaded& drawn) {

@@ -28,7 +28,7 @@ public:
     int pages_drawn() const { return pages_drawn_; }
 
 private:
-    void upload(const Draw& draw, Turn if_it_reads);
+    void upload(const Draw& draw, Turn if_it_reads, bool may_add_to_text);
     void upload_users(const Draw& draw);
     void note(const LinkedPass& linked);
     Uniforms placing_of(const Draw& draw, bool upright) const;

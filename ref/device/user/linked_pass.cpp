@@ -54,8 +54,10 @@ LinkedPass::LinkedPass(const ShaderPass& pass, const PassSite& site) {
     const Bindings bindings = bindings_of(site.scene, pass);
     if (!pass.pixel->driver_source.empty()) {
         try {
-            if (site.place_location) throw InputError("its state needs each pixel's fragments in order");
-            link(pass, pass_as_written(pass, bindings, *site.draw.clip), false, bindings, site);
+            if (site.place_location && !pass.state.is_opaque())
+                throw InputError("its state needs each pixel's fragments in order");
+            link(pass, pass_as_written(pass, bindings, *site.draw.clip, site.place_location), false, bindings,
+                 site);
             return;
         } catch (const InputError& error) {
             const std::string_view reason = error.what();

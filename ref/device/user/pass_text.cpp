@@ -53,7 +53,7 @@ class Joiner {
 public:
     Joiner(const ShaderPass& pass, const ClipVertices& clip) : pass_(pass), clip_(clip) {}
 
-    PassText written(const Bindings& bindings) {
+    PassText written(const Bindings& bindings, std::optional<int> place_location) {
         text_.pixel = as_written(*pass_.pixel, bindings);
         if (pass_.vertex) {
             text_.vertex = as_written(*pass_.vertex, bindings);
@@ -70,6 +70,12 @@ public:
             if (input.used) write_input(input);
         }
         place_vertices();
+        if (place_location) {
+            write_place(*place_location);
+            std::string& glsl = text_.pixel.glsl;
+            glsl.insert(glsl.find('\n', glsl.find("#version")), "\n#define main gt_main");
+            glsl += "\n#undef main\n" + pixel_.around("gt_main();\n");
+        }
         text_.vertex.glsl = (es.empty() ? "#version 430" : es.str()) + '\n' + vertex_.around("");
         return std::move(text_);
     }
@@ -239,7 +245,8 @@ private:
 
 }  // namespace
 
-PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, const ClipVertices& clip) {
+PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, const ClipVertices& clip,
+                         std::optional<int> place_location) {
     const auto need = [](bool holds, const char* otherwise) {
         if (!holds) throw InputError(otherwise);
     };
@@ -264,7 +271,7 @@ PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, const
     need(pass.vertex || (!std::regex_search(pass.pixel->driver_source, input_block) &&
                          std::ranges::none_of(pass.pixel->inputs, follows_another)),
          "its inputs are members of a block");
-    return Joiner(pass, clip).written(bindings);
+    return Joiner(pass, clip).written(bindings, place_location);
 }
 
 PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, const ClipVertices& clip,

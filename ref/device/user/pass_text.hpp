@@ -20,8 +20,10 @@ struct PassText {
     std::map<std::string, InputBinding, std::less<>> attributes;  // Each is at most four floats.
 };
 
-/// The user's own text. Throws InputError, with the reason, if the pass needs what only a translation has.
-PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, const ClipVertices& clip);
+/// The text as written, which gains an output only for `place_location`. Throws InputError, with the reason,
+/// if the pass needs what only a translation has.
+PassText pass_as_written(const ShaderPass& pass, const Bindings& bindings, const ClipVertices& clip,
+                         std::optional<int> place_location);
 
 /// Clip-space y runs down the picture unless the API is OpenGL. For `place_location`, see PassSite.
 PassText pass_translated(const ShaderPass& pass, const Bindings& bindings, const ClipVertices& clip,
