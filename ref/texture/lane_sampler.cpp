@@ -40,7 +40,12 @@ template <class Real>
 struct Landing {
     std::array<Real, 3> at, ddx, ddy;
     int face = 0;
+    double lod_error = 0;  // In levels, beyond the device's usual error.
 };
+
+/// A quad on two faces has no one footprint. Over 149 such quads, NVIDIA's level of detail lay up to 0.75
+/// from that on either face.
+constexpr double seam_levels = 1;
 
 template <class Real>
 Landing<Real> on_face(const TextureQuery<Real>& query, int face) {
@@ -48,16 +53,23 @@ Landing<Real> on_face(const TextureQuery<Real>& query, int face) {
     const auto at = axes.to_face(query.at[0], query.at[1], query.at[2]);
     const Real out = max(at[2], Real(1e-30));
     const Vec2<Real> across{clamp(at[0] / out, -1, 1), clamp(at[1] / out, -1, 1)};
-    const auto slope = [&](const std::array<Real, 3>& change) {
-        const auto d = axes.to_face(change[0], change[1], change[2]);
-        // A device may project the quad and then take differences, which divides by the neighbour's distance.
-        const Real distance = max(give_or_take(out, abs(as_interval(d[2])).hi), Real(1e-30));
-        return std::array<Real, 3>{0.5 * (d[0] - across.x * d[2]) / distance,
-                                   0.5 * (d[1] - across.y * d[2]) / distance, 0.0};
+    const auto ddx = axes.to_face(query.ddx[0], query.ddx[1], query.ddx[2]);
+    const auto ddy = axes.to_face(query.ddy[0], query.ddy[1], query.ddy[2]);
+    // A device may project the quad and then take differences, so a slope may be that of any of its pixels.
+    const auto in_quad = [&](std::size_t k) {
+        return give_or_take(at[k], abs(as_interval(ddx[k])).hi + abs(as_interval(ddy[k])).hi);
+    };
+    const Real distance = max(in_quad(2), Real(1e-30));
+    const auto slope = [&](const std::array<Real, 3>& d) {
+        const auto along = [&](std::size_t k) {
+            return 0.5 * (d[k] - clamp(in_quad(k) / distance, -1, 1) * d[2]) / distance;
+        };
+        return std::array<Real, 3>{along(0), along(1), 0.0};
     };
     // The projection is a float32 division, a product and a sum.
     const auto place = [](const Real& x) { return give_or_take(0.5 * x + 0.5, 8 * float_unit); };
-    return {{place(across.x), place(across.y), 0.0}, slope(query.ddx), slope(query.ddy), face};
+    const bool at_seam = any(!(distance > max(abs(in_quad(0)), abs(in_quad(1)))));
+    return {{place(across.x), place(across.y), 0.0}, slope(ddx), slope(ddy), face, at_seam ? seam_levels : 0};
 }
 
 class GridSampler final : public LaneSampler {
@@ -133,7 +145,9 @@ private:
     template <class Real>
     Real isotropic_lod(const Landing<Real>& landing) const {
         if (!grid_.is_volume())
-            return with_lod_margin(log2_footprint(texel_gradients(landing), device().lod_formula), device());
+            return give_or_take(
+                with_lod_margin(log2_footprint(texel_gradients(landing), device().lod_formula), device()),
+                landing.lod_error);
         const std::array<int, 3> extent = grid_.size(0);
         const auto in_texels = [&](const std::array<Real, 3>& d) {
             return Vec3<Real>{d[0] * (1.0 * extent[0]), d[1] * (1.0 * extent[1]), d[2] * (1.0 * extent[2])};

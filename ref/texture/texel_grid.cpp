@@ -78,6 +78,19 @@ TexelGrid::TexelGrid(const TextureBinding& binding, const SamplerState& state, b
     limits_ = limits_of_everything();
 }
 
+/// A device may hold it in the texture's own format, as NVIDIA's do: within a step of 8 bits, which the sRGB
+/// curve stretches by up to 2.3.
+template <class Real>
+std::array<Real, 4> TexelGrid::border() const {
+    std::array<Real, 4> texel = texel_as<Real>(border_);
+    for (std::size_t c = 0; c < 4; ++c) {
+        if (border_[c] != floor(border_[c]))
+            texel[c] =
+                give_or_take(texel[c], (is_srgb() && c < 3 ? 2.3 : 1) / 255 * max(abs(border_[c]), 1.0));
+    }
+    return texel;
+}
+
 bool TexelGrid::is_wide() const {
     return is_float() || (source_ == nullptr && gt::is_wide(slices_[0]->texels.format));
 }
@@ -161,7 +174,7 @@ std::array<Real, 4> TexelGrid::texel(int level, const std::array<double, 3>& at)
         std::array<int, 3> inside{};
         for (std::size_t k = 0; k < 3; ++k) {
             const bool outside = at[k] < 0 || at[k] >= extent[k];
-            if (outside && address[k] == Address::border) return texel_as<Real>(border_);
+            if (outside && address[k] == Address::border) return border<Real>();
             inside[k] = static_cast<int>(outside ? address_pair(at[k], extent[k], address[k])[0] : at[k]);
         }
         return stored<Real>(level, inside[0], inside[1], inside[2]);
@@ -197,7 +210,7 @@ TexelRange TexelGrid::limits(int level, const std::array<Interval<double>, 3>& b
         return limits_;
 
     for (std::size_t k = 0; k < 2; ++k) {
-        if (address_[k] == Address::border && leaves(k)) range = texel_as<Interval<double>>(border_);
+        if (address_[k] == Address::border && leaves(k)) range = border<Interval<double>>();
     }
     for (const Span& rows : addressed_spans(box[1], extent[1], address_[1])) {
         for (const Span& columns : addressed_spans(box[0], extent[0], address_[0]))
@@ -262,7 +275,7 @@ TexelRange TexelGrid::limits_of_everything() const {
     for (int z = 0; is_volume() && slices_[0]->is_constant() && z < volume_[0].depth; ++z)
         range = hull(range, stored<Interval<double>>(0, 0, 0, z));
     if (std::ranges::find(address_, Address::border) != address_.end())
-        range = hull(range, texel_as<Interval<double>>(border_));
+        range = hull(range, border<Interval<double>>());
     return range;
 }
 

@@ -55,6 +55,8 @@ private:
     };
 
     template <class Real>
+    std::array<Real, 4> border() const;
+    template <class Real>
     std::array<Real, 4> stored(int level, int x, int y, int z) const;
     template <class Real>
     std::array<Real, 4> cube_texel(int level, int x, int y, int slice) const;
