@@ -12,6 +12,7 @@
 #include "core/limits.hpp"
 #include "core/output_guard.hpp"
 #include "core/text.hpp"
+#include "core/typo.hpp"
 
 namespace gt {
 namespace {
@@ -36,7 +37,12 @@ bool put_bytes(const fs::path& path, std::string_view bytes, std::ios::openmode 
 template <class Buffer>
 Buffer read_at_most(const fs::path& path, std::int64_t limit) {
     std::error_code error;
+    std::error_code ignored;
     const std::uintmax_t size = fs::file_size(path, error);
+    if (error == std::errc::no_such_file_or_directory)
+        throw InputError(fmt::format("{}: no such file; {}", to_utf8(path), absent_path_advice(path)));
+    if (error && fs::is_directory(path, ignored))
+        throw InputError(fmt::format("{}: a folder, where a file is needed; name one in it", to_utf8(path)));
     if (error) fail(path, "read", error);
     if (size > static_cast<std::uintmax_t>(limit)) {
         throw InputError(fmt::format("{}: {} bytes; the limit is {} MiB", to_utf8(path), size, limit >> 20));
@@ -79,6 +85,10 @@ Bytes read_file(const fs::path& path) { return read_at_most<Bytes>(path, limits:
 std::string read_text(const fs::path& path) {
     auto text = read_at_most<std::string>(path, limits::text_bytes);
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    if (text.starts_with("version https://git-lfs")) {
+        throw InputError(
+            fmt::format("{}: a Git LFS pointer, not the file itself; run `git lfs pull`", to_utf8(path)));
+    }
     return text;
 }
 

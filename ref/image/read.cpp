@@ -37,6 +37,8 @@ TexelFile decode_texel_file(ByteView bytes, const std::string& name, int largest
     if (has_signature(bytes, "version https://git-lfs")) {
         throw InputError("this is a Git LFS pointer, not the image; run `git lfs pull`");
     }
+    if (has_signature(bytes, "RDOC"))
+        throw InputError("this is a RenderDoc capture, not an image; give it alone to `groundtruth check`");
     constexpr std::string_view accepted = "PNG, JPEG, TGA, BMP, TIFF, EXR, DDS and KTX2 are read";
     constexpr auto others = std::to_array<std::array<std::string_view, 2>>(
         {{"#?", "Radiance HDR"}, {"GIF8", "GIF"}, {"RIFF", "WebP"}, {"\xABKTX", "KTX 1"}, {"8BPS", "PSD"}});

@@ -11,6 +11,7 @@
 #include "core/folder_entries.hpp"
 #include "core/output_guard.hpp"
 #include "core/text.hpp"
+#include "core/typo.hpp"
 
 namespace gt {
 namespace {
@@ -26,8 +27,10 @@ std::vector<fs::path> scenes_in(const fs::path& folder) {
         }
         if (!files.empty()) return files;
     }
-    throw InputError(fmt::format("{}: no .toml or .scmap file in this folder; 'groundtruth init' writes one",
-                                 to_utf8(folder)));
+    throw InputError(
+        fmt::format("{}: no .toml or .scmap file in this folder; name a file in it, or write a scene with "
+                    "'groundtruth init'. Only 'groundtruth lint' takes a folder of Unreal assets",
+                    to_utf8(folder)));
 }
 
 bool matches_wildcards(std::string_view name, std::string_view pattern) {
@@ -58,7 +61,8 @@ std::vector<SceneFile> find_scenes(const std::vector<fs::path>& paths) {
     for (const fs::path& path : paths) {
         std::error_code error;
         if (!fs::exists(path, error))
-            throw InputError(fmt::format("{}: no such scene or folder", to_utf8(path)));
+            throw InputError(
+                fmt::format("{}: no such scene or folder; {}", to_utf8(path), absent_path_advice(path)));
         for (const fs::path& file : fs::is_directory(path) ? scenes_in(path) : std::vector{path}) {
             note_input(file);  // Also one that a filter or a shard leaves out.
             const std::string name = to_utf8(file.stem());

@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/find_file.hpp"
 #include "core/output_guard.hpp"
+#include "core/typo.hpp"
 #include "image/raw.hpp"
 #include "image/read.hpp"
 
@@ -24,7 +25,7 @@ std::filesystem::path Assets::locate(const Setting& name) {
 std::filesystem::path Assets::locate(const std::filesystem::path& folder, std::string_view written) {
     std::filesystem::path file = path_as_on_disk(folder, written);
     if (std::error_code error; !std::filesystem::is_regular_file(file, error)) {
-        throw InputError(fmt::format("there is no file {}", to_utf8(file)));
+        throw InputError(fmt::format("there is no file {}; {}", to_utf8(file), absent_path_advice(file)));
     }
     record(file);
     return file;

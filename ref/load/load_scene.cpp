@@ -6,7 +6,6 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/shell.hpp"
 #include "load/faf/map_scene.hpp"
 #include "load/scene/read_camera.hpp"
 #include "load/scene/read_light.hpp"
@@ -16,6 +15,7 @@
 #include "load/shader/read_draws.hpp"
 #include "load/shader/read_shader.hpp"
 #include "load/shader/starter_scene.hpp"
+#include "load/wrong_file.hpp"
 #include "unreal/asset.hpp"
 
 namespace gt {
@@ -115,11 +115,7 @@ LoadedScene load_document(DocumentNode document, const std::filesystem::path& fi
 
 LoadedScene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
     if (is_map_file(file)) return load_document({}, file, options);
-    if (has_extension(file, {".frag", ".vert", ".glsl", ".fs", ".hlsl", ".fx", ".spv", ".cso"})) {
-        throw InputError(
-            fmt::format("{} is a shader, and this needs a scene; `groundtruth {}` writes one around it",
-                        to_utf8(file), shell_line({"init", "DIR", "--shader", to_utf8(file)})));
-    }
+    refuse_if_no_scene(file);
     if (!unreal::is_asset_path(file)) return parse_scene(read_text(file), file, options);
     LoadedScene loaded = parse_scene(starter_scene({.file = file}, file.parent_path() / "."), file, options);
     loaded.notes.emplace_back(

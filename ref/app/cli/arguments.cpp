@@ -9,6 +9,7 @@
 #include "core/files.hpp"
 #include "core/output_guard.hpp"
 #include "core/text.hpp"
+#include "core/typo.hpp"
 
 namespace gt::cli {
 namespace {
@@ -64,23 +65,70 @@ void read_what_remains(CLI::App& command) {
     }
 }
 
+std::string stray_word_advice(const CLI::App& command, const std::string& word) {
+    if (!word.starts_with('-'))
+        return fmt::format("'{}' is one word too many; put quotes around a value that holds a space", word);
+    std::vector<std::string> options;
+    for (const CLI::Option* option : command.get_options()) {
+        if (option->nonpositional()) options.push_back(option->get_name());
+    }
+    const std::string typed = word.substr(0, word.find('='));
+    const std::vector<std::string_view> known(options.begin(), options.end());
+    const std::string_view likely = likely_word(typed, known);
+    return fmt::format(
+        "{} has no option {}{}", command.get_name(), typed,
+        likely.empty() ? "; it takes " + word_list(options) : fmt::format("; did you mean {}?", likely));
+}
+
+/// In place of CLI11's words, which start with the argument's name.
+std::string usage_advice(const CLI::App& command, const CLI::ParseError& error) {
+    // A misspelt option also leaves a required one absent, so it is named first.
+    for (const std::string& word : command.remaining()) {
+        if (word != "--") return stray_word_advice(command, word);
+    }
+    std::string said = error.what();
+    const CLI::Option* option = command.get_option_no_throw(said.substr(0, said.find_first_of(": ")));
+    if (option == nullptr) return said;
+    if (dynamic_cast<const CLI::RequiredError*>(&error) != nullptr) {
+        const std::string footer = command.get_footer();
+        std::string_view examples = footer;
+        take_line(examples);
+        return fmt::format("{}, as in `{}`", said, trimmed(take_line(examples)));
+    }
+    if (dynamic_cast<const CLI::ArgumentMismatch*>(&error) == nullptr) return said;
+    if (option->count() > 1) return option->get_name() + " is given more than once; keep one";
+    return fmt::format("{0} needs a value, as in {0} {1}", option->get_name(), option->get_type_name());
+}
+
 [[noreturn]] void refuse_usage(const CLI::App& app, const CLI::ParseError& error) {
     const std::vector<CLI::App*> chosen = app.get_subcommands();
-    if (!chosen.empty()) {
-        throw InputError(fmt::format("{}; see 'groundtruth {} --help'", error.what(), chosen[0]->get_name()));
-    }
     const std::vector<std::string> words = app.remaining();
+    if (!chosen.empty()) {
+        throw InputError(fmt::format("{}\n  see 'groundtruth {} --help'",
+                                     usage_advice(words.empty() ? *chosen[0] : app, error),
+                                     chosen[0]->get_name()));
+    }
     if (words.empty())
         throw InputError(
             "give a command; 'groundtruth init DIR --shader FILE' is a start, and 'groundtruth --help' lists "
             "them");
-    if (words[0].starts_with('-')) {
-        throw InputError(fmt::format("{}; see 'groundtruth --help'", error.what()));
-    }
-    std::vector<std::string_view> names;
+    if (words[0].starts_with('-'))
+        throw InputError(stray_word_advice(app, words[0]) + "\n  see 'groundtruth --help'");
+    std::vector<std::string_view> names{"--version"};
     for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
-    throw InputError(fmt::format("there is no command '{}'; did you mean '{}'? See 'groundtruth --help'",
-                                 words[0], nearest_word(words[0], names)));
+    const std::string_view likely = likely_word(words[0], names);
+    throw InputError(fmt::format("there is no command '{}'; {}'groundtruth --help' lists them", words[0],
+                                 likely.empty() ? "" : fmt::format("did you mean '{}'? ", likely)));
+}
+
+/// `help check` stands for `check --help`.
+std::vector<const char*> with_help_as_option(int argc, const char* const* argv) {
+    std::vector<const char*> words(argv, argv + argc);
+    if (argc > 1 && std::string_view(argv[1]) == "help") {
+        words.erase(words.begin() + 1);
+        words.push_back("--help");
+    }
+    return words;
 }
 
 }  // namespace
@@ -216,7 +264,7 @@ std::unique_ptr<Command> parse_command_line(int argc, const char* const* argv,
         }
     };
     try {
-        app.parse(argc, argv);
+        app.parse(argc, with_help_as_option(argc, argv).data());
     } catch (const CLI::Success& request) {
         app.exit(request);
         return nullptr;

@@ -22,7 +22,9 @@ LoadedScene Context::with_shaders(LoadedScene loaded, const std::vector<std::fil
 
 void Context::note_news(const LoadedScene& loaded) const {
     for (const std::string& text : loaded.notes) {
-        if (const auto [line, is_new] = noted.insert(loaded.scene.name + ": " + text); is_new) note(*line);
+        const std::string prefix = loaded.scene.name + ": ";
+        if (const auto [line, is_new] = noted.insert(text.starts_with(prefix) ? text : prefix + text); is_new)
+            note(*line);
     }
 }
 

@@ -33,14 +33,13 @@ std::string name_list(const std::vector<std::string>& names) {
     return fmt::to_string(fmt::join(names, ", "));
 }
 
-/// The second line of a failure: why it is, or what to run. A missing golden's command follows anyway.
+/// The second line of a failure: why it is, or what to run.
 std::string first_advice(const SceneResult& scene) {
     if (!scene.diagnosis.empty()) return "diagnosis: " + scene.diagnosis;
-    if (scene.verdict != Verdict::fail ||
-        (!scene.capture && scene.golden && scene.golden->state == GoldenState::missing))
-        return {};
+    if (scene.verdict != Verdict::fail) return {};
+    const bool first_golden = scene.golden && scene.golden->state == GoldenState::missing;
     for (const auto& [label, purpose] :
-         {std::pair{"Diagnose", "to learn why"}, {"Approve", "if that is meant"}}) {
+         {std::pair{"Diagnose", "to learn why"}, {"Approve", first_golden ? "next" : "if that is meant"}}) {
         const auto step = std::ranges::find(scene.next, label, &NextStep::label);
         if (step != scene.next.end()) return fmt::format("{}: {}", purpose, step->command);
     }
@@ -77,7 +76,8 @@ std::string shader_change_text(const ShaderChange& change) {
 std::string scene_text(const SceneResult& scene) {
     std::string text = fmt::format("{} {}: {}", status_word(scene), scene.name, scene.summary);
     const auto add_line = [&text](const std::string& line) { text += "\n  " + line; };
-    if (const std::string advice = first_advice(scene); !advice.empty()) add_line(advice);
+    const std::string advice = first_advice(scene);
+    if (!advice.empty()) add_line(advice);
     for (const std::string& note : scene.notes) add_line("note: " + note);
     if (scene.golden) {
         for (const PartChange& change : scene.golden->bindings)
@@ -97,7 +97,8 @@ std::string scene_text(const SceneResult& scene) {
                              worst.pixel.y, worst.channel, worst.captured, worst.low, worst.high));
     }
     for (const NextStep& step : scene.next) {
-        if (step.label != "Reproduce") add_line("next: " + step.command);
+        const std::string line = "next: " + step.command;
+        if (step.label != "Reproduce" && line != advice) add_line(line);
     }
     return text;
 }

@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "core/toml/syntax_advice.hpp"
 
 namespace gt {
 namespace {
@@ -118,7 +119,7 @@ DocumentNode override_value(std::string_view text, const std::string& source, Ke
         if (root.size() != 1) fail_at(source, 0, "one --set takes one value");
         return from_toml(*root.get("value"), source, false, 1, keys);
     } catch (const toml::parse_error& error) {
-        if (text.find_first_of("[{\"'") == 0) fail_at(source, 0, error.description());
+        if (text.find_first_of("[{\"'") == 0) fail_at(source, 0, syntax_advice(error.description(), ""));
     }
     return {.kind = NodeKind::text, .text = std::string(text)};
 }
@@ -190,11 +191,9 @@ DocumentNode parse_document(std::string_view toml, const std::string& file) {
     try {
         return from_toml(toml::parse(toml), file, true, 0, Keys::ours);
     } catch (const toml::parse_error& error) {
-        std::string cause(error.description());
-        if (cause.find("escape") != std::string::npos || cause.find("unicode") != std::string::npos) {
-            cause += "; write a path with backslashes in single quotes, as in 'textures\\rock.png'";
-        }
-        fail_at(file, static_cast<int>(error.source().begin.line), cause);
+        const int line = static_cast<int>(error.source().begin.line);
+        for (int before = 1; before < line; ++before) take_line(toml);
+        fail_at(file, line, syntax_advice(error.description(), take_line(toml)));
     }
 }
 

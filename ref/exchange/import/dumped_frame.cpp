@@ -16,6 +16,7 @@
 #include "core/text.hpp"
 #include "core/toml/toml_string.hpp"
 #include "image/read.hpp"
+#include "load/wrong_file.hpp"
 
 namespace gt {
 
@@ -122,7 +123,7 @@ private:
 
 DumpedFrame::DumpedFrame(const fs::path& frame, const DumpRequest& request)
     : replay_(std::make_unique<Replay>()), folder_(frame), request_(request) {
-    if (!exists(frame)) throw InputError("there is no file " + to_utf8(frame));
+    refuse_if_no_frame(frame);
     if (!is_directory(frame)) {
         folder_ = scratch() / "dump";
         replay_->start(frame, request);

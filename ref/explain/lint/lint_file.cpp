@@ -23,7 +23,9 @@ LintFinding compile_finding(const std::string& error, const std::string& file) {
         .message = error,
         .size = 1,
         .unit = "errors",
-        .fix = "correct it: an engine compiles the whole file, so one error stops every technique",
+        .fix =
+            "correct it, since one error stops the whole file; if your engine adds code or macros, give them "
+            "with --prelude, --include or --define",
         .file = file};
     const std::size_t end = error.find(": ");
     if (end == std::string::npos) return finding;

@@ -16,8 +16,15 @@
 namespace gt {
 namespace {
 
+/// Engines also keep GLSL in files such as terrain.txt, which only their first lines give away.
+bool is_unnamed_glsl(const std::filesystem::path& file) {
+    return !has_extension(file, {".toml", ".glsl", ".frag", ".fs", ".fsh", ".fp"}) &&
+           language_of(file) == Language::glsl && is_marked(file, "#version ");
+}
+
 bool is_vertex_text(const std::filesystem::path& file) {
-    return has_extension(file, {".vert", ".vs", ".vsh"});
+    if (has_extension(file, {".vert", ".vs", ".vsh"})) return true;
+    return is_unnamed_glsl(file) && read_text(file).find("gl_Position") != std::string::npos;
 }
 
 /// The passes of a file, to be compiled side by side.
@@ -120,7 +127,7 @@ std::string FileTechnique::label(std::size_t pass) const {
 
 bool is_shader_file(const std::filesystem::path& file) {
     if (std::error_code error; is_directory(file, error)) return false;
-    return language_of(file) != Language::glsl || is_vertex_text(file) ||
+    return language_of(file) != Language::glsl || is_unnamed_glsl(file) || is_vertex_text(file) ||
            has_extension(file, {".glsl", ".frag", ".fs", ".fsh", ".fp"});
 }
 

@@ -14,6 +14,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/limits.hpp"
+#include "core/text.hpp"
 
 namespace gt::compile {
 namespace {
@@ -36,7 +37,12 @@ public:
             if (++count_ > limits::shader_includes)
                 throw InputError(fmt::format("there are more than {} includes", limits::shader_includes));
             const Sources::File* file = sources_.find(name, depth == 1 ? "" : includer);
-            if (file == nullptr) throw InputError("there is no such file; name its folder in `include`");
+            if (file == nullptr) {
+                throw InputError(
+                    fmt::format("there is no such file as {}; name its folder with --include, or in the "
+                                "scene's `include`",
+                                name));
+            }
             const bool skipped = !seen_.insert(file).second && file->once;
             const std::size_t size = skipped ? 0 : file->code.size();
             bytes_ += size;
@@ -65,6 +71,64 @@ private:
     std::size_t bytes_ = 0;
 };
 
+/// A token as its author typed it, from its name in glslang's grammar.
+std::string typed_token(std::string_view name) {
+    constexpr auto tokens =
+        std::to_array<std::array<std::string_view, 2>>({{"SEMICOLON", "';'"},
+                                                        {"COMMA", "','"},
+                                                        {"COLON", "':'"},
+                                                        {"DOT", "'.'"},
+                                                        {"EQUAL", "'='"},
+                                                        {"LEFT_PAREN", "'('"},
+                                                        {"RIGHT_PAREN", "')'"},
+                                                        {"LEFT_BRACE", "'{'"},
+                                                        {"RIGHT_BRACE", "'}'"},
+                                                        {"LEFT_BRACKET", "'['"},
+                                                        {"RIGHT_BRACKET", "']'"},
+                                                        {"LEFT_ANGLE", "'<'"},
+                                                        {"RIGHT_ANGLE", "'>'"},
+                                                        {"PLUS", "'+'"},
+                                                        {"DASH", "'-'"},
+                                                        {"STAR", "'*'"},
+                                                        {"SLASH", "'/'"},
+                                                        {"IDENTIFIER", "a name"},
+                                                        {"TYPE_NAME", "a type"},
+                                                        {"FLOATCONSTANT", "a number"},
+                                                        {"INTCONSTANT", "a number"},
+                                                        {"$end", "the file's end"},
+                                                        {"end of file", "the file's end"}});
+    const auto known = std::ranges::find(tokens, name, [](const auto& row) { return row[0]; });
+    return known != tokens.end() ? std::string((*known)[1]) : fmt::format("'{}'", lower_case(name));
+}
+
+/// Rewords what glslang says of the commonest mistakes.
+std::string in_authors_words(const std::string& line) {
+    if (line.find("there is no such file") != std::string::npos)
+        return line.substr(0, line.find(" for header name"));
+    if (line.find("'gl_Position' : undeclared") != std::string::npos)
+        return line +
+               "; if this is a vertex stage, give it with --vertex or the scene's `vertex`, beside the pixel "
+               "stage";
+    constexpr std::string_view unexpected = ", unexpected ";
+    constexpr std::string_view expecting = ", expecting ";
+    constexpr std::string_view either = " or ";
+    const std::size_t start = line.find(unexpected);
+    if (start == std::string::npos) return line;
+    const std::string_view rest = trimmed(std::string_view(line).substr(start + unexpected.size()));
+    const std::size_t split = rest.find(expecting);
+    const std::string error =
+        fmt::format("{} at {}", line.substr(0, start), typed_token(rest.substr(0, split)));
+    if (split == std::string_view::npos) return error + "; look there, and just before it";
+    std::vector<std::string> wanted;
+    for (std::string_view list = rest.substr(split + expecting.size()); !list.empty();) {
+        const std::string_view name = list.substr(0, list.find(either));
+        wanted.push_back(typed_token(name));
+        list.remove_prefix(std::min(name.size() + either.size(), list.size()));
+    }
+    return fmt::format("{}; expected {} before it, perhaps on an earlier line", error,
+                       word_list(wanted, "or"));
+}
+
 /// glslang words a message as "ERROR: FILE:12: what".
 [[noreturn]] void refuse(const std::string& log, const Sources& sources) {
     constexpr int most_lines = 8;
@@ -82,7 +146,8 @@ private:
         if (count > 0 && (line.starts_with(root_name) || says("syntax error"))) continue;
         if (line.starts_with(root_name)) line.erase(0, line.find(' ') + 1);
         if (!line.starts_with('@')) line = fmt::format("{}: {}", sources.main().alias, line);
-        message += (count++ == 0 ? "" : "\n") + line.substr(0, line.find_last_not_of(' ') + 1);
+        message +=
+            (count++ == 0 ? "" : "\n") + in_authors_words(line.substr(0, line.find_last_not_of(' ') + 1));
     }
     throw InputError(
         sources.with_names(message.empty() ? sources.main().alias + ": it does not compile" : message));

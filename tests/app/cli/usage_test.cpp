@@ -35,6 +35,84 @@ TEST_F(Usage, MistakesGiveStatusTwoAndTheWayOut) {
     EXPECT_THAT(run({"check", "a.toml", "--golden", "g", "--max-undecided", "nan"}), exits_with(2, "0 to 1"));
 }
 
+TEST_F(Usage, TyposNameWhatWasMeantOnlyIfItIsClose) {
+    write_text(path("scenes/plain.toml"), small_plain);
+    EXPECT_THAT(run({"help", "check"}), exits_with(0, "Example:\n  groundtruth check"));
+    EXPECT_THAT(run({"compile"}), exits_with(2, "no command 'compile'; 'groundtruth --help'"));
+    EXPECT_THAT(run({"approve", "scenes", "--goldne=g"}), exits_with(2, "did you mean --golden?"));
+    EXPECT_THAT(run({"render", "scenes", "-o", "o"}), exits_with(2, "render has no option -o; it takes"));
+    EXPECT_THAT(run({"render", "scenes"}), exits_with(2, "as in `groundtruth render "));
+    EXPECT_THAT(run({"check", "scenes", "--golden"}), exits_with(2, "needs a value, as in --golden DIR"));
+    EXPECT_THAT(run({"approve", "scenes", "--golden", "a", "--golden", "b"}),
+                exits_with(2, "more than once"));
+    EXPECT_THAT(run({"inspect", "my", "scene.toml"}), exits_with(2, "'scene.toml' is one word too many"));
+    EXPECT_THAT(run({"lint", "scene/plian.toml"}), exits_with(2, "did you mean scenes/plain.toml?"));
+    EXPECT_THAT(run({"lint", "scenes/rock.frag"}), exits_with(2, "scenes holds no rock.frag"));
+}
+
+TEST_F(Usage, AFileForAnotherCommandIsNamedWithThatCommand) {
+    for (const char* name : {"a.frag", "a.png", "a.rdc", "folder/a"}) write_text(path(name), "text");
+    for (const char* name : {"big.rdc", "big.frag"})
+        write_text(path(name), "version https://git-lfs.github.com/spec/v1\n");
+    EXPECT_THAT(run({"check", "a.frag"}), exits_with(2, "init DIR --shader a.frag"));
+    EXPECT_THAT(run({"init", "a.frag"}), exits_with(2, "init DIR --shader a.frag"));
+    EXPECT_THAT(run({"import", "a.frag"}), exits_with(2, "a shader, and this needs a RenderDoc capture"));
+    EXPECT_THAT(run({"lint", "a.png"}), exits_with(2, "--captures a.png"));
+    EXPECT_THAT(run({"view", "a.rdc"}), exits_with(2, "groundtruth import a.rdc"));
+    EXPECT_THAT(run({"check", "a.rdc"}), exits_with(2, "a.rdc is not a RenderDoc capture"));
+    EXPECT_THAT(run({"import", "folder"}), exits_with(2, "name a RenderDoc capture"));
+    EXPECT_THAT(run({"check", "big.rdc"}), exits_with(2, "git lfs pull"));
+    EXPECT_THAT(run({"lint", "big.frag"}), exits_with(2, "git lfs pull"));
+}
+
+TEST_F(Usage, AFolderStandsForItsOnlyScene) {
+    write_text(path("mine/a.toml"), small_plain);
+    EXPECT_THAT(run({"inspect", "mine", "--pixel", "1,1"}), exits_with(0, "a, pixel 1,1"));
+    EXPECT_THAT(run({"check", "mine", "--golden", "g"}), exits_with(1, "golden is missing\n  next: "));
+    write_text(path("mine/b.toml"), small_plain);
+    EXPECT_THAT(run({"view", "mine"}), exits_with(2, "holds 2 scenes, and this takes one"));
+}
+
+TEST_F(Usage, TomlMistakesSayWhatToWrite) {
+    for (const auto& [text, advice] : std::vector<std::pair<std::string, std::string>>{
+             {"space = faf", "a.toml:2: cannot read `space = faf`: put text in straight quotes"},
+             {"space = unreal", "straight quotes"},
+             {"size = .5", "0.5"},
+             {"size = 1.0f", "0.5"},
+             {"space = \"faf", "not closed"},
+             {"space = 'faf", "not closed"},
+             {"file = \"maps\\sand.png\"", "single quotes"},
+             {"file = \"C:\\Users\"", "single quotes"},
+             {"size = [1, 2\nnear = 1", "its closing ]"},
+             {"a = { b = 1,\nc = 2 }", "on one line"},
+             {"[camera", "a heading"},
+             {"format = 1", "given twice"},
+             {"size: 3", "key = value"},
+             {"// why", "comment with #"},
+             {"a = 'caf\xE9'", "save it as UTF-8"}}) {
+        write_text(path("a.toml"), "format = 1\n" + text + "\n");
+        EXPECT_THAT(run({"lint", "a.toml"}), exits_with(2, advice)) << text;
+    }
+}
+
+TEST_F(Usage, GlslIsKnownByItsTextAndRefusedInItsAuthorsWords) {
+    write_text(path("vertex.txt"), "#version 330\nin vec4 p;\nvoid main() { gl_Position = p; }\n");
+    write_text(path("pixel.txt"), "#version 330\nvoid main() {\n    float a = 1.0\n    vec3 b;\n}\n");
+    write_text(path("a.frag"), "#version 330\n#include \"common.glsl\"\n");
+    EXPECT_THAT(run({"lint", "vertex.txt"}), exits_with(0, "clean"));
+    EXPECT_THAT(run({"init", "d", "--shader", "vertex.txt"}), exits_with(2, "give it with --vertex"));
+    EXPECT_THAT(run({"lint", "pixel.txt"}), exits_with(1, "syntax error at 'vec3'; expected ',' or ';'"));
+    EXPECT_THAT(
+        run({"init", "d", "--shader", "a.frag"}),
+        exits_with(2, "as common.glsl; name its folder with --include, or in the scene's `include`\n"));
+}
+
+TEST_F(Init, SaysWhenANeighbourWouldShareItsGolden) {
+    EXPECT_EQ(run({"init", "a"}).err, "");
+    EXPECT_THAT(run({"init", "b"}), exits_with(0, "a/scene.toml has the same name"));
+    EXPECT_EQ(run({"init", "c", "--name", "dunes"}).err, "");
+}
+
 TEST_F(Usage, ErrorsAreJsonToo) {
     write_text(path("a.toml"), "format = 1\nspace = faf\n");
     const Outcome bad_scene = run({"render", "a.toml", "--out", "o", "--json"});

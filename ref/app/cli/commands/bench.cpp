@@ -9,6 +9,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/device_input.hpp"
+#include "app/cli/one_scene.hpp"
 #include "app/report/bench_report.hpp"
 #include "app/report/withdraw.hpp"
 #include "core/error.hpp"
@@ -100,6 +101,7 @@ public:
     }
 
     Status run(Context& context) override {
+        scene_ = one_scene(scene_);
         if (counts_only_ && max_ratio_)
             throw InputError("--max-ratio needs times; give it or --counts-only, not both");
         const LoadedScene own = context.load(scene_);

@@ -14,12 +14,14 @@
 #include "core/error_message.hpp"
 #include "core/files.hpp"
 #include "core/lists.hpp"
+#include "core/system.hpp"
 #include "device/gpu.hpp"
 #include "exchange/capture/capture.hpp"
 #include "exchange/import/dumped_frame.hpp"
 #include "judge/check_scene.hpp"
 #include "judge/suite_files.hpp"
 #include "load/with_shaders.hpp"
+#include "load/wrong_file.hpp"
 
 namespace gt::cli {
 namespace {
@@ -84,7 +86,9 @@ public:
             suite.scenes.push_back(check_and_report(context, file, show, chosen.size() == 1));
             const SceneResult& result = suite.scenes.back();
             context.say(scene_text(result));
-            if (result.error) print_error(fmt::format("{}: {}", result.name, result.summary));
+            const bool already_seen = !context.json && is_terminal(stdout) && is_terminal(stderr);
+            if (result.error && !already_seen)
+                print_error(fmt::format("{}: {}", result.name, result.summary));
         }
         return output_.finish(context, suite, report_);
     }
@@ -111,7 +115,10 @@ private:
     void refuse_bad_request() const {
         if (!draws_.empty()) throw InputError("--draw is for a captured frame, and these are scenes");
         if (request_.golden.empty() && request_.captures.empty() && request_.shaders.empty()) {
-            throw InputError("nothing to check against; give --golden DIR, --captures PATH or --shader FILE");
+            for (const SceneFile& file : find_scenes(scenes_)) refuse_if_no_scene(file.path);
+            throw InputError(
+                "nothing to check against; give --golden DIR, --captures PATH or --shader FILE. "
+                "'groundtruth lint' finds faults without them");
         }
         if (!request_.captures.empty() && !request_.shaders.empty()) {
             throw InputError("--shader makes its own captures; give it or --captures, not both");
@@ -188,8 +195,11 @@ private:
             checked.capture = std::move(capture.image);
         } else {
             if (request_.captures.empty()) return;
-            result.conclude(Verdict::fail,
-                            fmt::format("its capture is missing from {}", to_utf8(request_.captures)));
+            result.conclude(
+                Verdict::fail,
+                fmt::format(
+                    "its capture is missing from {}; save it there under the scene's name, as in {}.exr",
+                    to_utf8(request_.captures), result.name));
             return;
         }
         options.masks = report_ || !pictures_.empty();

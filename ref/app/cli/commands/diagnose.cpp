@@ -7,6 +7,7 @@
 
 #include "app/cli/capture_request.hpp"
 #include "app/cli/device_input.hpp"
+#include "app/cli/one_scene.hpp"
 #include "app/report/diagnosis_entry.hpp"
 #include "app/report/withdraw.hpp"
 #include "core/error.hpp"
@@ -63,6 +64,7 @@ public:
     }
 
     Status run(Context& context) override {
+        scene_ = one_scene(scene_);
         if (!scene_.empty() && !blend_off_.empty()) {
             throw InputError("--blend-off stands in for a scene; give one or the other");
         }

@@ -3,7 +3,9 @@
 #include "app/cli/shared_options.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/folder_entries.hpp"
 #include "core/json.hpp"
+#include "core/shell.hpp"
 #include "device/starters.hpp"
 #include "load/shader/starter_scene.hpp"
 
@@ -39,6 +41,11 @@ public:
     Status run(Context& context) override {
         if (name_.empty() || name_.starts_with('.') || name_.find_first_of("/\\:") != std::string::npos)
             throw InputError(fmt::format("--name '{}': give a plain file name, such as cliffs", name_));
+        if (std::filesystem::is_regular_file(folder_)) {
+            throw InputError(fmt::format(
+                "{} is a file, and init takes a folder to write in; for a shader, run `groundtruth {}`",
+                to_utf8(folder_), shell_line({"init", "DIR", "--shader", to_utf8(folder_)})));
+        }
         const Files files = hints_.file.empty() ? starter_files() : shader_files();
         for (const auto& [path, text] : files) {
             if (!std::filesystem::exists(path) || read_text(path) == text) continue;
@@ -51,6 +58,7 @@ public:
             names.push_back(to_utf8(path));
             context.say("wrote " + names.back());
         }
+        note_namesake(files[0].first);
         context.say("next: " + context.command_line({"render", names[0], "--out", "out"}));
         context.say("next: " + context.command_line({"check", names[0], "--shader",
                                                      hints_.file.empty() ? names[2] : to_utf8(hints_.file)}));
@@ -60,6 +68,20 @@ public:
 
 private:
     using Files = std::vector<std::pair<std::filesystem::path, std::string>>;
+
+    /// Goldens and outputs go by a scene's name, so approving one of the two would replace the other's.
+    void note_namesake(const std::filesystem::path& scene) const {
+        const std::filesystem::path parent = (folder_ / "..").lexically_normal();
+        for (const std::filesystem::path& neighbour : entries_if_readable(parent)) {
+            const std::filesystem::path other = neighbour / scene.filename();
+            if (std::error_code error; !exists(other, error) || is_same_file(other, scene)) continue;
+            note(
+                fmt::format("{} has the same name, so the two would share a golden and outputs; rename one, "
+                            "or give init --name",
+                            to_utf8(other.lexically_normal())));
+            return;
+        }
+    }
 
     Files starter_files() const {
         if (hints_.adds_text() || !hints_.entry.empty() || !hints_.technique.empty() ||

@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "app/cli/capture_request.hpp"
+#include "app/cli/one_scene.hpp"
 #include "app/cli/print_asset.hpp"
 #include "app/cli/shared_options.hpp"
 #include "core/error.hpp"
@@ -26,6 +27,7 @@ public:
     }
 
     Status run(Context& context) override {
+        scene_ = one_scene(scene_);
         const bool has_pixel = pixel_.x != no_column;
         if (unreal::is_asset_path(scene_)) {
             if (has_pixel || !capture_.path.empty())

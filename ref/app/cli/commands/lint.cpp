@@ -147,8 +147,8 @@ private:
             for (const std::string& path : finding.nodes)
                 entry["nodes"].push_back(path.substr(path.rfind('/') + 1));
             if (finding.pixel) entry["pixel"] = {finding.pixel->x, finding.pixel->y};
-            std::string text = fmt::format("{}{}: {}\n  {}.", like(i - 1) ? "" : "\n", finding.rule,
-                                           finding.place, finding.message);
+            std::string text = fmt::format("{}{}: {}\n  {}.", like(i - 1) || findings_.empty() ? "" : "\n",
+                                           finding.rule, finding.place, finding.message);
             if (finding.picture && !out_.empty()) {
                 const auto path = out_ / path_from_utf8(fmt::format("{}.{}.{}.png", scene, finding.rule,
                                                                     ++pictures[finding.rule]));

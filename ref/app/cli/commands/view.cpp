@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/capture_request.hpp"
+#include "app/cli/one_scene.hpp"
 #include "app/cli/shared_options.hpp"
 #include "app/view/view_server.hpp"
 
@@ -22,6 +23,7 @@ public:
     }
 
     Status run(Context& context) override {
+        scene_ = one_scene(scene_);
         ViewSession session({.scene = scene_,
                              .load = context.load_options(),
                              .capture = capture_.path,

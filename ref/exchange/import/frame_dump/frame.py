@@ -123,7 +123,8 @@ def dump_file(folder: Folder, request: Request) -> None:
         raise Refusal("{} is from another version of RenderDoc than {}; run dump_frame.py in the one that made it. {}"
                       .format(path, rd.GetVersionString(), result.Message()))
     if not result.OK():
-        raise Refusal("{} is damaged, or cannot be replayed here. RenderDoc says: {}".format(path, result.Message()))
+        raise Refusal("{} is damaged, or cannot be replayed here; copy it again, or run on the machine that made it.\n"
+                      "  RenderDoc says: {}".format(path, result.Message()))
     try:
         dump_draws(controller, folder, request, thumbnail_of(capture))
     finally:
