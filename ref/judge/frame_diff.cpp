@@ -169,6 +169,18 @@ Part compare_match(WholeFrame& old, WholeFrame& now, const PartMatch& match, boo
     return part;
 }
 
+/// The record of a refused draw may lack the very inputs that changed.
+std::string unexplained_change(const std::vector<Json>& draws) {
+    const auto refused =
+        std::ranges::find_if(draws, [](const Json& draw) { return !draw.at("refusals").empty(); });
+    if (refused == draws.end()) {
+        return "the picture differs and no draw's inputs do: look at the order of the draws, and at clears, "
+               "copies and compute shaders";
+    }
+    return fmt::format("the picture differs, perhaps in a draw that cannot be compared, such as {}: {}",
+                       refused->at("draw").get<int>(), refused->at("refusals").at(0).get<std::string>());
+}
+
 }  // namespace
 
 PartsDiff diff_frames(const std::filesystem::path& old_frame, const std::filesystem::path& new_frame,
@@ -195,11 +207,9 @@ PartsDiff diff_frames(const std::filesystem::path& old_frame, const std::filesys
         const bool comparable = was.width == is.width && was.height == is.height;
         if (comparable && !is.channels.empty()) diff.picture = picture_change(std::move(was), std::move(is));
         if (!diff.differs() && (!comparable || (diff.picture && diff.picture->pixels > 0))) {
-            diff.parts.push_back(
-                {.name = "the rest of the frame",
-                 .state = PartState::changed,
-                 .notes = {"the picture differs and no draw's inputs do: look at the order of the "
-                           "draws, and at clears, copies and compute shaders"}});
+            diff.parts.push_back({.name = "the rest of the frame",
+                                  .state = PartState::changed,
+                                  .notes = {unexplained_change(now.draws)}});
         }
         const auto first = std::ranges::find_if(diff.parts, [](const Part& part) {
             return part.state != PartState::same && part.reaches_pixels;

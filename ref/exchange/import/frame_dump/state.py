@@ -6,6 +6,7 @@ import renderdoc as rd
 
 from . import formats
 from .folder import Refusal, Table
+from .readback import true_texels
 from .replay import Draw, adapter
 from .targets import Target
 
@@ -74,6 +75,10 @@ class State:
         texture = self.draw.replay.textures.get(int(view.resource))
         if texture is None or (stencil and not formats.has_stencil(texture.format)):
             return None
+        replay, readable = self.draw.replay, ("readable", int(texture.resourceId))
+        if replay.chunks.embedded and replay.with_data and readable not in replay.saved:
+            true_texels(replay, texture, view.firstMip, view.firstSlice)  # Draws that are refused join no run.
+            replay.saved[readable] = True
         return Target(self.draw.replay, texture, texture.format, formats.dxgi_format(texture.format), view.firstMip,
                       view.firstSlice, stencil)
 

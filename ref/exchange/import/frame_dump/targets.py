@@ -3,6 +3,7 @@ from typing import Any, List
 
 from . import formats
 from .folder import Table
+from .readback import true_texels
 from .replay import Replay
 
 BAND_ROWS = 32  # A draw changes few of a target's bands, and the others are saved once.
@@ -35,7 +36,7 @@ class Target:
 
     def rows(self, sample: int) -> List[bytes]:
         """As it is now, from the top."""
-        data = self.replay.texels(self.texture, self.level, self.layer, sample)
+        data = true_texels(self.replay, self.texture, self.level, self.layer, sample)
         size = len(data) // self.size[1]
         rows = [data[y * size:(y + 1) * size] for y in range(self.size[1])]
         return rows if self.replay.vulkan else rows[::-1]

@@ -8,6 +8,7 @@ import renderdoc as rd
 from . import formats
 from .descriptors import Bound
 from .folder import Refusal, Table
+from .readback import true_texels
 from .replay import Draw, adapter
 from .state import word
 
@@ -75,7 +76,7 @@ def save_slices(draw: Draw, texture: Any, form: Any, levels: range, layers: rang
     sizes = [[max(side >> level, 1) for side in (texture.width, texture.height, texture.depth)] for level in levels]
     width, height, depth = sizes[0]
     for layer in layers:
-        chain = [formats.texel_bytes(form, replay.texels(texture, level, layer), w * h * d, not draw.vulkan)
+        chain = [formats.texel_bytes(form, true_texels(replay, texture, level, layer), w * h * d, not draw.vulkan)
                  for level, (w, h, d) in zip(levels, sizes)]
         size = len(chain[0]) // depth
         for z in range(depth):
