@@ -95,16 +95,14 @@ protected:
         });
     }
 
-    /// Calls visit(pack, query) for each pack of a read.
-    template <class Visit>
-    void for_each_query(Register r, std::size_t packs, const Visit& visit) {
-        const Instruction& instruction = code_[r];
-        const Read& what = program_.reads[instruction.index];
-        const P* const guard = lanes(instruction.in_all_lanes ? always : instruction.guard);
+    void prepare(const Read& what) {
         Base::prepare(what, [&](std::size_t k) { return *lanes(what.operands[k]); });
-        for (std::size_t i = 0; i < packs; ++i)
-            visit(i, Base::query_of(lane_bits(guard[i] > 0.0),
-                                    [&](std::size_t k) { return lanes(what.operands[k])[i]; }));
+    }
+
+    const TextureQuery<P>* query_of(const Instruction& read, std::size_t pack) {
+        const Read& what = program_.reads[read.index];
+        const P& guard = lanes(read.in_all_lanes ? always : read.guard)[pack];
+        return Base::query_of(lane_bits(guard > 0.0), [&](std::size_t k) { return lanes(what.operands[k])[pack]; });
     }
 
     bool may_hold(Register flag, std::size_t packs) override {
@@ -150,11 +148,24 @@ private:
 
     /// A channel's slot may be an operand's, but each pack is read before it is written.
     void read(Register r, std::size_t packs) {
-        for_each_query(r, packs, [&](std::size_t i, const TextureQuery<P>* query) {
-            const std::array<P, 4> texel = Base::sample(program_.reads[code_[r].index], query);
-            for (Register c = r + 1; c < code_.size() && code_[c].op == Op::channel; ++c)
-                lanes(c)[i] = texel[code_[c].index % 4];
-        });
+        const Read& what = program_.reads[code_[r].index];
+        const auto found = program_.idle_reads.find(r);
+        const IdleRead* idle = found == program_.idle_reads.end() ? nullptr : &found->second;
+        Few<std::pair<P*, std::size_t>, 8> channels;
+        for (Register c = r + 1; c < code_.size() && code_[c].op == Op::channel; ++c) channels.push_back({lanes(c), code_[c].index % 4});
+        prepare(what);
+        for (std::size_t i = 0; i < packs; ++i) {
+            P weight = 1.0;
+            for (std::size_t k = 0; idle != nullptr && k < idle->weights.size(); ++k) weight = weight * flag<P>(abs(lanes(idle->weights[k])[i]) > 0.0);
+            const auto counts = weight > 0.0;
+            if (!any(counts)) {
+                for (const auto& [out, c] : channels) out[i] = idle->texel[c];
+                continue;
+            }
+            const std::array<P, 4> texel = Base::sample(what, query_of(code_[r], i));
+            // A lane's bits must not depend on the others, and the sign of a product's 0 would.
+            for (const auto& [out, c] : channels) out[i] = idle != nullptr ? select(counts, texel[c], P(idle->texel[c])) : texel[c];
+        }
     }
 
     /// Strangers leave in the end, or a loop that waits for them would have none.

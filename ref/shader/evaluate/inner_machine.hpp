@@ -73,7 +73,8 @@ private:
 
     void execute(const Instruction& instruction, Register r, std::size_t packs) override {
         const Op op = instruction.op;
-        if (op == Op::read && strays_[r] != 0) return read(r, packs);
+        // A made-up device may give weight to a read that the exact value does not.
+        if (op == Op::read) return read(r, packs);
         Base::execute(instruction, r, packs);
         if (strays_[r] == 0 || op == Op::channel) return;
         const auto [a, b, c] = instruction.operands;
@@ -115,7 +116,9 @@ private:
         const Read& what = program_.reads[code_[r].index];
         const ShaderSampler& sampler = evaluation_.samplers[what.texture];
         const std::size_t own = work_->pixels / width;
-        Base::for_each_query(r, packs, [&](std::size_t i, const TextureQuery<P>* query) {
+        Base::prepare(what);
+        for (std::size_t i = 0; i < packs; ++i) {
+            const TextureQuery<P>* const query = Base::query_of(code_[r], i);
             std::array<WithInner<P>, 4> texel;
             const auto usual = query != nullptr && i < own && what.kind != Read::Kind::query_lod;
             if (!usual ||
@@ -131,7 +134,7 @@ private:
                 for (std::size_t device = 0; strays_[c] != 0 && i < own && device < devices; ++device)
                     lanes(c, device)[i] = way(device, c) > 0 ? inner.hi : inner.lo;
             }
-        });
+        }
     }
 
     void give(Register r, std::size_t row) override {

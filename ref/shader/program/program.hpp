@@ -115,6 +115,12 @@ struct Read {
     auto operator<=>(const Read&) const = default;
 };
 
+/// Where any of the weights is 0, this texel gives the same exact result as the one that is read.
+struct IdleRead {
+    std::vector<Register> weights;
+    std::array<double, 4> texel{};
+};
+
 /// Element i is Program::tables[table][first + i * stride].
 struct LookUp {
     std::size_t table = 0, first = 0, stride = 1, count = 0;
@@ -139,6 +145,7 @@ struct Program {
     std::vector<Input> inputs;
     std::vector<SampledTexture> textures;
     std::vector<Read> reads;
+    std::map<Register, IdleRead> idle_reads;  // Set once the program is whole.
     std::vector<std::vector<double>> tables;
     std::vector<LookUp> look_ups;
     std::vector<Note> notes;

@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "shader/program/idle_reads.hpp"
+
 namespace gt::shader {
 namespace {
 
@@ -107,10 +109,13 @@ std::vector<std::size_t> last_uses(Program& program) {
     for (std::size_t r = 0; r < size; ++r) {
         Instruction& instruction = program.instructions[r];
         last[r] = instruction.op == Op::constant ? size : r;
-        for_each_operand(program, instruction, [&](Register operand) {
+        const auto use = [&](Register operand) {
             const auto later = std::ranges::upper_bound(loops, operand);
             last[operand] = std::max(last[operand], later == loops.end() ? r : ends[*later]);
-        });
+        };
+        for_each_operand(program, instruction, use);
+        if (const auto idle = program.idle_reads.find(static_cast<Register>(r)); idle != program.idle_reads.end())
+            std::ranges::for_each(idle->second.weights, use);
         if (instruction.op == Op::loop) loops.push_back(r);
         if (instruction.op == Op::repeat) loops.pop_back();
     }
@@ -141,6 +146,7 @@ void give_slots(Program& program) {
 void schedule(Program& program) {
     drop_unneeded(program);
     mark_for_derivatives(program);
+    program.idle_reads = find_idle_reads(program);
     give_slots(program);
 }
 
