@@ -51,10 +51,13 @@ fetch_source() {
     fi
     rm -rf "$download" "$folder"
     mkdir -p "$download" "$1/src"
-    (cd "$download" && apt-get "${options[@]}" source --only-source --download-only "$2")
+    download() { (cd "$download" && apt-get "${options[@]}" source --only-source "$@"); }
     if [[ ${4-} ]]; then
+        download --dsc-only "$2"
+        download --tar-only "$2"
         tar -xf "$download"/*.orig.tar.?z --one-top-level="$folder" --strip-components=1
     else
+        download --download-only "$2"
         dpkg-source -q --no-check --no-copy -x "$download"/*.dsc "$folder" # Apt has checked the signed hashes.
     fi
     sed -n '/^Source:/,$s/^Version: //p' "$download"/*.dsc | sed -n 1p >"$folder.version"

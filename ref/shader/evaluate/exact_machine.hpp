@@ -102,7 +102,8 @@ protected:
     const TextureQuery<P>* query_of(const Instruction& read, std::size_t pack) {
         const Read& what = program_.reads[read.index];
         const P& guard = lanes(read.in_all_lanes ? always : read.guard)[pack];
-        return Base::query_of(lane_bits(guard > 0.0), [&](std::size_t k) { return lanes(what.operands[k])[pack]; });
+        return Base::query_of(lane_bits(guard > 0.0),
+                              [&](std::size_t k) { return lanes(what.operands[k])[pack]; });
     }
 
     bool may_hold(Register flag, std::size_t packs) override {
@@ -152,11 +153,13 @@ private:
         const auto found = program_.idle_reads.find(r);
         const IdleRead* idle = found == program_.idle_reads.end() ? nullptr : &found->second;
         Few<std::pair<P*, std::size_t>, 8> channels;
-        for (Register c = r + 1; c < code_.size() && code_[c].op == Op::channel; ++c) channels.push_back({lanes(c), code_[c].index % 4});
+        for (Register c = r + 1; c < code_.size() && code_[c].op == Op::channel; ++c)
+            channels.push_back({lanes(c), code_[c].index % 4});
         prepare(what);
         for (std::size_t i = 0; i < packs; ++i) {
             P weight = 1.0;
-            for (std::size_t k = 0; idle != nullptr && k < idle->weights.size(); ++k) weight = weight * flag<P>(abs(lanes(idle->weights[k])[i]) > 0.0);
+            for (std::size_t k = 0; idle != nullptr && k < idle->weights.size(); ++k)
+                weight = weight * flag<P>(abs(lanes(idle->weights[k])[i]) > 0.0);
             const auto counts = weight > 0.0;
             if (!any(counts)) {
                 for (const auto& [out, c] : channels) out[i] = idle->texel[c];
@@ -164,7 +167,8 @@ private:
             }
             const std::array<P, 4> texel = Base::sample(what, query_of(code_[r], i));
             // A lane's bits must not depend on the others, and the sign of a product's 0 would.
-            for (const auto& [out, c] : channels) out[i] = idle != nullptr ? select(counts, texel[c], P(idle->texel[c])) : texel[c];
+            for (const auto& [out, c] : channels)
+                out[i] = idle != nullptr ? select(counts, texel[c], P(idle->texel[c])) : texel[c];
         }
     }
 

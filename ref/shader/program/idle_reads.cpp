@@ -18,16 +18,20 @@ using Known = std::optional<Interval<double>>;
 Known texel_range(const Program& program, const Read& read, std::size_t channel) {
     const TextureBinding& binding = program.textures[read.texture].binding;
     const int stored = binding.swizzle[channel];
-    const bool plain = (read.kind == Read::Kind::gradients || read.kind == Read::Kind::level) && !read.compares;
-    if (!plain || stored > 3 || binding.slices.empty() || contains(binding.sampler.address, Address::border)) return {};
+    const bool plain =
+        (read.kind == Read::Kind::gradients || read.kind == Read::Kind::level) && !read.compares;
+    if (!plain || stored > 3 || binding.slices.empty() || contains(binding.sampler.address, Address::border))
+        return {};
     Interval<double> range = binding.slices[0]->low[stored];
-    for (const TexturePtr& slice : binding.slices) range = hull(range, {slice->low[stored], slice->high[stored]});
+    for (const TexturePtr& slice : binding.slices)
+        range = hull(range, {slice->low[stored], slice->high[stored]});
     return abs(range).hi < 1e9 ? Known(range) : std::nullopt;
 }
 
 class IdleReadFinder {
 public:
-    explicit IdleReadFinder(const Program& program) : program_(program), code_(program.instructions), users_(code_.size()), needed_(code_.size()) {
+    explicit IdleReadFinder(const Program& program)
+        : program_(program), code_(program.instructions), users_(code_.size()), needed_(code_.size()) {
         const auto need = [&](const auto& registers) {
             for (const Register r : registers) needed_[r] = true;
         };
@@ -51,7 +55,9 @@ public:
         for (const Register weight : tried) {
             std::vector<Register> unused;
             if (weight < read && code_[weight].op != Op::constant && idle.weights.size() < 2 &&
-                std::ranges::none_of(idle.weights, [&](Register known) { return contains(factors(known), weight); }) && follow(read, weight, unused))
+                std::ranges::none_of(idle.weights,
+                                     [&](Register known) { return contains(factors(known), weight); }) &&
+                follow(read, weight, unused))
                 idle.weights.push_back(weight);
         }
         return idle.weights.empty() ? std::nullopt : std::optional(idle);
@@ -63,21 +69,23 @@ private:
         const Op op = instruction.op;
         if (op == Op::constant) return abs(instruction.value) < 1e9 ? Known(instruction.value) : std::nullopt;
         if (op == Op::channel)
-            return texel_range(program_, program_.reads[code_[instruction.operands[0]].index], instruction.index % 4);
-        if (!is_arithmetic(op) || !ranges_[instruction.operands[0]] || !ranges_[instruction.operands[1]]) return {};
+            return texel_range(program_, program_.reads[code_[instruction.operands[0]].index],
+                               instruction.index % 4);
+        if (!is_arithmetic(op) || !ranges_[instruction.operands[0]] || !ranges_[instruction.operands[1]])
+            return {};
         const Interval<double> a = *ranges_[instruction.operands[0]];
         const Interval<double> b = *ranges_[instruction.operands[1]];
-        const Known range = op == Op::add        ? a + b
-                          : op == Op::subtract ? a - b
-                          : op == Op::multiply ? a * b
-                          : op == Op::square   ? square(a)
-                          : op == Op::negate   ? -a
-                          : op == Op::min      ? min(a, b)
-                          : op == Op::max      ? max(a, b)
-                          : op == Op::sqrt && a.lo >= 0 ? sqrt(a)
-                          : op == Op::inverse_sqrt && a.lo > 1e-9 ? 1.0 / sqrt(a)
-                          : op == Op::divide && abs(b).lo > 1e-9 ? a / b
-                                                                 : Known();
+        const Known range = op == Op::add                           ? a + b
+                            : op == Op::subtract                    ? a - b
+                            : op == Op::multiply                    ? a * b
+                            : op == Op::square                      ? square(a)
+                            : op == Op::negate                      ? -a
+                            : op == Op::min                         ? min(a, b)
+                            : op == Op::max                         ? max(a, b)
+                            : op == Op::sqrt && a.lo >= 0           ? sqrt(a)
+                            : op == Op::inverse_sqrt && a.lo > 1e-9 ? 1.0 / sqrt(a)
+                            : op == Op::divide && abs(b).lo > 1e-9  ? a / b
+                                                                    : Known();
         return range && abs(*range).hi < 1e9 ? range : std::nullopt;
     }
 
@@ -87,14 +95,15 @@ private:
         for (std::size_t i = 0; i < all.size() && all.size() < most_factors; ++i) {
             const Instruction& instruction = code_[all[i]];
             const Op op = instruction.op;
-            if (op == Op::multiply || op == Op::divide || op == Op::square) add_once(all, instruction.operands[0]);
+            if (op == Op::multiply || op == Op::divide || op == Op::square)
+                add_once(all, instruction.operands[0]);
             if (op == Op::multiply) add_once(all, instruction.operands[1]);
         }
         return all;
     }
 
-    /// Whether all that follows from the read is finite and ends in a product with `weight`. Adds to `met` the
-    /// weights that it meets on the way.
+    /// Whether all that follows from the read is finite and ends in a product with `weight`. Adds to `met`
+    /// the weights that it meets on the way.
     bool follow(Register read, std::optional<Register> weight, std::vector<Register>& met) const {
         std::vector<Register> values = users_[read];
         for (std::size_t i = 0; i < values.size(); ++i) {
@@ -109,8 +118,8 @@ private:
                     for (const Register other : others) add_once(met, other);
                 }
                 // These are finite for one texel if they are for another.
-                const bool plain = op == Op::add || op == Op::subtract || op == Op::multiply || op == Op::mix ||
-                                   op == Op::negate || op == Op::square;
+                const bool plain = op == Op::add || op == Op::subtract || op == Op::multiply ||
+                                   op == Op::mix || op == Op::negate || op == Op::square;
                 if (plain || ranges_[user]) {
                     add_once(values, user);
                 } else if (weight) {

@@ -114,7 +114,8 @@ std::vector<std::size_t> last_uses(Program& program) {
             last[operand] = std::max(last[operand], later == loops.end() ? r : ends[*later]);
         };
         for_each_operand(program, instruction, use);
-        if (const auto idle = program.idle_reads.find(static_cast<Register>(r)); idle != program.idle_reads.end())
+        if (const auto idle = program.idle_reads.find(static_cast<Register>(r));
+            idle != program.idle_reads.end())
             std::ranges::for_each(idle->second.weights, use);
         if (instruction.op == Op::loop) loops.push_back(r);
         if (instruction.op == Op::repeat) loops.pop_back();

@@ -47,6 +47,28 @@ TEST_F(ShaderDrawing, BoundsTakeEitherRowOfAQuadUnlessTheDerivativeIsFine) {
     EXPECT_LT(at(bounds.high, "B", 4, 255) - at(bounds.low, "B", 4, 255), 0.02);
 }
 
+TEST_F(ShaderDrawing, AReadThatHasNoWeightIsLeftOutOnlyWhereThatChangesNothing) {
+    const auto drawn = [&](const std::string& line) {
+        return with(
+                   "uniform sampler2D map;\nvoid main() { float w = max(p.x - 8.0, 0.0); vec4 t = "
+                   "texture(map, p.xz / 16.0);\n" +
+                       line + " }",
+                   "textures.map = { generate = 'rock', size = 16 }")
+            .scene;
+    };
+    const Image plain = render(drawn("o = t;")).frame;
+    const Image weighted = render(drawn("o = vec4(w * (t.r - 2.0), mix(1.0, t.g, w), 0, 0);")).frame;
+    const Image also_alone = render(drawn("o = vec4(w * t.r, t.g, 0, 0);")).frame;
+    const Image not_finite = render(drawn("o = vec4(w * sqrt(t.r - 2.0));")).frame;
+    for (int x = 0; x < 16; ++x) {
+        const double w = std::max(x - 7.5, 0.0);
+        EXPECT_NEAR(at(weighted, "R", x, 3), w * (at(plain, "R", x, 3) - 2), 1e-5);
+        EXPECT_NEAR(at(weighted, "G", x, 3), 1 + w * (at(plain, "G", x, 3) - 1), 1e-5);
+        EXPECT_EQ(at(also_alone, "G", x, 3), at(plain, "G", x, 3));
+        EXPECT_TRUE(std::isnan(at(not_finite, "R", x, 3)));
+    }
+}
+
 TEST_F(ShaderDrawing, ADiscardShowsWhatIsBehindAndAnUncertainOneBoth) {
     const Scene scene = with("void main() { if (p.x < 4.501) discard; o = vec4(1); }").scene;
     const Image frame = render(scene).frame;
