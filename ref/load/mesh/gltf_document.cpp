@@ -150,9 +150,9 @@ nlohmann::json GltfDocument::new_view(Bytes bytes) {
     return {{"buffer", buffers.size() - 1}, {"byteOffset", 0}, {"byteLength", buffers.back().size()}};
 }
 
-const nlohmann::json& json_at(const nlohmann::json& object, const std::string& path) {
+const nlohmann::json& json_at(const nlohmann::json& object, std::string_view path) {
     static const nlohmann::json absent;
-    const nlohmann::json::json_pointer pointer(path);
+    const nlohmann::json::json_pointer pointer{std::string(path)};
     return object.contains(pointer) ? object.at(pointer) : absent;
 }
 

@@ -24,7 +24,7 @@ struct GltfDocument {
 };
 
 /// Null if `object` has no such path, as in "/extensions/KHR_texture_transform".
-const nlohmann::json& json_at(const nlohmann::json& object, const std::string& path);
+const nlohmann::json& json_at(const nlohmann::json& object, std::string_view path);
 
 Bytes data_uri_bytes(std::string_view uri);
 std::string percent_decoded(std::string_view uri);
