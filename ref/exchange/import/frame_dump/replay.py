@@ -1,5 +1,6 @@
 """A capture being replayed. Going to an event replays all before it, so nothing is read twice."""
 import bisect
+import os
 import re
 from typing import Any, Dict, Iterator, List, Set, Tuple
 
@@ -36,7 +37,9 @@ class Log:
             log.seek(self.read_to)
             text = log.read()
         self.read_to += len(text)
-        return text.decode("utf-8", "replace").replace("\r", "")
+        # Replays that start within one second share the file.
+        own = re.findall(r"(?m)^\w+ 0*{}: .*\n".format(os.getpid()), text.decode("utf-8", "replace"))
+        return "".join(own).replace("\r", "")
 
     def device(self) -> str:
         """GetDriverInformation opens the default device, and breaks a Vulkan replay."""
