@@ -11,11 +11,11 @@ namespace gt {
 namespace {
 
 ShaderPass bound_vertex_stage(const Json& stage, DumpedShaders& shaders) {
-    const DumpedStage dumped = shaders.of(stage, ShaderStage::vertex, "");
+    const DumpedStage dumped = shaders.of(stage, ShaderStage::vertex, "shader.");
     if (!dumped.refusals.empty()) throw InputError(dumped.refusals.front());
     const std::string place = "the vertex stage";
     const DocumentNode document = parse_document(dumped.tables, place);
-    const Setting settings(document, place);
+    const Setting settings = Setting(document, place)["shader"];  // Only there do names keep their case.
     Assets assets(shaders.assets());
     const Scene no_terrain;
     TextureReader textures(assets, no_terrain);

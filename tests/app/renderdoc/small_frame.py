@@ -21,8 +21,8 @@ CHANGE = "".join(sys.argv[2:])
 SLOPES, SMALL = (0, 6), (6, 3)
 CORNERS = [-1, -1, 0.1, 3, -1, 0.9, -1, 3, 0.5, -0.9, -0.8, -0.3, 0.7, -0.9, 0.05, -0.2, 0.6, -0.1,
            0.1, 0.1, -0.6, 0.93, 0.2, -0.7, 0.4, 0.91, -0.5]
-VERTEX = "layout(location = 0) in vec3 at; out vec2 uv;\n" \
-    "void main() { uv = at.xy / 2 + 0.5; gl_Position = vec4(at, 1); }"
+VERTEX = "layout(location = 0) in vec3 at; out vec2 uv; uniform float halfWay = 0.5;\n" \
+    "void main() { uv = at.xy / 2 + halfWay; gl_Position = vec4(at, 1); }"
 
 
 class Calls:
