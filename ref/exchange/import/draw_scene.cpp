@@ -258,7 +258,7 @@ SceneOfDraws FrameScenes::make(std::span<const Json> draws, const LoadOptions& o
                                        std::vector(layers.begin(), layers.end())),
         .mended = !notes.empty()};
     DumpedTargets& targets = made.targets;
-    if (!targets.mixed.empty()) notes.push_back(leave_out_edges(std::span(parts), targets));
+    if (!targets.mixed.empty()) notes.insert(notes.begin(), leave_out_edges(std::span(parts), targets));
 
     const std::string assets = to_utf8(scene_.stem());
     Json target{{"size", {targets.after.width, targets.after.height}}};
