@@ -187,6 +187,8 @@ def embedded_frame():
                      "attribute vec3 at; void main() { gl_Position = vec4(at, 1.0); }", "")
     yield
     clear(target)
+    if CHANGE == "es_depth":
+        gl.Enable(DEPTH_TEST)
     draw(shader, SMALL)
 
 
@@ -249,11 +251,23 @@ def anisotropy():
         draw(shader, (0, 3))
 
 
-FRAMES = {"es": embedded_frame, "many": many_draws, "bound": bound_before, "cropped": cropped, "anisotropy": anisotropy}
+def shadow():
+    """Beyond the far plane of a 32-bit fixed-point map, the reference is clamped to 1, and so the pixel is lit."""
+    clear(framebuffer()[0])
+    texture(0x81A7, 1)
+    gl.TexSubImage2D(TEXTURE_2D, 0, 0, 0, 1, 1, 0x1902, 0x1405, bytes([255] * 4))
+    gl.TexParameteri(TEXTURE_2D, 0x884C, 0x884E)
+    shader = shading("colour = vec4(texture(map, vec3(uv, 1.5)));", "uniform sampler2DShadow map;")
+    yield
+    draw(shader, (0, 3))
+
+
+FRAMES = {"es": embedded_frame, "es_depth": embedded_frame, "many": many_draws, "bound": bound_before,
+          "cropped": cropped, "anisotropy": anisotropy, "shadow": shadow}
 
 
 def main():
-    open_context(CHANGE == "es")
+    open_context(CHANGE in ("es", "es_depth"))
     steps = FRAMES.get(CHANGE, engine_frame)()
     next(steps)
     api = ctypes.POINTER(ctypes.c_void_p)()

@@ -63,14 +63,17 @@ def dxgi_format(form: Any, srgb: bool = False) -> int:
     return by_count[key][min(form.compCount, 3) - 1]
 
 
+def holds_whole_numbers(form: Any, data: bytes) -> bool:
+    """RenderDoc gives OpenGL's 32-bit fixed-point depth the format of floats. No float up to 1 has such bits."""
+    return depth_bits(form) == 32 and not has_stencil(form) and max(array.array("I", data)) > 0x3F800000
+
+
 def depth_bytes(form: Any, data: bytes, texels: int, opengl: bool) -> bytes:
     """16 bits stay as they are, and the others become floats."""
     bits = depth_bits(form)
     stored = array.array("H" if bits == 16 else "I", data)
     stored = stored[::len(stored) // texels]
-    # RenderDoc gives OpenGL's 32-bit whole numbers the format of floats. No float up to 1 has such bits.
-    whole = bits == 32 and opengl and not has_stencil(form) and max(stored) > 0x3F800000
-    if bits != 24 and not whole:
+    if bits != 24 and not (opengl and holds_whole_numbers(form, data)):
         return stored.tobytes()
     # OpenGL keeps the depth in a word's high bits, and Vulkan in its low ones.
     raw = bytearray(stored.tobytes())

@@ -105,6 +105,17 @@ def add_files(draw: Draw, texture: Any, form: Any, levels: range, layers: range,
         save()
 
 
+def is_fixed_point(draw: Draw, texture: Any) -> bool:
+    """Of a depth texture that is saved as floats. The reference of a comparison with it is clamped to [0, 1]."""
+    replay, form = draw.replay, texture.format
+    if draw.vulkan or not replay.with_data or formats.depth_bits(form) != 32:
+        return formats.depth_bits(form) == 24
+    key = ("whole", int(texture.resourceId), replay.last_write(texture, draw.action.eventId))
+    if key not in replay.saved:
+        replay.saved[key] = formats.holds_whole_numbers(form, replay.texels(texture, 0, 0))
+    return bool(replay.saved[key])
+
+
 def texture_table(draw: Draw, bound: Bound) -> Optional[Table]:
     replay, view, shape = draw.replay, bound.descriptor, adapter.shape_of(bound.declared)
     texture = replay.textures.get(int(view.resource))
@@ -137,7 +148,7 @@ def texture_table(draw: Draw, bound: Bound) -> Optional[Table]:
         table["border"][formats.channel_count(form):] = [0, 0, 0, 1][formats.channel_count(form):]
     if "Cube" in shape and bound.sampler and not (bound.sampler.seamlessCubemaps or replay.chunks.embedded):
         table["seamless"] = False
-    if depths and formats.depth_bits(form) == 24:
+    if depths and is_fixed_point(draw, texture):
         table["fixed_point"] = True
     if form.SRGBCorrected() and (draw.vulkan or recorded_parameters(draw, bound).get("srgbDecode") != GL_SKIP_DECODE):
         table["srgb"] = True
