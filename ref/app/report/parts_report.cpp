@@ -96,7 +96,7 @@ std::string parts_text(const PartsDiff& diff) {
         for (const std::string& line : part_lines(part)) text += fmt::format("  {}\n", line);
     }
     for (const std::string& note : diff.notes) text += note + "\n";
-    if (diff.picture) text += picture_text(*diff.picture) + "\n";
+    if (diff.picture) text += "In all, " + picture_text(*diff.picture) + "\n";
     return text + parts_tally(diff);
 }
 
