@@ -65,6 +65,7 @@ class Replay:
         self.event = -1
         self.writes: Dict[int, List[int]] = {}
         self.untracked: Set[int] = set()  # Textures whose writes RenderDoc is seen to miss.
+        self.coarse_depths: Set[int] = set()  # Depth buffers that could be read only through their pictures.
         self.saved: Dict[Tuple[Any, ...], Any] = {}  # What was made of a resource, by its version.
 
     def go(self, event: int) -> None:

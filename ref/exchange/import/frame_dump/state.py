@@ -6,7 +6,7 @@ import renderdoc as rd
 
 from . import formats
 from .folder import Refusal, Table
-from .readback import true_texels
+from .readback import SHOWN_BITS, true_texels
 from .replay import Draw, adapter
 from .targets import Target
 
@@ -75,9 +75,11 @@ class State:
         texture = self.draw.replay.textures.get(int(view.resource))
         if texture is None or (stencil and not formats.has_stencil(texture.format)):
             return None
-        replay, readable = self.draw.replay, ("readable", int(texture.resourceId))
+        replay, readable = self.draw.replay, ("readable", int(texture.resourceId), stencil)
         if replay.chunks.embedded and replay.with_data and readable not in replay.saved:
-            true_texels(replay, texture, view.firstMip, view.firstSlice)  # Draws that are refused join no run.
+            # Draws that are refused join no run.
+            true_texels(replay, texture, view.firstMip, view.firstSlice,
+                        use="stencil buffer" if stencil else "depth buffer")
             replay.saved[readable] = True
         return Target(self.draw.replay, texture, texture.format, formats.dxgi_format(texture.format), view.firstMip,
                       view.firstSlice, stencil)
@@ -100,7 +102,8 @@ class State:
         if target is None:
             return
         self.targets["depth"] = target
-        self.depth["depth_bits"] = formats.depth_bits(target.format)
+        coarse = int(target.texture.resourceId) in self.draw.replay.coarse_depths
+        self.depth["depth_bits"] = SHOWN_BITS if coarse else formats.depth_bits(target.format)
         self.keys.update(depth_test=word(state.depthFunction), depth_write=bool(writes))
         if (not self.vulkan or raster.depthBiasEnable) and (raster.depthBias or raster.slopeScaledDepthBias):
             self.keys["depth_bias"] = {"constant": raster.depthBias, "slope": raster.slopeScaledDepthBias,

@@ -36,7 +36,8 @@ class Target:
 
     def rows(self, sample: int) -> List[bytes]:
         """As it is now, from the top."""
-        data = true_texels(self.replay, self.texture, self.level, self.layer, sample)
+        data = true_texels(self.replay, self.texture, self.level, self.layer, sample,
+                           "stencil buffer" if self.stencil else "depth buffer")
         size = len(data) // self.size[1]
         rows = [data[y * size:(y + 1) * size] for y in range(self.size[1])]
         return rows if self.replay.vulkan else rows[::-1]
