@@ -94,8 +94,13 @@ std::array<FilterRange<P>, N> unknown_filter_range(const AnisotropicRead<P>& rea
         return log2(
             max(max(ellipse.minor + change, (ellipse.major + change) / (1.0 * read.most_taps)), P(1e-150)));
     };
-    const Range tap_lod = read.usable(
-        hull(give_or_take(lod, 1.0), Range(axis_lod(-axis_slack), axis_lod(axis_slack)) + read.bias));
+    const Range unlimited =
+        hull(give_or_take(lod, 1.0), Range(axis_lod(-axis_slack), axis_lod(axis_slack)) + read.bias);
+    Range tap_lod = read.usable(unlimited);
+    // Mesa 25 takes the nearest level by rounding down, which shows at the sampler's limits.
+    if (read.filter != Filter::trilinear)
+        tap_lod.lo =
+            min(tap_lod.lo, max(floor(clamp(unlimited.lo + 0.5, read.min_lod, read.max_lod)), P(0.0)));
 
     // Taps like ours, but one more or fewer, which moves the LOD by up to a level.
     for (int i = 0; any(ellipse.taps + 1.0 > 1.0 * i); ++i) {

@@ -42,7 +42,11 @@ TEST_F(Calibrate, FreshProbesStayWithinTheShippedProfile) {
     expect_covers(shipped, calibration.measured);
     const AnisotropyTolerances& found = calibration.measured.anisotropy;
     EXPECT_EQ(found.filter, shipped.anisotropy.filter);
-    EXPECT_EQ(found.explicit_gradients, shipped.anisotropy.explicit_gradients);
+    // One profile serves Mesa 25, which follows them, and 26.
+    if (found.filter != AnisotropicFilter::unknown) {
+        EXPECT_EQ(found.explicit_gradients, shipped.anisotropy.explicit_gradients);
+    }
+    EXPECT_GE(found.explicit_gradients, shipped.anisotropy.explicit_gradients);
     EXPECT_LE(found.lod_levels, shipped.anisotropy.lod_levels);
     EXPECT_LE(found.weights, shipped.anisotropy.weights);
     expect_covers(calibration.tolerances, calibration.measured);

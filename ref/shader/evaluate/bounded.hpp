@@ -6,7 +6,7 @@
 namespace gt::shader {
 
 /// Every value that a device may have in a register, for one pack of lanes. It is an affine form, whose terms
-/// its Block holds, and a range beside it. Each narrows the other.
+/// its block holds, and a range beside it. Each narrows the other.
 template <class P>
 struct Bounded {
     Interval<P> range = 0.0;
@@ -34,7 +34,7 @@ template <class P>
 inline constexpr std::size_t block_packs = block_lanes / lane_count<P>;
 
 template <class P>
-struct Block : std::array<Bounded<P>, block_packs<P>> {
+struct BoundedBlock : std::array<Bounded<P>, block_packs<P>> {
     Terms terms;
     int additions = 0;  // How many made this sum.
 
@@ -103,7 +103,8 @@ struct Step {
 
     /// `draft(pack)` gives each pack's. Only if it `Drops` does its `least` count.
     template <bool Drops, class Drafter>
-    void make(Block<P>& out, const Block<P>& a, const Block<P>& b, const Drafter& draft) const {
+    void make(BoundedBlock<P>& out, const BoundedBlock<P>& a, const BoundedBlock<P>& b,
+              const Drafter& draft) const {
         Factors factors;
         unsigned undefined = 0;
         for (std::size_t i = 0; i < out.size(); ++i) {
@@ -121,7 +122,7 @@ struct Step {
 
     /// For a value of which only the range is known: `draft(pack)` gives that, and where it is undefined.
     template <class Drafter>
-    void set_where(Block<P>& out, const Drafter& draft) const {
+    void set_where(BoundedBlock<P>& out, const Drafter& draft) const {
         unsigned undefined = 0;
         for (std::size_t i = 0; i < out.size(); ++i) {
             const auto [range, where] = draft(i);
@@ -134,13 +135,13 @@ struct Step {
     }
 
     template <class Ranges>
-    void set(Block<P>& out, const Ranges& range) const {
+    void set(BoundedBlock<P>& out, const Ranges& range) const {
         set_where(out, [&](std::size_t i) { return std::pair(Interval<P>(range(i)), never<P>()); });
     }
 
     /// For a result that has its terms, and its centre, range, least magnitude and whole other error as
     /// `loose`. Bit k of `undefined` is lane k's.
-    [[gnu::noinline, gnu::flatten]] void finish(Block<P>& out, const TermSums& sums,
+    [[gnu::noinline, gnu::flatten]] void finish(BoundedBlock<P>& out, const TermSums& sums,
                                                 unsigned undefined) const {
         const P overflow = format->overflow;
         const P step = format->step;
@@ -190,7 +191,7 @@ struct Step {
     }
 
     /// The product of a block that is `zero`.
-    void set_zero(Block<P>& out) const {
+    void set_zero(BoundedBlock<P>& out) const {
         std::fill(out.begin(), out.end(),
                   Bounded<P>{.loose = is_passing ? terms_underflow : 0, .origin = origin()});
         out.terms.size = 0;
@@ -239,7 +240,7 @@ private:
                 error(size_of(x), abs(x).lo)};
     }
 
-    void pass_on(Block<P>& out, const TermSums& sums, unsigned undefined) const {
+    void pass_on(BoundedBlock<P>& out, const TermSums& sums, unsigned undefined) const {
         ConditionOf<P> within = !never<P>();
         for (std::size_t i = 0; i < out.size(); ++i) {
             Bounded<P>& x = out[i];
@@ -258,7 +259,7 @@ private:
         if (undefined != 0 || !out.defined || any(!within)) lose(out, undefined);
     }
 
-    [[gnu::noinline]] static void give_up_large_forms(Block<P>& out) {
+    [[gnu::noinline]] static void give_up_large_forms(BoundedBlock<P>& out) {
         unsigned large = 0;
         for (std::size_t i = 0; i < out.size(); ++i) {
             Bounded<P>& x = out[i];
@@ -295,7 +296,7 @@ private:
     }
 
     /// Takes the blame where there is none yet, and makes each blamed value 0.
-    [[gnu::noinline]] void lose(Block<P>& out, unsigned undefined) const {
+    [[gnu::noinline]] void lose(BoundedBlock<P>& out, unsigned undefined) const {
         unsigned lost = 0;
         for (std::size_t i = 0; i < out.size(); ++i) {
             Bounded<P>& x = out[i];
@@ -328,7 +329,8 @@ Interval<P> with_sign(const Interval<P>& x, const P& least, const P& most) {
 
 /// The ranges of a - b. The forms are consulted only where the two ranges leave its sign open.
 template <class P>
-std::array<Interval<P>, block_packs<P>> difference(const Block<P>& a, const Block<P>& b, Terms& scratch) {
+std::array<Interval<P>, block_packs<P>> difference(const BoundedBlock<P>& a, const BoundedBlock<P>& b,
+                                                   Terms& scratch) {
     std::array<Interval<P>, block_packs<P>> ranges;
     const auto is_open = [](const Interval<P>& x) { return x.lo < 0.0 && x.hi > 0.0; };
     ConditionOf<P> some = never<P>();

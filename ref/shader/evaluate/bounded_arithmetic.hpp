@@ -19,8 +19,8 @@ ConditionOf<P> is_exact(const Bounded<P>& a, const Bounded<P>& b, const Fits& fi
 }
 
 template <class P>
-[[gnu::flatten]] void add(const Step<P>& step, Block<P>& out, const Block<P>& a, double sign,
-                          const Block<P>& b) {
+[[gnu::flatten]] void add(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a, double sign,
+                          const BoundedBlock<P>& b) {
     // In any order, n additions err by at most n steps of the total size (Higham 2002, 4.2). The operands
     // carry their own part of that already.
     const bool chain = a.additions + b.additions > 0;
@@ -61,7 +61,8 @@ Rounded<P> rounded_product(const Step<P>& step, const Bounded<P>& a, const Bound
 }
 
 template <class P>
-[[gnu::flatten]] void multiply(const Step<P>& step, Block<P>& out, const Block<P>& a, const Block<P>& b) {
+[[gnu::flatten]] void multiply(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a,
+                               const BoundedBlock<P>& b) {
     if ((a.zero || b.zero) && out.defined) return step.set_zero(out);
     const bool of_a_sum = a.additions + b.additions > 0;
     const auto draft = [&](std::size_t i) -> Draft<P> {
@@ -82,7 +83,7 @@ template <class P>
 }
 
 template <class P>
-[[gnu::flatten]] void square(const Step<P>& step, Block<P>& out, const Block<P>& a) {
+[[gnu::flatten]] void square(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a) {
     step.template make<true>(out, a, a, [&](std::size_t i) -> Draft<P> {
         const Bounded<P>& x = a[i];
         const auto [range, error] = rounded_product(step, x, x, a.additions > 0, gt::square(x.range));
@@ -95,7 +96,8 @@ template <class P>
 
 /// Gives `out` the form of ka a + kb b, with no rounding and no range. `factors(pack)` gives ka and kb.
 template <class P, class Pair>
-void combine_forms(Block<P>& out, const Block<P>& a, const Block<P>& b, const Pair& factors) {
+void combine_forms(BoundedBlock<P>& out, const BoundedBlock<P>& a, const BoundedBlock<P>& b,
+                   const Pair& factors) {
     Factors rows;
     for (std::size_t i = 0; i < out.size(); ++i) {
         const auto [ka, kb] = factors(i);
@@ -117,8 +119,9 @@ void combine_forms(Block<P>& out, const Block<P>& a, const Block<P>& b, const Pa
 
 /// Devices compute a + (b - a) t or a (1 - t) + b t, in three or four roundings.
 template <class P>
-[[gnu::flatten]] void mix(const Step<P>& step, Block<P>& out, Block<P>& between, const Block<P>& first,
-                          const Block<P>& second, const Block<P>& shares) {
+[[gnu::flatten]] void mix(const Step<P>& step, BoundedBlock<P>& out, BoundedBlock<P>& between,
+                          const BoundedBlock<P>& first, const BoundedBlock<P>& second,
+                          const BoundedBlock<P>& shares) {
     combine_forms(between, first, second,
                   [&](std::size_t i) { return std::pair(1.0 - shares[i].centre, shares[i].centre); });
     step.template make<true>(out, between, shares, [&](std::size_t i) -> Draft<P> {
@@ -172,8 +175,8 @@ void keep_origin(Bounded<P>& out, const P& share_of_a, const Bounded<P>& a, cons
 
 /// The maximum if `sign` is 1, and the minimum if it is -1.
 template <class P>
-[[gnu::flatten]] void extreme(const Step<P>& step, Block<P>& out, Terms& scratch, const Block<P>& a,
-                              const Block<P>& b, double sign) {
+[[gnu::flatten]] void extreme(const Step<P>& step, BoundedBlock<P>& out, Terms& scratch,
+                              const BoundedBlock<P>& a, const BoundedBlock<P>& b, double sign) {
     const auto apart = difference(a, b, scratch);
     std::array<P, block_packs<P>> shares;
     step.template make<false>(out, a, b, [&](std::size_t i) -> Draft<P> {
@@ -187,7 +190,7 @@ template <class P>
 }
 
 template <class P>
-[[gnu::flatten]] void absolute(const Step<P>& step, Block<P>& out, const Block<P>& a) {
+[[gnu::flatten]] void absolute(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a) {
     step.template make<false>(out, a, a, [&](std::size_t i) -> Draft<P> {
         const Ramp<P> ramp(a[i].range);
         const P slope = 2.0 * ramp.slope - 1.0;
@@ -197,8 +200,8 @@ template <class P>
 
 /// `a` times 1 or -1. `known(pack)` gives the range that it lies in, and where it is undefined.
 template <class P, class Known>
-[[gnu::flatten]] void copy_where(const Step<P>& step, Block<P>& out, const Block<P>& a, double sign,
-                                 const Known& known) {
+[[gnu::flatten]] void copy_where(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a,
+                                 double sign, const Known& known) {
     step.template make<false>(out, a, a, [&](std::size_t i) -> Draft<P> {
         const auto [range, undefined] = known(i);
         return {.range = range, .centre = sign * a[i].centre, .of_a = sign, .undefined = undefined};
@@ -210,15 +213,16 @@ template <class P, class Known>
 }
 
 template <class P>
-void copy(const Step<P>& step, Block<P>& out, const Block<P>& a, double sign = 1) {
+void copy(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a, double sign = 1) {
     copy_where(step, out, a, sign, [&](std::size_t i) { return std::pair(a[i].range * sign, never<P>()); });
 }
 
 /// Where the condition may go either way, the result is the mean of the two, give or take half their
 /// difference.
 template <class P>
-[[gnu::flatten]] void choose(const Step<P>& step, Block<P>& out, Terms& scratch, const Block<P>& condition,
-                             const Block<P>& a, const Block<P>& b) {
+[[gnu::flatten]] void choose(const Step<P>& step, BoundedBlock<P>& out, Terms& scratch,
+                             const BoundedBlock<P>& condition, const BoundedBlock<P>& a,
+                             const BoundedBlock<P>& b) {
     const auto holds_at = [&](std::size_t i) {
         return Maybe<ConditionOf<P>>{!(condition[i].range.hi < 1.0), !(condition[i].range.lo > 0.0)};
     };
@@ -247,8 +251,8 @@ template <class P>
 }
 
 template <class P>
-[[gnu::flatten]] void compare(const Step<P>& step, Block<P>& out, Terms& scratch, Op op, const Block<P>& a,
-                              const Block<P>& b) {
+[[gnu::flatten]] void compare(const Step<P>& step, BoundedBlock<P>& out, Terms& scratch, Op op,
+                              const BoundedBlock<P>& a, const BoundedBlock<P>& b) {
     const auto apart = difference(a, b, scratch);
     step.set(out, [&](std::size_t i) -> Interval<P> {
         const auto differs = abs(a[i].origin - b[i].origin) > 0.0;
@@ -264,7 +268,7 @@ template <class P>
 
 /// Across a whole number it takes every value. Just under one, x - floor(x) can round up to 1.
 template <class P>
-[[gnu::flatten]] void fract(const Step<P>& step, Block<P>& out, const Block<P>& a) {
+[[gnu::flatten]] void fract(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a) {
     std::array<P, block_packs<P>> errors;
     step.template make<false>(out, a, a, [&](std::size_t i) -> Draft<P> {
         const Bounded<P>& x = a[i];
@@ -283,7 +287,7 @@ template <class P>
 
 /// The value as the step's format holds it, or as it was.
 template <class P>
-[[gnu::flatten]] void round_to(const Step<P>& step, Block<P>& out, const Block<P>& a) {
+[[gnu::flatten]] void round_to(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a) {
     std::array<P, block_packs<P>> errors;
     step.template make<false>(out, a, a, [&](std::size_t i) -> Draft<P> {
         const Interval<P>& x = a[i].range;

@@ -36,8 +36,8 @@ struct Curve {
 
 /// `curve(pack)` gives each pack's.
 template <class P, class Curves>
-[[gnu::noinline, gnu::flatten]] void apply(const Step<P>& step, Block<P>& out, const Block<P>& a,
-                                           const Curves& curve) {
+[[gnu::noinline, gnu::flatten]] void apply(const Step<P>& step, BoundedBlock<P>& out,
+                                           const BoundedBlock<P>& a, const Curves& curve) {
     step.template make<true>(out, a, a, [&](std::size_t i) -> Draft<P> {
         const Curve<P> f = curve(i);
         const auto [range, error] = step.rounded(f.range, f.share, f.more, false);
@@ -52,7 +52,7 @@ template <class P, class Curves>
 }
 
 template <class P>
-void keep_from_negative(Block<P>& out) {
+void keep_from_negative(BoundedBlock<P>& out) {
     for (Bounded<P>& x : out) x.range.lo = max(x.range.lo, P(0.0));
 }
 
@@ -63,7 +63,7 @@ Interval<P> unless(const ConditionOf<P>& undefined, const Interval<P>& x) {
 }
 
 template <class P>
-void reciprocal(const Step<P>& step, Block<P>& out, const Block<P>& a) {
+void reciprocal(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a) {
     apply(step, out, a, [&](std::size_t i) -> Curve<P> {
         const auto undefined = abs(a[i].range).lo < 0x1p-126;
         const Interval<P> x = unless<P>(undefined, a[i].range);
@@ -83,8 +83,9 @@ void reciprocal(const Step<P>& step, Block<P>& out, const Block<P>& a) {
 /// With k near the quotient, what a and b share cancels before the product, as a weight does against a sum of
 /// weights.
 template <class P>
-[[gnu::flatten]] void divide(const Step<P>& step, Block<P>& out, Block<P>& rests, const Block<P>& dividends,
-                             const Block<P>& divisors, const Block<P>& reciprocals) {
+[[gnu::flatten]] void divide(const Step<P>& step, BoundedBlock<P>& out, BoundedBlock<P>& rests,
+                             const BoundedBlock<P>& dividends, const BoundedBlock<P>& divisors,
+                             const BoundedBlock<P>& reciprocals) {
     const NumberFormat& format = *step.format;
     std::array<P, block_packs<P>> near;
     combine_forms(rests, dividends, divisors, [&](std::size_t i) {
@@ -121,7 +122,7 @@ template <class P>
 }
 
 template <class P>
-void root(const Step<P>& step, Block<P>& out, const Block<P>& a, bool inverse) {
+void root(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a, bool inverse) {
     const double share =
         (inverse || step.format->half ? 1 : 2) * step.format->functions.divide_steps * step.format->step;
     apply(step, out, a, [&](std::size_t i) -> Curve<P> {
@@ -138,7 +139,7 @@ P exp2_share(const Step<P>& step, const P& argument_size) {
 }
 
 template <class P>
-void exponential(const Step<P>& step, Block<P>& out, const Block<P>& a) {
+void exponential(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a) {
     apply(step, out, a, [&](std::size_t i) -> Curve<P> {
         const auto undefined = a[i].range.hi > 128.0;
         const auto [line, range] =
@@ -148,7 +149,7 @@ void exponential(const Step<P>& step, Block<P>& out, const Block<P>& a) {
 }
 
 template <class P>
-void logarithm(const Step<P>& step, Block<P>& out, const Block<P>& a) {
+void logarithm(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a) {
     apply(step, out, a, [&](std::size_t i) -> Curve<P> {
         const auto undefined = a[i].range.lo < 0x1p-126;
         const auto [line, range] =
@@ -187,14 +188,14 @@ Curve<P> power_curve(const Step<P>& step, const Interval<P>& a, const Interval<P
 }
 
 template <class P>
-void power(const Step<P>& step, Block<P>& out, const Block<P>& a, const Block<P>& b) {
+void power(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a, const BoundedBlock<P>& b) {
     apply(step, out, a, [&](std::size_t i) { return power_curve(step, a[i].range, b[i].range); });
     keep_from_negative(out);
 }
 
 /// The sine, or the cosine. Neither bends by more than 1.
 template <class P>
-void wave(const Step<P>& step, Block<P>& out, const Block<P>& a, bool is_cosine) {
+void wave(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a, bool is_cosine) {
     apply(step, out, a, [&](std::size_t i) -> Curve<P> {
         const Interval<P>& x = a[i].range;
         const P half = 0.5 * (x.hi - x.lo);
@@ -213,7 +214,7 @@ void wave(const Step<P>& step, Block<P>& out, const Block<P>& a, bool is_cosine)
 /// t t (3 - 2 t) bends by at most 6, and takes four roundings, which may carry it just past 1. Its square may
 /// underflow.
 template <class P>
-void smooth(const Step<P>& step, Block<P>& out, const Block<P>& a) {
+void smooth(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a) {
     apply(step, out, a, [&](std::size_t i) -> Curve<P> {
         const Interval<P>& x = a[i].range;
         const P t = middle(x);
@@ -228,7 +229,7 @@ void smooth(const Step<P>& step, Block<P>& out, const Block<P>& a) {
 }
 
 template <class P>
-void arc_sine(const Step<P>& step, Block<P>& out, const Block<P>& a) {
+void arc_sine(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a) {
     const auto at = [](const P& end) {
         return each_lane(end, end, [](double v, double) { return gt::arc_sine(v); });
     };
@@ -243,7 +244,8 @@ void arc_sine(const Step<P>& step, Block<P>& out, const Block<P>& a) {
 
 /// A box that misses the origin and the cut along the negative x axis has its extreme angles at corners.
 template <class P>
-void arc_tangent(const Step<P>& step, Block<P>& out, const Block<P>& ys, const Block<P>& xs) {
+void arc_tangent(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& ys,
+                 const BoundedBlock<P>& xs) {
     const auto at = [](const P& v, const P& u) { return Interval<P>(each_lane(v, u, gt::arc_tangent)); };
     step.set_where(out, [&](std::size_t i) {
         const Interval<P>& y = ys[i].range;

@@ -7,8 +7,8 @@ namespace gt::shader {
 
 /// a / (a + b), which rises with a and falls with b. Where both are 0 it does not matter.
 template <class P>
-[[gnu::flatten]] void share(const Step<P>& step, Block<P>& out, const Block<P>& first,
-                            const Block<P>& second) {
+[[gnu::flatten]] void share(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& first,
+                            const BoundedBlock<P>& second) {
     step.set_where(out, [&](std::size_t i) {
         const Interval<P>& a = first[i].range;
         const Interval<P>& b = second[i].range;
@@ -21,8 +21,8 @@ template <class P>
 
 /// A side that has no share may not have been computed.
 template <class P>
-[[gnu::flatten]] void weigh(const Step<P>& step, Block<P>& out, const Block<P>& a, const Block<P>& b,
-                            const Block<P>& t) {
+[[gnu::flatten]] void weigh(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a,
+                            const BoundedBlock<P>& b, const BoundedBlock<P>& t) {
     for (std::size_t i = 0; i < out.size(); ++i) {
         const auto of_those_taken = [&](const P& first, const P& second) {
             return max(select(t[i].range.lo < 1.0, first, P(0.0)),
@@ -45,8 +45,8 @@ template <class P>
 
 /// Each step rounds the dividend and the divisor, in any order, at no more than the size of the largest term.
 template <class P>
-void within_mean(const Step<P>& step, Block<P>& out, const Block<P>& quotient, const Block<P>& means,
-                 const Block<P>& divisors, double steps) {
+void within_mean(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& quotient,
+                 const BoundedBlock<P>& means, const BoundedBlock<P>& divisors, double steps) {
     const NumberFormat& format = *step.format;
     std::array<P, block_packs<P>> magnitudes;
     copy_where(step, out, quotient, 1, [&](std::size_t i) {

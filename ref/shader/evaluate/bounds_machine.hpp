@@ -49,7 +49,7 @@ private:
         P blame;
     };
 
-    Block<P>* blocks(Register r) { return blocks_[r]; }
+    BoundedBlock<P>* blocks(Register r) { return blocks_[r]; }
     Bounded<P>& lanes(Register r, std::size_t pack) {
         return blocks(r)[pack / packs_a_block][pack % packs_a_block];
     }
@@ -74,10 +74,10 @@ private:
         if (op == Op::derivative) return differentiate(step, instruction, blocks(r), packs);
         if (op == Op::loop) return unsure_iterations_[r].fill(0);
         if (op == Op::read) return read(instruction, packs);
-        Block<P>* const out = blocks(op == Op::assign ? instruction.operands[0] : r);
-        const Block<P>* const a = blocks(instruction.operands[op == Op::assign ? 1 : 0]);
-        const Block<P>* const b = blocks(instruction.operands[1]);
-        const Block<P>* const c = blocks(instruction.operands[2]);
+        BoundedBlock<P>* const out = blocks(op == Op::assign ? instruction.operands[0] : r);
+        const BoundedBlock<P>* const a = blocks(instruction.operands[op == Op::assign ? 1 : 0]);
+        const BoundedBlock<P>* const b = blocks(instruction.operands[1]);
+        const BoundedBlock<P>* const c = blocks(instruction.operands[2]);
         for (std::size_t k = 0; k < packs / packs_a_block; ++k) {
             const bool defined = a[k].defined && b[k].defined && c[k].defined;
             for (std::size_t i = 0; !(defined && out[k].defined) && i < packs_a_block; ++i)
@@ -88,8 +88,9 @@ private:
     }
 
     /// `first` is the block's first pack.
-    void calculate(const Step<P>& step, const Instruction& instruction, std::size_t first, Block<P>& out,
-                   const Block<P>& a, const Block<P>& b, const Block<P>& c) {
+    void calculate(const Step<P>& step, const Instruction& instruction, std::size_t first,
+                   BoundedBlock<P>& out, const BoundedBlock<P>& a, const BoundedBlock<P>& b,
+                   const BoundedBlock<P>& c) {
         const Op op = instruction.op;
         const auto set = [&](const auto& f) {
             step.set(out, [&](std::size_t i) { return f(a[i].range, b[i].range); });
@@ -164,7 +165,7 @@ private:
     }
 
     [[gnu::flatten]] void channel(const Step<P>& step, const Instruction& instruction, std::size_t first,
-                                  Block<P>& out) const {
+                                  BoundedBlock<P>& out) const {
         const bool whole =
             program_.textures[program_.reads[code_[instruction.operands[0]].index].texture].integer;
         std::array<ConditionOf<P>, packs_a_block> exact;
@@ -188,13 +189,14 @@ private:
         }
     }
 
-    static void require(const Step<P>& step, Block<P>& out, const Block<P>& a, const Block<P>& holds) {
+    static void require(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a,
+                        const BoundedBlock<P>& holds) {
         copy_where(step, out, a, 1,
                    [&](std::size_t i) { return std::pair(a[i].range, !(holds[i].range.lo > 0.0)); });
     }
 
     /// A square, two sums, the inverse root and a product.
-    static void unit_range(const Step<P>& step, Block<P>& out, const Block<P>& a) {
+    static void unit_range(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a) {
         const NumberFormat& format = *step.format;
         // Halves lose more of a short vector, whose squares are denormal.
         const double most = format.half ? 2 : 1 + (4 + format.functions.divide_steps) * format.step;
@@ -202,8 +204,9 @@ private:
                    [&](std::size_t i) { return std::pair(clamp(a[i].range, -most, most), never<P>()); });
     }
 
-    [[gnu::noinline]] void whole_function(const Step<P>& step, const Instruction& instruction, Block<P>& out,
-                                          const Block<P>& a, const Block<P>& b) const {
+    [[gnu::noinline]] void whole_function(const Step<P>& step, const Instruction& instruction,
+                                          BoundedBlock<P>& out, const BoundedBlock<P>& a,
+                                          const BoundedBlock<P>& b) const {
         const auto function = [&](const Interval<double>& x, const Interval<double>& y) {
             const auto which = static_cast<Discrete>(instruction.index);
             const std::optional<Interval<double>> result =
@@ -244,7 +247,7 @@ private:
         return all;
     }
 
-    static void input(const Step<P>& step, const InputRows& rows, std::size_t first, Block<P>& out) {
+    static void input(const Step<P>& step, const InputRows& rows, std::size_t first, BoundedBlock<P>& out) {
         out.terms.clear(3);
         TermSums sums{};
         for (const Symbol symbol : {shift_x, shift_y}) {
@@ -324,7 +327,7 @@ private:
     /// A device may take either row or column of the quad (D3D11.3 22.5.2), and under a branch all four
     /// pixels must come this way. Where they lie cancels, and the rest of their errors add.
     [[gnu::noinline, gnu::flatten]] void differentiate(const Step<P>& step, const Instruction& instruction,
-                                                       Block<P>* out, std::size_t packs) {
+                                                       BoundedBlock<P>* out, std::size_t packs) {
         const auto kind = static_cast<Derivative>(instruction.index);
         // NOLINTNEXTLINE(readability-isolate-declaration)
         Row centre, along_x, along_y, rest, low, high, blame, sure;
@@ -367,7 +370,7 @@ private:
             together[lane] = min(min(sure[a], sure[b]), min(sure[c], sure[d]));
         }
         for (std::size_t first = 0; first < packs; first += packs_a_block) {
-            Block<P>& block = out[first / packs_a_block];
+            BoundedBlock<P>& block = out[first / packs_a_block];
             block.defined = !any(in_doubt);
             step.set_where(block, [&](std::size_t i) {
                 const Range difference(LaneTraits<P>::load(&least[(first + i) * width]),
@@ -394,7 +397,7 @@ private:
         const Step<P> step = next_step(repeat.operands[0]);
         bool again = false;
         for (std::size_t first = 0; first < packs; first += packs_a_block) {
-            Block<P>& block = blocks(repeat.operands[1])[first / packs_a_block];
+            BoundedBlock<P>& block = blocks(repeat.operands[1])[first / packs_a_block];
             step.set_where(block, [&](std::size_t i) {
                 const Range running = block[i].range;
                 const auto may_run = !(running.hi < 1.0);
@@ -436,9 +439,9 @@ private:
     Symbol steps_ = 0;
     std::array<NumberFormat, 3> formats_;  // By Precision.
     std::vector<bool> passing_;            // For each register.
-    std::vector<Block<P>> slots_;
-    std::vector<Block<P>*> blocks_;  // For each register.
-    Block<P> scratch_;
+    std::vector<BoundedBlock<P>> slots_;
+    std::vector<BoundedBlock<P>*> blocks_;  // For each register.
+    BoundedBlock<P> scratch_;
     std::array<Texels, stride * packs_a_block> texels_;
     std::map<Register, Row> unsure_iterations_;  // For each loop.
     std::map<Register, Row> coarse_;             // For each read.

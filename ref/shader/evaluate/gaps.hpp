@@ -14,12 +14,12 @@ namespace gt::shader {
 using Pieces = Few<Interval<double>, 4>;
 
 template <class P>
-ConditionOf<P> has_gap(const Block<P>& x, std::size_t pack) {
+ConditionOf<P> has_gap(const BoundedBlock<P>& x, std::size_t pack) {
     return x.gapped ? x.gaps[pack].lo < x.gaps[pack].hi : never<P>();
 }
 
 template <class P>
-std::array<Pieces, lane_count<P>> pieces_of(const Block<P>& x, std::size_t pack) {
+std::array<Pieces, lane_count<P>> pieces_of(const BoundedBlock<P>& x, std::size_t pack) {
     const Lanes<Interval<P>> range = split(x[pack].range);
     const Lanes<Interval<P>> gap = split(x.gaps[pack]);
     std::array<Pieces, lane_count<P>> pieces;
@@ -43,7 +43,7 @@ inline Interval<double> widest_gap(const Pieces& pieces) {
 
 /// `out` is finished. `margin` is how far a device's rounding may carry it into the gap.
 template <class P>
-void set_gap(Block<P>& out, std::size_t pack, const Interval<P>& gap, const P& margin) {
+void set_gap(BoundedBlock<P>& out, std::size_t pack, const Interval<P>& gap, const P& margin) {
     const Interval<P> inside(gap.lo + margin, gap.hi - margin);
     const Interval<P>& range = out[pack].range;
     const auto holds = inside.lo < inside.hi && !(inside.lo < range.lo || inside.hi > range.hi);
@@ -54,8 +54,8 @@ void set_gap(Block<P>& out, std::size_t pack, const Interval<P>& gap, const P& m
 
 /// For each lane, f(x, y) of each piece x of a and y of b.
 template <class P, class Function>
-std::array<Pieces, lane_count<P>> of_each_pair(const Block<P>& a, const Block<P>& b, std::size_t pack,
-                                               const Function& f) {
+std::array<Pieces, lane_count<P>> of_each_pair(const BoundedBlock<P>& a, const BoundedBlock<P>& b,
+                                               std::size_t pack, const Function& f) {
     const auto left = pieces_of(a, pack);
     const auto right = pieces_of(b, pack);
     std::array<Pieces, lane_count<P>> results;
@@ -77,8 +77,8 @@ Interval<P> widest_gaps(const std::array<Pieces, lane_count<P>>& pieces) {
 /// For a finished sum or product, which `f` gives on ranges. Its rounding is relative to `size` of the
 /// magnitudes.
 template <class P, class Function, class Size>
-[[gnu::noinline]] void carry_gaps(const Step<P>& step, Block<P>& out, const Block<P>& a, const Block<P>& b,
-                                  const Function& f, const Size& size) {
+[[gnu::noinline]] void carry_gaps(const Step<P>& step, BoundedBlock<P>& out, const BoundedBlock<P>& a,
+                                  const BoundedBlock<P>& b, const Function& f, const Size& size) {
     for (std::size_t i = 0; i < out.size(); ++i) {
         if (!any(has_gap(a, i) || has_gap(b, i))) continue;
         set_gap(out, i, widest_gaps<P>(of_each_pair(a, b, i, f)),
@@ -88,8 +88,8 @@ template <class P, class Function, class Size>
 
 /// For a finished choice, in which `a` and `b` may each be taken in the lanes whose bits are set.
 template <class P>
-[[gnu::noinline]] void gap_between(Block<P>& out, std::size_t pack, unsigned takes_a, const Block<P>& a,
-                                   unsigned takes_b, const Block<P>& b) {
+[[gnu::noinline]] void gap_between(BoundedBlock<P>& out, std::size_t pack, unsigned takes_a,
+                                   const BoundedBlock<P>& a, unsigned takes_b, const BoundedBlock<P>& b) {
     const auto left = pieces_of(a, pack);
     const auto right = pieces_of(b, pack);
     std::array<Pieces, lane_count<P>> pieces;
@@ -103,7 +103,7 @@ template <class P>
 
 /// The piece under the gap or the one over it; the whole range where there is none.
 template <class P>
-Interval<P> piece_of(const Block<P>& x, std::size_t pack, bool upper) {
+Interval<P> piece_of(const BoundedBlock<P>& x, std::size_t pack, bool upper) {
     const Interval<P>& range = x[pack].range;
     if (!x.gapped) return range;
     const Interval<P>& gap = x.gaps[pack];
@@ -112,7 +112,7 @@ Interval<P> piece_of(const Block<P>& x, std::size_t pack, bool upper) {
 }
 
 template <class P>
-ConditionOf<P> lies_in_gap(const Interval<P>& x, const Block<P>& of, std::size_t pack) {
+ConditionOf<P> lies_in_gap(const Interval<P>& x, const BoundedBlock<P>& of, std::size_t pack) {
     return of.gapped ? x.lo > of.gaps[pack].lo && x.hi < of.gaps[pack].hi : never<P>();
 }
 
