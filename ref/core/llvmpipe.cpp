@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <string>
 #include <string_view>
 
 #include "core/system.hpp"
@@ -14,13 +15,6 @@ void ask_llvmpipe_to_filter_in_float() {
     // The second gives each pixel, not each quad, its own explicit level, bias or gradient.
     if (std::getenv("GALLIVM_PERF") == nullptr)
         set_environment("GALLIVM_PERF", "no_aos_sampling,no_quad_lod");
-}
-
-std::string name_with_filtering(const std::string& device) {
-    const char* const flags = std::getenv("GALLIVM_PERF");
-    const bool in_float = flags != nullptr && device.find("llvmpipe") != std::string::npos &&
-                          std::string_view(flags).find("no_aos_sampling") != std::string_view::npos;
-    return in_float ? device + ", filtering in float" : device;
 }
 
 bool is_software_device_asked_for() {

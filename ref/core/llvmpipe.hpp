@@ -1,17 +1,11 @@
 #pragma once
 
-#include <string>
-
 /// llvmpipe filters 8-bit textures in fixed point, which makes its bounds up to nine times as wide as they
 /// need be. The flags of GALLIVM_PERF turn that off (Mesa's lp_bld_perf_flags).
 namespace gt {
 
 /// Sets GALLIVM_PERF for this process and those that it starts, unless the user has set it.
 void ask_llvmpipe_to_filter_in_float();
-
-/// The name of a device that was opened under the present environment, as a capture records it. The driver's
-/// own does not show how llvmpipe filters, and the profile depends on that.
-std::string name_with_filtering(const std::string& device);
 
 /// Whether LIBGL_ALWAYS_SOFTWARE is on, as Mesa reads it, or GALLIUM_DRIVER names a driver.
 bool is_software_device_asked_for();

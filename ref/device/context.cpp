@@ -1,20 +1,41 @@
 #include "device/context.hpp"
-#include "core/error.hpp"
 
 #include <fmt/core.h>
 
-#include "core/llvmpipe.hpp"
+#include <cmath>
+
+#include "core/error.hpp"
 
 namespace gt::gl {
 namespace {
 
 const char* driver_string(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
 
+/// Whether a read halfway between the codes 0 and 1 gives neither. GALLIVM_PERF cannot tell: it does not
+/// reach a driver that was loaded earlier, or that lies outside Wine.
+bool filters_in_float(Context& context) {
+    const Object texture(Kind::texture);
+    constexpr std::array<std::uint8_t, 8> texels{0, 0, 0, 0, 1, 1, 1, 1};
+    const Target target(1, 1, GL_RGBA32F);
+    target.bind();
+    glActiveTexture(GL_TEXTURE0);
+    glBindTexture(GL_TEXTURE_2D, texture.id());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    const Uniforms uniforms{{"codes", BoundTexture{texture.id()}}};
+    const ShaderText read{"filter.frag", R"(#version 330
+        uniform sampler2D codes;
+        out vec4 result;
+        void main() { result = 255.0 * texture(codes, gl_FragCoord.xy); })"};
+    context.program(embedded_shader("fullscreen.vert"), read).use({&uniforms});
+    context.draw_fullscreen();
+    return std::abs(target.read()[0][0] - 0.5F) < 0.1F;
+}
+
 }  // namespace
 
 Context::Context()
-    : name_(name_with_filtering(
-          fmt::format("{}, OpenGL {}", driver_string(GL_RENDERER), driver_string(GL_VERSION)))),
+    : name_(fmt::format("{}, OpenGL {}", driver_string(GL_RENDERER), driver_string(GL_VERSION))),
       depth_from_zero_(epoxy_has_gl_extension("GL_ARB_clip_control")) {
     if (epoxy_gl_version() < 43 && !epoxy_has_gl_extension("GL_ARB_program_interface_query"))
         throw DeviceError("OpenGL before 4.3 needs ARB_program_interface_query, and the device is " + name_);
@@ -28,6 +49,9 @@ Context::Context()
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_GEQUAL);
     glClearDepth(0);
+    // The driver's name does not show how llvmpipe filters, and the profile depends on that.
+    if (name_.find("llvmpipe") != std::string::npos && filters_in_float(*this))
+        name_ += ", filtering in float";
 }
 
 const Program& Context::program(const ShaderText& vertex, const ShaderText& fragment) {
