@@ -11,7 +11,7 @@ exits() {
 # Run it in the unpacked folder.
 run_readme_examples() {
     local examples example expected
-    examples=$(grep '^groundtruth ' README.md)
+    examples=$(awk '/^```/ { is_shell = /sh$/ } is_shell && /^groundtruth /' README.md)
     while read -r example; do
         expected=0
         [[ $example != 'groundtruth view '* ]] || continue # It never exits.

@@ -64,6 +64,7 @@ struct TermSums {
 template <class F, bool Drops>
 [[gnu::noinline, gnu::flatten]] void combine(Terms& out, const Terms& a, const Terms& b,
                                              const Factors& factors, TermSums& sums) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): F may be float.
     constexpr std::size_t width = sizeof(F) / sizeof(float);
     constexpr std::size_t parts = block_lanes / width;
     using std::abs;  // Of a float, it gives a float.

@@ -170,13 +170,13 @@ std::map<std::int64_t, ScreenMap::Place> ScreenMap::places_on(const Image& shown
     };
     follow_copies(screen_id);
     // A blit or a resolve is no draw. The last target to be drawn is the likeliest to have been shown so.
-    for (auto last = drawn_.rbegin(); last != drawn_.rend(); ++last) {
-        const Target& target = targets_.at(last->target);
-        if (placed.contains(last->target) || !has_shape_of({0, 0, 1, 1}, shown, target.width, target.height))
+    for (std::size_t i = drawn_.size(); i-- > 0;) {
+        const auto& last = drawn_[i];
+        const Target& target = targets_.at(last.target);
+        if (placed.contains(last.target) || !has_shape_of({0, 0, 1, 1}, shown, target.width, target.height))
             continue;
-        placed[last->target] = {screen_id,
-                                turned_to_fit(frame_.picture(target.picture), shown, {0, 0, 1, 1})};
-        follow_copies(last->target);
+        placed[last.target] = {screen_id, turned_to_fit(frame_.picture(target.picture), shown, {0, 0, 1, 1})};
+        follow_copies(last.target);
     }
     return placed;
 }
