@@ -207,7 +207,7 @@ Quads::Interpolated Quads::varying(const shader::Input& input, const Lane& lane)
     const Vec2d steps{corner(1).value - first.value, corner(2).value - first.value};
     const auto step = [&](const Vec2d& k) { return steps.x * k.x + steps.y * k.y; };
     const double value = first.value + step(weights.at);
-    if (!context_.bounds) return {value};
+    if (!context_.bounds && !context_.inner) return {value};
     const double of_corners = abs(1 - weights.at.x - weights.at.y) * first.error +
                               abs(weights.at.x) * corner(1).error + abs(weights.at.y) * corner(2).error;
     const double size = max(abs(value), abs(first.value) + abs(steps.x) + abs(steps.y));
@@ -281,18 +281,18 @@ Stage::Worker& Quads::load(const Stage& stage) const {
             if (stage.gives_inner()) find_least_errors(input, rows);
             continue;
         }
-        for (shader::Row* row : {&rows.shift_x, &rows.shift_y, &rows.apart})
-            std::fill_n(row->begin(), count, 0.0);
         for (std::size_t i = 0; i < count; ++i) {
             const Lane& lane = lanes_[i];
             const Interpolated at = screen     ? on_screen(bound->second, input.component, lane)
                                     : declared ? varying(input, lane)
                                                : built_in(input.kind, lane);
             rows.value[i] = at.value;
-            if (!stage.gives_bounds()) continue;
-            const double slope = abs(at.along_x) + abs(at.along_y);
+            // All inputs move with the pixel together, for an inner range as for bounds.
             rows.shift_x[i] = at.along_x * lane.reach;
             rows.shift_y[i] = at.along_y * lane.reach;
+            rows.apart[i] = 0;
+            if (!stage.gives_bounds()) continue;
+            const double slope = abs(at.along_x) + abs(at.along_y);
             rows.error[i] = at.error + slope * (lane.reach + lane.beyond);
             rows.apart[i] = at.error + slope * max(lane.stretch, lane.beyond);
         }

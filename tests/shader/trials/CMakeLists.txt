@@ -7,9 +7,10 @@ groundtruth_flags(groundtruth_shader_trials)
 groundtruth_cold(groundtruth_shader_trials 1)
 
 add_test(NAME ShaderTrials.RandomProgramsPass COMMAND groundtruth_shader_trials random 1 24)
+add_test(NAME ShaderTrials.InputsOfAnInnerRangeMoveTogether COMMAND groundtruth_shader_trials random 300250 1)
 add_test(NAME ShaderTrials.RandomReadsPass COMMAND groundtruth_shader_trials reads 1 100)
 add_test(NAME ShaderTrials.ProgramsUseEveryOperation COMMAND groundtruth_shader_trials operations 1000)
 add_test(NAME ShaderTrials.MutantsFail
          COMMAND groundtruth_shader_trials mutants 12 ${PROJECT_SOURCE_DIR}/examples/shaders/canyon.toml)
 set_tests_properties(ShaderTrials.RandomProgramsPass ShaderTrials.RandomReadsPass ShaderTrials.MutantsFail
-                     PROPERTIES LABELS verdicts SKIP_RETURN_CODE 3)
+                     ShaderTrials.InputsOfAnInnerRangeMoveTogether PROPERTIES LABELS verdicts SKIP_RETURN_CODE 3)
