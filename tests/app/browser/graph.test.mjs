@@ -128,7 +128,7 @@ test('a diff’s report marks the changed node and both wires, under the two pic
   place.run(0, 'init', 'slope', '--shader', 'sound/Content/MI_Cliff.uasset');
   const files = ['sound', 'dark-base'].map((folder) => `${folder}/Content/M_Landscape.uasset`);
   assert.match(place.run(1, 'diff', ...files, '--scene', 'slope/scene.toml', '--report', 'report', ...small),
-    /^[1-9][\d,]* of 5,184 pixels changed/m);
+    /^In all, [1-9][\d,]* of 5,184 pixels changed/m);
   await browser.open(pathToFileURL(place.path('report', 'index.html')).href);
   await panel.settle();
   assert.deepEqual(await browser.texts('.node.changed b'), ['Runtime Virtual Texture Output']);
