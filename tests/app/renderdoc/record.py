@@ -13,7 +13,8 @@ def main() -> None:
     path, frame, program, *arguments = sys.argv[1:]
     started = rd.ExecuteAndInject(shutil.which(program) or program, "", " ".join(map(shlex.quote, arguments)), [],
                                   os.path.abspath(path), rd.GetDefaultCaptureOptions(), False)
-    control = rd.CreateTargetControl("", started.ident, "record", True) if started.ident else None
+    # By address, since a bare system has no /etc/hosts to give "localhost".
+    control = rd.CreateTargetControl("127.0.0.1", started.ident, "record", True) if started.ident else None
     if control is None:
         sys.exit(f"RenderDoc cannot start {program}: {started.result.Message()}")
     process = control.GetPID()
