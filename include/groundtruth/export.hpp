@@ -1,6 +1,6 @@
 #pragma once
 
-#if !defined(_WIN32)
+#ifndef _WIN32
 #define GROUNDTRUTH_API __attribute__((visibility("default")))
 #elif defined(GROUNDTRUTH_BUILDING)
 #define GROUNDTRUTH_API __declspec(dllexport)

@@ -27,7 +27,7 @@ std::recursive_mutex writing;
 
 std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
-bool put_bytes(const fs::path& path, std::string_view bytes, std::ios::openmode mode = {}) {
+bool put_bytes(const fs::path& path, std::string_view bytes, std::ios::openmode mode = std::ios::out) {
     std::ofstream out(path, std::ios::binary | mode);
     out.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
     out.close();
@@ -117,7 +117,7 @@ void write_text(const fs::path& path, std::string_view text) {
     }
     const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;
 
-    const std::lock_guard lock(writing);
+    const std::scoped_lock lock(writing);
     const fs::path partial = target.parent_path() / fmt::format(".{:08x}.partial", std::random_device{}());
     try {
         error = put_bytes(partial, text) ? place_output(partial, target) : last_error();
@@ -137,7 +137,7 @@ void write_file(const fs::path& path, std::span<const std::uint8_t> bytes) {
 
 void append_text(const fs::path& path, std::string_view text) {
     refuse_if_input(path);
-    const std::lock_guard lock(writing);
+    const std::scoped_lock lock(writing);
     if (!put_bytes(path, text, std::ios::app)) fail(path, "write", last_error());
 }
 
@@ -153,7 +153,7 @@ void remove_output(const fs::path& path) {
 }
 
 void without_interruption(const std::function<void()>& write) {
-    const std::lock_guard lock(writing);
+    const std::scoped_lock lock(writing);
     write();
 }
 

@@ -29,7 +29,7 @@ void print_line(std::FILE* stream, std::string text) {
     std::ranges::replace_if(
         text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
     if (!text.ends_with('\n')) text += '\n';
-    const std::lock_guard lock(terminal_mutex);
+    const std::scoped_lock lock(terminal_mutex);
     replace_progress("");
     write_stream(stream, text);
 }
@@ -65,7 +65,7 @@ std::function<void(double)> progress(const std::string& label, std::size_t index
     auto show = [title, next = Clock::now()](double share) mutable {
         if (Clock::now() < next) return;
         next = Clock::now() + std::chrono::milliseconds(100);
-        const std::lock_guard lock(terminal_mutex);
+        const std::scoped_lock lock(terminal_mutex);
         replace_progress(fmt::format("{} {:3.0f}%", title, 100 * share));
     };
     show(0);
@@ -73,7 +73,7 @@ std::function<void(double)> progress(const std::string& label, std::size_t index
 }
 
 void clear_progress() {
-    const std::lock_guard lock(terminal_mutex);
+    const std::scoped_lock lock(terminal_mutex);
     replace_progress("");
 }
 

@@ -30,7 +30,7 @@ InterruptWatch::InterruptWatch(const std::function<void()>& last_words) {
 
 InterruptWatch::~InterruptWatch() {
     {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         done_ = true;
     }
     wake_.notify_one();

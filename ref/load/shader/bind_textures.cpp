@@ -101,6 +101,7 @@ std::vector<TexturePtr> read_slices(const Setting& entry, const Setting& outer, 
 void make_alike(const Setting& entry, std::vector<TexturePtr>& slices) {
     const auto first = std::ranges::find(slices, false, &Texture::is_constant);
     if (first == slices.end()) return;
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the slices are replaced below.
     const TexturePtr model = *first;
     TexelFormat format = model->texels.format;
     for (const TexturePtr& slice : slices) {

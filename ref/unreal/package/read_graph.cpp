@@ -21,7 +21,7 @@ int take_coordinate(Properties& properties, const std::string& key) {
 std::string label_of(const Node& node, const Pin& pin) {
     const std::size_t bracket = pin.name.find('[');
     if (bracket == std::string::npos) return pin.name;
-    const int index = std::atoi(pin.name.substr(bracket + 1, 6).c_str());
+    const auto index = static_cast<int>(std::strtol(pin.name.substr(bracket + 1, 6).c_str(), nullptr, 10));
     const std::string entry = pin.name.substr(0, pin.name.find(']') + 1);
     if (node.type == "SetMaterialAttributes") {
         return index == 0 ? "MaterialAttributes"

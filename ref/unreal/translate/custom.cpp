@@ -95,7 +95,7 @@ std::optional<Term> custom_value(Site& site) {
         return site.unknown(literal({}, extra != nullptr ? extra->width : width), {},
                             "its code does not compile without Unreal: " + error);
     }
-    const Term result{fmt::format("{}({})", name, fmt::join(call.arguments, ", ")), width};
+    Term result{fmt::format("{}({})", name, fmt::join(call.arguments, ", ")), width};
     if (extra == nullptr) return result;
     site.helper("result", result);
     return *extra;

@@ -18,7 +18,7 @@ struct Operand {
 
     /// Serves an unwired pin: HLSL; or ".A", or ".A,B", for the node's properties; or "@normal", "@time" or
     /// "@uv". If empty, the pin must be wired.
-    std::string_view fallback = {};
+    std::string_view fallback;
 };
 
 enum class Standing : std::uint8_t { documented, assumed, unknown };
@@ -36,7 +36,7 @@ struct Formula {
     int width = shared_width;
     Standing standing = Standing::documented;
     Range range = {};
-    std::string_view words = {};  // For a user, where the code of an assumed one would not do.
+    std::string_view words;  // For a user, where the code of an assumed one would not do.
 };
 
 std::span<const Formula> class_formulas();
