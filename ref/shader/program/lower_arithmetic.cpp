@@ -151,6 +151,7 @@ bool Lowering::lower_arithmetic(const Statement& s) {
     std::vector<Scalars> operands;
     for (std::size_t i = 0; i < 4; ++i)
         operands.push_back(scalars(s.operands[std::min(i, s.operands.size() - 1)]));
+    require_short_shift(s, operands[1]);
     const Type& type = types_.at(s.type);
     Scalars result;
     if (s.op == spv::OpAny || s.op == spv::OpAll) {

@@ -53,6 +53,15 @@ void Lowering::narrow(Id id, const Type& type, Value& numbers) {
     }
 }
 
+/// A shift by as many bits as the number has is undefined (GLSL ES 3.20, 5.9), even where the result would
+/// fit.
+void Lowering::require_short_shift(const Statement& s, Scalars& counts) {
+    if (s.op < spv::OpShiftRightLogical || s.op > spv::OpShiftLeftLogical ||
+        !is_short(s.result, types_.at(s.type)))
+        return;
+    for (Scalar& count : counts) count = within(count, 0, 15, Hazard::short_integer);
+}
+
 /// GLSL ES promises a lowp float only the range from -2 to 2.
 void Lowering::require_low_range(Id variable, const Type& type, Value& numbers) {
     if (!options_.portable || type.scalar != ScalarType::real ||

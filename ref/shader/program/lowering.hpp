@@ -95,6 +95,7 @@ private:
     bool is_short(Id id, const Type& type) const;
     bool computes_in_halves(const Statement& s);
     void narrow(Id id, const Type& type, Value& numbers);
+    void require_short_shift(const Statement& s, Scalars& counts);
     void require_low_range(Id variable, const Type& type, Value& numbers);
     bool lower_conversion(const Statement& s);
 

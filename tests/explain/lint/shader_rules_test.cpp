@@ -83,6 +83,8 @@ TEST(ShaderRules, WhatOnlySomeDevicesGetWrongIsFoundOnAny) {
     };
     EXPECT_THAT(lines("mediump float x = p.x * 30.0;\no = vec4(x * x);"), ElementsAre(6));
     EXPECT_THAT(lines("mediump float x = p.x * 10.0;\no = vec4(x * x);"), ElementsAre());
+    EXPECT_THAT(lines("mediump uint u = uint(gl_FragCoord.x);\no = vec4(u >> 16u);"), ElementsAre(6));
+    EXPECT_THAT(lines("mediump uint u = uint(gl_FragCoord.x);\no = vec4(u >> 15u);"), ElementsAre());
     EXPECT_THAT(lines("lowp float x = p.x * 0.2;\no = vec4(x);"), ElementsAre(5));
     EXPECT_THAT(lines("lowp float x = p.x * 0.1;\no = vec4(x);"), ElementsAre());
     const std::string maps = "textures.maps = [[1, 0, 0], [0, 1, 0]]";
