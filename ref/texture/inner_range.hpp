@@ -27,7 +27,7 @@ std::array<WithInner<P>, 4> level_with_inner(const TextureView& view, int level,
     const Vec2<P> cell{floor(at.x), floor(at.y)};
     const Vec2<P> in = at - cell;
     const auto within_cell = [&](const P& texels, const P& place) {
-        return min(inner_share * (texels + device.texel_offset), min(place, 1.0 - place));
+        return inner_share * min(texels + device.texel_offset, min(place, 1.0 - place));
     };
     const Vec2<P> half{within_cell(reach.x * static_cast<double>(mip.width), in.x),
                        within_cell(reach.y * static_cast<double>(mip.height), in.y)};
@@ -39,7 +39,11 @@ std::array<WithInner<P>, 4> level_with_inner(const TextureView& view, int level,
         const P upper = lerp(t[0], t[1], in.x);
         const P lower = lerp(t[2], t[3], in.x);
         const P value = lerp(upper, lower, in.y);
-        const P radius = abs(lerp(t[1] - t[0], t[3] - t[2], in.y)) * half.x + abs(lower - upper) * half.y;
+        // What the box's corners reach at least, whichever way the cell is twisted.
+        const P twist = (t[3] - t[2]) - (t[1] - t[0]);
+        const P radius = max(
+            abs(t[1] - t[0] + in.y * twist) * half.x + (abs(lower - upper) - abs(twist) * half.x) * half.y,
+            P(0.0));
         result[c] = {value, {value - radius, value + radius}};
 
         const double error =

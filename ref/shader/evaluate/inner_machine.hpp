@@ -31,8 +31,9 @@ private:
     static constexpr std::size_t stride = devices * most_packs + 1;
 
     static constexpr bool is_shared(Op op) {
-        constexpr std::array shared{Op::floor, Op::truncate, Op::round_even, Op::less,       Op::less_equal,
-                                    Op::equal, Op::discrete, Op::look_up,    Op::derivative, Op::guard};
+        // Not `discrete`: bounds follow a number through its packing and unpacking.
+        constexpr std::array shared{Op::floor, Op::truncate, Op::round_even, Op::less, Op::less_equal,
+                                    Op::equal, Op::look_up,  Op::derivative, Op::guard};
         return std::ranges::count(shared, op) > 0;
     }
 
