@@ -104,12 +104,13 @@ Object make_sampler(const TextureBinding& binding, SamplerType type) {
                                               GL_CLAMP_TO_BORDER};
     for (std::size_t axis = 0; axis < axes.size(); ++axis)
         set(axes[axis], addresses.at(static_cast<std::size_t>(state.address[axis])));
+    const Texel outside = border_as_read(binding, state.border);
     if (type.reads == SamplerType::Reads::integer || type.reads == SamplerType::Reads::natural) {
         std::array<GLint, 4> border{};
-        std::ranges::transform(state.border, border.begin(), [](double v) { return static_cast<GLint>(v); });
+        std::ranges::transform(outside, border.begin(), [](double v) { return static_cast<GLint>(v); });
         glSamplerParameterIiv(sampler.id(), GL_TEXTURE_BORDER_COLOR, border.data());
     } else {
-        const std::vector<float> border(state.border.begin(), state.border.end());
+        const std::vector<float> border(outside.begin(), outside.end());
         glSamplerParameterfv(sampler.id(), GL_TEXTURE_BORDER_COLOR, border.data());
     }
 

@@ -85,12 +85,25 @@ double codes_of(const Texture& texture) {
     return texture.texels.format == TexelFormat::rgba16 ? 65535 : 255;
 }
 
-void append_converted(LevelData& data, const Texture& texture, std::size_t level, Reads reads, int red) {
-    constexpr std::array<std::array<GLenum, 3>, 4> formats{
+/// How a texture is held for comparisons.
+struct AsDepth {
+    int channel = 0;
+    bool fixed_point = false;
+};
+
+/// Only against a fixed-point format is a comparison's reference clamped (OpenGL 4.6, 8.23.1).
+GLenum depth_format(const Texture& texture, AsDepth depth) {
+    if (!texture.is_constant() && texture.texels.format != TexelFormat::rgba32f) return GL_DEPTH_COMPONENT16;
+    return depth.fixed_point ? GL_DEPTH_COMPONENT24 : GL_DEPTH_COMPONENT32F;
+}
+
+void append_converted(LevelData& data, const Texture& texture, std::size_t level, Reads reads,
+                      AsDepth depth) {
+    const std::array<std::array<GLenum, 3>, 4> formats{
         {{GL_RGBA32F, GL_RGBA, GL_FLOAT},
          {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT},
          {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
-         {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}}};
+         {depth_format(texture, depth), GL_DEPTH_COMPONENT, GL_FLOAT}}};
     const auto& format = formats.at(static_cast<std::size_t>(reads));
     data.internal = format[0];
     data.layout = format[1];
@@ -104,7 +117,7 @@ void append_converted(LevelData& data, const Texture& texture, std::size_t level
             const double value = texel.at(static_cast<std::size_t>(c));
             if (data.layout == GL_RGBA_INTEGER) {
                 data.append(static_cast<std::uint32_t>(std::llround(value * codes_of(texture))));
-            } else if (reads == Reads::real || c == red) {
+            } else if (reads == Reads::real || c == depth.channel) {
                 const bool curved = texture.srgb && !texture.is_constant() && c < 3;
                 data.append(static_cast<float>(curved ? srgb_to_linear(value) : value));
             }
@@ -144,10 +157,10 @@ void send_level(GLenum target, int level, int width, int height, int depth, cons
     glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, level);
 }
 
-void upload_slices(const std::vector<TexturePtr>& slices, SamplerType type, int red) {
+void upload_slices(const std::vector<TexturePtr>& slices, SamplerType type, AsDepth depth) {
     const auto append = [&](LevelData& data, const Texture& texture, std::size_t level) {
         is_native(texture, type) ? append_native(data, texture, level)
-                                 : append_converted(data, texture, level, type.reads, red);
+                                 : append_converted(data, texture, level, type.reads, depth);
     };
     const Texture& first = *slices[0];
     check_texture_size(first.name, first.width(), first.height());
@@ -184,7 +197,7 @@ void check_texture_size(std::string_view what, int width, int height) {
 Object upload_texels(const Texels& texels, bool srgb) {
     Object texture(Kind::texture);
     glBindTexture(GL_TEXTURE_2D, texture.id());
-    upload_slices({std::make_shared<Texture>(Texture{.texels = texels, .srgb = srgb})}, {}, 0);
+    upload_slices({std::make_shared<Texture>(Texture{.texels = texels, .srgb = srgb})}, {}, {});
     return texture;
 }
 
@@ -203,8 +216,9 @@ BoundTexture Textures::bind(const TextureBinding& binding, SamplerType type) {
 }
 
 GLuint Textures::upload(const TextureBinding& binding, SamplerType type) {
-    const auto [entry, is_new] =
-        uploaded_.try_emplace({binding.slices, binding.swizzle, type.target, type.reads}, Kind::texture);
+    const auto [entry, is_new] = uploaded_.try_emplace(
+        {binding.slices, binding.swizzle, type.target, type.reads, binding.sampler.fixed_point},
+        Kind::texture);
     if (!is_new) return entry->second.id();
 
     std::vector<TexturePtr> slices = binding.slices;
@@ -212,7 +226,7 @@ GLuint Textures::upload(const TextureBinding& binding, SamplerType type) {
     const bool is_cube = type.target == GL_TEXTURE_CUBE_MAP || type.target == GL_TEXTURE_CUBE_MAP_ARRAY;
     if (is_cube && slices.size() == 1) slices.resize(6, TexturePtr(slices[0]));
     glBindTexture(type.target, entry->second.id());
-    upload_slices(slices, type, std::min(binding.swizzle[0], 3));
+    upload_slices(slices, type, {std::min(binding.swizzle[0], 3), binding.sampler.fixed_point});
     if (type.reads != Reads::depth) set_swizzle(type.target, binding.swizzle);
     check_errors("uploading " + slices[0]->name);
     return entry->second.id();

@@ -27,7 +27,7 @@ public:
     BoundTexture bind(const TextureBinding& binding, SamplerType type = {});
 
 private:
-    using Key = std::tuple<std::vector<TexturePtr>, std::array<int, 4>, GLenum, SamplerType::Reads>;
+    using Key = std::tuple<std::vector<TexturePtr>, std::array<int, 4>, GLenum, SamplerType::Reads, bool>;
 
     GLuint upload(const TextureBinding& binding, SamplerType type);
 

@@ -14,4 +14,11 @@ int level_count(const TextureBinding& binding) {
     return static_cast<int>(std::bit_width(static_cast<unsigned>(longest)));
 }
 
+Texel border_as_read(const TextureBinding& binding, Texel border) {
+    if (binding.slices.empty()) return border;
+    const TexelFormat format = binding.slices[0]->texels.format;
+    if (format == TexelFormat::bc4) return {border[0], 0, 0, 1};
+    return format == TexelFormat::bc5 ? Texel{border[0], border[1], 0, 1} : border;
+}
+
 }  // namespace gt

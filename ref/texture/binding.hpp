@@ -60,4 +60,7 @@ struct TextureBinding {
 /// The image's, as textureQueryLevels gives them, whichever of them its sampler reads.
 int level_count(const TextureBinding& binding);
 
+/// A border is read through the texture's format (OpenGL 4.6, 8.14.2; Vulkan, "Texel Replacement").
+Texel border_as_read(const TextureBinding& binding, Texel border);
+
 }  // namespace gt

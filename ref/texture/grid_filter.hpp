@@ -90,6 +90,7 @@ struct GridFilter {
         if constexpr (is_interval<Real>) {
             // A device may round the reference to a depth format, of which the narrowest has 16 bits.
             if (!grid.is_float() && depth.hi > 0 && depth.lo < 1) depth = give_or_take(depth, 1.0 / 65535);
+            depth = hull(depth, saturate(depth));  // Mesa clamps a depth as it is uploaded.
         }
         const Range a = as_interval(*reference);
         const Range b = as_interval(depth);

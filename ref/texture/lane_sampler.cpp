@@ -258,6 +258,13 @@ private:
                 if (grid_.is_cube() &&
                     (state_.filter != Filter::point || state_.magnify_linear.value_or(false)))
                     value[c] = give_or_take(value[c], 8 * float_unit * abs(channel.texels).hi);
+                // llvmpipe takes the nearer texel by a weight of 0 or 1 where it also filters, and that
+                // rounds.
+                const bool linear = state_.filter != Filter::point;
+                if (colour && grid_.is_float() && state_.magnify_linear.value_or(linear) != linear) {
+                    const double size = abs(grid_.limits()[swizzle_[c]]).hi;
+                    if (std::isfinite(size)) value[c] = give_or_take(value[c], 8 * float_unit * size);
+                }
             } else {
                 value[c] = channel;
             }

@@ -59,7 +59,7 @@ TexelGrid::TexelGrid(const TextureBinding& binding, const SamplerState& state, b
     : source_(source),
       device_(device),
       address_(state.address),
-      border_(state.border),
+      border_(border_as_read(binding, state.border)),
       integer_(integer),
       cube_(source == nullptr && binding.slices.size() >= cube_faces.size() &&
             (binding.shape == TextureShape::cube || binding.shape == TextureShape::cube_array)),

@@ -31,6 +31,18 @@ double red_at(const TextureBinding& binding, const Four& at, double level = 0) {
     return 255 * sampler_of(binding).read<double>({ReadKind::level}, {.at = at, .lod = level})[0];
 }
 
+TEST(ShaderSampler, ABorderHasOnlyTheFormatsChannels) {
+    const auto outside = [](TexelFormat format) {
+        TextureBinding binding{.slices = {coded(4, 4, std::vector(16, 10), format)}};
+        binding.sampler.address = {Address::border, Address::border};
+        binding.sampler.border = {1, 1, 1, 0};
+        return sampler_of(binding).read<double>({ReadKind::level}, {.at = {3, 3}});
+    };
+    EXPECT_EQ(outside(TexelFormat::rgba8), (Four{1, 1, 1, 0}));
+    EXPECT_EQ(outside(TexelFormat::bc5), (Four{1, 1, 0, 1}));
+    EXPECT_EQ(outside(TexelFormat::bc4), (Four{1, 0, 0, 1}));
+}
+
 TEST(ShaderSampler, EachAxisHasItsOwnAddressMode) {
     TextureBinding binding{.slices = {coded(4, 1, {10, 20, 30, 40})}};
     binding.sampler.border = {1, 0, 0, 0};
