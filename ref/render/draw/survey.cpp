@@ -111,6 +111,7 @@ void Survey::add_vertices(const Stage& stage, std::size_t count) {
 }
 
 void Survey::add_cost(const shader::Outcome& outcome, std::span<const Fragment> batch) {
+    if (lines_ != nullptr) return;  // A tally of lines has no use for two planes of the frame's size.
     const std::scoped_lock lock(mutex_);
     if (cost_.reads.empty())
         cost_.reads = cost_.operations = Plane(static_cast<std::size_t>(size_.x) * size_.y, 0.0F);
