@@ -183,6 +183,7 @@ VkPipelineLayout bind_layers(VkCommandBuffer commands) {
 }
 
 VkRenderPass begin_pass(VkCommandBuffer commands) {
+    // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): each is set below.
     std::array<VkAttachmentDescription, 3> attachments{};
     std::array<VkImageView, 3> views{};
     for (std::size_t i = 0; i < 3; ++i) {
